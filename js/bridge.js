@@ -1,0 +1,163 @@
+"use strict";
+/* exported Bridge */
+
+/**
+ * What a provided function gets besides its arguments.
+ * @typedef {object} CallContext
+ * @property {Uint8Array[]} blobs bytes that came with the call
+ * @property {AbortSignal} signal fires when the core gives the call up
+ * @property {(name: string, args?: unknown, blobs?: Uint8Array[]) => Promise<Answer>} ask
+ *   puts a question to the Go code that made this call
+ */
+
+/** @typedef {{value?: any, blobs?: Uint8Array[]}} Outcome */
+/** @typedef {{value: any, blobs: Uint8Array[]}} Answer */
+/** @typedef {(args: any, context: CallContext) => Outcome | void | Promise<Outcome | void>} Provided */
+
+/**
+ * One message between page and core; wasm/internal/browser/port.go is the other end.
+ * @typedef {object} Envelope
+ * @property {"call" | "answer" | "abort" | "events" | "up" | "exit"} kind
+ * @property {number} id
+ * @property {number} [within] the core's call that this one is a question to
+ * @property {string} [name]
+ * @property {string} [json]
+ * @property {Uint8Array[]} [blobs]
+ * @property {string} [error]
+ */
+
+/** The page's end of the line to the core: commands in, events out, calls to the page. */
+const Bridge = (() => {
+  /** @type {Map<string, Provided>} */
+  const provided = new Map();
+  /** @type {Map<number, {resolve: (answer: Answer) => void, reject: (error: Error) => void}>} */
+  const waiting = new Map();
+  /** @type {Map<number, AbortController>} */
+  const running = new Map();
+  /** @type {Set<(event: any) => void>} */
+  const listeners = new Set();
+  /** @type {Envelope[]} Commands sent before the core was up. */
+  const held = [];
+  /** @type {Worker | null} */
+  let core = null;
+  let lastId = 0;
+
+  /**
+   * @param {string} name
+   * @param {unknown} [args]
+   * @param {Uint8Array[]} [blobs]
+   * @param {number} [within]
+   * @returns {Promise<Answer>}
+   */
+  function call(name, args = {}, blobs = [], within = 0) {
+    return new Promise((resolve, reject) => {
+      /** @type {Envelope} */
+      const envelope = { kind: "call", id: ++lastId, within, name, json: JSON.stringify(args), blobs };
+      waiting.set(envelope.id, { resolve, reject });
+      if (core) core.postMessage(envelope);
+      else held.push(envelope);
+    });
+  }
+
+  /** @param {Worker} worker @param {Envelope} envelope */
+  async function perform(worker, { id, name = "", json, blobs = [] }) {
+    const controller = new AbortController();
+    running.set(id, controller);
+    try {
+      const fn = provided.get(name);
+      if (!fn) throw new Error(`the page provides no ${name}`);
+      /** @type {CallContext} */
+      const context = { blobs, signal: controller.signal, ask: (name, args, blobs) => call(name, args, blobs, id) };
+      const outcome = await fn(JSON.parse(json || "null"), context);
+      worker.postMessage({ kind: "answer", id, json: JSON.stringify(outcome?.value ?? null), blobs: outcome?.blobs });
+    } catch (error) {
+      worker.postMessage({ kind: "answer", id, error: (error instanceof Error && error.message) || String(error) });
+    } finally {
+      if (running.get(id) === controller) running.delete(id);
+    }
+  }
+
+  /** @param {Envelope} envelope */
+  function settle({ id, json, blobs = [], error }) {
+    const caller = waiting.get(id);
+    waiting.delete(id);
+    if (error) caller?.reject(new Error(error));
+    else caller?.resolve({ value: JSON.parse(json || "null"), blobs });
+  }
+
+  /** One listener's fault must not keep an event from the others. @param {unknown} event */
+  function publish(event) {
+    for (const listener of listeners) {
+      try {
+        listener(event);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+
+  /** Fails everything that was in flight. @param {Error} reason */
+  function hangUp(reason) {
+    core = null;
+    held.length = 0;
+    for (const caller of waiting.values()) caller.reject(reason);
+    for (const controller of running.values()) controller.abort(reason);
+    waiting.clear();
+    running.clear();
+  }
+
+  /**
+   * Serves a core worker until it exits.
+   * @param {Worker} worker
+   * @returns {Promise<Error>} why it exited
+   */
+  function attach(worker) {
+    return new Promise((resolve) => {
+      /** @param {string} text */
+      const exit = (text) => {
+        const reason = new Error(text);
+        worker.terminate();
+        hangUp(reason);
+        resolve(reason);
+      };
+      worker.onerror = (event) => exit(event.message || "the core could not start");
+      worker.onmessage = (/** @type {MessageEvent<Envelope>} */ { data }) => {
+        switch (data.kind) {
+          case "up":
+            core = worker;
+            return held.splice(0).forEach((envelope) => worker.postMessage(envelope));
+          case "events":
+            return JSON.parse(data.json ?? "[]").forEach(publish);
+          case "call":
+            return perform(worker, data);
+          case "answer":
+            return settle(data);
+          case "abort":
+            return running.get(data.id)?.abort();
+          case "exit":
+            return exit(data.error ?? "the core stopped");
+        }
+      };
+    });
+  }
+
+  /** Listens to every event. @param {(event: any) => void} listener @returns {() => void} stops it */
+  function onAny(listener) {
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }
+
+  return {
+    attach,
+    onAny,
+    publish,
+    /** Sends a command; resolves to its value and bytes. @type {CallContext["ask"]} */
+    call: (name, args, blobs) => call(name, args, blobs),
+    /** Sends a command; resolves to its value. @type {(name: string, args?: unknown, blobs?: Uint8Array[]) => Promise<any>} */
+    command: async (name, args, blobs) => (await call(name, args, blobs)).value,
+    /** Listens to events of one type. @type {(type: string, listener: (event: any) => void) => () => void} */
+    on: (type, listener) => onAny((event) => event.type === type && listener(event)),
+    /** Offers the core a function by name. @type {(name: string, fn: Provided) => void} */
+    provide: (name, fn) => void provided.set(name, fn),
+  };
+})();

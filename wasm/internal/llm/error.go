@@ -1,0 +1,46 @@
+package llm
+
+import (
+	"errors"
+	"time"
+)
+
+// Fault is the class of a failed model call. A client decides it once; callers
+// test the class and never the text.
+type Fault string
+
+// The classes of Fault.
+const (
+	Passing     Fault = "passing"     // overload, a rate limit, a 5xx
+	CutOff      Fault = "cut off"     // the stream ended before the reply did
+	Unreachable Fault = "unreachable" // no answer at all: down, blocked or refused by CORS
+	BadKey      Fault = "key"
+	TooLong     Fault = "too long"  // the prompt does not fit the window
+	NoTools     Fault = "no tools"  // the model or server takes no tool definitions
+	NoVision    Fault = "no vision" // the model takes no pictures
+	Rejected    Fault = "rejected"  // anything else that a second try would not cure
+)
+
+// Error is a failed model call. Its text never holds a key.
+type Error struct {
+	Fault   Fault
+	Status  int // HTTP status, or 0
+	Message string
+	// RetryAfter is the wait that the server asked for, or 0.
+	RetryAfter time.Duration
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Retryable reports whether the same request may succeed later.
+func (e *Error) Retryable() bool {
+	return e.Fault == Passing || e.Fault == CutOff || e.Fault == Unreachable
+}
+
+// FaultOf returns the class of err, or "" if it is no *Error.
+func FaultOf(err error) Fault {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Fault
+	}
+	return ""
+}

@@ -1,0 +1,176 @@
+// Package llm is the vendor-neutral vocabulary of a conversation: messages,
+// requests, streamed pieces and classed errors. Each wire client translates
+// between these types and one vendor's format; nothing else knows a vendor.
+package llm
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Role says who a message is from.
+type Role string
+
+// A Tool message holds only results; the system prompt is part of the Request.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Kind marks a User message that does not open a request of the user's.
+type Kind string
+
+// The kinds of User message.
+const (
+	Steer   Kind = "steer"   // typed by the user into a running request
+	Note    Kind = "note"    // written by the harness for the model
+	Summary Kind = "summary" // stands in for the messages that a compaction removed
+)
+
+// Message is one entry of a conversation's log. Its JSON form is stored, so a
+// field may be added but never renamed.
+type Message struct {
+	Role  Role   `json:"role"`
+	Kind  Kind   `json:"kind,omitempty"`
+	Parts []Part `json:"parts"`
+	// Time and Took are Unix milliseconds and milliseconds. They never reach a model.
+	Time int64 `json:"time,omitempty"`
+	Took int64 `json:"took,omitempty"`
+
+	// Origin, Usage and Stop are set on Assistant messages.
+	Origin Origin `json:"origin,omitzero"`
+	Usage  Usage  `json:"usage,omitzero"`
+	Stop   Stop   `json:"stop,omitempty"`
+
+	// Keep is set on a Summary: the log index of the first message kept word for word.
+	Keep int `json:"keep,omitempty"`
+}
+
+// Origin records what produced a reply, so that a client replays opaque data
+// only to the model that can read it.
+type Origin struct {
+	Provider string `json:"provider,omitempty"`
+	Model    string `json:"model,omitempty"`
+	// Prefix is a client's own digest of everything it sent before this reply.
+	Prefix string `json:"prefix,omitempty"`
+}
+
+// Usage counts the tokens of one model call, the same way for every vendor.
+type Usage struct {
+	Input      int `json:"input,omitempty"`      // the whole prompt, cached part included
+	Cached     int `json:"cached,omitempty"`     // the part of Input read from a cache
+	CacheWrite int `json:"cacheWrite,omitempty"` // the part of Input written to a cache
+	Output     int `json:"output,omitempty"`     // reasoning included
+}
+
+// Stop says why a reply ended. Calls run because they exist, whatever it says.
+type Stop string
+
+// The ways in which a reply ends.
+const (
+	StopEnd     Stop = "end"
+	StopLength  Stop = "length"  // the output limit or the window was reached
+	StopRefusal Stop = "refusal" // the model or a filter declined
+	StopAborted Stop = "aborted" // STOP or a fault ended it halfway
+)
+
+// PartType says which field of a Part is set.
+type PartType string
+
+// The types of Part.
+const (
+	TextPart      PartType = "text"
+	ReasoningPart PartType = "reasoning"
+	ImagePart     PartType = "image"
+	CallPart      PartType = "call"
+	ResultPart    PartType = "result"
+)
+
+// Part is one piece of a message.
+type Part struct {
+	Type   PartType `json:"type"`
+	Text   string   `json:"text,omitempty"`
+	Image  *Image   `json:"image,omitempty"`
+	Call   *Call    `json:"call,omitempty"`
+	Result *Result  `json:"result,omitempty"`
+	// Replay is what the vendor wants back with this part: a signature, an
+	// encrypted item. Only the client that wrote it reads it.
+	Replay json.RawMessage `json:"replay,omitempty"`
+}
+
+// Image is a picture for a model to look at.
+type Image struct {
+	MediaType string `json:"mediaType"`
+	Data      []byte `json:"data,omitempty"`
+}
+
+// Call is a model's request to run a tool.
+type Call struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Args is always a JSON object, so that it is safe to replay.
+	Args json.RawMessage `json:"args"`
+	// Broken holds arguments that were no JSON object; Args is then {}. Such a call never runs.
+	Broken string `json:"broken,omitempty"`
+}
+
+// Result answers one Call.
+type Result struct {
+	CallID  string  `json:"callId"`
+	Name    string  `json:"name"`
+	Text    string  `json:"text"`
+	Images  []Image `json:"images,omitempty"`
+	IsError bool    `json:"isError,omitempty"`
+	Display Display `json:"display,omitzero"`
+}
+
+// Display is what the user is shown of a call. It never reaches a model.
+type Display struct {
+	Title   string `json:"title,omitempty"`   // what the call is about: a path, a pattern
+	Summary string `json:"summary,omitempty"` // a few words on the outcome: "+3 −1", "12 matches"
+	Diff    string `json:"diff,omitempty"`    // a unified diff
+	Code    string `json:"code,omitempty"`    // code that runs
+	// Steps is a sub-agent's own conversation.
+	Steps []Message `json:"steps,omitempty"`
+}
+
+// Say returns a message of one text part.
+func Say(role Role, text string) Message {
+	return Message{Role: role, Parts: []Part{{Type: TextPart, Text: text}}}
+}
+
+// Answer returns the message that carries one result.
+func Answer(result Result) Message {
+	return Message{Role: Tool, Parts: []Part{{Type: ResultPart, Result: &result}}}
+}
+
+// Text joins the message's text parts.
+func (m Message) Text() string { return m.join(TextPart) }
+
+// Reasoning joins the message's reasoning parts.
+func (m Message) Reasoning() string { return m.join(ReasoningPart) }
+
+func (m Message) join(want PartType) string {
+	var b strings.Builder
+	for _, p := range m.Parts {
+		if p.Type == want {
+			b.WriteString(p.Text)
+		}
+	}
+	return b.String()
+}
+
+// Calls lists the message's tool calls in order.
+func (m Message) Calls() []Call {
+	var calls []Call
+	for _, p := range m.Parts {
+		if p.Type == CallPart {
+			calls = append(calls, *p.Call)
+		}
+	}
+	return calls
+}
+
+// OpensRequest reports whether the user started a request with this message.
+func (m Message) OpensRequest() bool { return m.Role == User && m.Kind == "" }

@@ -1,0 +1,22 @@
+// Package vfs is a workspace's files: immutable trees that read as an fs.FS,
+// and changes that make the next tree.
+package vfs
+
+import (
+	"context"
+	"io/fs"
+)
+
+// FS is a workspace's files as a tool sees them. Reads see the latest save.
+type FS interface {
+	fs.FS
+	// Apply makes all the changes or none, and returns once they are saved.
+	Apply(ctx context.Context, changes ...Change) error
+}
+
+// Change writes one file, or removes a file or a folder. Folders exist only by the files in them.
+type Change struct {
+	Path   string
+	Data   []byte
+	Remove bool
+}
