@@ -1,0 +1,58 @@
+PORT ?= 7250
+GOLANGCI_VERSION := v2.12.2
+GOLANGCI := $(or $(shell command -v golangci-lint),.tools/$(GOLANGCI_VERSION)/golangci-lint)
+NPM_BIN := node_modules/.bin
+
+.PHONY: build run single test test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
+
+# After this, index.html works from disk. BUTTERCUP_FAST=1 packs quickly and less tightly.
+build:
+	@node scripts/pack.mjs
+
+run: build
+	@node scripts/serve.mjs $(PORT)
+
+single:
+	@node build.mjs
+
+test: test-go test-browser
+
+test-go: test-tools
+	go test ./wasm/...
+
+test-browser: test-tools single
+	node --test --test-concurrency=2 --test-reporter=spec e2e/*.test.mjs
+
+# These two need a real model, so they are no part of `make test`.
+test-live: test-tools build
+	node e2e/live/live.mjs
+
+eval: test-tools build
+	node e2e/eval/run.mjs
+
+lint: lint-go lint-js
+
+lint-go: $(GOLANGCI)
+	$(GOLANGCI) run ./wasm/...
+	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/...
+
+lint-js: packages
+	$(NPM_BIN)/eslint --max-warnings 0 .
+	$(NPM_BIN)/prettier --check --log-level warn "**/*.{js,mjs,ts,css,html}"
+	node scripts/typecheck.mjs
+
+format: packages
+	gofmt -w wasm
+	$(NPM_BIN)/prettier --write --log-level warn "**/*.{js,mjs,ts,css,html}"
+
+packages:
+	@node scripts/install.mjs
+
+test-tools: packages
+	@node scripts/install.mjs --tests
+
+.tools/%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+clean:
+	rm -rf build bin e2e/output docs/index.html docs/.nojekyll

@@ -1,0 +1,25 @@
+// Builds ButterCup as one file, docs/index.html, that works alone: from disk, or from any path of any site.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { main, ROOT } from "./scripts/command.mjs";
+import { fold } from "./scripts/fold.mjs";
+import { pack, replaceFile } from "./scripts/pack.mjs";
+
+/** Every visitor waits for the core, so its gzipped size is held to this many bytes. */
+const CORE_LIMIT = 3_000_000;
+
+/** @param {number} bytes */
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
+
+await main(import.meta.url, async () => {
+  const core = (await pack(ROOT)).find(({ name }) => name === "core");
+  if (!core) throw new Error("There is no core to build in wasm/cmd/core.");
+  if (core.size > CORE_LIMIT) {
+    throw new Error(`The core is ${megabytes(core.size)} gzipped, and the limit is ${megabytes(CORE_LIMIT)}.`);
+  }
+  const page = await fold(ROOT);
+  mkdirSync(join(ROOT, "docs"), { recursive: true });
+  replaceFile(join(ROOT, "docs/index.html"), page);
+  replaceFile(join(ROOT, "docs/.nojekyll"), "");
+  console.log(`docs/index.html: ${megabytes(Buffer.byteLength(page))}; the core is ${megabytes(core.size)} gzipped`);
+});

@@ -1,0 +1,89 @@
+"use strict";
+/* exported Assets */
+
+/**
+ * What the build packed for the page, unpacked on first use.
+ *
+ * A page opened from disk may not fetch a file beside it, but may load a script. So each asset is gzip, in base64,
+ * handed over by a classic script: a file under build/, or the tail of the single file.
+ */
+const Assets = (() => {
+  /** @type {Map<string, PromiseWithResolvers<() => string>>} */
+  const arrivals = new Map();
+
+  /** @param {string} name */
+  function arrival(name) {
+    const slot = arrivals.get(name) ?? Promise.withResolvers();
+    arrivals.set(name, slot);
+    return slot;
+  }
+
+  /**
+   * Remembers a result by name. A failure is forgotten, so that the next use tries again.
+   * @template T
+   * @param {(name: string) => Promise<T>} make
+   * @returns {(name: string) => Promise<T>}
+   */
+  function once(make) {
+    /** @type {Map<string, Promise<T>>} */
+    const made = new Map();
+    return (name) => {
+      const result = made.get(name) ?? make(name);
+      made.set(name, result);
+      result.catch(() => made.delete(name));
+      return result;
+    };
+  }
+
+  /** @param {string} address @returns {Promise<void>} */
+  function load(address) {
+    return new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      script.src = address;
+      script.onload = () => resolve();
+      script.onerror = () => reject(new Error(`${address} could not be loaded. Run make, then reload.`));
+      document.head.append(script);
+      script.remove();
+    });
+  }
+
+  /** @returns {Promise<unknown>} settles when the page's last byte has been read */
+  async function parsed() {
+    if (document.readyState !== "loading") return;
+    return new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+  }
+
+  const packed = once(async (name) => {
+    const address = window.BUTTERCUP_BUILT?.[name];
+    if (address === undefined) throw new Error(`This page was built without ${name}. Run make, then reload.`);
+    const read = await Promise.race([arrival(name).promise, address ? load(address) : parsed()]);
+    if (typeof read !== "function") throw new Error(`This page is cut short: ${name} is missing. Get it again.`);
+    return /** @type {() => string} */ (read);
+  });
+
+  /** @param {string} name @param {ResponseInit} [init] */
+  async function unpack(name, init) {
+    const gzip = new Blob([Uint8Array.fromBase64((await packed(name))())]);
+    return new Response(gzip.stream().pipeThrough(new DecompressionStream("gzip")), init);
+  }
+
+  /** @param {string} name */
+  const text = async (name) => (await unpack(name)).text();
+
+  return {
+    text,
+    /** @param {string} name */
+    bytes: async (name) => new Uint8Array(await (await unpack(name)).arrayBuffer()),
+    /** Runs a script in the page, once. */
+    script: once(async (name) => {
+      const address = URL.createObjectURL(new Blob([await text(name)], { type: "text/javascript" }));
+      await load(address).finally(() => URL.revokeObjectURL(address));
+    }),
+    /** Compiles a WebAssembly module, once. */
+    module: once((name) =>
+      WebAssembly.compileStreaming(unpack(name, { headers: { "Content-Type": "application/wasm" } })),
+    ),
+    /** Called by the build's scripts. @param {string} name @param {() => string} read gives the base64 */
+    deliver: (name, read) => arrival(name).resolve(read),
+  };
+})();

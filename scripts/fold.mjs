@@ -1,0 +1,81 @@
+// Folds index.html, and all that it loads, into one page.
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { notices } from "./notices.mjs";
+import { manifest, readBase64, readPacked } from "./pack.mjs";
+import { checkSyntax } from "./sources.mjs";
+import { MEDIA_TYPES } from "./serve.mjs";
+
+/** The tags that load a file. Comments match too, so that a tag inside one is passed over. */
+const LOADERS = /<!--[^]*?-->|<script\b[^>]*>\s*<\/script>|<(?:link|img)\b[^>]*>/g;
+const LOCAL_ADDRESS = /(?<=\s(?:src|href)=")(?!data:|#)[^"]+/;
+
+/**
+ * Inside a script element, `</script` ends it and `<!--` can keep it from ending. These escapes mean the same in a
+ * string, a template and a regular expression.
+ * @param {string} code
+ * @param {string} path
+ */
+function scriptTag(code, path) {
+  const safe = code.replace(/<\/(?=script)/gi, "<\\/").replaceAll("<!--", "<!\\x2d-");
+  checkSyntax(safe, path);
+  return `<script>\n${safe}</script>`;
+}
+
+/** @param {string} root @param {string} path @param {typeof import("esbuild")} esbuild */
+function styleTag(root, path, esbuild) {
+  const { outputFiles, warnings } = esbuild.buildSync({
+    entryPoints: [join(root, path)],
+    absWorkingDir: root,
+    bundle: true,
+    loader: { ".svg": "dataurl", ".png": "dataurl", ".woff2": "dataurl" },
+    write: false,
+    logLevel: "silent",
+  });
+  // Browsers skip over broken CSS, so esbuild only warns of it.
+  for (const { location, text } of warnings) throw new Error(`${location?.file}:${location?.line}: ${text}`);
+  return `<style>\n${outputFiles[0].text}</style>`;
+}
+
+/** The browser skips over an inert element without parsing it as code. @param {string} root @param {string} name */
+function assetTags(root, name) {
+  const [id, label] = [JSON.stringify(`asset-${name}`), JSON.stringify(name)];
+  const inert = `<script type="text/plain" id=${id}>${readBase64(root, name)}</script>`;
+  return `${inert}\n<script>Assets.deliver(${label}, () => document.getElementById(${id}).text)</script>`;
+}
+
+/**
+ * The page as one file, from what was last packed. Throws if a script or a style sheet does not parse.
+ * @param {string} root
+ */
+export async function fold(root) {
+  const esbuild = await import("esbuild");
+  const packed = readPacked(root);
+  /** @type {string[]} An inline script cannot be deferred, so these move to the end of the body. */
+  const deferred = [];
+
+  /** @param {string} tag */
+  function inline(tag) {
+    const path = LOCAL_ADDRESS.exec(tag)?.[0];
+    if (!path || tag.startsWith("<!--")) return tag;
+    if (/\srel="stylesheet"/.test(tag)) return styleTag(root, path, esbuild);
+    if (path === "build/manifest.js") return scriptTag(manifest(packed.map(({ name }) => [name, ""])), path);
+    const bytes = readFileSync(join(root, path));
+    if (!tag.startsWith("<script")) {
+      return tag.replace(LOCAL_ADDRESS, `data:${MEDIA_TYPES[extname(path)]};base64,${bytes.toString("base64")}`);
+    }
+    if (!/\sdefer\b/.test(tag)) return scriptTag(String(bytes), path);
+    deferred.push(scriptTag(String(bytes), path));
+    return "";
+  }
+
+  const page = readFileSync(join(root, "index.html"), "utf8");
+  const end = page.lastIndexOf("</body>");
+  if (end < 0) throw new Error("index.html has no </body>.");
+  const body = page.slice(0, end).replace(LOADERS, inline);
+  const licences = notices(root, packed).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const assets = packed.map(({ name }) => assetTags(root, name));
+  return [body, ...deferred, `<template id="licences">\n${licences}\n</template>`, ...assets, page.slice(end)].join(
+    "\n",
+  );
+}

@@ -1,0 +1,106 @@
+// Finds and compiles the page's assets. There is no list: where a file lies says what it becomes.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Script } from "node:vm";
+import { run } from "./command.mjs";
+
+/**
+ * @typedef {object} Asset
+ * @property {string} name
+ * @property {Buffer} bytes
+ * @property {Borrowed[]} borrowed other people's code inside it
+ */
+
+/** @typedef {{name: string, folder: string}} Borrowed a Go module or npm package, and where its licence lies */
+
+/** @param {string} folder @param {string} [ending] @returns {string[]} paths, in name order */
+export function entries(folder, ending = "") {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names
+    .filter((name) => name.endsWith(ending) && !name.startsWith("."))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+/** Throws, naming the file and the line, unless `code` parses. @param {string} code @param {string} filename */
+export function checkSyntax(code, filename) {
+  try {
+    new Script(code, { filename });
+  } catch (cause) {
+    const { stack = "", message } = /** @type {Error} */ (cause);
+    throw new Error(`${stack.split("\n")[0]}: ${message}`, { cause });
+  }
+}
+
+/** @param {string} root @param {string} name @returns {Asset[]} wasm/cmd/<name> as WebAssembly */
+function goModule(root, name) {
+  if (!entries(join(root, "wasm/cmd", name), ".go").length) return [];
+  const options = { cwd: root, env: { ...process.env, GOOS: "js", GOARCH: "wasm" } };
+  const [program, output] = [`./wasm/cmd/${name}`, join(root, "build", `${name}.wasm`)];
+  run("go", ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, program], options);
+  const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
+  const modules = new Set(run("go", ["list", "-buildvcs=false", "-deps", "-f", format, program], options).split("\n"));
+  const borrowed = [...modules].filter(Boolean).map((line) => line.split("\t"));
+  return [{ name, bytes: readFileSync(output), borrowed: borrowed.map(([name, folder]) => ({ name, folder })) }];
+}
+
+/** @param {string} root @returns {Asset} the JavaScript half of Go's runtime */
+function goRuntime(root) {
+  const folder = run("go", ["env", "GOROOT"], { cwd: root });
+  const bytes = readFileSync(join(folder, "lib/wasm/wasm_exec.js"));
+  return { name: "wasm_exec", bytes, borrowed: [{ name: "Go", folder }] };
+}
+
+/** @param {string} folder @returns {Asset[]} the scripts of one worker or frame, joined */
+function innerProgram(folder) {
+  const files = entries(folder, ".js").map((path) => ({ path, code: readFileSync(path, "utf8") }));
+  if (!files.length) return [];
+  for (const { path, code } of files) checkSyntax(code, path);
+  const joined = files.map(({ code }) => code).join("\n");
+  checkSyntax(joined, folder);
+  return [{ name: basename(folder), bytes: Buffer.from(joined), borrowed: [] }];
+}
+
+/** @param {string} root @param {string} entry @returns {Promise<Asset>} npm packages as one classic script */
+async function vendorBundle(root, entry) {
+  const { build } = await import("esbuild");
+  const { outputFiles, metafile } = await build({
+    entryPoints: [entry],
+    absWorkingDir: root,
+    preserveSymlinks: true,
+    bundle: true,
+    format: "iife",
+    minify: true,
+    legalComments: "none",
+    metafile: true,
+    write: false,
+    logLevel: "silent",
+  });
+  const packageOf = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
+  const folders = new Set(Object.keys(metafile.inputs).flatMap((path) => packageOf.exec(path)?.[0] ?? []));
+  const borrowed = [...folders].map((path) => {
+    const { name, version } = JSON.parse(readFileSync(join(root, path, "package.json"), "utf8"));
+    return { name: `${name} ${version}`, folder: join(root, path) };
+  });
+  return { name: basename(entry, ".mjs"), bytes: Buffer.from(outputFiles[0].contents), borrowed };
+}
+
+/** @param {string} root @returns {string[]} the folders of code that runs inside a worker or a frame */
+export function innerFolders(root) {
+  return entries(join(root, "js/inner")).filter((path) => !basename(path).includes("."));
+}
+
+/**
+ * Every asset, in the order in which the single file holds them: the core first, the toolchain last.
+ * @param {string} root
+ * @returns {Promise<Asset[]>}
+ */
+export async function compileAssets(root) {
+  const inner = innerFolders(root).flatMap(innerProgram);
+  const vendor = await Promise.all(entries(join(root, "js/vendor"), ".mjs").map((path) => vendorBundle(root, path)));
+  const assets = [goRuntime(root), ...inner, ...goModule(root, "core"), ...vendor, ...goModule(root, "toolchain")];
+  const names = ["manifest", ...assets.map(({ name }) => name)];
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice) throw new Error(`Two assets are named ${twice}. Rename one.`);
+  return assets;
+}
