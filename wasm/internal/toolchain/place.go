@@ -1,0 +1,87 @@
+package toolchain
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/go-sourcemap/sourcemap"
+)
+
+// Place is a position in a file. Line and Column count from 1; 0 is unknown.
+type Place struct {
+	File         string
+	Line, Column int
+}
+
+// String gives "file:line:column", without the parts that are unknown.
+func (p Place) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Script says where one piece of linked code came from.
+type Script struct {
+	// URL is what the browser calls the code in a stack trace.
+	URL string
+	// File is the workspace file whose lines the code kept, if there is one.
+	File string
+	// Map is a source map, for code made of several files. It starts after Skip lines.
+	Map  json.RawMessage `json:",omitempty"`
+	Skip int
+}
+
+// Locate maps a position that the browser reported to the workspace. It fails for the code of packages.
+func (l *Linked) Locate(url string, line, column int) (Place, bool) {
+	return l.locator()(url, line, column)
+}
+
+var position = regexp.MustCompile(`((?:linked|about):[^\s:()]+):(\d+):(\d+)`)
+
+// Rewrite puts workspace places for the "url:line:column" positions in a text, such as a stack trace.
+func (l *Linked) Rewrite(text string) string {
+	locate := l.locator()
+	return position.ReplaceAllStringFunc(text, func(found string) string {
+		parts := position.FindStringSubmatch(found)
+		line, _ := strconv.Atoi(parts[2])
+		column, _ := strconv.Atoi(parts[3])
+		if place, ok := locate(parts[1], line, column); ok {
+			return place.String()
+		}
+		return found
+	})
+}
+
+// locator reads a source map when it is first needed, and then only once.
+func (l *Linked) locator() func(url string, line, column int) (Place, bool) {
+	parsed := map[string]*sourcemap.Consumer{}
+	return func(url string, line, column int) (Place, bool) {
+		for _, script := range l.Scripts {
+			if script.URL != url {
+				continue
+			}
+			if script.Map == nil {
+				return Place{script.File, line, column}, true
+			}
+			if parsed[url] == nil {
+				parsed[url], _ = sourcemap.Parse("", script.Map)
+			}
+			return mapped(parsed[url], line-script.Skip, column)
+		}
+		return Place{}, false
+	}
+}
+
+func mapped(m *sourcemap.Consumer, line, column int) (Place, bool) {
+	if m == nil || line < 1 {
+		return Place{}, false
+	}
+	file, _, line, column, ok := m.Source(line, max(column-1, 0))
+	return Place{file, line, column + 1}, ok && file != ""
+}
