@@ -4,6 +4,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 )
@@ -45,6 +46,16 @@ type Message struct {
 
 	// Keep is set on a Summary: the log index of the first message kept word for word.
 	Keep int `json:"keep,omitempty"`
+	// Files is what this message did to the workspace; on a Summary, all that it stands for.
+	Files Files `json:"files,omitzero"`
+}
+
+// Files lists workspace paths by what happened to them. It never reaches a model.
+type Files struct {
+	Read    []string `json:"read,omitempty"`
+	Changed []string `json:"changed,omitempty"`
+	// Edited are the files that the user changed by hand and the model has not read since.
+	Edited []string `json:"edited,omitempty"`
 }
 
 // Origin records what produced a reply, so that a client replays opaque data
@@ -133,6 +144,22 @@ type Display struct {
 	Code    string `json:"code,omitempty"`    // code that runs
 	// Steps is a sub-agent's own conversation.
 	Steps []Message `json:"steps,omitempty"`
+}
+
+// Or fills the empty fields of d from another display.
+func (d Display) Or(other Display) Display {
+	d.Title = cmp.Or(d.Title, other.Title)
+	d.Summary = cmp.Or(d.Summary, other.Summary)
+	d.Diff = cmp.Or(d.Diff, other.Diff)
+	d.Code = cmp.Or(d.Code, other.Code)
+	return d
+}
+
+// Remark returns a Note: the harness speaking to the model.
+func Remark(text string) Message {
+	m := Say(User, text)
+	m.Kind = Note
+	return m
 }
 
 // Say returns a message of one text part.
