@@ -17,7 +17,7 @@ const (
 
 // Root is the URL that stands for the workspace's root in linked code:
 // import.meta.url is Root plus the module's path. The host can never exist.
-const Root = "https://workspace.invalid/"
+const Root = "https://workspace.buttercup.invalid/"
 
 // Preamble is how every linked page starts.
 const Preamble = `<!doctype html><meta charset="utf-8">`
