@@ -1,0 +1,130 @@
+/** The core's events as the page receives them. wasm/internal/event defines each field; Go's nil slices arrive as null. */
+declare namespace Core {
+  interface Item {
+    id: string;
+    kind: string;
+    text?: string;
+    html?: string;
+    streaming?: boolean;
+    images?: string[];
+    card?: Card;
+    changes?: Change[];
+    actions?: Action[];
+  }
+  interface Card {
+    name: string;
+    title?: string;
+    summary?: string;
+    state: string;
+    args?: string;
+    result?: string;
+    diff?: string;
+    code?: string;
+    steps?: Item[];
+  }
+  interface Change {
+    path: string;
+    kind: string;
+    summary?: string;
+    diff?: string;
+    revert?: Action;
+  }
+  interface Action {
+    label: string;
+    command: string;
+    args?: unknown;
+  }
+  interface Transcript {
+    items: Item[] | null;
+    earlier?: number;
+  }
+  interface Delta {
+    id: string;
+    text: string;
+    settled?: string;
+    open?: string;
+  }
+  interface Question {
+    id: string;
+    title: string;
+    detail?: string;
+    diff?: string;
+    code?: string;
+    choices: string[];
+  }
+  interface Lamp {
+    state: "notready" | "checking" | "ready" | "busy" | "error";
+    text?: string;
+    usable: boolean;
+  }
+  interface Status {
+    phase: string;
+    since?: number;
+    retryAt?: number;
+    detail?: string;
+    step: number;
+    maxSteps: number;
+    input: number;
+    cached: number;
+    output: number;
+    context: number;
+    window: number;
+  }
+  interface Settings {
+    values: Record<string, any>;
+    providers: Provider[];
+    models: string[] | null;
+    modes: string[] | null;
+  }
+  interface Provider {
+    id: string;
+    label: string;
+    local: boolean;
+    baseUrl: string;
+    model: string;
+    hasKey: boolean;
+  }
+  interface Files {
+    reset?: boolean;
+    put?: { path: string; size: number }[];
+    removed?: string[];
+  }
+  interface Tools {
+    tools: Tool[] | null;
+  }
+  interface Tool {
+    name: string;
+    description: string;
+    gate?: string;
+    enabled: boolean;
+  }
+  interface Todos {
+    items: { text: string; status: string }[] | null;
+  }
+  interface Queue {
+    lines: Line[] | null;
+  }
+  interface Line {
+    id: number;
+    text: string;
+    steer?: boolean;
+  }
+  interface History {
+    lines: string[] | null;
+  }
+  interface Workspaces {
+    active: string;
+    list: { id: string; name: string }[];
+    undo?: string;
+    redo?: string;
+  }
+  /** The value of the command files.open. */
+  interface Opened {
+    kind: "text" | "picture" | "binary";
+    text?: string;
+    note?: string;
+    mediaType?: string;
+    size: number;
+    version: string;
+  }
+}

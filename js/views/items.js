@@ -1,0 +1,134 @@
+"use strict";
+/* exported Items */
+
+/** Draws one entry of the transcript. */
+const Items = (() => {
+  /** @type {Record<string, string>} Kinds that are folded to one line, with that line's label. */
+  const FOLDED = { reasoning: "reasoning", note: "told the model", summary: "summary of earlier messages" };
+  /** @type {Set<string>} The folds that the reader has opened, which stay open when their item is redrawn. */
+  const opened = new Set();
+
+  /**
+   * The only place where a string becomes markup. The core's Markdown renderer has escaped it.
+   * @param {string} html
+   */
+  function markup(html) {
+    const { content } = Dom.make("template", { innerHTML: html });
+    for (const link of content.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener" });
+    for (const box of content.querySelectorAll("input")) box.ariaLabel = "Done";
+    for (const block of content.querySelectorAll("pre")) {
+      Listing.copyable(Object.assign(block, { className: "listing", tabIndex: 0 }));
+    }
+    return content;
+  }
+
+  /** @param {Core.Item} item */
+  function text({ text, html }) {
+    if (html) return Dom.make("div", { className: "text markdown" }, markup(html));
+    return Dom.make("div", { className: "text plain" }, text);
+  }
+
+  /** @param {Core.Item} item */
+  function pictures({ images }) {
+    if (!images?.length) return null;
+    const all = images.map((src, i) => Dom.make("img", { src, alt: `Picture ${i + 1}` }));
+    return Dom.make("div", { className: "pictures" }, ...all);
+  }
+
+  /** @param {Core.Action} action */
+  function action({ label, command, args }) {
+    return Dom.button(label, () => Toast.command(command, args));
+  }
+
+  /**
+   * One line that opens. Its body is built when it first does, so a long transcript stays light.
+   * @param {string} key
+   * @param {HTMLElement[]} line
+   * @param {() => (Node | false | "" | null | undefined)[]} body
+   */
+  function fold(key, line, body) {
+    const details = Dom.make("details", { open: opened.has(key) }, Dom.make("summary", {}, ...line));
+    const sync = () => {
+      if (!details.open) return void opened.delete(key);
+      opened.add(key);
+      if (details.childElementCount === 1) details.append(Dom.make("div", { className: "body" }, ...body()));
+    };
+    details.ontoggle = sync;
+    sync();
+    return details;
+  }
+
+  /** @param {string} label @param {HTMLElement} block */
+  function labelled(label, block) {
+    return Dom.make("div", {}, Dom.span("legend", label), block);
+  }
+
+  /** @param {Core.Item} item @param {Core.Card} card */
+  function toolCard(item, card) {
+    const mark = Dom.make("span", { className: "mark", role: "img", ariaLabel: card.state });
+    const line = [mark, Dom.span("name", card.name), Dom.span("title", card.title), Dom.span("outcome", card.summary)];
+    const details = fold(item.id, line, () => [
+      card.diff && Listing.diff(card.diff),
+      card.code && labelled("CODE", Listing.code(card.code)),
+      !card.diff && !card.code && card.args && labelled("ARGUMENTS", Listing.code(card.args)),
+      card.steps && Dom.make("div", { className: "steps" }, ...card.steps.map(draw)),
+      card.result && labelled("RESULT", Listing.code(card.result)),
+      pictures(item),
+    ]);
+    details.className = "card";
+    details.dataset.state = card.state;
+    return details;
+  }
+
+  /** @param {Core.Item} item @param {Core.Change} change */
+  function changedFile(item, { path, kind, summary, diff, revert }) {
+    const line = [Dom.span(`kind ${kind}`, kind), Dom.span("title", path), Dom.span("outcome", summary)];
+    const body = () => [diff ? Listing.diff(diff) : Dom.make("p", { className: "hint" }, "No text to compare.")];
+    const button = revert && Object.assign(action(revert), { ariaLabel: `${revert.label} ${path}` });
+    return Dom.make("div", { className: "change" }, fold(`${item.id}/${path}`, line, body), button);
+  }
+
+  /** @param {Core.Item} item */
+  function content(item) {
+    if (item.card) return [toolCard(item, item.card)];
+    if (item.kind in FOLDED) return [fold(item.id, [Dom.span("name", FOLDED[item.kind])], () => [text(item)])];
+    return [text(item), pictures(item)];
+  }
+
+  /** @param {Core.Item} item @returns {HTMLElement} */
+  function draw(item) {
+    const node = Dom.make(
+      "div",
+      { className: `item ${item.kind}`, ariaBusy: item.streaming ? "true" : null },
+      ...content(item),
+    );
+    node.dataset.kind = item.kind;
+    for (const change of item.changes ?? []) node.append(changedFile(item, change));
+    if (item.actions?.length) node.append(Dom.make("div", { className: "choices" }, ...item.actions.map(action)));
+    return node;
+  }
+
+  /** Finished blocks are left alone, so a selection in them survives the stream. @param {Element} box @param {Core.Delta} delta */
+  function extendMarkdown(box, { settled = "", open = "" }) {
+    if (box.classList.replace("plain", "markdown")) box.replaceChildren();
+    box.querySelector(":scope > .open")?.remove();
+    box.append(markup(settled), Dom.make("div", { className: "open" }, markup(open)));
+  }
+
+  /**
+   * Adds a delta to a streaming item and to the node that shows it.
+   * @param {Core.Item} item
+   * @param {HTMLElement} node
+   * @param {Core.Delta} delta
+   */
+  function extend(item, node, delta) {
+    if (item.card) item.card.args = (item.card.args ?? "") + delta.text;
+    else item.text = (item.text ?? "") + delta.text;
+    const box = node.querySelector(item.card ? ".listing" : ".text");
+    if (!box) return;
+    if (delta.settled || delta.open) extendMarkdown(box, delta);
+    else if (!box.classList.contains("markdown")) box.append(delta.text);
+  }
+
+  return { draw, extend, closeAll: () => opened.clear() };
+})();

@@ -1,0 +1,101 @@
+"use strict";
+
+// The endpoint form on KEYS, and what its check found.
+(() => {
+  const form = Dom.id("keys");
+  const provider = Dom.typed("provider", HTMLSelectElement);
+  const baseUrl = Dom.typed("base-url", HTMLInputElement);
+  const apiKey = Dom.typed("api-key", HTMLInputElement);
+  const forgetKey = Dom.typed("forget-key", HTMLInputElement);
+  const model = Dom.typed("model", HTMLInputElement);
+  const modelList = Dom.typed("model-list", HTMLSelectElement);
+  const check = Dom.id("check");
+  /** @type {Set<EventTarget | null>} Fields changed since SAVE, which news from the core must not overwrite. */
+  const edited = new Set();
+  /** @type {Core.Settings | undefined} */
+  let settings;
+  let wasUsable = false;
+
+  const chosen = () => settings?.providers.find(({ id }) => id === provider.value);
+
+  function drawFields() {
+    const row = chosen();
+    if (!settings || !row) return;
+    if (!edited.has(baseUrl)) baseUrl.value = row.baseUrl;
+    if (!edited.has(model)) model.value = row.model;
+    if (!edited.has(forgetKey)) forgetKey.checked = settings.values.rememberKey === false;
+    Dom.id("key-row").hidden = row.local;
+    apiKey.placeholder = row.hasKey ? "saved; paste another to replace it" : "paste your key";
+    const models = row.id === settings.values.provider ? (settings.models ?? []) : [];
+    Dom.fill(modelList, [new Option(`${models.length} listed`, ""), ...models.map((name) => new Option(name))]);
+    modelList.hidden = models.length === 0;
+  }
+
+  /** In a check's text, an indented line is a command to copy. @param {string} text @param {string} state */
+  function drawCheck(text, state) {
+    const lines = text.split("\n").filter((line) => line.trim());
+    check.dataset.state = state;
+    Dom.fill(
+      check,
+      lines.map((line) => (/^\s/.test(line) ? Listing.copyable(Listing.code(line.trim())) : Dom.make("p", {}, line))),
+    );
+  }
+
+  async function save() {
+    const values = { provider: provider.value, baseUrl: baseUrl.value, model: model.value };
+    const key = chosen()?.local ? {} : { apiKey: apiKey.value || undefined, rememberKey: !forgetKey.checked };
+    edited.clear();
+    try {
+      const { ok, text } = await Bridge.command("configure", { ...values, ...key });
+      drawCheck(text, ok ? "ready" : "error");
+      if (ok && !edited.has(apiKey)) apiKey.value = "";
+    } catch (error) {
+      for (const field of [provider, baseUrl, model, forgetKey]) edited.add(field);
+      drawCheck(/** @type {Error} */ (error).message, "error");
+    }
+  }
+
+  Bridge.on("settings", (/** @type {Core.Settings} */ next) => {
+    const id = edited.size > 0 && provider.value ? provider.value : next.values.provider;
+    settings = next;
+    Dom.fill(
+      provider,
+      next.providers.map((row) => new Option(row.label, row.id)),
+    );
+    provider.value = id;
+    drawFields();
+  });
+
+  Bridge.on("lamp", (/** @type {Core.Lamp} */ { state, text = "", usable }) => {
+    if (state !== "busy") drawCheck(state === "checking" ? "Checking…" : text, state);
+    Dom.id("welcome-keys").hidden = usable;
+    if (usable && !wasUsable && Panels.current() === "keys") {
+      Panels.show("files");
+      Panels.showChat();
+      Dom.id("prompt").focus();
+    }
+    wasUsable ||= usable;
+  });
+
+  form.oninput = ({ target }) => void edited.add(target);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (settings) save();
+  };
+  provider.onchange = () => {
+    edited.clear();
+    edited.add(provider);
+    // A key typed for one vendor must not be sent to the next.
+    apiKey.value = "";
+    check.replaceChildren();
+    drawFields();
+  };
+  modelList.onchange = () => {
+    model.value = modelList.value || model.value;
+    edited.add(model);
+  };
+  Dom.id("open-keys").onclick = () => {
+    Panels.show("keys");
+    provider.focus();
+  };
+})();

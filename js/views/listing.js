@@ -1,0 +1,51 @@
+"use strict";
+/* exported Listing */
+
+/** Blocks of preformatted text: code, output and diffs. */
+const Listing = (() => {
+  const COPIED_MS = 1500;
+  /** @type {Record<string, string>} */
+  const LINE_CLASSES = { "+": "added", "-": "removed", "@": "hunk", "\\": "hunk" };
+
+  /** A block that scrolls must take the focus, or a keyboard cannot read it. @param {string} text */
+  function code(text) {
+    return Dom.make("pre", { className: "listing", tabIndex: 0 }, text);
+  }
+
+  /** A unified diff, coloured. The file header is dropped: the path is shown beside it. @param {string} text */
+  function diff(text) {
+    const lines = text
+      .replace(/^--- .*\n\+\+\+ .*\n/, "")
+      .replace(/\n$/, "")
+      .split("\n");
+    const block = Dom.make("pre", { className: "listing diff", tabIndex: 0 });
+    Dom.fill(
+      block,
+      lines.map((line) => Dom.span(LINE_CLASSES[line[0]] ?? "", `${line}\n`)),
+    );
+    return block;
+  }
+
+  /** @param {HTMLElement} block @param {HTMLElement} button */
+  async function copy(block, button) {
+    try {
+      await navigator.clipboard.writeText(block.textContent ?? "");
+      button.textContent = "COPIED";
+      setTimeout(() => (button.textContent = "COPY"), COPIED_MS);
+    } catch {
+      getSelection()?.selectAllChildren(block);
+      Toast.show("This browser keeps the clipboard closed to the page. The text is selected: press Ctrl+C.");
+    }
+  }
+
+  /** Wraps a block, where it stands, with a COPY button. @param {HTMLElement} block */
+  function copyable(block) {
+    const button = Dom.button("COPY", () => copy(block, button));
+    const wrapper = Dom.make("div", { className: "copyable" });
+    block.replaceWith(wrapper);
+    wrapper.append(block, button);
+    return wrapper;
+  }
+
+  return { code, diff, copyable };
+})();

@@ -1,0 +1,50 @@
+"use strict";
+
+// The status bar: what the request is doing, and what it has cost.
+(() => {
+  /** @type {Record<string, string>} */
+  const PHASE_LABELS = { waiting: "waiting for the model", streaming: "writing", tool: "running" };
+  const count = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
+  const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
+  const phase = Dom.id("phase");
+  let ticker = 0;
+
+  /** @param {Core.Status} status */
+  function describe({ phase, since, retryAt, detail }) {
+    if (retryAt) {
+      const left = Math.max(0, Math.ceil((retryAt - Date.now()) / 1000));
+      return [`retrying in ${left} s`, detail].filter(Boolean).join(": ");
+    }
+    const elapsed = since && phase !== "idle" ? Math.floor((Date.now() - since) / 1000) : 0;
+    return [PHASE_LABELS[phase] ?? phase, elapsed > 0 && `${elapsed} s`, detail].filter(Boolean).join(" · ");
+  }
+
+  /** @param {Core.Status} status */
+  function drawPhase(status) {
+    phase.dataset.phase = status.phase;
+    phase.textContent = phase.title = describe(status);
+  }
+
+  /** @param {Core.Status} status */
+  function drawCounts({ step, maxSteps, input, cached, output, context, window }) {
+    Dom.id("status-step").textContent = `step ${step}/${maxSteps}`;
+    Dom.id("status-tokens").textContent = `${count(input)} in · ${count(output)} out`;
+    Dom.id("status-cached").textContent = input ? `${percent(cached / input)} cached` : "";
+    Dom.id("window-text").textContent = window ? `${percent(context / window)} of ${count(window)}` : count(context);
+    const fill = Dom.typed("window-fill", HTMLMeterElement);
+    fill.hidden = !window;
+    fill.value = window ? context / window : 0;
+  }
+
+  Bridge.on("status", (/** @type {Core.Status} */ status) => {
+    drawPhase(status);
+    drawCounts(status);
+    clearInterval(ticker);
+    if (status.phase !== "idle") ticker = window.setInterval(drawPhase, 500, status);
+  });
+
+  Bridge.on("settings", (/** @type {Core.Settings} */ { values }) => {
+    Dom.id("status-model").textContent = values.model;
+    Dom.id("status-mode").textContent = values.mode;
+  });
+})();

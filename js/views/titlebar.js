@@ -1,0 +1,41 @@
+"use strict";
+
+// The title bar: the lamp, the mode and the theme.
+(() => {
+  const LAMP_LABELS = { notready: "NOT READY", checking: "CHECKING", ready: "READY", busy: "WORKING", error: "ERROR" };
+  const lamp = Dom.id("lamp");
+  const mode = Dom.typed("mode", HTMLSelectElement);
+  const theme = Dom.typed("theme", HTMLSelectElement);
+  const asked = new URLSearchParams(location.search).get("theme")?.toLowerCase();
+  /** The theme from the address, which holds until the user picks another. */
+  let pinned = [...theme.options].find(({ value, text }) => asked === value || asked === text.toLowerCase())?.value;
+
+  /** @param {string} name */
+  function applyTheme(name) {
+    theme.value = name;
+    document.documentElement.dataset.theme = name;
+  }
+
+  Bridge.on("lamp", (/** @type {Core.Lamp} */ { state, text = "" }) => {
+    lamp.dataset.state = state;
+    lamp.textContent = LAMP_LABELS[state];
+    lamp.title = text;
+  });
+
+  Bridge.on("settings", (/** @type {Core.Settings} */ { values, modes }) => {
+    Dom.fill(
+      mode,
+      (modes ?? []).map((name) => new Option(name)),
+    );
+    mode.value = values.mode;
+    applyTheme(pinned ?? values.theme);
+  });
+
+  mode.onchange = () => Toast.command("set", { mode: mode.value });
+  theme.onchange = () => {
+    pinned = undefined;
+    applyTheme(theme.value);
+    Toast.command("set", { theme: theme.value });
+  };
+  if (pinned) applyTheme(pinned);
+})();

@@ -1,0 +1,50 @@
+"use strict";
+/* exported Toast */
+
+/** A passing message about something that the user just did. A failure stays until it is dismissed or replaced. */
+const Toast = (() => {
+  const SHOWN_MS = 5000;
+  const toast = Dom.id("toast");
+  let timer = 0;
+
+  function hide() {
+    clearTimeout(timer);
+    toast.replaceChildren();
+  }
+
+  /** @param {string} text @param {string} className */
+  function draw(text, className) {
+    hide();
+    toast.className = className;
+    toast.append(Dom.make("p", {}, text), Dom.button("✕", hide, { className: "quiet", ariaLabel: "Dismiss" }));
+  }
+
+  /** @param {string} text */
+  function show(text) {
+    draw(text, "");
+    timer = window.setTimeout(hide, SHOWN_MS);
+  }
+
+  /** @param {unknown} error */
+  function fail(error) {
+    draw(error instanceof Error ? error.message : String(error), "failed");
+  }
+
+  /**
+   * Sends a command for a control that has no better place to show a refusal.
+   * @param {string} name
+   * @param {unknown} [args]
+   * @returns {Promise<boolean>} whether the core accepted it
+   */
+  async function command(name, args) {
+    try {
+      await Bridge.command(name, args);
+      return true;
+    } catch (error) {
+      fail(error);
+      return false;
+    }
+  }
+
+  return { show, fail, hide, command };
+})();

@@ -1,0 +1,104 @@
+"use strict";
+/* exported Transcript */
+
+/** The conversation: keeps its items in order, and follows the newest unless the reader has scrolled away. */
+const Transcript = (() => {
+  const NEAR_END_PX = 24;
+  const scroller = Dom.id("transcript");
+  const list = Dom.id("items");
+  const earlierButton = Dom.typed("earlier", HTMLButtonElement);
+  const latestButton = Dom.id("latest");
+  /** @type {Map<string, {item: Core.Item, node: HTMLElement}>} */
+  let shown = new Map();
+  let earlier = 0;
+  let following = true;
+  let lastTop = 0;
+
+  const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END_PX;
+
+  function follow() {
+    following = true;
+    latestButton.hidden = true;
+    scroller.scrollTop = scroller.scrollHeight;
+    lastTop = scroller.scrollTop;
+  }
+
+  /** Only a move upwards lets go of the end: text that grows also leaves the view short of it. */
+  function trackReader() {
+    if (atEnd()) following = true;
+    else if (scroller.scrollTop < lastTop) following = false;
+    lastTop = scroller.scrollTop;
+    latestButton.hidden = following;
+  }
+
+  /** The item is copied because deltas extend it, and other listeners hold the same event. @param {Core.Item} item */
+  function enter(item) {
+    const own = { ...item, card: item.card && { ...item.card } };
+    const node = Items.draw(own);
+    shown.set(item.id, { item: own, node });
+    return node;
+  }
+
+  /** @param {Core.Item} item */
+  function put(item) {
+    const old = shown.get(item.id)?.node;
+    const node = enter(item);
+    if (!old) return list.append(node);
+    const hadFocus = old.contains(document.activeElement);
+    old.replaceWith(node);
+    if (hadFocus) (node.querySelector("summary") ?? scroller).focus({ preventScroll: true });
+  }
+
+  /** @param {number} [before] */
+  function offerEarlier(before = 0) {
+    earlier = before;
+    earlierButton.hidden = !before;
+  }
+
+  async function loadEarlier() {
+    const [askedFor, before] = [shown, earlier];
+    /** @type {Core.Transcript} */
+    const page = await Bridge.command("transcript.earlier", { before });
+    if (askedFor !== shown || before !== earlier) return;
+    const fromEnd = scroller.scrollHeight - scroller.scrollTop;
+    list.prepend(...(page.items ?? []).filter(({ id }) => !shown.has(id)).map(enter));
+    offerEarlier(page.earlier);
+    scroller.scrollTop = scroller.scrollHeight - fromEnd;
+  }
+
+  Bridge.on("transcript", (/** @type {Core.Transcript} */ { items, earlier }) => {
+    shown = new Map();
+    Items.closeAll();
+    Dom.fill(list, (items ?? []).map(enter));
+    offerEarlier(earlier);
+    follow();
+  });
+  Bridge.on("item", put);
+  Bridge.on("delta", (/** @type {Core.Delta} */ delta) => {
+    const entry = shown.get(delta.id);
+    if (entry) Items.extend(entry.item, entry.node, delta);
+  });
+  Bridge.on("retract", (/** @type {{id: string}} */ { id }) => {
+    shown.get(id)?.node.remove();
+    shown.delete(id);
+  });
+  Bridge.on("settings", (/** @type {Core.Settings} */ { values }) => {
+    list.classList.toggle("no-reasoning", !values.showReasoning);
+  });
+
+  const resizes = new ResizeObserver(() => {
+    trackReader();
+    if (following) follow();
+  });
+  resizes.observe(scroller);
+  resizes.observe(Dom.id("scroll-content"));
+  scroller.onscroll = trackReader;
+  // Opening a card is reading: the line that was clicked must stay where it is.
+  list.onclick = ({ target }) => {
+    if (target instanceof Element && target.closest("summary")) following = false;
+  };
+  latestButton.onclick = follow;
+  earlierButton.onclick = () => loadEarlier().catch(Toast.fail);
+
+  return { follow };
+})();
