@@ -1,0 +1,203 @@
+// Opens the built page in real Chromium, beside a scripted model. Run `make` first.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { ROOT } from "../../scripts/command.mjs";
+import { fold } from "../../scripts/fold.mjs";
+import { findChromium } from "../../scripts/install.mjs";
+import { serve } from "../../scripts/serve.mjs";
+import { call, startModel } from "./model.mjs";
+
+export { ROOT };
+
+/** No name but this computer's resolves, so that neither the page nor the browser can reach the internet. */
+export const CHROMIUM_FLAGS = [
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+  "--no-proxy-server",
+  "--disable-quic",
+];
+
+const TIMEOUT = 60_000;
+const cleanups = [];
+let launched;
+
+/** The browser that a test file shares. */
+export function browser() {
+  launched ??= findChromium().then((executablePath) => chromium.launch({ executablePath, args: CHROMIUM_FLAGS }));
+  return launched;
+}
+
+/** Closes the browser, and every server and folder that was made for it. */
+export async function closeAll() {
+  await (await launched)?.close();
+  launched = undefined;
+  for (const cleanup of cleanups.splice(0)) cleanup();
+}
+
+/** A new empty folder, which closeAll removes. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "buttercup test "));
+  cleanups.push(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Serves one page under a sub-path and nothing beside it, as a project site on GitHub Pages would. */
+export async function servePage(html) {
+  const server = createServer(({ url }, response) => {
+    if (url.split("?")[0] !== "/some/project/") response.writeHead(404).end();
+    else response.writeHead(200, { "Content-Type": "text/html" }).end(html);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  cleanups.push(() => server.close().closeAllConnections());
+  return `http://localhost:${server.address().port}/some/project/`;
+}
+
+const ADDRESSES = {
+  disk: async () => pathToFileURL(join(ROOT, "index.html")).href,
+  async localhost() {
+    const { url, close } = await serve(ROOT, 0);
+    cleanups.push(close);
+    return `${url}/`;
+  },
+  single: async () => servePage(await fold(ROOT)),
+  async "single-disk"() {
+    const path = join(temporaryFolder(), "buttercup.html");
+    writeFileSync(path, await fold(ROOT));
+    return pathToFileURL(path).href;
+  },
+};
+
+/** Where the page is, for one way of opening it: "localhost", "disk", "single" or "single-disk". */
+export function address(from) {
+  assert.ok(existsSync(join(ROOT, "build/core.js")), "The page is not built. Run make.");
+  return ADDRESSES[from]();
+}
+
+/** Runs in the page before its scripts. It listens from the moment that `buttercup` exists, to miss no event. */
+function recordEvents() {
+  if (window !== top) return;
+  window.recordedEvents = [];
+  let api;
+  const set = (value) => (api = value).on((event) => window.recordedEvents.push(event));
+  Object.defineProperty(window, "buttercup", { configurable: true, get: () => api, set });
+}
+
+/**
+ * Opens ButterCup with empty storage and, unless `configure` is false, points it at a scripted model.
+ *
+ * @param options.from see `address`
+ * @param options.provider the vendor that the model plays
+ * @param options.settings further settings
+ * @param options.model a model to share, or the options of a new one
+ * @param options.query such as "?theme=dark"
+ * @param options.init a function to run in the page before its scripts
+ * @param options.context Playwright's context options: viewport, colorScheme…
+ */
+export async function open({ from = "localhost", provider, settings, configure = true, ...options } = {}) {
+  const model = options.model?.url ? options.model : await startModel(options.model);
+  if (model !== options.model) cleanups.push(() => model.close());
+  const context = await (await browser()).newContext({ viewport: { width: 1280, height: 800 }, ...options.context });
+  context.setDefaultTimeout(TIMEOUT);
+  await context.addInitScript(recordEvents);
+  if (options.init) await context.addInitScript(options.init);
+  const tab = new Tab(await context.newPage(), model, await address(from));
+  await tab.page.goto(tab.url + (options.query ?? ""));
+  await tab.ready();
+  if (configure) await tab.configure({ ...model.settings(provider), ...settings });
+  return tab;
+}
+
+/** One open page. */
+export class Tab {
+  /** The page's uncaught errors. */
+  errors = [];
+  /** The address of every request by the page, its workers and its frames. */
+  requests = [];
+
+  constructor(page, model, url) {
+    Object.assign(this, { page, model, url, context: page.context() });
+    page.on("pageerror", (error) => this.errors.push(error.stack || error.message));
+    this.context.on("request", (request) => this.requests.push(request.url()));
+  }
+
+  async ready() {
+    await this.page.evaluate(async () => void (await buttercup.ready));
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** Changes settings, and fails unless the endpoint passes its check. */
+  async configure(settings) {
+    const { ok, text } = await this.page.evaluate((settings) => buttercup.configure(settings), settings);
+    assert.ok(ok, text);
+  }
+
+  /** Sends a line, to be answered by `turns` if given. Resolves to {ok, text} when it is done. */
+  send(line, turns) {
+    if (turns) this.model.script(turns);
+    return this.page.evaluate((line) => buttercup.send(line), line);
+  }
+
+  /** Has the model make one call. Resolves to what the model then got: {text, isError, images}. */
+  async runTool(name, args) {
+    let got;
+    const { ok, text } = await this.send(`Use ${name}.`, [call(name, args), (request) => ((got = request), "Done.")]);
+    assert.ok(ok && got, `the result of ${name} did not reach the model: ${text}`);
+    return { text: got.results[0].text, isError: got.results[0].isError, images: got.images };
+  }
+
+  /** Imports {path: string | Uint8Array}. */
+  async write(files) {
+    await this.page.evaluate((files) => buttercup.files.write(files), files);
+  }
+
+  read(path) {
+    return this.page.evaluate((path) => buttercup.files.read(path), path);
+  }
+
+  list() {
+    return this.page.evaluate(() => buttercup.files.list());
+  }
+
+  /** The events since the page was loaded: all, or those of one type. */
+  events(type) {
+    return this.page.evaluate((type) => window.recordedEvents.filter((event) => !type || event.type === type), type);
+  }
+
+  /** A button, by its exact name. */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** Waits for the lamp to be in one of these states. */
+  async lamp(...states) {
+    await this.page.waitForSelector(states.map((state) => `#lamp[data-state="${state}"]`).join(), {
+      state: "attached",
+    });
+  }
+
+  /** The requests that went neither to the model nor for the page's own files. */
+  strayRequests() {
+    const own = [new URL(".", this.url).href, `${this.model.url}/`, "blob:", "data:"];
+    return this.requests.filter((url) => !own.some((start) => url.startsWith(start)));
+  }
+
+  /** Saves e2e/output/<name>.png, and resolves to its path. */
+  async screenshot(name) {
+    const path = join(ROOT, "e2e/output", `${name}.png`);
+    await this.page.screenshot({ path });
+    return path;
+  }
+
+  close() {
+    return this.context.close();
+  }
+}
