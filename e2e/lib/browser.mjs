@@ -22,6 +22,8 @@ export const CHROMIUM_FLAGS = [
   "--disable-quic",
 ];
 
+/** An https site that is not on this computer. The harness answers for it inside the browser. */
+const PUBLIC_PAGE = "https://pages.test/buttercup/";
 const TIMEOUT = 60_000;
 const cleanups = [];
 let launched;
@@ -64,6 +66,7 @@ const ADDRESSES = {
     cleanups.push(close);
     return `${url}/`;
   },
+  public: async () => PUBLIC_PAGE,
   single: async () => servePage(await fold(ROOT)),
   async "single-disk"() {
     const path = join(temporaryFolder(), "buttercup.html");
@@ -72,7 +75,7 @@ const ADDRESSES = {
   },
 };
 
-/** Where the page is, for one way of opening it: "localhost", "disk", "single" or "single-disk". */
+/** Where the page is, for one way of opening it: "localhost", "disk", "single", "single-disk" or "public". */
 export function address(from) {
   assert.ok(existsSync(join(ROOT, "build/core.js")), "The page is not built. Run make.");
   return ADDRESSES[from]();
@@ -105,6 +108,11 @@ export async function open({ from = "localhost", provider, settings, configure =
   context.setDefaultTimeout(TIMEOUT);
   await context.addInitScript(recordEvents);
   if (options.init) await context.addInitScript(options.init);
+  if (from === "public") {
+    await context.route(PUBLIC_PAGE, async (route) =>
+      route.fulfill({ contentType: "text/html", body: await fold(ROOT) }),
+    );
+  }
   const tab = new Tab(await context.newPage(), model, await address(from));
   await tab.page.goto(tab.url + (options.query ?? ""));
   await tab.ready();
@@ -118,6 +126,7 @@ export class Tab {
   errors = [];
   /** The address of every request by the page, its workers and its frames. */
   requests = [];
+  #ended = 0;
 
   constructor(page, model, url) {
     Object.assign(this, { page, model, url, context: page.context() });
@@ -144,6 +153,38 @@ export class Tab {
   send(line, turns) {
     if (turns) this.model.script(turns);
     return this.page.evaluate((line) => buttercup.send(line), line);
+  }
+
+  /** Types a line into the prompt and presses Enter, as a person would. `done` waits for its end. */
+  async type(line, turns) {
+    if (turns) this.model.script(turns);
+    this.#ended = (await this.events("done")).length;
+    await this.page.fill("#prompt", line);
+    await this.page.press("#prompt", "Enter");
+  }
+
+  /** Waits for the next line to end, counting from the last `type`. Resolves to {ok, text}. */
+  async done() {
+    const nth = (n) => window.recordedEvents.filter(({ type }) => type === "done")[n];
+    const { ok, text } = await (await this.page.waitForFunction(nth, this.#ended++)).jsonValue();
+    return { ok, text };
+  }
+
+  /** Fills in KEYS and presses SAVE, as a person would. Resolves to what the panel then says. */
+  async saveKeys({ provider, baseUrl, apiKey, model }) {
+    const { page } = this;
+    await page.getByRole("tab", { name: "KEYS" }).click();
+    await page.selectOption("#provider", provider);
+    await page.fill("#base-url", baseUrl);
+    if (apiKey !== undefined) await page.fill("#api-key", apiKey);
+    if (model !== undefined) await page.fill("#model", model);
+    const before = (await this.events("lamp")).length;
+    await page.click("#save");
+    await page.waitForFunction((before) => {
+      const lamps = window.recordedEvents.filter(({ type }) => type === "lamp").slice(before);
+      return lamps.some(({ state }) => state === "checking") && lamps.at(-1).state !== "checking";
+    }, before);
+    return page.textContent("#check");
   }
 
   /** Has the model make one call. Resolves to what the model then got: {text, isError, images}. */

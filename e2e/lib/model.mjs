@@ -41,6 +41,8 @@ class ScriptedModel {
   origins = undefined;
   /** Answers every key check and model list in place of the vendor: {status, error} or {status, body}. */
   lookup = undefined;
+  /** Drops every request unanswered, which to a page is a server that is not running. */
+  down = false;
 
   /** The accepted requests for a reply, oldest first. */
   requests = [];
@@ -85,6 +87,7 @@ class ScriptedModel {
   }
 
   async #serve(incoming, response) {
+    if (this.down) return response.destroy();
     const { method, headers, url: path } = incoming;
     const { pathname } = new URL(path, this.url);
     const named = PROVIDERS.find((provider) => pathname.startsWith(`/${provider}/`));
