@@ -40,6 +40,8 @@ const Bridge = (() => {
   const held = [];
   /** @type {Worker | null} */
   let core = null;
+  /** @type {Error | null} Why there will be no core again. */
+  let closed = null;
   let lastId = 0;
 
   /**
@@ -51,6 +53,7 @@ const Bridge = (() => {
    */
   function call(name, args = {}, blobs = [], within = 0) {
     return new Promise((resolve, reject) => {
+      if (closed) throw closed;
       /** @type {Envelope} */
       const envelope = { kind: "call", id: ++lastId, within, name, json: JSON.stringify(args), blobs };
       waiting.set(envelope.id, { resolve, reject });
@@ -98,6 +101,7 @@ const Bridge = (() => {
 
   /** Fails everything that was in flight. @param {Error} reason */
   function hangUp(reason) {
+    core?.terminate();
     core = null;
     held.length = 0;
     for (const caller of waiting.values()) caller.reject(reason);
@@ -124,6 +128,7 @@ const Bridge = (() => {
       worker.onmessage = (/** @type {MessageEvent<Envelope>} */ { data }) => {
         switch (data.kind) {
           case "up":
+            if (closed) return worker.terminate();
             core = worker;
             return held.splice(0).forEach((envelope) => worker.postMessage(envelope));
           case "events":
@@ -151,6 +156,8 @@ const Bridge = (() => {
     attach,
     onAny,
     publish,
+    /** Ends the core for good; every command then fails with the reason. @param {Error} reason */
+    close: (reason) => hangUp((closed = reason)),
     /** Sends a command; resolves to its value and bytes. @type {CallContext["ask"]} */
     call: (name, args, blobs) => call(name, args, blobs),
     /** Sends a command; resolves to its value. @type {(name: string, args?: unknown, blobs?: Uint8Array[]) => Promise<any>} */

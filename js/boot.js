@@ -1,0 +1,79 @@
+"use strict";
+
+// Starts the core in a worker, and starts it again from the last save if it crashes.
+(() => {
+  /** A core that dies this often within a minute is left dead: restarting it would only hide the cause. */
+  const MAX_CRASHES = 3;
+  const RELOAD = { label: "RELOAD", run: () => location.reload() };
+
+  Bridge.provide("reload", () => location.reload());
+
+  Bridge.provide("probe", async (/** @type {{knock: string}} */ { knock }, { signal }) => {
+    if (knock && location.protocol === "https:") await fetch(knock, { mode: "no-cors", signal }).catch(() => {});
+    return { value: { origin: location.protocol === "file:" ? "null" : location.origin, userAgent: navigator.userAgent, localNetwork: await localNetwork() } };
+  });
+
+  /** The permission to reach local servers, under whichever name this browser knows it. */
+  async function localNetwork() {
+    for (const name of ["loopback-network", "local-network-access"]) {
+      const status = await navigator.permissions.query({ name: /** @type {PermissionName} */ (name) }).catch(() => {});
+      if (status) return status.state;
+    }
+    return "";
+  }
+
+  /** A page opened from disk can start a worker only from a blob. */
+  async function launch() {
+    const [module, runtime, launcher] = await Promise.all([
+      Assets.module("core"),
+      Assets.text("wasm_exec"),
+      Assets.text("launch"),
+    ]);
+    const started = new Worker(URL.createObjectURL(new Blob([runtime, launcher], { type: "text/javascript" })));
+    started.postMessage(module);
+    return started;
+  }
+
+  /** Waits until this tab owns the store: at once, or when the user takes it over. */
+  async function own() {
+    if (await Lock.acquire()) return;
+    await new Promise((run) => {
+      const text = "ButterCup is open in another tab. Only one tab at a time can save your work.";
+      Banner.show(text, [{ label: "TAKE OVER", run: () => run(null) }]);
+    });
+    await Lock.takeOver();
+    Banner.hide();
+  }
+
+  async function run() {
+    if (!window.BUTTERCUP_BUILT) throw new Error("This page is not built yet. Run make in its folder, then reload.");
+    Assets.module("core").catch(() => {}); // compiles while the lock is asked for; launch reports a failure
+    await own();
+    /** @type {number[]} */
+    let crashes = [];
+    for (;;) {
+      const exited = Bridge.attach(await launch());
+      await Bridge.command("start");
+      Started.resolve();
+      const reason = await exited;
+      crashes = [...crashes.filter((time) => Date.now() - time < 60_000), Date.now()];
+      if (crashes.length >= MAX_CRASHES) throw new Error(`The core keeps crashing (${reason.message}).`);
+      Bridge.publish({ type: "restart" });
+      const text = `The core crashed (${reason.message}) and was restarted from the last save.`;
+      Banner.show(text, [{ label: "OK", run: Banner.hide }]);
+    }
+  }
+
+  /** @param {unknown} error */
+  function giveUp(error) {
+    const reason = error instanceof Error ? error : new Error(String(error));
+    Bridge.close(reason);
+    Bridge.publish({ type: "restart" });
+    Bridge.publish({ type: "lamp", state: "notready", usable: false });
+    Banner.show(reason.message, [RELOAD]);
+    Started.reject(reason);
+  }
+
+  Lock.onLost(() => giveUp(new Error("Another tab has taken over. Your work is there; reload to take it back.")));
+  run().catch(giveUp);
+})();

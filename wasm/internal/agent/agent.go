@@ -1,0 +1,81 @@
+// Package agent is the loop: ask the model, run the tools it calls, append, repeat.
+// Saving, approval and compaction are handed in, so the same loop serves the tab,
+// the terminal and sub-agents.
+package agent
+
+import (
+	"context"
+	"errors"
+
+	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/tool"
+)
+
+// Host is everything that the loop needs from the program around it.
+type Host interface {
+	// Prepare builds the next step from the conversation as it stands.
+	Prepare(ctx context.Context) (Step, error)
+	// Shrink makes room after the model has refused the conversation as too long.
+	Shrink(ctx context.Context) error
+	// Record appends a message to the conversation.
+	Record(ctx context.Context, m llm.Message)
+	// Approve returns nil if a write or an execution may go ahead.
+	Approve(ctx context.Context, name string, what llm.Display) error
+	// Steering takes the messages that arrived while the last step ran.
+	Steering() []llm.Message
+	// Observe is told of progress, in order.
+	Observe(e Event)
+}
+
+// Step is one turn of the loop. It is prepared afresh each time, so a change of
+// model, mode or tools takes effect in the middle of a request.
+type Step struct {
+	Model   llm.Model
+	Request llm.Request
+	Tools   tool.Set
+	Limit   tool.Limit // of one result
+}
+
+// Why a request can end without an answer, besides a failed model call and STOP.
+var (
+	ErrMaxSteps = errors.New("the step limit was reached")
+	ErrStuck    = errors.New("the model made the same call with the same result five times in a row")
+	ErrEmpty    = errors.New("the model sent an empty reply, twice")
+)
+
+// Run carries a request to its end and returns the last reply. However it ends,
+// every recorded call has a recorded result.
+func Run(ctx context.Context, host Host, maxSteps int) (llm.Message, error) {
+	var repeats repeats
+	for n := 1; n <= maxSteps; n++ {
+		step, reply, err := ask(ctx, host, n)
+		if len(reply.Parts) > 0 {
+			host.Record(ctx, reply)
+		}
+		if err != nil {
+			return reply, err
+		}
+
+		calls := reply.Calls()
+		for i, call := range calls {
+			cutOff := reply.Stop == llm.StopLength && i == len(calls)-1
+			result := gate(ctx, host, step, call, cutOff)
+			host.Record(ctx, llm.Answer(repeats.check(call, result)))
+		}
+		if ctx.Err() != nil {
+			return reply, context.Cause(ctx)
+		}
+		if repeats.stuck {
+			return reply, ErrStuck
+		}
+
+		steering := host.Steering()
+		for _, m := range steering {
+			host.Record(ctx, m)
+		}
+		if len(calls) == 0 && len(steering) == 0 {
+			return reply, nil
+		}
+	}
+	return llm.Message{}, ErrMaxSteps
+}

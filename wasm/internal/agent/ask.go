@@ -1,0 +1,115 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"buttercup/wasm/internal/llm"
+)
+
+const (
+	maxRetries = 5
+	// A server that does not answer at all is seldom back within seconds.
+	maxUnreachableRetries = 2
+	// longestWait is the longest Retry-After that is sat out rather than reported.
+	longestWait = 2 * time.Minute
+	// stallLimit is long because a local model can load, or read a prompt, for minutes in silence.
+	stallLimit = 15 * time.Minute
+)
+
+const cutOffNote = "Your reply reached the output limit before anything usable arrived, so nothing was run. " +
+	"Think less, and write a long file in several smaller write calls, the later ones with append: true."
+
+// ask gets one step's reply. A conversation that is too long is shrunk, and an
+// empty reply is asked for again, once each.
+func ask(ctx context.Context, host Host, n int) (Step, llm.Message, error) {
+	var shrunk, repeated bool
+	for {
+		step, err := host.Prepare(ctx)
+		if err != nil {
+			return step, llm.Message{}, err
+		}
+		reply, err := Complete(ctx, step.Model, step.Request, n, host.Observe)
+		switch {
+		case llm.FaultOf(err) == llm.TooLong && !shrunk:
+			shrunk = true
+			if cause := host.Shrink(ctx); cause != nil {
+				return step, reply, fmt.Errorf("%w (%w)", err, cause)
+			}
+		case err != nil || !empty(reply):
+			return step, reply, err
+		case repeated:
+			return step, reply, ErrEmpty
+		default:
+			repeated = true
+			host.Observe(Retrying{Cause: errors.New("the reply was empty"), Try: 1, OutOf: 1})
+			if reply.Stop == llm.StopLength {
+				host.Record(ctx, llm.Remark(cutOffNote))
+			}
+		}
+	}
+}
+
+func empty(reply llm.Message) bool {
+	return strings.TrimSpace(reply.Text()) == "" && len(reply.Calls()) == 0 && reply.Stop != llm.StopRefusal
+}
+
+// Complete gets one reply, trying again after passing faults with a wait that doubles.
+func Complete(ctx context.Context, model llm.Model, req llm.Request, step int, observe func(Event)) (llm.Message, error) {
+	for try := 1; ; try++ {
+		observe(Asking{Step: step})
+		reply, err := attempt(ctx, model, req, observe)
+		fault, ok := errors.AsType[*llm.Error](err)
+		if !ok || !fault.Retryable() {
+			return reply, err
+		}
+		retries := maxRetries
+		if fault.Fault == llm.Unreachable {
+			retries = maxUnreachableRetries
+		}
+		wait := max(fault.RetryAfter, time.Second<<(try-1))
+		if wait > longestWait {
+			return reply, fmt.Errorf("%w (the server asks for a wait of %s)", err, wait.Round(time.Second))
+		}
+		if try > retries {
+			return reply, err
+		}
+		observe(Retrying{Cause: err, Wait: wait, Try: try, OutOf: retries})
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return reply, context.Cause(ctx)
+		}
+	}
+}
+
+// attempt streams one reply. Of a reply that ends halfway it keeps the words and
+// drops the calls, which must never run.
+func attempt(ctx context.Context, model llm.Model, req llm.Request, observe func(Event)) (llm.Message, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stall := time.AfterFunc(stallLimit, func() {
+		cancel(&llm.Error{Fault: llm.CutOff, Message: fmt.Sprintf("the server sent nothing for %.0f minutes", stallLimit.Minutes())})
+	})
+	defer stall.Stop()
+
+	start := time.Now()
+	reply, err := model.Stream(ctx, req, func(d llm.Delta) {
+		stall.Reset(stallLimit)
+		observe(Streamed(d))
+	})
+	reply.Role, reply.Took = llm.Assistant, time.Since(start).Milliseconds()
+	if err == nil {
+		return reply, nil
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	reply.Stop = llm.StopAborted
+	reply.Parts = slices.DeleteFunc(reply.Parts, func(p llm.Part) bool { return p.Type == llm.CallPart })
+	return reply, err
+}

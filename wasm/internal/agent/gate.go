@@ -1,0 +1,73 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/tool"
+)
+
+var (
+	errStopped = errors.New("the request was stopped before this call finished")
+	errCutOff  = errors.New("this call was cut off by the output limit, so nothing was run or written; " +
+		"write a long file in several smaller write calls, the later ones with append: true")
+)
+
+// gate gives a call exactly one result. Bad arguments, a denial, STOP and a
+// panic are all results, because a vendor refuses a history in which a call has none.
+func gate(ctx context.Context, host Host, step Step, call llm.Call, cutOff bool) llm.Result {
+	out, err := tool.Result{}, errCutOff
+	if !cutOff {
+		out, err = pass(ctx, host, step.Tools, call)
+	}
+	if err != nil {
+		if ctx.Err() != nil {
+			err = errStopped
+		}
+		out.Text, out.Failed = "Error: "+err.Error(), true
+	}
+	return llm.Result{
+		CallID:  call.ID,
+		Name:    call.Name,
+		Text:    step.Limit.Cut(out.Text),
+		Images:  out.Images,
+		IsError: out.Failed,
+		Display: out.Display,
+	}
+}
+
+// pass finds, checks, approves and runs.
+func pass(ctx context.Context, host Host, tools tool.Set, call llm.Call) (out tool.Result, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the tool crashed: %v", p)
+		}
+	}()
+	if err := ctx.Err(); err != nil {
+		return out, err
+	}
+	if call.Broken != "" {
+		return out, errors.New("the arguments were cut off or are not a valid JSON object, so nothing was run; " +
+			"send the call again, and write a long file in parts with append: true")
+	}
+	t, args, err := tools.Resolve(call)
+	if err != nil {
+		return out, err
+	}
+	plan, err := t.Prepare(args)
+	out.Display = plan.Display
+	if err != nil {
+		return out, err
+	}
+	if t.Gate == tool.Write || t.Gate == tool.Execute {
+		if err := host.Approve(ctx, t.Name, plan.Display); err != nil {
+			return out, err
+		}
+	}
+	host.Observe(Running{Display: plan.Display})
+	out, err = plan.Run(ctx)
+	out.Display = out.Display.Or(plan.Display)
+	return out, err
+}
