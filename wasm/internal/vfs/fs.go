@@ -10,7 +10,9 @@ import (
 // FS is a workspace's files as a tool sees them. Reads see the latest save.
 type FS interface {
 	fs.FS
-	// Apply makes all the changes or none, and returns once they are saved.
+	// Tree is a snapshot of the latest save.
+	Tree() Tree
+	// Apply makes all the changes, in order, or none, and returns once they are saved.
 	Apply(ctx context.Context, changes ...Change) error
 }
 

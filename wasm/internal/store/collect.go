@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"weak"
+)
+
+// Collection falls due after as many objects were written as the last one kept,
+// which bounds both the garbage and the cost per save. A large object counts as several.
+const (
+	minCredit    = 4096
+	bytesPerDebt = 2048
+)
+
+func (s *Store) creditLimit() int { return max(minCredit, s.root.Kept) }
+
+func debt(save Save) int {
+	total := 1
+	for _, packed := range save.Packed {
+		total += 1 + len(packed)/bytesPerDebt
+	}
+	return total
+}
+
+// Collect removes the objects that no root and no Pin reaches. Saves do so by themselves from time to time.
+func (s *Store) Collect(ctx context.Context) error {
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	runtime.GC() // lets go of the pins that nothing holds
+	return s.collect(context.WithoutCancel(ctx))
+}
+
+func (s *Store) collect(ctx context.Context) error {
+	texts, err := s.backend.Roots(ctx)
+	if err != nil {
+		return err
+	}
+	start := append(s.pins.held(), s.root.Links...)
+	for _, text := range texts {
+		if r, err := parseRoot(text); err == nil {
+			start = append(start, r.Links...)
+		}
+	}
+	keep, err := s.reach(start)
+	if err != nil {
+		return err
+	}
+	if err := s.backend.Sweep(ctx, keep); err != nil {
+		return err
+	}
+	s.root.Kept, s.root.Debt = len(keep), 0
+	return nil
+}
+
+// reach lists what can be reached from level. It fails if any links cannot be read,
+// since what they led to would be taken for garbage.
+func (s *Store) reach(level []ID) ([]ID, error) {
+	seen := map[ID]bool{}
+	for len(level) > 0 {
+		var linked []ID
+		for _, id := range level {
+			if !seen[id] && id.linked() {
+				linked = append(linked, id)
+			}
+			seen[id] = true
+		}
+		objects, err := s.Get(linked...)
+		if err != nil {
+			return nil, err
+		}
+		level = nil
+		for _, object := range objects {
+			if object == nil {
+				return nil, ErrDamaged
+			}
+			level = append(level, object.Links...)
+		}
+	}
+	delete(seen, ID{})
+	return slices.Collect(maps.Keys(seen)), nil
+}
+
+// Pin keeps an object and all that it reaches from collection for as long as
+// the program holds the Pin. Running work thus keeps its snapshot with nothing to release.
+type Pin struct {
+	Store *Store
+	ID    ID
+}
+
+// Pin pins an object.
+func (s *Store) Pin(id ID) *Pin {
+	pin := &Pin{Store: s, ID: id}
+	s.pins.add(pin)
+	return pin
+}
+
+type pins struct {
+	mu  sync.Mutex
+	all []weak.Pointer[Pin]
+}
+
+func (p *pins) add(pin *Pin) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.all) == cap(p.all) {
+		p.all = slices.DeleteFunc(p.all, func(w weak.Pointer[Pin]) bool { return w.Value() == nil })
+	}
+	p.all = append(p.all, weak.Make(pin))
+}
+
+func (p *pins) held() (ids []ID) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, w := range p.all {
+		if pin := w.Value(); pin != nil {
+			ids = append(ids, pin.ID)
+		}
+	}
+	return ids
+}

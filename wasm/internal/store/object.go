@@ -1,0 +1,165 @@
+package store
+
+import (
+	"bytes"
+	"compress/flate"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"io"
+)
+
+// ID names an object by its content: two flag bits, then 126 bits of its
+// SHA-256. The zero ID names nothing.
+type ID [16]byte
+
+// The flags let collection skip objects without links, and placement skip bulky ones, unread.
+const (
+	linkedFlag = 0x80
+	bulkyFlag  = 0x40
+)
+
+// IsZero reports whether id names nothing.
+func (id ID) IsZero() bool { return id == ID{} }
+
+// Bulky reports whether the object stays out of localStorage where there is another place for it.
+func (id ID) Bulky() bool { return id[0]&bulkyFlag != 0 }
+
+func (id ID) linked() bool { return id[0]&linkedFlag != 0 }
+
+func (id ID) String() string { return base64.RawURLEncoding.EncodeToString(id[:]) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *ID) UnmarshalText(text []byte) error {
+	raw, err := base64.RawURLEncoding.AppendDecode(nil, text)
+	if err != nil || len(raw) != len(id) {
+		return errors.New("not an object's name")
+	}
+	*id = ID(raw)
+	return nil
+}
+
+// Object is immutable bytes and the objects that they refer to.
+type Object struct {
+	Data  []byte
+	Links []ID
+	Bulky bool
+}
+
+// A plain object is a count of links, the links, and the data.
+func (o Object) plain() []byte {
+	out := make([]byte, 0, binary.MaxVarintLen32+len(o.Links)*len(ID{})+len(o.Data))
+	out = binary.AppendUvarint(out, uint64(len(o.Links)))
+	for _, link := range o.Links {
+		out = append(out, link[:]...)
+	}
+	return append(out, o.Data...)
+}
+
+func parsePlain(plain []byte, bulky bool) (Object, bool) {
+	count, n := binary.Uvarint(plain)
+	if n <= 0 || count > uint64((len(plain)-n)/len(ID{})) {
+		return Object{}, false
+	}
+	o := Object{Data: plain[n:], Bulky: bulky}
+	for range count {
+		o.Links, o.Data = append(o.Links, ID(o.Data)), o.Data[len(ID{}):]
+	}
+	return o, true
+}
+
+func name(o Object, plain []byte) ID {
+	sum := sha256.Sum256(plain)
+	id := ID(sum[:])
+	id[0] &^= linkedFlag | bulkyFlag
+	if len(o.Links) > 0 {
+		id[0] |= linkedFlag
+	}
+	if o.Bulky {
+		id[0] |= bulkyFlag
+	}
+	return id
+}
+
+const (
+	// Below minDeflate, setting up the compressor costs more than it saves.
+	minDeflate = 192
+	// maxRatio is the most that deflate can achieve, so a size beyond it is damage.
+	maxRatio = 1032
+)
+
+// A deflater makes an object's stored form: its plain size and the deflated
+// bytes, or a zero and the plain bytes. It reuses its compressors, which take a megabyte each.
+type deflater map[int]*flate.Writer
+
+func (d deflater) pack(plain []byte, bulky bool) []byte {
+	if len(plain) >= minDeflate {
+		out := bytes.NewBuffer(binary.AppendUvarint(nil, uint64(len(plain))))
+		w := d.writer(bulky)
+		w.Reset(out)
+		_, err := w.Write(plain)
+		if errors.Join(err, w.Close()) == nil && out.Len() < len(plain) {
+			return out.Bytes()
+		}
+	}
+	return append([]byte{0}, plain...)
+}
+
+func (d deflater) writer(bulky bool) *flate.Writer {
+	level := flate.DefaultCompression
+	if bulky {
+		level = flate.BestSpeed
+	}
+	if d[level] == nil {
+		d[level], _ = flate.NewWriter(nil, level) // fails only for a level that does not exist
+	}
+	return d[level]
+}
+
+// An inflater reads stored forms, reusing one decompressor.
+type inflater struct{ reader io.Reader }
+
+// unpack returns the object only if it is the one that id names.
+func (f *inflater) unpack(id ID, packed []byte) (Object, bool) {
+	size, n := binary.Uvarint(packed)
+	if n <= 0 || size > uint64(len(packed))*maxRatio {
+		return Object{}, false
+	}
+	plain := packed[n:]
+	if size > 0 {
+		if f.reader == nil {
+			f.reader = flate.NewReader(nil)
+		}
+		if f.reader.(flate.Resetter).Reset(bytes.NewReader(plain), nil) != nil {
+			return Object{}, false
+		}
+		plain = make([]byte, size)
+		if _, err := io.ReadFull(f.reader, plain); err != nil {
+			return Object{}, false
+		}
+	}
+	o, ok := parsePlain(plain, id.Bulky())
+	return o, ok && name(o, plain) == id
+}
+
+// Batch gathers the new objects of one save. The zero value is empty.
+type Batch struct {
+	// Frees marks a save that deletes, which may use the space reserved for that.
+	Frees bool
+	plain map[ID][]byte
+}
+
+// Put adds a copy of an object and returns its name.
+func (b *Batch) Put(o Object) ID {
+	plain := o.plain()
+	id := name(o, plain)
+	if b.plain == nil {
+		b.plain = map[ID][]byte{}
+	}
+	b.plain[id] = plain
+	return id
+}
