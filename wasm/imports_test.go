@@ -1,0 +1,139 @@
+package wasm_test
+
+import (
+	"fmt"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// layers lists every package, lowest first. A package may import only those
+// written before it. A sub-package that is not listed stands with its parent.
+// To add a package, write its name after the last one that it imports.
+const layers = `
+	leaves:      llm event bridge fetch download store patch markdown picture
+	parts:       vfs tool hub archive wire provider toolchain packages bundle shell sandbox skill task trace toolchain/handler
+	behaviour:   transcript agent compact prompt workspace toolbox flow
+	application: app
+	hosts:       browser native
+	programs:    cmd
+`
+
+// heavy lists what would take the core past its size, with all that lies under each path.
+const heavy = `
+	net/http html/template text/template
+	github.com/evanw/esbuild github.com/tetratelabs/wazero github.com/syumai/workers mvdan.cc/sh
+`
+
+const ownPrefix = "buttercup/wasm/internal/"
+
+func within(name, parent string) bool {
+	return name == parent || strings.HasPrefix(name, parent+"/")
+}
+
+// place is a package's position in layers, or -1.
+func place(name string) int {
+	for ; name != "."; name = path.Dir(name) {
+		if at := slices.Index(strings.Fields(layers), name); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// breach says why a package may not import a path, or is empty if it may.
+func breach(from, imported string) string {
+	to, own := strings.CutPrefix(imported, ownPrefix)
+	switch {
+	case imported == "syscall/js" && !within(from, "browser"):
+		return from + " imports syscall/js, which only browser may"
+	case own && place(to) > place(from):
+		return fmt.Sprintf("%s imports %s, which comes later in layers", from, to)
+	}
+	return ""
+}
+
+// breaches reads every Go file but tests, whatever its build tags.
+func breaches(t *testing.T, source fs.FS) []string {
+	var found []string
+	require.NoError(t, fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
+		if path.Base(name) == "testdata" {
+			return fs.SkipDir
+		}
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		from := strings.TrimPrefix(path.Dir(name), "internal/")
+		if place(from) < 0 {
+			found = append(found, from+" is not in layers")
+			return nil
+		}
+		for _, imported := range importsOf(t, source, name) {
+			if why := breach(from, imported); why != "" {
+				found = append(found, why)
+			}
+		}
+		return nil
+	}))
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func importsOf(t *testing.T, source fs.FS, name string) []string {
+	text, err := fs.ReadFile(source, name)
+	require.NoError(t, err)
+	file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
+	require.NoError(t, err)
+	var paths []string
+	for _, spec := range file.Imports {
+		paths = append(paths, strings.Trim(spec.Path.Value, `"`))
+	}
+	return paths
+}
+
+func TestPackagesImportOnlyWhatIsBelowThem(t *testing.T) {
+	assert.Empty(t, breaches(t, os.DirFS(".")))
+}
+
+func TestBreachesAreFound(t *testing.T) {
+	importing := func(path string) *fstest.MapFile {
+		return &fstest.MapFile{Data: fmt.Appendf(nil, "package p\nimport %q", path)}
+	}
+	assert.Equal(t, []string{
+		"agent imports syscall/js, which only browser may",
+		"llm imports app, which comes later in layers",
+		"stranger is not in layers",
+	}, breaches(t, fstest.MapFS{
+		"internal/agent/a.go":     importing("syscall/js"),
+		"internal/browser/a.go":   importing("syscall/js"),
+		"internal/llm/a.go":       importing(ownPrefix + "app"),
+		"internal/stranger/a.go":  importing("fmt"),
+		"internal/wire/chat/a.go": importing(ownPrefix + "wire/sse"),
+	}))
+}
+
+func TestTheCoreLeavesOutHeavyLibraries(t *testing.T) {
+	list := exec.Command("go", "list", "-buildvcs=false", "-deps", "./cmd/core")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	list.Stderr = os.Stderr
+	output, err := list.Output()
+	require.NoError(t, err)
+
+	linked := strings.Fields(string(output))
+	require.Contains(t, linked, ownPrefix+"agent")
+	for _, name := range linked {
+		for library := range strings.FieldsSeq(heavy) {
+			assert.False(t, within(name, library), "the core links %s", name)
+		}
+	}
+}
