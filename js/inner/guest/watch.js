@@ -1,0 +1,72 @@
+"use strict";
+/* exported Watch */
+
+/** Tells the host of console output, uncaught errors and blocked requests. */
+const Watch = (() => {
+  const MAX_TEXT = 50_000;
+  const PER_SECOND = { lines: 2000, characters: 500_000 };
+
+  /**
+   * Passes notes on, up to a rate. An endless loop that logs would otherwise bury the page in messages.
+   * @returns {(note: {kind: string, text: string, stack?: string}) => void}
+   */
+  function throttled() {
+    let [since, lines, characters, muted] = [0, 0, 0, false];
+    return (note) => {
+      if (Date.now() - since > 1000) [since, lines, characters, muted] = [Date.now(), 0, 0, false];
+      if (muted) return;
+      const cut = note.text.length - MAX_TEXT;
+      const text = cut > 0 ? `${note.text.slice(0, MAX_TEXT)}… (${cut} more characters)` : note.text;
+      Host.tell({ ...note, text });
+      muted = ++lines >= PER_SECOND.lines || (characters += text.length) >= PER_SECOND.characters;
+      if (muted) Host.tell({ kind: "log", text: "(output came too fast; some was dropped)" });
+    };
+  }
+  const print = throttled();
+  const complain = throttled();
+
+  /** A thrown value as a note. @param {unknown} thrown @param {string} [place] where, if its stack does not say */
+  function fault(thrown, place = "") {
+    const stack = thrown instanceof Error ? (thrown.stack ?? "").replace(String(thrown), "") : "";
+    // A syntax error's stack tells who loaded the script; only the event knows the faulty line.
+    const frames = thrown instanceof SyntaxError ? [place, stack] : [stack, place];
+    return { kind: "uncaught", text: Inspect.show(thrown), stack: frames.join("\n") };
+  }
+
+  function watchConsole() {
+    /** @param {string} kind @returns {(...args: unknown[]) => void} */
+    const writer =
+      (kind) =>
+      (...args) => {
+        const error = args.find((arg) => arg instanceof Error);
+        print({ kind, text: Inspect.line(args), stack: error && fault(error).stack });
+      };
+    /** @type {Map<string, number>} */
+    const timers = new Map();
+    const log = writer("log");
+    Object.assign(console, {
+      ...{ log, info: log, debug: log, trace: log, group: log, groupCollapsed: log },
+      dir: (/** @type {unknown} */ value) => log(value),
+      table: (/** @type {unknown} */ value) => log(value),
+      warn: writer("warn"),
+      error: writer("error"),
+      assert: (/** @type {unknown} */ ok, /** @type {unknown[]} */ ...args) =>
+        ok || console.error("Assertion failed:", ...args),
+      time: (label = "default") => timers.set(label, performance.now()),
+      timeEnd: (label = "default") => log(`${label}: ${(performance.now() - (timers.get(label) ?? NaN)).toFixed(1)} ms`),
+    });
+  }
+
+  function start() {
+    Object.assign(Error, { stackTraceLimit: 30 });
+    watchConsole();
+    addEventListener("error", (event) => {
+      if (!(event instanceof ErrorEvent)) return;
+      complain(fault(event.error ?? event.message, `${event.filename}:${event.lineno}:${event.colno}`));
+    });
+    addEventListener("unhandledrejection", (event) => complain(fault(event.reason)));
+    addEventListener("securitypolicyviolation", (event) => complain({ kind: "blocked", text: event.blockedURI }));
+  }
+
+  return { start, fault };
+})();

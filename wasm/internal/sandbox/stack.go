@@ -1,0 +1,50 @@
+package sandbox
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// maxFrames is how much of a stack a model is shown.
+const maxFrames = 4
+
+// Locator names the place in the user's code for a position that a browser
+// reported. It returns "" for code that is not theirs: packages, and the sandbox's own.
+type Locator func(script string, line, column int) string
+
+// stackFrame matches "at name (script:1:2)", "at script:1:2" and "name@script:1:2".
+var stackFrame = regexp.MustCompile(`^\s*(?:at )?(?:async )?(?:(.+?) \(|([^\s@:]*)@)?(\S+?):(\d+):(\d+)\)?$`)
+
+// trace keeps the frames of a browser's stack that lie in the user's code, each on a line of its own.
+func trace(stack string, locate Locator) string {
+	var out strings.Builder
+	seen := map[string]bool{}
+	for text := range strings.SplitSeq(stack, "\n") {
+		frame := stackFrame.FindStringSubmatch(text)
+		if frame == nil || len(seen) == maxFrames {
+			continue
+		}
+		line, _ := strconv.Atoi(frame[4])
+		column, _ := strconv.Atoi(frame[5])
+		if place := locate(frame[3], line, column); place != "" && !seen[place] {
+			seen[place] = true
+			out.WriteString("\n    at " + place)
+		}
+	}
+	return out.String()
+}
+
+// locateInBody finds places in the body of a function, which the runner puts
+// after one line of its own. A model cannot count lines, so each is quoted.
+func locateInBody(code string) Locator {
+	lines := strings.Split(code, "\n")
+	return func(script string, line, _ int) string {
+		if script != "run_js" && !strings.HasPrefix(script, "blob:") {
+			return ""
+		}
+		line = min(max(line-1, 1), len(lines))
+		return fmt.Sprintf("line %d: %s", line, clip(strings.TrimSpace(lines[line-1]), 160))
+	}
+}
