@@ -1,0 +1,93 @@
+/// <reference path="../guest/host.js" />
+/// <reference path="../guest/inspect.js" />
+/// <reference path="../guest/net.js" />
+/// <reference path="../guest/watch.js" />
+"use strict";
+/* exported Site */
+
+/**
+ * @typedef {object} Launch
+ * @property {string} address the page's URL in the workspace
+ * @property {string} html the linked page, which begins with its <base>
+ * @property {Shipped[]} files
+ * @property {string} guest the text of js/inner/guest, for workers
+ */
+
+/** Makes a document behave as a page on a server, in a preview or in an exported file. */
+const Site = (() => {
+  const WAIT_MS = 5000;
+
+  /** @param {{selector?: string, ms?: number}} request */
+  async function wait({ selector, ms = selector ? WAIT_MS : 1000 }) {
+    if (!selector) return Pace.sleep(ms).then(() => `Waited ${ms} ms.`);
+    for (const until = performance.now() + ms; ; await Pace.sleep(50)) {
+      try {
+        return `${Find.name(Find.one(selector).element)} is there.`;
+      } catch (error) {
+        if (error instanceof DOMException || performance.now() > until) throw error;
+      }
+    }
+  }
+
+  /** @type {Record<string, (request: any) => string | Promise<string>>} The navigate tool's actions. */
+  const ACTIONS = {
+    inspect: (request) => Outline.inspect(request),
+    text: (request) => Outline.text(request),
+    click: (request) => Pointer.click(request, "Clicked"),
+    double_click: (request) => Pointer.click(request, "Double-clicked"),
+    right_click: (request) => Pointer.click(request, "Right-clicked"),
+    hover: (request) => Pointer.hover(request),
+    drag: (request) => Pointer.drag(request),
+    scroll: (request) => Pointer.scroll(request),
+    type: (request) => Keyboard.type(request),
+    key: (request) => Keyboard.press(request),
+    wait,
+  };
+
+  /** @type {Asker} */
+  async function serve(name, args) {
+    if (name === "capture") return Capture.take(args);
+    if (name === "act") return { value: await Focus.during(async () => ACTIONS[args.action](args)) };
+    await Pace.rest();
+    return { value: Outline.scene() };
+  }
+
+  /**
+   * Replaces the document with the page. Opening it drops every listener, so they are added afterwards.
+   * @param {Launch} launch @param {Parameters<typeof Address.start>[1]} travel @param {() => void} prepare
+   */
+  function write({ address, html, files, guest }, travel, prepare) {
+    document.open();
+    Files.ship(files);
+    Address.start(address, travel);
+    Net.start(Address.href);
+    Xhr.start();
+    Elements.start();
+    Workers.start(guest);
+    prepare();
+    addEventListener("load", () => document.getElementById(location.hash.slice(1))?.scrollIntoView());
+    document.write(html);
+    document.close();
+  }
+
+  /** @param {MessagePort} port @param {Launch & {storage: Parameters<typeof StandIns.start>[0], sealed: boolean}} launch */
+  function preview(port, launch) {
+    Host.connect(Host.line(port, serve));
+    const travel = {
+      open: (/** @type {string} */ url) => Host.tell({ kind: "open", text: url }),
+      back: () => Host.tell({ kind: "back" }),
+    };
+    write(launch, travel, () => {
+      Watch.start();
+      StandIns.start(launch.storage);
+      Links.start(true);
+      [Focus, Pointer, Capture].forEach((part) => part.start());
+      addEventListener("pagehide", (event) => event.isTrusted && Host.tell({ kind: "left" }));
+      // No Content-Security-Policy governs WebRTC.
+      if (launch.sealed) Object.assign(window, { RTCPeerConnection: undefined, webkitRTCPeerConnection: undefined });
+      Host.tell({ kind: "started" });
+    });
+  }
+
+  return { preview, write };
+})();
