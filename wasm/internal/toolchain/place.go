@@ -39,14 +39,14 @@ type Script struct {
 
 // Locate maps a position that the browser reported to the workspace. It fails for the code of packages.
 func (l *Linked) Locate(url string, line, column int) (Place, bool) {
-	return l.locator()(url, line, column)
+	return l.Locator()(url, line, column)
 }
 
 var position = regexp.MustCompile(`((?:linked|about):[^\s:()]+):(\d+):(\d+)`)
 
 // Rewrite puts workspace places for the "url:line:column" positions in a text, such as a stack trace.
 func (l *Linked) Rewrite(text string) string {
-	locate := l.locator()
+	locate := l.Locator()
 	return position.ReplaceAllStringFunc(text, func(found string) string {
 		parts := position.FindStringSubmatch(found)
 		line, _ := strconv.Atoi(parts[2])
@@ -58,8 +58,8 @@ func (l *Linked) Rewrite(text string) string {
 	})
 }
 
-// locator reads a source map when it is first needed, and then only once.
-func (l *Linked) locator() func(url string, line, column int) (Place, bool) {
+// Locator is Locate for many positions: it reads each source map only once.
+func (l *Linked) Locator() func(url string, line, column int) (Place, bool) {
 	parsed := map[string]*sourcemap.Consumer{}
 	return func(url string, line, column int) (Place, bool) {
 		for _, script := range l.Scripts {

@@ -1,0 +1,7 @@
+/** What this worker uses of Go's wasm_exec.js. */
+declare class Go {
+  argv: string[];
+  exit: (code: number) => void;
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}

@@ -1,0 +1,66 @@
+"use strict";
+
+// Runs each request of the core to the toolchain in a worker of its own, and ends that worker afterwards.
+// The module is loaded and compiled at the first request. From then on, one spare worker waits, warmed up.
+(() => {
+  /** @typedef {{worker: Worker, outcome: Promise<Uint8Array>, ask?: CallContext["ask"]}} Instance */
+
+  /** @type {string | undefined} */
+  let address;
+  /** @type {Instance | undefined} */
+  let spare;
+
+  async function load() {
+    const [module, ...sources] = await Promise.all([
+      Assets.module("toolchain"),
+      ...(address ? [] : [Assets.text("wasm_exec"), Assets.text("toolchain-worker")]),
+    ]);
+    address ??= URL.createObjectURL(new Blob([sources.join("\n")], { type: "text/javascript" }));
+    return { module, address };
+  }
+
+  /** @param {{module: WebAssembly.Module, address: string}} program @param {boolean} isSpare @returns {Instance} */
+  function start({ module, address }, isSpare) {
+    const worker = new Worker(address, { name: "toolchain" });
+    /** @type {PromiseWithResolvers<Uint8Array>} */
+    const { promise, resolve, reject } = Promise.withResolvers();
+    /** @type {Instance} */
+    const instance = { worker, outcome: promise };
+    promise.catch(() => {}); // a spare's failure is told to the request that takes it
+    worker.onerror = (event) => reject(new Error(event.message || "the toolchain could not start"));
+    worker.onmessage = ({ data }) => {
+      if (data.kind === "ask") relay(instance, data);
+      if (data.kind === "done") resolve(data.body);
+      if (data.kind === "failed") reject(new Error(data.error));
+    };
+    worker.postMessage({ kind: "start", module, spare: isSpare });
+    return instance;
+  }
+
+  /** @param {Instance} instance @param {{id: number, name: string, json: string, blobs: Uint8Array[]}} question */
+  async function relay({ worker, ask }, { id, name, json, blobs }) {
+    try {
+      const answer = await ask?.(name, JSON.parse(json), blobs);
+      const buffers = answer?.blobs.map((blob) => /** @type {ArrayBuffer} */ (blob.buffer)) ?? [];
+      worker.postMessage({ kind: "answer", id, json: JSON.stringify(answer?.value), blobs: answer?.blobs }, buffers);
+    } catch (error) {
+      worker.postMessage({ kind: "answer", id, error: error instanceof Error ? error.message : String(error) });
+    }
+  }
+
+  Bridge.provide("toolchain", async ({ route }, { blobs, signal, ask }) => {
+    const program = await load();
+    signal.throwIfAborted();
+    const instance = spare ?? start(program, false);
+    spare = start(program, true);
+    instance.ask = ask;
+    instance.worker.postMessage({ kind: "request", route, body: blobs[0] });
+    /** @type {Promise<never>} */
+    const stopped = new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    try {
+      return { blobs: [await Promise.race([instance.outcome, stopped])] };
+    } finally {
+      instance.worker.terminate();
+    }
+  });
+})();

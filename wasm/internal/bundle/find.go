@@ -1,0 +1,177 @@
+package bundle
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	"buttercup/wasm/internal/toolchain"
+)
+
+var (
+	scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+	web    = regexp.MustCompile(`^(?i:https?:)?//`)
+)
+
+func isWeb(reference string) bool { return web.MatchString(reference) }
+
+func isRelative(specifier string) bool {
+	return strings.HasPrefix(specifier, "/") || strings.HasPrefix(specifier+"/", "./") || strings.HasPrefix(specifier+"/", "../")
+}
+
+// urlOf gives the URL of a workspace path. A URL is its own.
+func urlOf(file string) string {
+	if isWeb(file) {
+		return file
+	}
+	return toolchain.Root + (&url.URL{Path: "/" + file}).EscapedPath()[1:]
+}
+
+// webAddress resolves a reference if it, or the file that holds it, is on the web.
+func webAddress(reference, from string) (string, bool) {
+	if !isWeb(reference) && !isWeb(from) {
+		return "", false
+	}
+	base, errBase := url.Parse(urlOf(from))
+	target, errTarget := url.Parse(reference)
+	if errBase != nil || errTarget != nil {
+		return reference, true // the download says what is wrong with it
+	}
+	return base.ResolveReference(target).String(), true
+}
+
+// locate resolves a URL in HTML or CSS. It gives no module for those that name no file, such as "#a" and data: URLs.
+func (l *linker) locate(reference, from string) (module, error) {
+	reference = strings.TrimSpace(reference)
+	if reference == "" || reference[0] == '#' || (scheme.MatchString(reference) && !isWeb(reference)) {
+		return module{}, nil
+	}
+	if address, ok := webAddress(reference, from); ok {
+		return module{onWeb, address}, nil
+	}
+	file, err := l.find(reference, from, asWritten)
+	return module{inWorkspace, file}, err
+}
+
+// asWritten and scriptEndings list the files that a path may stand for.
+func asWritten(name string) []string { return []string{name} }
+
+func scriptEndings(name string) []string {
+	names := []string{name}
+	if stem, ok := strings.CutSuffix(name, ".js"); ok {
+		names = append(names, stem+".ts", stem+".tsx") // TypeScript imports a file by its compiled name
+	}
+	for _, stem := range []string{name, path.Join(name, "index")} {
+		for _, extension := range []string{".tsx", ".ts", ".jsx", ".js", ".mjs", ".json"} {
+			names = append(names, stem+extension)
+		}
+	}
+	return names
+}
+
+// find resolves a reference in the workspace file from. A path from "/" starts
+// at the site's root, which is the entry's folder or one above it, or its public/.
+func (l *linker) find(reference, from string, endings func(string) []string) (string, error) {
+	name, _, _ := strings.Cut(strings.ReplaceAll(reference, `\`, "/"), "#")
+	name, _, _ = strings.Cut(name, "?")
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		name = unescaped
+	}
+	roots := []string{path.Dir(from)}
+	if strings.HasPrefix(name, "/") {
+		roots = nil
+		for _, folder := range l.folders() {
+			roots = append(roots, folder, path.Join(folder, "public"))
+		}
+	}
+	for _, root := range roots {
+		for _, file := range endings(under(root, name)) {
+			if l.isFile(file) {
+				return file, nil
+			}
+		}
+	}
+	return "", errors.New(l.missing(under(roots[0], name)))
+}
+
+// under joins as a URL does: ".." stops at the root.
+func under(folder, name string) string { return path.Clean(path.Join("/", folder, name)[1:]) }
+
+// missing says that a file is not there, and names one that differs only by folder, case or extension.
+func (l *linker) missing(name string) string {
+	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+	near, budget := "", 2000
+	_ = fs.WalkDir(l.files, ".", func(file string, d fs.DirEntry, err error) error {
+		if budget--; err != nil || budget < 0 {
+			return fs.SkipAll
+		}
+		sameName := strings.EqualFold(path.Base(file), path.Base(name))
+		sameKind := isScript(file) == isScript(name) && isAsset(file) == isAsset(name)
+		if !d.IsDir() && (sameName || (near == "" && sameKind && strings.EqualFold(stem(file), stem(name)))) {
+			near = file
+		}
+		return nil
+	})
+	if near != "" {
+		return fmt.Sprintf("there is no file %s; did you mean %s?", name, near)
+	}
+	return "there is no file " + name
+}
+
+// mediaType knows the pictures, fonts, sounds and videos that a page may embed; "" for other files.
+func mediaType(name string) string {
+	switch extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); extension {
+	case "png", "jpeg", "gif", "webp", "avif", "bmp":
+		return "image/" + extension
+	case "jpg":
+		return "image/jpeg"
+	case "svg":
+		return "image/svg+xml"
+	case "ico":
+		return "image/x-icon"
+	case "woff", "woff2", "ttf", "otf":
+		return "font/" + extension
+	case "wav", "ogg", "flac", "aac":
+		return "audio/" + extension
+	case "mp3":
+		return "audio/mpeg"
+	case "m4a":
+		return "audio/mp4"
+	case "mp4", "webm":
+		return "video/" + extension
+	case "vtt":
+		return "text/vtt"
+	}
+	return ""
+}
+
+func dataURL(mediaType string, data []byte) string {
+	return "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data)
+}
+
+// templateImport matches the start of import(`./folder/${name}.js`).
+var templateImport = regexp.MustCompile("\\bimport\\(\\s*`(\\.\\.?/[^`$]*)\\$\\{[^`]*\\}([^`$}]*)`\\s*\\)")
+
+// expandImports makes import() of a path that is computed at run time choose among the files that it could name.
+func (l *linker) expandImports(code, file string) string {
+	if !strings.Contains(code, "import(") {
+		return code
+	}
+	return templateImport.ReplaceAllStringFunc(code, func(call string) string {
+		parts := templateImport.FindStringSubmatch(call)
+		folder, start := path.Split(parts[1])
+		entries, _ := fs.ReadDir(l.files, under(path.Dir(file), folder))
+		var table strings.Builder
+		for _, entry := range entries {
+			if name := entry.Name(); !entry.IsDir() && strings.HasPrefix(name, start) && strings.HasSuffix(name, parts[2]) {
+				fmt.Fprintf(&table, "%[1]s: () => import(%[1]s), ", quote(folder+name))
+			}
+		}
+		return fmt.Sprintf("__buttercup.pick({%s}, %s", table.String(), strings.TrimPrefix(call, "import("))
+	})
+}

@@ -1,0 +1,35 @@
+// What linked code calls: the page's one copy of each package, and the page's modules for import() in classic scripts.
+globalThis.__location ??= globalThis.location;
+globalThis.__buttercup ??= (() => {
+  const factories = new Map();
+  const entries = new Map();
+  const loaders = Promise.withResolvers();
+
+  function require(name, entry) {
+    if (!factories.has(name)) throw new Error(`Cannot find the package "${name}". Import it from the app.`);
+    if (!entries.has(name)) {
+      const module = {};
+      factories.get(name)(module);
+      entries.set(name, module.exports);
+    }
+    const load = entries.get(name)[entry];
+    if (!load) throw new Error(`Cannot find "${entry}" of the package "${name}". Import it from the app.`);
+    return load();
+  }
+
+  return {
+    require,
+    define: (name, factory) => factories.set(name, factory),
+    /** The page's modules, each a function that imports one. Set by the first module script. */
+    modules: [],
+    offer(modules) {
+      this.modules = modules;
+      loaders.resolve(modules);
+    },
+    load: async (index) => (await loaders.promise)[index](),
+    async pick(files, path) {
+      if (!Object.hasOwn(files, path)) throw new TypeError(`Cannot import ${path}: there is no such file`);
+      return files[path]();
+    },
+  };
+})();
