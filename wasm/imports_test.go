@@ -21,7 +21,7 @@ import (
 // written before it. A sub-package that is not listed stands with its parent.
 // To add a package, write its name after the last one that it imports.
 const layers = `
-	leaves:      llm event bridge fetch download store patch markdown picture
+	leaves:      llm event bridge fetch download store patch search markdown picture
 	parts:       vfs problem tool hub profile archive wire provider toolchain packages bundle shell sandbox skill task trace toolchain/handler
 	behaviour:   transcript agent compact prompt workspace toolbox flow
 	application: app

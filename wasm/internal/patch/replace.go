@@ -14,6 +14,10 @@ type Edit struct {
 	Old, New string
 	// All replaces every occurrence; without it there must be exactly one.
 	All bool
+	// Exact turns near matches off.
+	Exact bool
+	// MaxSize, unless 0, refuses a longer result before it is built.
+	MaxSize int
 }
 
 // Outcome is an applied Edit.
@@ -67,7 +71,7 @@ func (e Edit) Apply(text string) (Outcome, error) {
 	if hits, how := e.find(text); len(hits) > 0 {
 		return e.splice(text, hits, how)
 	}
-	if bare, ok := e.withoutLineNumbers(); ok {
+	if bare, ok := e.withoutLineNumbers(); ok && !e.Exact {
 		if hits, how := bare.find(text); len(hits) > 0 && startLines(text, hits) {
 			how.ignores = "pasted line numbers"
 			return bare.splice(text, hits, how)
@@ -86,7 +90,7 @@ func (e Edit) find(text string) ([]span, level) {
 		limit = 0
 	}
 	for _, how := range levels() {
-		if hits := how.find(text, e.Old, limit); len(hits) > 0 {
+		if hits := how.find(text, e.Old, limit); len(hits) > 0 || e.Exact {
 			return hits, how
 		}
 	}
@@ -96,6 +100,9 @@ func (e Edit) find(text string) ([]span, level) {
 func (e Edit) splice(text string, hits []span, how level) (Outcome, error) {
 	if len(hits) > 1 && !e.All {
 		return Outcome{}, ambiguous(text, hits)
+	}
+	if size := len(text) + len(hits)*(len(e.New)-len(e.Old)); e.MaxSize > 0 && size > e.MaxSize {
+		return Outcome{}, fmt.Errorf("the result would be %d bytes, over the limit of %d for one file", size, e.MaxSize)
 	}
 	rewriter := newRewriter(text, e, how.reindent)
 	var out strings.Builder

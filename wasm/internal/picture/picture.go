@@ -92,3 +92,9 @@ func encode(picture *image.RGBA, photo bool) (llm.Image, error) {
 	err := jpeg.Encode(&out, flat, &jpeg.Options{Quality: 85})
 	return llm.Image{MediaType: "image/jpeg", Data: out.Bytes()}, err
 }
+
+// Size gives a picture's width and height as they are stored, or zeros if data is no picture.
+func Size(data []byte) (width, height int) {
+	config, _, _ := image.DecodeConfig(bytes.NewReader(data))
+	return config.Width, config.Height
+}

@@ -1,0 +1,71 @@
+package search
+
+import "math/bits"
+
+// caseBit is all that tells an ASCII capital from its small letter. The sieve sets
+// it in every byte; that also confuses a few other pairs, which regexp sorts out.
+const caseBit = 0x20
+
+func blur(text string) string {
+	blurred := []byte(text)
+	for i := range blurred {
+		blurred[i] |= caseBit
+	}
+	return string(blurred)
+}
+
+// sieve finds any of some literals without reading every byte. If the shortest has
+// n bytes, each occurrence covers one of the pairs of bytes taken at steps of n-1,
+// so only those are looked up.
+type sieve struct {
+	literals []string
+	step     int
+	// offsets has, for each pair of bytes, a bit for each offset at which a literal holds it.
+	offsets [1 << 16]uint16
+}
+
+// newSieve returns nil if a literal is too short to look for.
+func newSieve(literals []string) *sieve {
+	step := min(shortest(literals)-1, 16)
+	if step < 1 {
+		return nil
+	}
+	s := &sieve{literals: literals, step: step}
+	for _, literal := range literals {
+		for i := range step {
+			s.offsets[pairAt(literal, i)] |= 1 << i
+		}
+	}
+	return s
+}
+
+func pairAt(text string, i int) uint16 {
+	return uint16(text[i]) | uint16(text[i+1])<<8 | caseBit<<8 | caseBit
+}
+
+// index returns the offset of the first literal in text, or -1.
+func (s *sieve) index(text string) int {
+	for i := s.step - 1; i+1 < len(text); i += s.step {
+		for offsets := s.offsets[pairAt(text, i)]; offsets != 0; {
+			offset := bits.Len16(offsets) - 1
+			if s.starts(text[i-offset:]) {
+				return i - offset
+			}
+			offsets &^= 1 << offset
+		}
+	}
+	return -1
+}
+
+func (s *sieve) starts(text string) bool {
+	for _, literal := range s.literals {
+		n := 0
+		for n < len(literal) && n < len(text) && text[n]|caseBit == literal[n] {
+			n++
+		}
+		if n == len(literal) {
+			return true
+		}
+	}
+	return false
+}
