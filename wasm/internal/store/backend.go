@@ -17,9 +17,8 @@ var (
 type Backend interface {
 	// Roots returns the root in each place, "" where there is none.
 	Roots(ctx context.Context) ([]string, error)
-	// Read returns each object's stored form, empty where it is missing. It looks in
-	// the places from the one numbered first, so that a corrupt copy can be passed over.
-	Read(ctx context.Context, first int, ids []ID) ([][]byte, error)
+	// Read returns each object's stored form in one of those places, empty where it is missing.
+	Read(ctx context.Context, place int, ids []ID) ([][]byte, error)
 	// Save writes the objects, then the root. After an error the old root stands.
 	Save(ctx context.Context, save Save) error
 	// Sweep removes every object but those to keep, and copies these to each place that lacks them.

@@ -28,7 +28,7 @@ func (s *Store) fill(objects []*Object, ids []ID, place int) error {
 	var at []int
 	var wanted []ID
 	for i, object := range objects {
-		if object == nil {
+		if object == nil && !ids[i].IsZero() {
 			at, wanted = append(at, i), append(wanted, ids[i])
 		}
 	}

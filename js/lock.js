@@ -1,0 +1,53 @@
+"use strict";
+/* exported Ownership */
+
+/** One tab at a time owns the store, by a Web Lock. */
+const Ownership = (() => {
+  const NAME = "bc:store";
+  /** A tab that is being reloaded or closed lets go of its lock a moment after the next one starts. */
+  const PATIENCE_MS = 1000;
+  /** @type {(() => void)[]} */
+  const listeners = [];
+  let held = false;
+
+  function lose() {
+    if (!held) return;
+    held = false;
+    for (const listener of listeners) listener();
+  }
+
+  /** Resolves once the lock is granted or refused; it is then kept for the life of the tab. @param {LockOptions} options */
+  function request(options) {
+    return new Promise((/** @type {(granted: boolean) => void} */ resolve) => {
+      // An insecure origin has no locks. There the newest tab wins, by the mark that js/storage.js leaves.
+      if (!navigator.locks) return resolve((held = true));
+      const keep = (/** @type {Lock | null} */ lock) => {
+        resolve((held = lock !== null));
+        return held ? new Promise(() => {}) : undefined;
+      };
+      navigator.locks.request(NAME, options, keep).catch((error) => {
+        if (error.name === "SecurityError") return resolve((held = true));
+        resolve(false);
+        lose();
+      });
+    });
+  }
+
+  return {
+    /** Takes the store if no other tab has it. */
+    acquire: async () => (await request({ ifAvailable: true })) || request({ signal: AbortSignal.timeout(PATIENCE_MS) }),
+    /** Takes the store from the tab that has it. */
+    takeOver: async () => void (await request({ steal: true })),
+    /** @param {() => void} listener called when another tab has taken the store */
+    onLost: (listener) => void listeners.push(listener),
+    /** Gives the store up, on finding that another tab has opened it. */
+    lose,
+    /** Throws unless this tab may write. */
+    check() {
+      if (!held) throw new Error("another tab has taken over");
+    },
+    get held() {
+      return held;
+    },
+  };
+})();

@@ -1,0 +1,122 @@
+"use strict";
+/* exported DatabasePlace */
+
+/** IndexedDB as a place for objects, and as a cache of downloads. */
+const DatabasePlace = (() => {
+  const NAME = "bc:store";
+  const TABLES = ["meta", "objects", "cache"];
+  /** This tab's mark, which it leaves on opening the database. */
+  const mark = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  /** @type {Promise<IDBDatabase> | null} */
+  let connection = null;
+
+  /** The browser may close a connection, as when site data is cleared; the next use then opens another. */
+  function connect() {
+    connection ??= new Promise((/** @type {(db: IDBDatabase) => void} */ resolve, reject) => {
+      const request = indexedDB.open(NAME, 1);
+      request.onupgradeneeded = () => TABLES.forEach((table) => request.result.createObjectStore(table));
+      request.onerror = () => reject(request.error);
+      request.onsuccess = () => {
+        const db = request.result;
+        db.onclose = db.onversionchange = () => {
+          db.close();
+          connection = null;
+        };
+        resolve(db);
+      };
+    }).catch((error) => {
+      connection = null;
+      throw error;
+    });
+    return connection;
+  }
+
+  /**
+   * Runs one transaction, and resolves to what work returned once it has completed.
+   * @template T
+   * @param {IDBTransactionMode} mode
+   * @param {(tables: Record<string, IDBObjectStore>) => T} work
+   * @returns {Promise<T>}
+   */
+  async function transact(mode, work) {
+    const transaction = (await connect()).transaction(TABLES, mode);
+    return new Promise((resolve, reject) => {
+      try {
+        const result = work(Object.fromEntries(TABLES.map((table) => [table, transaction.objectStore(table)])));
+        transaction.oncomplete = () => resolve(result);
+        transaction.onabort = () => reject(transaction.error ?? new Error("IndexedDB gave the transaction up"));
+      } catch (error) {
+        reject(error);
+        transaction.abort();
+      }
+    });
+  }
+
+  /**
+   * Writes only if no other tab has opened the database since this one did. The lock
+   * alone is not enough: a tab hears late that it has lost it, above all a frozen one.
+   * @param {(tables: Record<string, IDBObjectStore>) => void} work
+   */
+  function change(work) {
+    return transact("readwrite", (tables) => {
+      Ownership.check();
+      const owner = tables.meta.get("owner");
+      owner.onsuccess = () => {
+        if ((owner.result ?? mark) === mark) return;
+        owner.transaction?.abort();
+        Ownership.lose();
+      };
+      work(tables);
+    });
+  }
+
+  /** @type {Place["write"]} */
+  async function write({ ids, root }, data) {
+    try {
+      await change(({ meta, objects }) => {
+        ids.forEach((id, i) => objects.put(data[i].slice(), id)); // a view would be stored with its whole buffer
+        if (root) meta.put(root, "root");
+      });
+      return true;
+    } catch (error) {
+      if (error instanceof DOMException && error.name === "QuotaExceededError") return false;
+      throw error;
+    }
+  }
+
+  /** Reports whether this browser has the place. */
+  async function open() {
+    try {
+      await connect();
+    } catch (error) {
+      if (error instanceof DOMException && error.name === "VersionError") return "newer";
+      return false;
+    }
+    await transact("readwrite", ({ meta }) => meta.put(mark, "owner")).catch(() => {}); // a full database can still be read
+    return true;
+  }
+
+  return {
+    open,
+    write,
+    root: async () => String((await transact("readonly", ({ meta }) => meta.get("root"))).result ?? ""),
+    list: async () => (await transact("readonly", ({ objects }) => objects.getAllKeys())).result.map(String),
+    /** @param {string[]} ids */
+    async read(ids) {
+      const requests = await transact("readonly", ({ objects }) => ids.map((id) => objects.get(id)));
+      return requests.map(({ result }) => (result instanceof Uint8Array ? result : new Uint8Array()));
+    },
+    /** @param {string[]} ids */
+    remove: (ids) => change(({ objects }) => ids.forEach((id) => objects.delete(id))),
+    erase: () => change((tables) => Object.values(tables).forEach((table) => table.clear())),
+    async usage() {
+      const { usage = 0, quota = 0 } = (await navigator.storage?.estimate().catch(() => {})) ?? {};
+      return { used: usage, capacity: quota };
+    },
+    /** @param {string} key @returns {Promise<Uint8Array | undefined>} */
+    cacheGet: async (key) => (await transact("readonly", ({ cache }) => cache.get(key))).result,
+    /** @param {string} key @param {Uint8Array} data */
+    cachePut: (key, data) => change(({ cache }) => cache.put(data, key)),
+    cacheClear: () => change(({ cache }) => cache.clear()),
+  };
+})();
