@@ -36,12 +36,12 @@
 
   /** Waits until this tab owns the store: at once, or when the user takes it over. */
   async function own() {
-    if (await Lock.acquire()) return;
+    if (await Ownership.acquire()) return;
     await new Promise((run) => {
       const text = "ButterCup is open in another tab. Only one tab at a time can save your work.";
       Banner.show(text, [{ label: "TAKE OVER", run: () => run(null) }]);
     });
-    await Lock.takeOver();
+    await Ownership.takeOver();
     Banner.hide();
   }
 
@@ -74,6 +74,6 @@
     Started.reject(reason);
   }
 
-  Lock.onLost(() => giveUp(new Error("Another tab has taken over. Your work is there; reload to take it back.")));
+  Ownership.onLost(() => giveUp(new Error("Another tab has taken over. Your work is there; reload to take it back.")));
   run().catch(giveUp);
 })();
