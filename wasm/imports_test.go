@@ -22,7 +22,7 @@ import (
 // To add a package, write its name after the last one that it imports.
 const layers = `
 	leaves:      llm event bridge fetch download store patch search markdown picture
-	parts:       vfs problem tool hub profile archive wire provider toolchain packages bundle shell sandbox skill task trace toolchain/handler
+	parts:       vfs problem skill tool hub profile archive wire provider toolchain packages bundle shell sandbox task trace toolchain/handler
 	behaviour:   transcript agent compact prompt workspace toolbox flow
 	application: app
 	hosts:       browser native

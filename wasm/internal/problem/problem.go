@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -119,12 +120,7 @@ func (f Field) Decode(v any, takes string) error {
 func YAML(path, text string, firstLine int) ([]Field, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(strings.Repeat("\n", firstLine-1)+text), &document); err != nil {
-		line, cause := firstLine, strings.TrimPrefix(err.Error(), "yaml: ")
-		if m := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(cause); m != nil {
-			line, _ = strconv.Atoi(m[1])
-			cause = m[2]
-		}
-		return nil, At(path, max(line, firstLine), "not valid YAML: %s", cause)
+		return nil, At(path, firstLine+faultyLine(text, cause(err)), "not valid YAML: %s", cause(err))
 	}
 	if len(document.Content) == 0 {
 		return nil, nil
@@ -133,6 +129,20 @@ func YAML(path, text string, firstLine int) ([]Field, error) {
 		return nil, At(path, deep.Line, "it is nested deeper than the limit of %d", maxDepth)
 	}
 	return Fields(path, document.Content[0])
+}
+
+func cause(err error) string {
+	return regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(err.Error(), "")
+}
+
+// faultyLine finds, counting from 0, the first line with which the text fails for this
+// cause. The parser's own number is that of the block around the fault, or one less.
+func faultyLine(text, want string) int {
+	lines := strings.SplitAfter(text, "\n")
+	return sort.Search(len(lines)-1, func(last int) bool {
+		err := yaml.Unmarshal([]byte(strings.Join(lines[:last+1], "")), new(yaml.Node))
+		return err != nil && cause(err) == want
+	})
 }
 
 func below(node *yaml.Node, depth int) *yaml.Node {

@@ -29,9 +29,11 @@ func TestJSONNamesTheLine(t *testing.T) {
 
 func TestYAMLNamesTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"a: 1\n\tb: 2":   "a.md:3: not valid YAML",
-		"a: 1\nA: 2":     "a.md:3: a is given twice",
-		"just some text": "a.md:2: expected lines of the form key: value",
+		"a: 1\n\tb: 2":                "a.md:3: not valid YAML",
+		"a: 1\nb: [x\nc: 2\nd: 3":     "a.md:3: not valid YAML",
+		"a: 1\nb: 2\nc: 3\n- d\ne: 4": "a.md:5: not valid YAML",
+		"a: 1\nA: 2":                  "a.md:3: a is given twice",
+		"just some text":              "a.md:2: expected lines of the form key: value",
 		"a: " + strings.Repeat("[", 202) + strings.Repeat("]", 202): "a.md:2: it is nested deeper",
 	} {
 		_, err := YAML("a.md", text, 2)

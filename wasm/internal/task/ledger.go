@@ -1,0 +1,183 @@
+package task
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	firstBackoff   = 15 * time.Second
+	longestBackoff = 6 * time.Hour
+	// A ledger remembers this many cards that are gone, which undo could bring back.
+	keptGone = 50
+	// keptApprovals of one card lets undo go back to an earlier wording without disarming it.
+	keptApprovals = 4
+)
+
+// Ledger is what must not be rewound of one session's tasks. It is a value:
+// a change makes a new one. Its JSON form is stored.
+type Ledger struct {
+	Asleep bool           `json:"asleep,omitempty"`
+	Runs   map[string]Run `json:"runs,omitempty"`
+}
+
+// Run is the record of one card.
+type Run struct {
+	// Approved holds the digests of the wordings and schedules that may run.
+	Approved []string  `json:"approved,omitempty"`
+	ArmedAt  time.Time `json:"armedAt,omitzero"`
+	Started  time.Time `json:"started,omitzero"`
+	Ended    time.Time `json:"ended,omitzero"`
+	// Failures counts the runs that have failed in a row, and Failure says why the last did.
+	Failures int    `json:"failures,omitempty"`
+	Failure  string `json:"failure,omitempty"`
+}
+
+// key tells a card from an earlier one of the same name.
+func (c Card) key() string {
+	if c.Path == "" {
+		return "/duty"
+	}
+	return fmt.Sprintf("%s/%d", strings.ToLower(c.Name), max(c.CreatedAt.UnixMilli(), 0))
+}
+
+// digest covers what a card makes the agent do, and when.
+func (c Card) digest() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %d %d %d", c.Description, c.Interval, c.StartAt.UnixMilli(), c.EndAt.UnixMilli()))
+	return fmt.Sprintf("%x", sum[:12])
+}
+
+// Of returns a card's record.
+func (l Ledger) Of(c Card) Run { return l.Runs[c.key()] }
+
+func (l Ledger) with(c Card, change func(*Run)) Ledger {
+	run := l.Of(c)
+	change(&run)
+	runs := map[string]Run{}
+	maps.Copy(runs, l.Runs)
+	runs[c.key()] = run
+	l.Runs = runs
+	return l
+}
+
+// Armed reports whether the card, as it now reads, may run. No card may until it is armed.
+func (l Ledger) Armed(c Card) bool { return slices.Contains(l.Of(c).Approved, c.digest()) }
+
+// Arm lets the card run as it now reads.
+func (l Ledger) Arm(c Card, now time.Time) Ledger {
+	if l.Armed(c) {
+		return l
+	}
+	return l.with(c, func(r *Run) {
+		if len(r.Approved) == 0 {
+			r.ArmedAt = now
+		}
+		r.Approved = append(slices.Clone(r.Approved[max(len(r.Approved)+1-keptApprovals, 0):]), c.digest())
+	})
+}
+
+// Disarm makes the card wait for the user.
+func (l Ledger) Disarm(c Card) Ledger { return l.with(c, func(r *Run) { r.Approved = nil }) }
+
+// Start records a run before it begins, so that a crash cannot make it happen twice.
+func (l Ledger) Start(c Card, now time.Time) Ledger {
+	return l.with(c, func(r *Run) { r.Started, r.Failure = now, "" })
+}
+
+// End records how a run ended.
+func (l Ledger) End(c Card, now time.Time, failure error) Ledger {
+	return l.with(c, func(r *Run) {
+		if r.Ended = now; failure == nil {
+			r.Failures = 0
+		} else {
+			r.Failures, r.Failure = r.Failures+1, fmt.Sprintf("%.300s", failure)
+		}
+	})
+}
+
+// Again forgets a card's failures and, if it runs once, that it has.
+func (l Ledger) Again(c Card) Ledger {
+	return l.with(c, func(r *Run) {
+		if r.Failures, r.Failure = 0, ""; c.Interval == 0 {
+			r.Started, r.Ended = time.Time{}, time.Time{}
+		}
+	})
+}
+
+// Prune forgets all but the newest of the cards that are gone.
+func (l Ledger) Prune(present []Card) Ledger {
+	gone := slices.DeleteFunc(slices.Collect(maps.Keys(l.Runs)), func(key string) bool {
+		return slices.ContainsFunc(present, func(c Card) bool { return c.key() == key })
+	})
+	slices.SortFunc(gone, func(a, b string) int { return l.Runs[b].ArmedAt.Compare(l.Runs[a].ArmedAt) })
+	l.Runs = maps.Clone(l.Runs)
+	for _, key := range gone[min(keptGone, len(gone)):] {
+		delete(l.Runs, key) // if it comes back it is unarmed, so it still cannot fire twice
+	}
+	return l
+}
+
+// Next is when the card is due, which may be past, or else why it will not run.
+// However many runs were missed, one is due.
+func (l Ledger) Next(c Card, now time.Time) (next time.Time, whyNot string) {
+	run := l.Of(c)
+	last := latest(run.Started, run.Ended)
+	switch {
+	case !c.Live():
+		return next, string(c.Status)
+	case !l.Armed(c):
+		return next, "waits to be armed"
+	case run.Failure != "":
+		next = latest(c.StartAt, last.Add(backoff(c.Interval, run.Failures)))
+	case c.Interval > 0:
+		next = c.after(last, run.ArmedAt)
+	case last.IsZero() || c.StartAt.After(run.Started):
+		next = latest(c.StartAt, run.ArmedAt)
+	case run.Ended.Before(run.Started):
+		return next, "was interrupted; resume it to run it again"
+	default:
+		return next, "has run; resume it to run it again"
+	}
+	if !c.EndAt.IsZero() && latest(next, now).After(c.EndAt) {
+		return time.Time{}, "is past its end"
+	}
+	return next, ""
+}
+
+// after is a recurring card's first turn after its last run. One with a start keeps to that
+// start's beat; another counts from the end of its run, so that runs never crowd the user out.
+func (c Card) after(last, armed time.Time) time.Time {
+	made := c.CreatedAt
+	if made.IsZero() || made.After(armed) {
+		made = armed
+	}
+	last = latest(last, made)
+	switch {
+	case c.StartAt.After(last):
+		return c.StartAt
+	case c.StartAt.After(made):
+		return c.StartAt.Add((last.Sub(c.StartAt)/c.Interval + 1) * c.Interval)
+	}
+	return last.Add(c.Interval)
+}
+
+func backoff(interval time.Duration, failures int) time.Duration {
+	wait := max(interval, firstBackoff)
+	for range failures {
+		if wait < longestBackoff {
+			wait = min(2*wait, longestBackoff)
+		}
+	}
+	return wait
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
