@@ -1,0 +1,39 @@
+//go:build js && wasm
+
+// Command core is ButterCup in the tab: the app, wired to a worker's page and fetch.
+package main
+
+import (
+	"context"
+	"sync"
+
+	"buttercup/wasm/internal/app"
+	"buttercup/wasm/internal/bridge"
+	"buttercup/wasm/internal/browser"
+	"buttercup/wasm/internal/fetch"
+	"buttercup/wasm/internal/store"
+)
+
+func main() {
+	port := browser.NewPort()
+	// Opening reads storage through the port, so it can happen only once the port is serving.
+	open := sync.OnceValues(func() (bridge.Routes, error) {
+		ctx := context.Background()
+		saved, err := store.OpenPage(ctx, port)
+		if err != nil {
+			return nil, err
+		}
+		a, err := app.Open(ctx, app.Host{Store: saved, Fetch: fetch.Func(browser.Fetch), Emit: port.Emit, Page: port, Yield: port.Yield})
+		if err != nil {
+			return nil, err
+		}
+		return a.Routes(), nil
+	})
+	port.Serve(func(ctx context.Context, name string, in bridge.Payload) (bridge.Payload, error) {
+		routes, err := open()
+		if err != nil {
+			return bridge.Payload{}, err
+		}
+		return routes.Handle(ctx, name, in)
+	})
+}

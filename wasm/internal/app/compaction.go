@@ -1,0 +1,76 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"buttercup/wasm/internal/agent"
+	"buttercup/wasm/internal/compact"
+	"buttercup/wasm/internal/hub"
+	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/prompt"
+)
+
+// compaction is the job that would compact this session for a model.
+func (s *session) compaction(conn *connection, step agent.Step) compact.Job {
+	return compact.Job{
+		Log:          s.ws,
+		Limit:        compact.Threshold(s.app.config.current().CompactAt, conn.info.Window),
+		Window:       conn.info.Window,
+		Overhead:     compact.Overhead(step.Request),
+		Instructions: hub.Prompt("compact"),
+		Complete: func(ctx context.Context, req llm.Request) (llm.Message, error) {
+			return agent.Complete(ctx, conn.model, req, 0, func(e agent.Event) {
+				switch e := e.(type) {
+				case agent.Asking:
+					s.setPhase("compacting", "")
+				case agent.Retrying:
+					s.showRetry(e)
+				}
+			})
+		},
+	}
+}
+
+// compact runs a job and appends its summary. The transcript keeps every message.
+func (s *session) compact(ctx context.Context, job compact.Job) error {
+	outcome, err := job.Run(ctx)
+	if err != nil {
+		return fmt.Errorf("the conversation could not be compacted, and is unchanged: %w", err)
+	}
+	s.record(ctx, outcome.Summary)
+	s.spend(outcome.Summary.Usage)
+	if outcome.Abridged {
+		s.notify("The conversation was too long to summarise whole, so the model was shown its longest parts shortened.")
+	}
+	return nil
+}
+
+// compactNow compacts whatever the threshold says.
+func (s *session) compactNow(ctx context.Context, rules []prompt.Rule) error {
+	conn, err := s.app.connection(ctx)
+	if err != nil {
+		return err
+	}
+	return s.compact(ctx, s.compaction(conn, s.outline(conn.info.Window, rules)))
+}
+
+// compactCommand answers /compact.
+func (s *session) compactCommand(ctx context.Context, _ string) (string, error) {
+	defer s.setPhase("idle", "")
+	before, err := compact.Load(s.ws)
+	if err != nil {
+		return "", err
+	}
+	s.ws.Checkpoint("/compact")
+	if err := s.compactNow(ctx, prompt.Rules(s.ws)); errors.Is(err, compact.ErrNothing) {
+		return "There is nothing to compact yet.", nil
+	} else if err != nil {
+		return "", err
+	}
+	s.measure()
+	after, err := compact.Load(s.ws)
+	return fmt.Sprintf("Compacted the conversation from about %d to about %d tokens. The transcript keeps all of it; /undo takes this back.",
+		compact.Estimate(before.Messages...), compact.Estimate(after.Messages...)), err
+}

@@ -1,0 +1,5 @@
+package app
+
+import "buttercup/wasm/internal/tool"
+
+func (s *session) modeTools() []tool.Tool { return nil }

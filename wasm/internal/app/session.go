@@ -1,0 +1,110 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/transcript"
+	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/workspace"
+)
+
+// errStopped is the cause with which STOP ends a context.
+var errStopped = errors.New("stopped")
+
+// session is a workspace at work. It runs one thing at a time, and draws only while it is on screen.
+type session struct {
+	app     *App
+	ws      *workspace.Workspace
+	live    *transcript.Live
+	network *network
+	edits   edits
+	sandbox sandboxState
+	tools   func() []tool.Tool // made on first use
+	turn    chan struct{}      // full while something runs
+
+	mu      sync.Mutex
+	cancel  context.CancelCauseFunc
+	status  event.Status
+	unsaved bool // the last message could not be saved, and the user has been told
+}
+
+func (a *App) active() *session { return a.session(a.library.Active()) }
+
+func (a *App) session(ws *workspace.Workspace) *session {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if s := a.sessions[ws.ID()]; s != nil && s.ws == ws {
+		return s
+	}
+	s := &session{app: a, ws: ws, turn: make(chan struct{}, 1), status: event.Status{Phase: "idle"}}
+	s.tools = sync.OnceValue(s.builtInTools)
+	s.live = transcript.NewLive(s.emit)
+	s.network = &network{session: s, asking: make(chan struct{}, 1)}
+	ws.Watch(func(before, after vfs.Tree) { s.showFileChanges(before, after) })
+	a.sessions[ws.ID()] = s
+	return s
+}
+
+func (s *session) onScreen() bool { return s.app.library.Active() == s.ws }
+
+func (s *session) emit(e event.Event) {
+	if s.onScreen() {
+		s.app.host.Emit(e)
+	}
+}
+
+// notify tells the user something that the model need not know.
+func (s *session) notify(text string, actions ...event.Action) {
+	s.emit(s.app.item("notice", text, actions...))
+}
+
+func (s *session) fail(err error, actions ...event.Action) {
+	s.emit(s.app.item("error", sentence(err), actions...))
+}
+
+// exclusively runs fn when nothing else runs in this session. STOP ends its context.
+func (s *session) exclusively(ctx context.Context, fn func(context.Context) (string, error)) (string, error) {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	s.mu.Lock()
+	s.cancel = cancel
+	s.mu.Unlock()
+	return fn(ctx)
+}
+
+func (s *session) stop() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cancel != nil {
+		s.cancel(errStopped)
+	}
+}
+
+// record appends a message and draws it. It saves even after STOP. A failed save
+// does not end the work: the message stays in memory and goes with the next save.
+func (s *session) record(ctx context.Context, m llm.Message) {
+	m.Time = time.Now().UnixMilli()
+	s.live.Record(s.ws.Len(), m)
+	err := s.ws.Append(context.WithoutCancel(ctx), m)
+
+	s.mu.Lock()
+	told := s.unsaved
+	s.unsaved = err != nil
+	s.mu.Unlock()
+	if err != nil && !told {
+		s.fail(fmt.Errorf("the conversation is not being saved: %w", err))
+	}
+}

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"buttercup/wasm/internal/bridge"
+	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/toolbox"
+)
+
+// toolWorkspace is the session as its tools see it.
+func (s *session) toolWorkspace() toolbox.Workspace {
+	return toolbox.Workspace{
+		FS: s.ws,
+		Limit: func() (lines, bytes int) {
+			limit := tool.LimitFor(s.app.window())
+			return limit.Lines, limit.Bytes
+		},
+		Yield:  s.app.host.Yield,
+		Strict: func() bool { return !s.app.config.current().Recoveries },
+		Saw:    s.edits.saw,
+		Unseen: func(path string) bool { return slices.Contains(s.unseen(), path) },
+	}
+}
+
+// builtInTools makes the session's tools. Their order is part of the cached prompt.
+func (s *session) builtInTools() []tool.Tool {
+	return slices.Concat(
+		toolbox.Files(s.toolWorkspace()),
+		[]tool.Tool{toolbox.Todo(func(items []event.Todo) { s.emit(event.Todos{Items: items}) })},
+		s.sandboxTools(),
+		s.networkTools(),
+		s.transferTools(),
+		s.modeTools(),
+	)
+}
+
+func (s *session) enabledTools() []tool.Tool {
+	off := s.app.config.current().Off
+	return slices.DeleteFunc(slices.Clone(s.tools()), func(t tool.Tool) bool { return slices.Contains(off, t.Name) })
+}
+
+func (s *session) showTools() {
+	off, shown := s.app.config.current().Off, event.Tools{}
+	for _, t := range s.tools() {
+		shown.Tools = append(shown.Tools, event.Tool{Name: t.Name, Description: t.Description, Gate: string(t.Gate), Enabled: !slices.Contains(off, t.Name)})
+	}
+	s.emit(shown)
+}
+
+func (a *App) toolRoutes() bridge.Routes {
+	type toggle struct {
+		Name    string
+		Enabled bool
+	}
+	return bridge.Routes{"tools.switch": bridge.Action(func(ctx context.Context, in toggle) error {
+		defer a.active().showTools()
+		return a.config.update(ctx, func(s *saved) error {
+			s.Off = slices.DeleteFunc(slices.Clone(s.Off), func(name string) bool { return name == in.Name })
+			if !in.Enabled {
+				s.Off = append(s.Off, in.Name)
+			}
+			return nil
+		})
+	})}
+}
