@@ -43,6 +43,11 @@ func (f fence) csp() string {
 	return "default-src " + strings.Join(sources, " ") + "; " + always
 }
 
+// within reports whether f lets through nothing that other would stop.
+func (f fence) within(other fence) bool {
+	return other.open || (!f.open && !slices.ContainsFunc(f.origins, func(origin string) bool { return !other.admits(origin) }))
+}
+
 func (f fence) admits(origin string) bool { return f.open || slices.Contains(f.origins, origin) }
 
 // originOf gives the HTTP origin of an http, https, ws or wss address, or "".

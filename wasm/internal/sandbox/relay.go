@@ -28,28 +28,18 @@ const (
 // the core, so the key never enters a frame. One Relay serves one workspace.
 type Relay struct {
 	// Model gives the model that is chosen at the moment.
-	Model func() (llm.Model, error)
+	Model func(context.Context) (llm.Model, error)
 	// Allow asks the user whether sandboxed code may make that many more calls.
 	Allow func(ctx context.Context, calls int) (bool, error)
-	// Emit is sent a ModelCalls after every call.
-	Emit event.Sink
+	// Count is given the tally whenever it changes.
+	Count func(event.ModelCalls)
 
 	asking sync.Mutex // one question at a time
 	mu     sync.Mutex
-	tally  ModelCalls
+	tally  event.ModelCalls
 }
 
-// ModelCalls counts what sandboxed code has spent since the page was loaded.
-type ModelCalls struct {
-	Used    int `json:"used"`
-	Allowed int `json:"allowed"`
-	Tokens  int `json:"tokens"`
-}
-
-// Type implements event.Event.
-func (ModelCalls) Type() string { return "modelCalls" }
-
-func (r *Relay) update(change func(*ModelCalls)) ModelCalls {
+func (r *Relay) update(change func(*event.ModelCalls)) event.ModelCalls {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change(&r.tally)
@@ -74,7 +64,7 @@ func (a *allowance) spend(ctx context.Context, hold func() func()) error {
 	r := a.relay
 	r.asking.Lock()
 	defer r.asking.Unlock()
-	if now := r.update(func(*ModelCalls) {}); now.Used == now.Allowed {
+	if now := r.update(func(*event.ModelCalls) {}); now.Used == now.Allowed {
 		if a.refused {
 			return errRefused
 		}
@@ -87,10 +77,10 @@ func (a *allowance) spend(ctx context.Context, hold func() func()) error {
 		if a.refused = !allowed; a.refused {
 			return errRefused
 		}
-		r.update(func(t *ModelCalls) { t.Allowed += CallsPerGrant })
+		r.update(func(t *event.ModelCalls) { t.Allowed += CallsPerGrant })
 	}
 	a.calls.Add(1)
-	r.Emit(r.update(func(t *ModelCalls) { t.Used++ }))
+	r.Count(r.update(func(t *event.ModelCalls) { t.Used++ }))
 	return nil
 }
 
@@ -124,7 +114,7 @@ func (m *modelLine) answer(address string, body []byte) (bridge.Payload, error) 
 	if err != nil {
 		return m.fail(400, err)
 	}
-	model, err := m.calls.relay.Model()
+	model, err := m.calls.relay.Model(m.frame)
 	if err != nil {
 		return m.fail(403, err)
 	}
@@ -144,7 +134,7 @@ func (m *modelLine) answer(address string, body []byte) (bridge.Payload, error) 
 func (m *modelLine) call(ctx context.Context, model llm.Model, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	reply, err := model.Stream(ctx, req, emit)
 	r := m.calls.relay
-	r.Emit(r.update(func(t *ModelCalls) { t.Tokens += reply.Usage.Input + reply.Usage.Output }))
+	r.Count(r.update(func(t *event.ModelCalls) { t.Tokens += reply.Usage.Input + reply.Usage.Output }))
 	return reply, err
 }
 

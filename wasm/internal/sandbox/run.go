@@ -29,8 +29,8 @@ type Runner interface {
 type Job struct {
 	// Code is the body of an async function, unless Module is set.
 	Code string
-	// Module is the path of the entry from which Code, one ES module, was
-	// linked. Its default export or `main` is called, with Arg if there is one.
+	// Module is the path of the entry from which Code, one ES module, was linked:
+	// see Linking. Its default export or `main` is called, with Arg if there is one.
 	Module string
 	Arg    json.RawMessage
 	// Locate maps a module's positions to the workspace.
@@ -78,7 +78,7 @@ func (s Sandbox) runOnce(ctx context.Context, job Job, w *witness, calls *allowa
 	defer clock.stop()
 
 	var start sync.Once
-	routes := newServer(ctx, s.Files, w, calls, clock.hold).routes()
+	routes := newServer(ctx, s.Files, job.Module, w, calls, clock.hold).routes()
 	routes["notes"] = bridge.Action(func(_ context.Context, notes []Note) error {
 		for _, note := range notes {
 			if note.Kind == "started" {

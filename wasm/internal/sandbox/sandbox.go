@@ -6,16 +6,15 @@
 package sandbox
 
 import (
-	"io/fs"
-
 	"buttercup/wasm/internal/bridge"
 	"buttercup/wasm/internal/fetch"
+	"buttercup/wasm/internal/vfs"
 )
 
 // Sandbox is one workspace's way into the page's frames. It is a Runner.
 type Sandbox struct {
 	Page    bridge.Page
-	Files   fs.FS
+	Files   vfs.FS
 	Network fetch.Policy
 	// Relay answers for the model. Where it is nil, sandboxed code has no model.
 	Relay *Relay

@@ -12,11 +12,12 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/bridge"
+	"buttercup/wasm/internal/toolchain"
 	"buttercup/wasm/internal/vfs"
 )
 
-// Root is the address under which sandboxed code finds the workspace. The host can never exist.
-const Root = "https://workspace.buttercup.invalid/"
+// root is the address under which sandboxed code finds the workspace.
+const root = toolchain.Root
 
 // mediaTypes adds to the few that package mime knows where there is no system table.
 var mediaTypes = map[string]string{
@@ -33,19 +34,34 @@ func mediaType(name string) string {
 }
 
 // addressOf gives the URL of a workspace path.
-func addressOf(name string) string { return Root + (&url.URL{Path: name}).EscapedPath() }
+func addressOf(name string) string { return root + (&url.URL{Path: name}).EscapedPath() }
 
-// pathOf gives the workspace file that a URL names; as on a server, a folder means its index.html.
-func pathOf(files fs.FS, address string) (string, error) {
+// pathOf gives the workspace file that a URL names, seen from the file entry. As on a server, a folder
+// means its index.html. An app in a folder may take that folder, or its public/, for the site's root.
+func pathOf(files fs.FS, entry, address string) (string, error) {
 	u, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, Root) {
+	if err != nil || !strings.HasPrefix(address, root) {
 		return "", fmt.Errorf("%s is not in the workspace", clip(address, 200))
 	}
 	name := cmp.Or(path.Clean(u.Path)[1:], ".")
-	if info, err := fs.Stat(files, name); name == "." || (err == nil && info.IsDir()) {
-		name = path.Join(name, "index.html")
+	candidates := []string{name}
+	for folder := cmp.Or(entry, "."); folder != "."; {
+		folder = path.Dir(folder)
+		candidates = append(candidates, path.Join(folder, name), path.Join(folder, "public", strings.TrimPrefix(name, folder+"/")))
+	}
+	for _, candidate := range candidates {
+		for _, file := range []string{candidate, path.Join(candidate, "index.html")} {
+			if isFile(files, file) {
+				return file, nil
+			}
+		}
 	}
 	return name, nil
+}
+
+func isFile(files fs.FS, name string) bool {
+	info, err := fs.Stat(files, name)
+	return err == nil && !info.IsDir()
 }
 
 // listFiles gives the path of every file.
@@ -63,13 +79,14 @@ func listFiles(files fs.FS) ([]string, error) {
 // server answers what one frame may ask.
 type server struct {
 	files   fs.FS
+	entry   string // the page or the module that runs
 	witness *witness
 	model   *modelLine
 }
 
 // newServer serves a frame that lives as long as ctx. hold stops its clock while the user is asked.
-func newServer(ctx context.Context, files fs.FS, w *witness, calls *allowance, hold func() func()) server {
-	return server{files: files, witness: w, model: newModelLine(ctx, calls, hold, w)}
+func newServer(ctx context.Context, files fs.FS, entry string, w *witness, calls *allowance, hold func() func()) server {
+	return server{files: files, entry: entry, witness: w, model: newModelLine(ctx, calls, hold, w)}
 }
 
 type fileRequest struct{ Path string }
@@ -124,29 +141,31 @@ type response struct {
 }
 
 func (s server) fetch(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
-	request, err := bridge.Unpack[struct{ URL, Method string }](in)
+	request, err := bridge.Unpack[struct{ URL, Method, Stack string }](in)
 	if err != nil {
 		return bridge.Payload{}, err
 	}
 	if strings.HasPrefix(request.URL, modelRoot) {
 		return s.model.answer(request.URL, append(in.Blobs, nil)[0])
 	}
-	name, err := pathOf(s.files, request.URL)
+	name, err := pathOf(s.files, s.entry, request.URL)
 	if err != nil {
 		return bridge.Payload{}, err
 	}
 	if request.Method != "GET" && request.Method != "HEAD" {
-		return s.refuse(405, Error, fmt.Sprintf("%s %s: there is no server; files can only be read", clip(request.Method, 10), name))
+		why := fmt.Sprintf("%s %s: there is no server; files can only be read", clip(request.Method, 10), name)
+		s.witness.hear(Note{Kind: string(Error), Text: why, Stack: request.Stack})
+		return refusal(405, why)
 	}
 	data, err := s.bytes(name)
 	if err != nil {
-		return s.refuse(404, Missing, err.Error())
+		s.witness.missing(name, err, request.Stack)
+		return refusal(404, err.Error())
 	}
 	return bridge.Pack(response{Status: 200, Type: mediaType(name)}, data)
 }
 
-func (s server) refuse(status int, kind Kind, why string) (bridge.Payload, error) {
-	s.witness.add(Line{Kind: kind, Text: why})
+func refusal(status int, why string) (bridge.Payload, error) {
 	return bridge.Pack(response{Status: status, Type: "text/plain"}, []byte(why))
 }
 

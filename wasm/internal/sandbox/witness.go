@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -11,6 +13,8 @@ type witness struct {
 	locate Locator
 	// show, if set, is given each line as it comes.
 	show func(Line)
+	// foreseen holds the linker's problems, so that a file which it missed is not reported twice.
+	foreseen string
 
 	mu      sync.Mutex
 	journal Journal
@@ -24,6 +28,13 @@ func (w *witness) hear(note Note) {
 		w.add(Line{Kind: kind, Text: note.Text + trace(note.Stack, w.locate)})
 	case Blocked, "unreachable":
 		w.failedRequest(note)
+	}
+}
+
+// missing reports a file that is not there, with the place that asked for it.
+func (w *witness) missing(name string, why error, stack string) {
+	if place := trace(stack, w.locate); place != "" || !strings.Contains(w.foreseen, path.Base(name)) {
+		w.add(Line{Kind: Missing, Text: why.Error() + place})
 	}
 }
 
@@ -53,6 +64,15 @@ func (w *witness) add(lines ...Line) {
 	}
 }
 
+// inherit keeps lines that were shown for an earlier frame, and that nobody has taken yet.
+func (w *witness) inherit(lines []Line) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, line := range lines {
+		w.journal.Add(line)
+	}
+}
+
 // takeLines gives the lines since it was last called.
 func (w *witness) takeLines() []Line {
 	w.mu.Lock()
@@ -69,4 +89,11 @@ func (w *witness) takeShut() []string {
 	fresh := slices.Clone(w.shut[w.taken:])
 	w.taken = len(w.shut)
 	return fresh
+}
+
+// anyShut reports whether takeShut has something to give.
+func (w *witness) anyShut() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.taken < len(w.shut)
 }

@@ -10,11 +10,13 @@ import (
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/sandbox"
 	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/vfs"
 )
 
 const (
-	runJSTime  = 15 * time.Second
-	maxRunTime = 10 * time.Minute
+	runJSTime    = 15 * time.Second
+	runAgentTime = 20 * time.Second
+	maxRunTime   = 10 * time.Minute
 )
 
 type runJSInput struct {
@@ -35,6 +37,28 @@ func RunJS(runner sandbox.Runner) tool.Tool {
 		},
 		Run: func(ctx context.Context, in runJSInput) (tool.Result, error) {
 			return RunJob(ctx, runner, sandbox.Job{Code: in.Code, Timeout: runTime(in.TimeoutMS, runJSTime)})
+		},
+	})
+}
+
+type runAgentInput struct {
+	Entry     string `json:"entry"`
+	TimeoutMS int    `json:"timeout_ms,omitempty"`
+}
+
+// RunAgent is the run_agent tool. runner must link: see sandbox.Linking.
+func RunAgent(runner sandbox.Runner) tool.Tool {
+	return tool.New(tool.Def[runAgentInput]{
+		Name: "run_agent",
+		Description: "Run a JavaScript or TypeScript file of the workspace with its imports, and see its output. " +
+			"Its default export or main is called. No DOM or Node.",
+		Gate: tool.Execute,
+		Show: func(in runAgentInput) (llm.Display, error) {
+			_, err := vfs.Clean(in.Entry)
+			return llm.Display{Title: in.Entry}, err
+		},
+		Run: func(ctx context.Context, in runAgentInput) (tool.Result, error) {
+			return RunJob(ctx, runner, sandbox.Job{Module: in.Entry, Timeout: runTime(in.TimeoutMS, runAgentTime)})
 		},
 	})
 }
@@ -87,20 +111,28 @@ func consoleLines(lines []sandbox.Line) []string {
 }
 
 // runHints names the way out of the errors that come of taking the sandbox for Node or a page.
-func runHints(lines []sandbox.Line) (hints []string) {
-	all := strings.Join(consoleLines(lines), "\n")
-	for _, rule := range []struct {
-		signs []string
-		hint  string
-	}{
-		{[]string{"require is not defined", "process is not defined", "import statement", "token 'export'", "module specifier"},
+func runHints(lines []sandbox.Line) []string {
+	return hintsFor(lines, []hint{
+		{[]string{"require is not defined", "process is not defined", "import statement", "import declarations", "module specifier"},
 			"This is not Node. Read files with await files.read(path); run a module that has imports with run_agent."},
 		{[]string{"document is not defined", "window is not defined", "localStorage is not defined"},
 			"There is no DOM here. Run a page with preview."},
-	} {
-		if slices.ContainsFunc(rule.signs, func(sign string) bool { return strings.Contains(all, sign) }) {
-			hints = append(hints, rule.hint)
+	})
+}
+
+// hint is advice for a fault whose text holds one of the signs.
+type hint struct {
+	signs  []string
+	advice string
+}
+
+func hintsFor(lines []sandbox.Line, hints []hint) (advice []string) {
+	for _, h := range hints {
+		if slices.ContainsFunc(lines, func(line sandbox.Line) bool {
+			return line.Fault() && slices.ContainsFunc(h.signs, func(sign string) bool { return strings.Contains(line.Text, sign) })
+		}) {
+			advice = append(advice, h.advice)
 		}
 	}
-	return hints
+	return advice
 }

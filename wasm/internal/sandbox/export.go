@@ -1,0 +1,147 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/bridge"
+	"buttercup/wasm/internal/vfs"
+)
+
+// maxExport bounds the files inside one exported page, which a browser must hold as a single string.
+const maxExport = 128 << 20
+
+// workerCall finds the script of `new Worker("a.js")` and of `new Worker(new URL("./a.js", import.meta.url))`.
+var workerCall = regexp.MustCompile("new Worker\\(\\s*(?:new URL\\(\\s*)?[\"'`]([^\"'`]+)")
+
+// bundle is an app as js/inner/frame/standalone.js takes it.
+type bundle struct {
+	Entry   string            `json:"entry"`
+	Pages   map[string]string `json:"pages"`
+	Modules map[string]string `json:"modules"`
+	Files   []shipped         `json:"files"`
+}
+
+// Export gives one HTML file that runs an app with nothing beside it. It holds the
+// preview's own runtime, so what worked there works in it. A page that does not link is refused.
+func (p *Preview) Export(ctx context.Context, page string) (string, error) {
+	address, err := p.addressOfPage(page)
+	if err != nil {
+		return "", err
+	}
+	app, err := gather(ctx, p.Linker(), p.Files.Tree(), address)
+	if err != nil {
+		return "", err
+	}
+	runtime, err := bridge.Ask[struct{ Guest, Code string }](ctx, p.Page, "preview.runtime", nil)
+	if err != nil {
+		return "", err
+	}
+	// Marshal writes < as an escape, so nothing in the app can end the script.
+	data, err := json.Marshal([]any{runtime.Code + "\nStandalone.start(app, guest);", app, runtime.Guest})
+	const shell = `<!doctype html><meta charset="utf-8"><script>
+onload = () => (([code, ...parts]) => new Function("app", "guest", code)(...parts))(%s);
+</script>
+`
+	return fmt.Sprintf(shell, data), err
+}
+
+func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (*bundle, error) {
+	entry, err := pathOf(tree, "", address)
+	if err != nil {
+		return nil, err
+	}
+	contents, text, err := appFiles(tree, entry)
+	if err != nil {
+		return nil, err
+	}
+	var workers []string
+	for _, call := range workerCall.FindAllStringSubmatch(text, -1) {
+		workers = append(workers, path.Base(call[1]))
+	}
+	app := &bundle{Entry: address, Pages: map[string]string{}, Modules: map[string]string{}, Files: []shipped{}}
+	for _, file := range contents {
+		app.Files = append(app.Files, shipped{Path: file.Path, Type: mediaType(file.Path), Data: file.Data})
+		if file.Path == entry || mediaType(file.Path) == mediaType(".html") {
+			linked, err := linker.LinkPage(ctx, tree, file.Path)
+			if err != nil {
+				return nil, err
+			}
+			if linked.Failed() && file.Path == entry {
+				return nil, fmt.Errorf("%s was not exported, because it has faults:\n%s", entry, problemText(linked))
+			}
+			app.Pages[file.Path] = string(withBase(linked, addressOf(file.Path)))
+		}
+		if slices.Contains(workers, path.Base(file.Path)) {
+			if linked, err := linker.LinkModule(ctx, tree, file.Path); err == nil {
+				app.Modules[file.Path] = string(linked.Code)
+			}
+		}
+	}
+	return app, ctx.Err()
+}
+
+// appFiles picks the files of the app that starts at entry, and also returns all their text. Starting from the
+// page, it takes each file that those taken so far could name, so that notes and data beside an app stay private.
+func appFiles(tree vfs.Tree, entry string) (taken []vfs.Content, text string, err error) {
+	rest, err := tree.Files()
+	if err != nil {
+		return nil, "", err
+	}
+	var all strings.Builder
+	var size int64
+	for fresh := ""; ; {
+		var named []vfs.File
+		rest = slices.DeleteFunc(rest, func(file vfs.File) bool {
+			wanted := file.Path == entry || (!hidden(file.Path) && names(fresh, entry, file.Path))
+			if wanted {
+				named, size = append(named, file), size+file.Size()
+			}
+			return wanted
+		})
+		if size > maxExport {
+			return nil, "", fmt.Errorf("the app's files are over %s, too much for one page; export a ZIP", vfs.Size(maxExport))
+		}
+		if len(named) == 0 {
+			return taken, all.String(), nil
+		}
+		from := all.Len()
+		for content := range tree.Read(named) {
+			if content.Err != nil {
+				return nil, "", content.Err
+			}
+			taken = append(taken, content)
+			if text, err := vfs.Text(content.Data); err == nil {
+				all.WriteString(text + "\n")
+			}
+		}
+		fresh = all.String()[from:]
+	}
+}
+
+// names reports whether code could mean a file: by its name, as an import with no ending,
+// or by a name put together at run time from its folder or, under the page's folder, its ending.
+func names(code, entry, file string) bool {
+	folder, base, ending := path.Base(path.Dir(file)), path.Base(file), path.Ext(file)
+	signs := []string{base, strings.ReplaceAll(base, " ", "%20")}
+	for _, end := range []string{`"`, `'`, "`"} {
+		if slices.Contains([]string{".js", ".jsx", ".mjs", ".ts", ".tsx"}, ending) {
+			signs = append(signs, "/"+strings.TrimSuffix(base, ending)+end)
+		}
+		if folder != "." && path.Dir(file) != path.Dir(entry) {
+			signs = append(signs, folder+"/"+end, folder+"/${")
+			if strings.HasPrefix(base, "index.") {
+				signs = append(signs, "/"+folder+end)
+			}
+		}
+		if ending != "" && under(path.Dir(entry), file) {
+			signs = append(signs, end+ending+end, "}"+ending+end)
+		}
+	}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(code, sign) })
+}
