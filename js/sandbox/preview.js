@@ -14,7 +14,7 @@
   Bridge.provide("preview.runtime", async () => ({ value: await runtime() }));
 
   // The call lasts as long as the frame: Go ends it to take the frame down.
-  Bridge.provide("preview.mount", async ({ workspace, csp, size, files, ...launch }, context) => {
+  Bridge.provide("preview.mount", async ({ workspace, csp, size, first, files, ...launch }, context) => {
     const { signal, blobs } = context;
     const { guest, code } = await runtime();
     signal.throwIfAborted();
@@ -26,7 +26,7 @@
     };
     const iframe = Frame.create(csp, "allow-scripts allow-forms allow-pointer-lock");
     iframe.allow = "autoplay *; fullscreen *; gamepad *";
-    PreviewView.place(workspace, iframe, size);
+    PreviewView.place(workspace, iframe, first ? size : null);
     const program = `${code}\nSite.preview(port, start);\n//# sourceURL=buttercup`;
     const mount = { iframe, ask: Frame.connect(iframe, { program, start }, context) };
     mounted.set(workspace, mount);

@@ -90,8 +90,7 @@ const Outline = (() => {
     return style.backgroundColor !== "rgba(0, 0, 0, 0)" && !element.querySelector("canvas");
   }
 
-  /** The facts from which Go judges the page; see sandbox.Scene. */
-  function scene() {
+  function survey() {
     const shown = document.body ? Find.all("*", document.body).filter(Find.visible) : [];
     const canvases = shown.filter((element) => element instanceof HTMLCanvasElement);
     const count = (/** @type {string} */ selector) => shown.filter((element) => element.matches(selector)).length;
@@ -108,9 +107,25 @@ const Outline = (() => {
       canvases: canvases.length,
       blankCanvases: canvases.slice(0, 8).filter(blank).length,
       painted: shown.some((element) => element.localName !== "canvas" && paints(element)),
-      paused: document.hidden,
+      loading: Pace.loading(),
     };
   }
 
-  return { inspect, text, scene, state };
+  function empty() {
+    const { text, controls, pictures, canvases, blankCanvases, painted } = survey();
+    return !text && !controls && !pictures && canvases === blankCanvases && !painted;
+  }
+
+  /** @type {Set<string>} */
+  let known = new Set();
+
+  /** The facts from which Go words its report; see sandbox.Scene. */
+  function scene() {
+    const lines = new Set(textOf(document.body).split("\n"));
+    const changed = Find.brief([...lines].filter((line) => !known.has(line)).join(" | "), 300);
+    known = lines;
+    return { ...survey(), empty: empty(), changed };
+  }
+
+  return { inspect, text, scene, empty, state };
 })();

@@ -1,21 +1,79 @@
 "use strict";
 /* exported Pace */
 
-/** Waiting: for time, for frames, and for the page to come to rest. */
+/**
+ * Waiting: for time, for frames, and for the page to come to rest.
+ *
+ * People turn to another tab while the agent works. A browser then slows timers and stops animation frames, and
+ * every game would look blank. So time is kept by a worker, and while the agent looks, missing frames are made up.
+ */
 const Pace = (() => {
   const QUIET_MS = 120;
   /** A page that never rests, such as a game, is looked at after this long. */
   const RESTLESS_MS = 600;
   const LOADING_MS = 8000;
-  const realSetTimeout = setTimeout.bind(window);
+  const FRAME_MS = 16;
+  /** With no real frame for this long, the browser is taken to have stopped them. */
+  const STALLED_MS = 250;
+  const CLOCK = "onmessage = ({ data, ports }) => setTimeout(() => ports[0].postMessage(0), data)";
+  const RealWorker = Worker;
   const realFrame = requestAnimationFrame.bind(window);
+  const realCancel = cancelAnimationFrame.bind(window);
+  /** @type {Map<number, FrameRequestCallback>} */
+  const due = new Map();
+  /** @type {Worker | undefined} */
+  let clock;
 
-  /** @param {number} ms @returns {Promise<void>} */
-  const sleep = (ms) => new Promise((resolve) => realSetTimeout(resolve, ms));
+  /** @param {number} ms @returns {Promise<unknown>} */
+  function sleep(ms) {
+    clock ??= new RealWorker(URL.createObjectURL(new Blob([CLOCK])));
+    const { port1, port2 } = new MessageChannel();
+    clock.postMessage(ms, [port2]);
+    return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+  }
 
-  /** Waits for animation frames, or for a while where the tab gets none. */
+  function start() {
+    window.requestAnimationFrame = (callback) => {
+      const id = realFrame((time) => (due.delete(id), callback(time)));
+      due.set(id, callback);
+      return id;
+    };
+    window.cancelAnimationFrame = (id) => (due.delete(id), realCancel(id));
+  }
+
+  function makeUpFrame() {
+    const time = performance.now();
+    for (const [id, callback] of [...due]) {
+      if (!due.delete(id)) continue;
+      realCancel(id);
+      try {
+        callback(time);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+
+  /** Keeps animation frames coming until some work is done. @template T @param {Promise<T>} work */
+  function driving(work) {
+    let done = false;
+    (async () => {
+      /** When the real frame that is awaited was asked for; 0 once it has come. */
+      let asked = 0;
+      while (!done) {
+        if (!asked) {
+          asked = performance.now();
+          realFrame(() => (asked = 0));
+        }
+        await sleep(FRAME_MS);
+        if (asked && (document.hidden || performance.now() - asked > STALLED_MS)) makeUpFrame();
+      }
+    })();
+    return work.finally(() => (done = true));
+  }
+
   async function frames(count = 1) {
-    for (let i = 0; i < count && !document.hidden; i++) await Promise.race([new Promise(realFrame), sleep(250)]);
+    for (let i = 0; i < count; i++) await new Promise((resolve) => requestAnimationFrame(resolve));
   }
 
   const loading = () =>
@@ -45,5 +103,5 @@ const Pace = (() => {
     await frames(2);
   }
 
-  return { sleep, frames, rest };
+  return { start, sleep, frames, rest, driving, loading };
 })();

@@ -16,6 +16,7 @@
 /** Makes a document behave as a page on a server, in a preview or in an exported file. */
 const Site = (() => {
   const WAIT_MS = 5000;
+  const EMPTY_MS = 800;
 
   /** @param {{selector?: string, ms?: number}} request */
   async function wait({ selector, ms = selector ? WAIT_MS : 1000 }) {
@@ -44,12 +45,26 @@ const Site = (() => {
     wait,
   };
 
+  /** @param {{action: string}} request */
+  async function act(request) {
+    try {
+      return { told: await Focus.during(async () => ACTIONS[request.action](request)) };
+    } catch (error) {
+      return { told: error instanceof Error ? error.message : String(error), refused: true };
+    }
+  }
+
+  /** A page that is empty at first may be about to fill: it is given a second look before it is called empty. */
+  async function scene() {
+    await Pace.rest();
+    for (let waited = 0; waited < EMPTY_MS && Outline.empty(); waited += 100) await Pace.sleep(100);
+    return Outline.scene();
+  }
+
   /** @type {Asker} */
   async function serve(name, args) {
     if (name === "capture") return Capture.take(args);
-    if (name === "act") return { value: await Focus.during(async () => ACTIONS[args.action](args)) };
-    await Pace.rest();
-    return { value: Outline.scene() };
+    return { value: await (name === "act" ? act(args) : scene()) };
   }
 
   /**
@@ -72,7 +87,7 @@ const Site = (() => {
 
   /** @param {MessagePort} port @param {Launch & {storage: Parameters<typeof StandIns.start>[0], sealed: boolean}} launch */
   function preview(port, launch) {
-    Host.connect(Host.line(port, serve));
+    Host.connect(Host.line(port, (name, args) => Pace.driving(serve(name, args))));
     const travel = {
       open: (/** @type {string} */ url) => Host.tell({ kind: "open", text: url }),
       back: () => Host.tell({ kind: "back" }),
@@ -81,7 +96,7 @@ const Site = (() => {
       Watch.start();
       StandIns.start(launch.storage);
       Links.start(true);
-      [Focus, Pointer, Capture].forEach((part) => part.start());
+      [Pace, Focus, Pointer, Capture].forEach((part) => part.start());
       addEventListener("pagehide", (event) => event.isTrusted && Host.tell({ kind: "left" }));
       // No Content-Security-Policy governs WebRTC.
       if (launch.sealed) Object.assign(window, { RTCPeerConnection: undefined, webkitRTCPeerConnection: undefined });

@@ -28,9 +28,10 @@ const Net = (() => {
   /** @param {Request} request */
   async function relay(request) {
     const { url, method, signal } = request;
+    const { stack } = new Error(); // A missing file is reported with the place that asked for it.
     signal.throwIfAborted();
     const sent = new Uint8Array(await request.arrayBuffer());
-    const { value, blobs } = await Host.ask("fetch", { url, method }, [sent]);
+    const { value, blobs } = await Host.ask("fetch", { url, method, stack }, [sent]);
     const body = value.stream ? stream(value.stream, signal) : (blobs?.[0] ?? new Uint8Array());
     const headers = new Headers({ "content-type": value.type });
     if (body instanceof Uint8Array) headers.set("content-length", String(body.length));

@@ -74,15 +74,10 @@ type Scene struct {
 	Controls, Pictures, Canvases, BlankCanvases int
 	// Changed is the text that has appeared since the last Scene.
 	Changed string
-	// Painted is set if some element has a background or a border.
-	Painted bool
+	// Empty is set if a person would see nothing.
+	Empty bool
 	// Loading is set if a request was still open.
 	Loading bool
-}
-
-// Empty reports whether a person would see nothing.
-func (s Scene) Empty() bool {
-	return s.Text == "" && s.Controls+s.Pictures == 0 && s.Canvases == s.BlankCanvases && !s.Painted
 }
 
 // Open shows a page in place of the last one. page is a file or a folder, and may end in a query or a fragment.

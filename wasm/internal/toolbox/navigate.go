@@ -35,7 +35,7 @@ func Navigate(viewer Viewer) tool.Tool {
 			text = append(text, newConsole(report)...)
 			reads := in.Action == "inspect" || in.Action == "text"
 			switch {
-			case report.Moved || report.Scene.Empty():
+			case report.Moved || report.Scene.Empty:
 				text = append(text, sceneLines(report.Scene)...)
 			case !reads && report.Scene.Changed != "":
 				text = append(text, "New on the page: "+report.Scene.Changed)

@@ -43,7 +43,7 @@ func Preview(viewer Viewer) tool.Tool {
 				text = append(text, "localStorage is kept from earlier previews, with the keys "+someOf(report.Stored)+".")
 			}
 			result := pageResult(report, text)
-			result.Failed = report.Scene.Empty() || countFaults(report.Lines) > 0
+			result.Failed = report.Scene.Empty || countFaults(report.Lines) > 0
 			return result, nil
 		},
 	})
@@ -131,9 +131,9 @@ func pageHints(lines []sandbox.Line) []string {
 // sceneLines says what the page shows, and above all when that is nothing.
 func sceneLines(s sandbox.Scene) (text []string) {
 	switch {
-	case s.Empty() && s.Canvases > 0:
+	case s.Empty && s.Canvases > 0:
 		text = append(text, "THE PAGE LOOKS EMPTY: its canvas is all one colour, and there is nothing else.")
-	case s.Empty():
+	case s.Empty:
 		text = append(text, "THE PAGE IS EMPTY: no text, control or picture is visible.")
 	default:
 		if s.Text != "" {
@@ -161,7 +161,7 @@ func pageResult(report sandbox.Report, text []string) tool.Result {
 	summary := "ok"
 	if faults := countFaults(report.Lines); faults > 0 {
 		summary = fmt.Sprintf("errors: %d", faults)
-	} else if report.Scene.Empty() {
+	} else if report.Scene.Empty {
 		summary = "empty page"
 	}
 	if len(report.Stale) > 0 {

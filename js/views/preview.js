@@ -1,0 +1,205 @@
+"use strict";
+/* exported PreviewView */
+
+/** @typedef {{width: number, height: number}} FrameSize Zero fills the pane. */
+
+/** The PREVIEW pane. Each workspace has a frame and a console of its own; the active one's are in view. */
+const PreviewView = (() => {
+  const MAX_LINES = 500;
+  /** @type {Record<string, FrameSize>} */
+  const SIZES = {
+    FIT: { width: 0, height: 0 },
+    PHONE: { width: 390, height: 844 },
+    DESKTOP: { width: 1024, height: 768 },
+  };
+
+  const fresh = () => ({
+    iframe: /** @type {HTMLIFrameElement | null} */ (null),
+    size: SIZES.DESKTOP,
+    ...{ path: "", state: "closed", why: "", calls: "", faults: 0, stale: false },
+    lines: Dom.make("ol"),
+  });
+  /** @type {Map<string, ReturnType<typeof fresh>>} */
+  const previews = new Map();
+  /** @type {Set<string>} The active workspace's HTML files. */
+  const pages = new Set();
+  let active = "";
+  /** The size for a page that asks for none: the user's last choice. */
+  let chosen = SIZES.DESKTOP;
+
+  /** @param {string} workspace */
+  function of(workspace) {
+    const preview = previews.get(workspace) ?? fresh();
+    previews.set(workspace, preview);
+    return preview;
+  }
+
+  const open = () => Toast.command("preview.open", { path: picker.value });
+  const picker = Dom.make("select", { id: "preview-page", ariaLabel: "Page to preview", onchange: open });
+  const run = Dom.button("RUN", open, { id: "preview-run" });
+  const sizes = Object.entries(SIZES).map(([name, size]) => {
+    const choose = () => ((of(active).size = chosen = size), draw());
+    return { size, button: Dom.button(name, choose, { className: "quiet" }) };
+  });
+  const full = Dom.button("FULL SCREEN", () => stage.requestFullscreen().catch(Toast.fail), { className: "quiet" });
+  const notice = Dom.make("div", { className: "blank" });
+  const stage = Dom.make("div", { id: "preview-stage" }, notice);
+  const tally = Dom.span("faults", "");
+  const facts = Dom.span("facts title", "");
+  const log = Dom.make("div", { id: "preview-console", role: "log", ariaLabel: "Console", ariaLive: "off", tabIndex: 0 });
+  const wipe = Dom.button("CLEAR STORAGE", () => Toast.command("preview.clearStorage"), {
+    className: "quiet",
+    title: "Empty the localStorage and cookies of this workspace's pages",
+  });
+  const drawer = Dom.make(
+    "details",
+    { id: "preview-drawer", ontoggle: () => log.scrollTo(0, log.scrollHeight) },
+    Dom.make("summary", {}, Dom.span("legend", "CONSOLE"), tally, facts),
+    log,
+    wipe,
+  );
+  const controls = Dom.make("div", { className: "sizes" }, ...sizes.map(({ button }) => button), full);
+  Dom.id("panel-preview").append(Dom.make("div", { className: "toolbar" }, picker, run, controls), stage, drawer);
+
+  /** Gives each frame its size, and scales it down to lie within the stage. */
+  function layOut() {
+    for (const [workspace, { iframe, size }] of previews) {
+      if (!iframe) continue;
+      const front = workspace === active;
+      const fills = front ? size.width === 0 || document.fullscreenElement === stage : false;
+      const { width, height } = fills
+        ? { width: stage.clientWidth, height: stage.clientHeight }
+        : size.width
+          ? size
+          : SIZES.DESKTOP;
+      const scale = Math.min(1, stage.clientWidth / width, stage.clientHeight / height);
+      Object.assign(iframe.style, { width: `${width}px`, height: `${height}px`, scale: String(scale) });
+      Object.assign(iframe, { id: front ? "preview" : "", tabIndex: front ? 0 : -1, ariaHidden: String(!front) });
+      if (!front) continue;
+      const zoom = scale < 1 ? ` at ${Math.round(scale * 100)}%` : "";
+      facts.textContent = [of(active).calls, `${width}×${height}${zoom}`].filter(Boolean).join(" · ");
+    }
+  }
+
+  /** What the stage says while it has no frame. @param {ReturnType<typeof fresh>} preview */
+  function absence({ state, path, why }) {
+    if (state !== "closed") return [`Linking ${path}…`, ""];
+    if (why) return ["The preview was closed", `${why[0].toUpperCase()}${why.slice(1)}.`];
+    if (pages.size > 0) return ["Nothing is running", "Choose a page and press RUN, or ask the agent to preview it."];
+    return ["Nothing to preview yet", "Ask for a page, a game or a chart, and it runs here."];
+  }
+
+  function drawPicker() {
+    const wanted = of(active).path || picker.value || "index.html";
+    Dom.fill(
+      picker,
+      [...pages].sort().map((path) => new Option(path, path, false, path === wanted)),
+    );
+  }
+
+  function drawTally() {
+    const { faults } = of(active);
+    tally.textContent = faults ? `${faults} ${faults === 1 ? "error" : "errors"}` : "";
+  }
+
+  function draw() {
+    const preview = of(active);
+    const [headline, advice] = absence(preview);
+    notice.replaceChildren(Dom.make("strong", {}, headline), advice);
+    notice.hidden = Boolean(preview.iframe);
+    picker.disabled = run.disabled = pages.size === 0;
+    full.disabled = !preview.iframe;
+    run.textContent = preview.iframe ? "RELOAD" : "RUN";
+    run.className = !preview.iframe || preview.stale ? "primary" : "";
+    run.title = preview.iframe && preview.stale ? "Files have changed since this page was loaded" : "";
+    for (const { size, button } of sizes) {
+      button.ariaPressed = String(size.width === preview.size.width && size.height === preview.size.height);
+    }
+    if (log.firstChild !== preview.lines) log.replaceChildren(preview.lines);
+    facts.textContent = preview.calls;
+    drawTally();
+    layOut();
+  }
+
+  /** Brings the pane to the front, unless that would cover what the user is working in. */
+  function reveal() {
+    const busy = document.activeElement?.matches("#panels :is(input, textarea, [contenteditable])");
+    if (!busy && !matchMedia("(max-width: 820px)").matches) Panels.show("preview");
+  }
+
+  Bridge.on("preview", ({ workspace, path, state, text = "" }) => {
+    const preview = Object.assign(of(workspace), { state, why: text, stale: false }, path && { path });
+    if (state === "linking") {
+      preview.lines.replaceChildren();
+      preview.faults = 0;
+    }
+    if (workspace !== active) return;
+    drawPicker();
+    draw();
+  });
+
+  let scrolling = false;
+  Bridge.on("console", ({ workspace, kind, text, fault }) => {
+    const preview = of(workspace);
+    preview.lines.append(Dom.make("li", { className: fault ? "fault" : kind }, text));
+    if (preview.lines.childElementCount > MAX_LINES) preview.lines.firstChild?.remove();
+    if (fault) preview.faults++;
+    if (scrolling) return;
+    scrolling = true;
+    queueMicrotask(() => {
+      scrolling = false;
+      drawTally();
+      if (drawer.open && !log.matches(":hover")) log.scrollTo(0, log.scrollHeight);
+    });
+  });
+
+  Bridge.on("modelCalls", ({ workspace, used, allowed, tokens }) => {
+    of(workspace).calls = `model calls ${used} of ${allowed}, ${tokens} tokens`;
+    draw();
+  });
+
+  Bridge.on("workspaces", (event) => {
+    active = event.active;
+    draw();
+  });
+
+  Bridge.on("files", ({ reset, put, removed }) => {
+    if (reset) pages.clear();
+    else of(active).stale = true;
+    for (const path of removed ?? []) pages.delete(path);
+    for (const { path } of put ?? []) if (/\.html?$/i.test(path)) pages.add(path);
+    drawPicker();
+    draw();
+  });
+
+  Bridge.on("restart", () => {
+    previews.clear();
+    draw();
+  });
+
+  new ResizeObserver(layOut).observe(stage);
+  draw();
+
+  return {
+    /**
+     * Puts a workspace's new frame on the stage.
+     * @param {string} workspace @param {HTMLIFrameElement} iframe
+     * @param {FrameSize | null} size what a new preview asks for; null for a further page of the same one
+     */
+    place(workspace, iframe, size) {
+      const preview = of(workspace);
+      preview.iframe?.remove();
+      preview.iframe = Object.assign(iframe, { title: "Preview" });
+      if (size) preview.size = size.width ? size : workspace === active ? chosen : SIZES.DESKTOP;
+      if (size && workspace === active) reveal();
+      draw();
+      stage.append(iframe);
+    },
+    /** @param {HTMLIFrameElement} iframe */
+    remove(iframe) {
+      iframe.remove();
+      for (const preview of previews.values()) if (preview.iframe === iframe) preview.iframe = null;
+      draw();
+    },
+  };
+})();
