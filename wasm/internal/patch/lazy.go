@@ -7,7 +7,7 @@ import (
 
 var (
 	// aside is the start of a line that could be a remark to the reader: a comment, a bracket or an ellipsis.
-	aside = regexp.MustCompile(`^(?://|#|/\*|\{\s*/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(?:\.\.\.|…)$`)
+	aside = regexp.MustCompile(`^(?://|#|/\*|\{\s*/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(?:\.\.\.|…)$|^[Rr]est of\b`)
 	// elision is the wording with which models leave text out.
 	elision = regexp.MustCompile(`(?i)\b(?:unchanged|omitted|for brevity|same as (?:before|above)|as before|(?:remains?|stays?) the same|` +
 		`(?:rest|remainder) of\b|(?:existing|previous|remaining|original|other) (?:\w+ )?(?:code|content|functions|methods|lines|styles|rows|implementation))` +

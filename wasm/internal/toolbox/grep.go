@@ -51,10 +51,13 @@ func (w Workspace) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 		return tool.Result{}, err
 	}
 	var skipped []string
+	searched := 0
 	full, going := false, func() bool { return w.breathe(ctx) == nil }
 	for file := range tree.Read(files) {
 		text, err := vfs.Text(file.Data)
-		if file.Err != nil || err != nil && picture.MediaType(file.Data) == "" {
+		if file.Err == nil && err == nil {
+			searched++
+		} else if picture.MediaType(file.Data) == "" {
 			skipped = append(skipped, file.Path)
 		}
 		for hit := range pattern.Lines(text, going) {
@@ -74,7 +77,7 @@ func (w Workspace) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 		summary = "over " + summary
 		out.note("There are more matches. Narrow the pattern, or choose files with glob.")
 	} else if out.lines == 0 {
-		out.note("No match in %s.", counted(len(files)-len(skipped), "file", "files"))
+		out.note("No match in %s.", counted(searched, "file", "files"))
 	}
 	noteSkipped(out, skipped, damage)
 	return tool.Result{Text: out.String(), Display: llm.Display{Summary: summary}}, nil

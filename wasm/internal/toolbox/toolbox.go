@@ -82,7 +82,7 @@ func (w Workspace) missing(name string) error {
 		}
 	}
 	if len(near) > 0 {
-		return fmt.Errorf("%s does not exist. Did you mean %s?", name, strings.Join(near, " or "))
+		return fmt.Errorf("%s does not exist: did you mean %s?", name, strings.Join(near, " or "))
 	}
 	return fmt.Errorf("%s does not exist: use list to see what does", name)
 }
