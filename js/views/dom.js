@@ -55,4 +55,15 @@ const Dom = {
     for (const child of children) fragment.append(child);
     parent.replaceChildren(fragment);
   },
+
+  /**
+   * Fills an element, and hands the focus to the new child with the id of the one that had it.
+   * @param {Element} parent
+   * @param {Iterable<Node>} children
+   */
+  redraw(parent, children) {
+    const focused = parent.querySelector(":focus")?.id;
+    Dom.fill(parent, children);
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  },
 };

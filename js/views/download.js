@@ -1,13 +1,16 @@
 "use strict";
+/* exported Download */
 
-// The page call "download": hands the user a file that the core has made.
-Bridge.provide(
-  "download",
-  (/** @type {{filename: string, mediaType: string}} */ { filename, mediaType }, { blobs }) => {
+/** Hands the user a file. The core asks for it with the page call "download". */
+const Download = {
+  /** @param {string} filename @param {string} mediaType @param {Uint8Array[]} parts */
+  offer(filename, mediaType, parts) {
     // The browser gives no sign of having read the blob, so it is kept for a generous while.
     const KEPT_MS = 60_000;
-    const href = URL.createObjectURL(new Blob(/** @type {BlobPart[]} */ (blobs), { type: mediaType }));
+    const href = URL.createObjectURL(new Blob(/** @type {BlobPart[]} */ (parts), { type: mediaType }));
     Dom.make("a", { href, download: filename }).click();
     setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
   },
-);
+};
+
+Bridge.provide("download", ({ filename, mediaType }, { blobs }) => Download.offer(filename, mediaType, blobs));

@@ -117,12 +117,69 @@ declare namespace Core {
     list: { id: string; name: string }[];
     undo?: string;
     redo?: string;
+    agents?: Agent[] | null;
+  }
+  interface Agent {
+    name: string;
+    description: string;
+  }
+  interface Tasks {
+    sessions: Session[] | null;
+    spent: number;
+    budget: number;
+  }
+  interface Session {
+    id: string;
+    name: string;
+    agent: string;
+    state: "idle" | "working" | "waiting" | "asleep";
+    active: boolean;
+    cards: TaskCard[] | null;
+    problems: string[] | null;
+  }
+  interface TaskCard {
+    name: string;
+    description: string;
+    status: string;
+    interval: number;
+    next: number;
+    last: number;
+    armed: boolean;
+    note: string;
+  }
+  /** The value of the command prompt.show. */
+  interface Prompt {
+    parts: PromptPart[] | null;
+    bytes: number;
+    tokens: number;
+    lean: boolean;
+  }
+  interface PromptPart {
+    name: string;
+    text: string;
+    bytes: number;
+    tokens: number;
+  }
+  /** One entry of the value of the command complete. */
+  interface Completion {
+    line: string;
+    hint: string;
+  }
+  /** The value of the command storage.usage. */
+  interface Usage {
+    local: Space;
+    database: Space;
+    persistent: boolean;
+  }
+  interface Space {
+    used: number;
+    capacity: number;
   }
   /** The value of the command files.open. */
   interface Opened {
-    kind: "text" | "picture" | "binary";
+    kind: "text" | "picture" | "other";
     text?: string;
-    note?: string;
+    why?: string;
     mediaType?: string;
     size: number;
     version: string;

@@ -92,6 +92,8 @@ const Items = (() => {
   function content(item) {
     if (item.card) return [toolCard(item, item.card)];
     if (item.kind in FOLDED) return [fold(item.id, [Dom.span("name", FOLDED[item.kind])], () => [text(item)])];
+    if (item.kind === "error")
+      return [Dom.make("div", { className: "text plain" }, ...Listing.commands(item.text ?? ""))];
     return [text(item), pictures(item)];
   }
 
@@ -102,7 +104,7 @@ const Items = (() => {
       { className: `item ${item.kind}`, ariaBusy: item.streaming ? "true" : null },
       ...content(item),
     );
-    node.dataset.kind = item.kind;
+    Object.assign(node.dataset, { id: item.id, kind: item.kind });
     for (const change of item.changes ?? []) node.append(changedFile(item, change));
     if (item.actions?.length) node.append(Dom.make("div", { className: "choices" }, ...item.actions.map(action)));
     return node;

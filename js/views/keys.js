@@ -31,14 +31,10 @@
     modelList.hidden = models.length === 0;
   }
 
-  /** In a check's text, an indented line is a command to copy. @param {string} text @param {string} state */
+  /** @param {string} text @param {string} state */
   function drawCheck(text, state) {
-    const lines = text.split("\n").filter((line) => line.trim());
     check.dataset.state = state;
-    Dom.fill(
-      check,
-      lines.map((line) => (/^\s/.test(line) ? Listing.copyable(Listing.code(line.trim())) : Dom.make("p", {}, line))),
-    );
+    Dom.fill(check, text ? [Dom.make("p", {}, ...Listing.commands(text))] : []);
   }
 
   async function save() {
@@ -51,7 +47,7 @@
       if (ok && !edited.has(apiKey)) apiKey.value = "";
     } catch (error) {
       for (const field of [provider, baseUrl, model, forgetKey]) edited.add(field);
-      drawCheck(/** @type {Error} */ (error).message, "error");
+      drawCheck(Toast.reason(error), "error");
     }
   }
 
@@ -67,12 +63,13 @@
   });
 
   Bridge.on("lamp", (/** @type {Core.Lamp} */ { state, text = "", usable }) => {
-    if (state !== "busy") drawCheck(state === "checking" ? "Checking…" : text, state);
+    if (state === "checking") drawCheck("Checking…", state);
+    else if (state !== "busy") drawCheck(text, state === "ready" ? "ready" : "error");
     Dom.id("welcome-keys").hidden = usable;
+    Dom.id("welcome-model").textContent = state === "ready" ? text : "";
     if (usable && !wasUsable && Panels.current() === "keys") {
       Panels.show("files");
-      Panels.showChat();
-      Dom.id("prompt").focus();
+      Prompt.focus();
     }
     wasUsable ||= usable;
   });

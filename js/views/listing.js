@@ -47,5 +47,15 @@ const Listing = (() => {
     return wrapper;
   }
 
-  return { code, diff, copyable };
+  /** A message in which each `backticked` command is code, with a button that copies it. @param {string} text */
+  function commands(text) {
+    return text.split(/`([^`\n]+)`/).map((part, i) => {
+      if (i % 2 === 0) return part;
+      const command = Dom.make("code", {}, part);
+      const button = Dom.button("COPY", () => copy(command, button), { ariaLabel: `Copy ${part}` });
+      return Dom.make("span", { className: "snippet" }, command, button);
+    });
+  }
+
+  return { commands, code, diff, copyable };
 })();

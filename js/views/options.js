@@ -23,10 +23,12 @@
   }
 
   Bridge.on("settings", (/** @type {Core.Settings} */ { values }) => {
-    saved = values;
+    saved = { ...values, network: values.networkIsDefault ? "" : values.network };
+    Dom.id("network-default").textContent = values.networkIsDefault ? `by provider: ${values.network}` : "by provider";
     controls.filter((control) => control !== typing).forEach(draw);
   });
 
+  form.onsubmit = (event) => event.preventDefault();
   form.oninput = ({ target }) => void (typing = target);
   for (const control of controls) {
     control.onchange = async () => {

@@ -76,7 +76,7 @@ const Panels = (() => {
   };
   chatButton.onclick = showChat;
   narrow.onchange = draw;
-  ["files", "tools", "preview", "keys"].forEach(add);
+  ["files", "preview", "tools", "tasks", "prompt", "trace", "keys"].forEach(add);
 
   return {
     add,

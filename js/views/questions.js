@@ -36,4 +36,5 @@
     Panels.showChat();
   });
   Bridge.on("answered", withdraw);
+  Bridge.on("restart", () => [...asked.keys()].forEach((id) => withdraw({ id })));
 })();

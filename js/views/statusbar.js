@@ -4,8 +4,7 @@
 (() => {
   /** @type {Record<string, string>} */
   const PHASE_LABELS = { waiting: "waiting for the model", streaming: "writing", tool: "running" };
-  const count = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
-  const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
+  const { short: count, percent } = Format;
   const phase = Dom.id("phase");
   let ticker = 0;
 
@@ -41,6 +40,11 @@
     drawCounts(status);
     clearInterval(ticker);
     if (status.phase !== "idle") ticker = window.setInterval(drawPhase, 500, status);
+  });
+
+  Bridge.on("restart", () => {
+    clearInterval(ticker);
+    phase.dataset.phase = phase.textContent = phase.title = "idle";
   });
 
   Bridge.on("settings", (/** @type {Core.Settings} */ { values }) => {

@@ -25,9 +25,15 @@ const Toast = (() => {
     timer = window.setTimeout(hide, SHOWN_MS);
   }
 
+  /** An error as a sentence. Only a plain word gets a capital: a path or a setting's name keeps its case. @param {unknown} error */
+  function reason(error) {
+    const text = error instanceof Error ? error.message : String(error);
+    return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  }
+
   /** @param {unknown} error */
   function fail(error) {
-    draw(error instanceof Error ? error.message : String(error), "failed");
+    draw(reason(error), "failed");
   }
 
   /**
@@ -46,5 +52,5 @@ const Toast = (() => {
     }
   }
 
-  return { show, fail, hide, command };
+  return { show, reason, fail, hide, command };
 })();

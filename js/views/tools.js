@@ -28,9 +28,7 @@
 
   Bridge.on("tools", (/** @type {Core.Tools} */ event) => {
     const tools = event.tools ?? [];
-    const focused = list.querySelector(":focus")?.id;
-    Dom.fill(list, tools.map(draw));
+    Dom.redraw(list, tools.map(draw));
     Dom.id("tool-count").textContent = `${tools.filter(({ enabled }) => enabled).length} of ${tools.length} on`;
-    if (focused) document.getElementById(focused)?.focus();
   });
 })();

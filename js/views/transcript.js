@@ -4,6 +4,10 @@
 /** The conversation: keeps its items in order, and follows the newest unless the reader has scrolled away. */
 const Transcript = (() => {
   const NEAR_END_PX = 24;
+  /** Past the first number of items, the oldest leave until the second is left. SHOW EARLIER fetches them again. */
+  const [MOST, KEPT] = [300, 200];
+  /** While someone reads further up, this many times more may gather. */
+  const READING_ROOM = 5;
   const scroller = Dom.id("transcript");
   const list = Dom.id("items");
   const earlierButton = Dom.typed("earlier", HTMLButtonElement);
@@ -43,10 +47,32 @@ const Transcript = (() => {
   function put(item) {
     const old = shown.get(item.id)?.node;
     const node = enter(item);
-    if (!old) return list.append(node);
+    if (!old) {
+      list.append(node);
+      return trim();
+    }
     const hadFocus = old.contains(document.activeElement);
     old.replaceWith(node);
     if (hadFocus) (node.querySelector("summary") ?? scroller).focus({ preventScroll: true });
+  }
+
+  /** The index in the log of the message that a node belongs to; NaN for a notice. @param {Element} node */
+  const messageOf = (node) => Number(/^m(\d+)/.exec(node.getAttribute("data-id") ?? "")?.[1]);
+
+  /** Cuts only where a message starts, because that is where a page of earlier items ends. */
+  function trim() {
+    const room = following ? 1 : READING_ROOM;
+    if (shown.size <= MOST * room) return;
+    const nodes = [...list.children];
+    const excess = nodes.slice(0, -KEPT * room);
+    const last = Math.max(earlier - 1, ...excess.map(messageOf).filter(Number.isInteger));
+    const end = nodes.findLastIndex((node) => messageOf(node) === last) + 1;
+    if (end === nodes.length) return;
+    for (const node of nodes.slice(0, Math.max(end, excess.length))) {
+      shown.delete(node.getAttribute("data-id") ?? "");
+      node.remove();
+    }
+    offerEarlier(last + 1);
   }
 
   /** @param {number} [before] */
@@ -60,6 +86,8 @@ const Transcript = (() => {
     /** @type {Core.Transcript} */
     const page = await Bridge.command("transcript.earlier", { before });
     if (askedFor !== shown || before !== earlier) return;
+    following = false;
+    if (!page.earlier && document.activeElement === earlierButton) scroller.focus();
     const fromEnd = scroller.scrollHeight - scroller.scrollTop;
     list.prepend(...(page.items ?? []).filter(({ id }) => !shown.has(id)).map(enter));
     offerEarlier(page.earlier);

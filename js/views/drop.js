@@ -1,0 +1,77 @@
+"use strict";
+
+// Files dropped on the page. Pictures dropped on the conversation join the prompt; all else is imported.
+// A view that wants a drop for itself calls preventDefault on dragover and on drop.
+(() => {
+  const chat = Dom.id("chat");
+  /** @type {HTMLElement | undefined} */
+  let marked;
+
+  /** @param {HTMLElement} [zone] @param {string} [text] */
+  function mark(zone, text = "") {
+    if (marked !== zone) marked?.classList.remove("dropping");
+    marked = zone;
+    zone?.classList.add("dropping");
+    zone?.setAttribute("data-drop", text);
+  }
+
+  /** @param {DragEvent} event @returns {DataTransferItem[]} the files that are ours to take */
+  function filesOf({ dataTransfer, defaultPrevented }) {
+    return defaultPrevented ? [] : [...(dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
+  }
+
+  /** @param {DragEvent} event */
+  const overChat = (event) => event.composedPath().includes(chat);
+
+  /** @param {FileSystemEntry} entry @returns {Promise<{path: string, file: File}[]>} */
+  async function walk(entry) {
+    if (entry.isFile) {
+      const file = await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle));
+      return [{ path: entry.fullPath.slice(1), file }];
+    }
+    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+    const found = [];
+    // A folder is listed a hundred entries at a time, until none comes.
+    for (;;) {
+      /** @type {FileSystemEntry[]} */
+      const entries = await new Promise((...settle) => reader.readEntries(...settle));
+      if (entries.length === 0) return found.flat();
+      found.push(...(await Promise.all(entries.map(walk))));
+    }
+  }
+
+  /** An item can be read only while its event runs. One that is not on a disk has no entry. @param {DataTransferItem} item */
+  async function contents(item) {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (entry?.isDirectory) return walk(entry);
+    return file ? [{ path: file.name, file }] : [];
+  }
+
+  /** @param {DragEvent} event */
+  async function drop(event) {
+    mark();
+    const items = filesOf(event);
+    if (items.length === 0) return;
+    event.preventDefault();
+    const attach = overChat(event) && items.every(Attachments.accepts);
+    try {
+      if (!attach) Toast.show("Looking through what you dropped…");
+      const offered = (await Promise.all(items.map(contents))).flat();
+      await (attach ? Attachments.add(offered.map(({ file }) => file)) : Transfer.take(offered));
+    } catch (error) {
+      Toast.fail(error);
+    }
+  }
+
+  addEventListener("dragover", (event) => {
+    const items = filesOf(event);
+    if (items.length === 0) return mark();
+    event.preventDefault();
+    if (overChat(event) && items.every(Attachments.accepts)) mark(chat, "Attach to the prompt");
+    else mark(overChat(event) ? chat : Dom.id("panels"), "Add to the workspace");
+  });
+  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || mark());
+  addEventListener("drop", drop);
+  // Caught on its way down, or the editor would type the dropped file into the open one.
+  Dom.id("viewer").addEventListener("drop", drop, { capture: true });
+})();

@@ -1,0 +1,18 @@
+/** What js/vendor/editor.mjs gives the page, once `Assets.script("editor")` has run. */
+declare function createCodeEditor(options: { path: string; text: string; onChange: () => void }): CodeEditor;
+
+interface CodeEditor {
+  dom: HTMLElement;
+  text(): string;
+  /** Whether the text differs from what was last loaded or saved. */
+  changed(): boolean;
+  markSaved(text: string): void;
+  /** Shows the file's new text, keeping the caret and the view where they can be kept. */
+  replace(text: string): void;
+  focus(): void;
+  destroy(): void;
+}
+
+interface Uint8Array {
+  toBase64(): string;
+}

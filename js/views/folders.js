@@ -1,0 +1,92 @@
+"use strict";
+/* exported Folders */
+
+/**
+ * A file, or a folder if it has children.
+ * @typedef {object} FolderEntry
+ * @property {string} name
+ * @property {string} path
+ * @property {number} size
+ * @property {Map<string, FolderEntry>} [children]
+ * @property {FolderEntry[]} [sorted] the children in order, until one comes or goes
+ */
+
+/** @typedef {{entry: FolderEntry, depth: number, position: number, siblings: number}} FolderRow */
+
+/** The workspace's paths as nested folders, kept up to date by the core's events. */
+const Folders = (() => {
+  /** @type {FolderEntry} */
+  const root = { name: "", path: "", size: 0, children: new Map() };
+  /** @type {Map<string, FolderEntry>} */
+  const files = new Map();
+  /** @type {Intl.Collator | undefined} */
+  let collator;
+
+  /** @param {{path: string, size: number}} file */
+  function put({ path, size }) {
+    let entry = root;
+    for (const name of path.split("/")) {
+      const children = (entry.children ??= new Map());
+      if (!children.has(name)) {
+        children.set(name, { name, path: entry === root ? name : `${entry.path}/${name}`, size: 0 });
+        entry.sorted = undefined;
+      }
+      entry = children.get(name);
+    }
+    entry.size = size;
+    files.set(path, entry);
+  }
+
+  /** Takes an entry out, and each folder that this leaves empty. @param {FolderEntry} folder @param {string[]} names */
+  function prune(folder, [name, ...rest]) {
+    const child = folder.children?.get(name);
+    if (child && rest.length > 0) prune(child, rest);
+    if (child?.children?.size) return;
+    folder.children?.delete(name);
+    folder.sorted = undefined;
+  }
+
+  /** @param {Core.Files} update */
+  function apply({ reset, put: added = [], removed = [] }) {
+    if (reset) {
+      Object.assign(root, { children: new Map(), sorted: undefined });
+      files.clear();
+    }
+    for (const path of removed) if (files.delete(path)) prune(root, path.split("/"));
+    added.forEach(put);
+  }
+
+  /** @param {FolderEntry} folder */
+  function childrenOf(folder) {
+    const { compare } = (collator ??= new Intl.Collator("en", { numeric: true }));
+    return (folder.sorted ??= [...(folder.children?.values() ?? [])].sort(
+      (a, b) => Number(!a.children) - Number(!b.children) || compare(a.name, b.name),
+    ));
+  }
+
+  /** Every entry that is not inside a closed folder. @param {(folder: FolderEntry) => boolean} isOpen */
+  function rows(isOpen) {
+    /** @type {FolderRow[]} */
+    const all = [];
+    /** @param {FolderEntry} folder @param {number} depth */
+    const walk = (folder, depth) =>
+      childrenOf(folder).forEach((entry, position, { length }) => {
+        all.push({ entry, depth, position, siblings: length });
+        if (entry.children && isOpen(entry)) walk(entry, depth + 1);
+      });
+    walk(root, 0);
+    return all;
+  }
+
+  /** The files whose path holds each of the words. @param {string} words @returns {FolderRow[]} */
+  function matching(words) {
+    const wanted = words.toLowerCase().split(/\s+/);
+    return [...files.values()]
+      .filter(({ path }) => wanted.every((word) => path.toLowerCase().includes(word)))
+      .map((entry, position, { length }) => ({ entry, depth: 0, position, siblings: length }));
+  }
+
+  Bridge.on("files", apply);
+
+  return { rows, matching, count: () => files.size, has: (/** @type {string} */ path) => files.has(path) };
+})();
