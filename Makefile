@@ -25,10 +25,10 @@ test-browser: test-tools single
 
 # These two need a real model, so they are no part of `make test`.
 test-live: test-tools build
-	node e2e/live/live.mjs
+	node e2e/live/live.mjs $(ARGS)
 
 eval: test-tools build
-	node e2e/eval/run.mjs
+	node e2e/eval/run.mjs $(ARGS)
 
 lint: lint-go lint-js
 

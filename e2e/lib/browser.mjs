@@ -28,9 +28,10 @@ const TIMEOUT = 60_000;
 const cleanups = [];
 let launched;
 
-/** The browser that a test file shares. */
-export function browser() {
-  launched ??= findChromium().then((executablePath) => chromium.launch({ executablePath, args: CHROMIUM_FLAGS }));
+/** The browser that a test file shares. The first call may name one more host for it to reach. */
+export function browser(host) {
+  const args = CHROMIUM_FLAGS.map((flag) => (host && flag.includes("EXCLUDE") ? `${flag}, EXCLUDE ${host}` : flag));
+  launched ??= findChromium().then((executablePath) => chromium.launch({ executablePath, args }));
   return launched;
 }
 
@@ -118,6 +119,15 @@ export async function open({ from = "localhost", provider, settings, configure =
   await tab.ready();
   if (configure) await tab.configure({ ...model.settings(provider), ...settings });
   return tab;
+}
+
+/** Opens ButterCup on a real endpoint, with the network tools off. `ready` is what KEYS says of it. */
+export async function openReal(settings) {
+  await browser(new URL(settings.baseUrl).hostname);
+  const tab = await open({ model: { url: settings.baseUrl }, configure: false });
+  const { ok, text } = await tab.page.evaluate((all) => buttercup.configure(all), { network: "off", ...settings });
+  assert.ok(ok, text);
+  return { tab, ready: text };
 }
 
 /** One open page. */
