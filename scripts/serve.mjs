@@ -16,7 +16,7 @@ export const MEDIA_TYPES = {
 };
 
 /** No part of a path may start with a dot, so none leaves these folders. */
-const PAGE_FILE = /^\/(index\.html|(css|js|build)(\/\w[\w.-]*)+)$/;
+const PAGE_FILE = /^\/(index\.html|(css|js|build|updates)(\/\w[\w.-]*)+)$/;
 
 /**
  * @param {string} root
