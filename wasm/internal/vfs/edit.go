@@ -243,3 +243,13 @@ func (n *node) files() (total int64) {
 	}
 	return total
 }
+
+// CheckPaths says why files with these paths could not be in one workspace, if they could not.
+func CheckPaths(paths ...string) error {
+	changes := make([]Change, len(paths))
+	for i, name := range paths {
+		changes[i].Path = name
+	}
+	_, err := Tree{}.Edit(&store.Batch{}, changes...)
+	return err
+}

@@ -120,3 +120,19 @@ func (t Tree) Read(files []File) iter.Seq[Content] {
 		}
 	}
 }
+
+// All reads every file that survives, as the changes that would write it. Beside them it says what is lost.
+func (t Tree) All() (files []Change, lost []string) {
+	listed, err := t.Files()
+	if err != nil {
+		lost = strings.Split(err.Error(), "\n")
+	}
+	for content := range t.Read(listed) {
+		if content.Err != nil {
+			lost = append(lost, content.Err.Error())
+		} else {
+			files = append(files, Change{Path: content.Path, Data: content.Data})
+		}
+	}
+	return files, lost
+}

@@ -82,43 +82,6 @@ func (l *Library) Add(ctx context.Context, name string, files []vfs.Change, mess
 	return made[0], nil
 }
 
-// Contents is what a new workspace starts with.
-type Contents struct {
-	Name     string
-	Files    []vfs.Change
-	Messages []llm.Message
-}
-
-// AddAll is Add for several workspaces: all are made, or none.
-func (l *Library) AddAll(ctx context.Context, all ...Contents) (made []*Workspace, err error) {
-	var batch store.Batch
-	states := make([]state, len(all))
-	for i, c := range all {
-		if states[i].Tree, err = (vfs.Tree{}).Edit(&batch, c.Files...); err != nil {
-			return nil, err
-		}
-		if states[i].Log, err = (log{}).append(l.store, &batch, c.Messages); err != nil {
-			return nil, err
-		}
-	}
-	var ids []string
-	err = l.save(ctx, &batch, func(x *index) error {
-		for i, c := range all {
-			name, err := x.checkName(c.Name, "")
-			if err != nil {
-				return err
-			}
-			ids = append(ids, x.add(name, states[i]))
-		}
-		return nil
-	}, func() {
-		for _, id := range ids {
-			made = append(made, l.open[id])
-		}
-	})
-	return made, err
-}
-
 // Switch makes a workspace the active one.
 func (l *Library) Switch(ctx context.Context, id string) error {
 	return l.update(ctx, func(x *index) error {
@@ -167,27 +130,6 @@ func (x *index) checkName(name, self string) (string, error) {
 func tidy(name string) string {
 	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	return norm.NFC.String(strings.Join(strings.FieldsFunc(strings.ToValidUTF8(name, "?"), blank), " "))
-}
-
-// FreeNames turns the names that new workspaces would like into names that they can have: "demo", "demo 2".
-func (l *Library) FreeNames(wanted ...string) []string {
-	l.mu.Lock()
-	trial := index{Made: l.index.Made, Workspaces: slices.Clone(l.index.Workspaces)}
-	l.mu.Unlock()
-	names := make([]string, len(wanted))
-	for i, want := range wanted {
-		name, err := trial.checkName(want, "")
-		stem := fmt.Sprintf("%.*s", maxName-8, tidy(want))
-		if stem == "" {
-			stem = "workspace"
-		}
-		for n := 2; err != nil; n++ {
-			name, err = trial.checkName(fmt.Sprintf("%s %d", stem, n), "")
-		}
-		names[i] = name
-		trial.add(name, state{})
-	}
-	return names
 }
 
 // Record reads what SetRecord saved into value, and reports whether there was anything.

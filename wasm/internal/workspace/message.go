@@ -3,6 +3,7 @@ package workspace
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/store"
@@ -13,6 +14,12 @@ const (
 	lostMessage = "A message is lost here: its stored data is missing or damaged."
 	lostPicture = "[A picture is lost here: its stored data is missing or damaged.]"
 )
+
+func hasLoss(m llm.Message) bool {
+	return slices.ContainsFunc(m.Parts, func(p llm.Part) bool {
+		return p.Text == lostMessage || p.Text == lostPicture || p.Result != nil && strings.HasSuffix(p.Result.Text, lostPicture)
+	})
+}
 
 // A message is stored as its JSON, with its pictures as bulky objects of their own, linked in order.
 type storedMessage struct {
