@@ -5,6 +5,7 @@
 (() => {
   /** @typedef {{worker: Worker, outcome: Promise<Uint8Array>, ask?: CallContext["ask"]}} Instance */
 
+  const SPARE_DELAY_MS = 250;
   /** @type {string | undefined} */
   let address;
   /** @type {Instance | undefined} */
@@ -19,21 +20,24 @@
     return { module, address };
   }
 
-  /** @param {{module: WebAssembly.Module, address: string}} program @param {boolean} isSpare @returns {Instance} */
-  function start({ module, address }, isSpare) {
+  /** @param {{module: WebAssembly.Module, address: string}} program @returns {Instance} */
+  function start({ module, address }) {
     const worker = new Worker(address, { name: "toolchain" });
     /** @type {PromiseWithResolvers<Uint8Array>} */
     const { promise, resolve, reject } = Promise.withResolvers();
     /** @type {Instance} */
     const instance = { worker, outcome: promise };
     promise.catch(() => {}); // a spare's failure is told to the request that takes it
-    worker.onerror = (event) => reject(new Error(event.message || "the toolchain could not start"));
+    worker.onerror = (event) => {
+      event.preventDefault(); // the request reports it
+      reject(new Error(`the toolchain stopped: ${event.message || "it could not start"}`));
+    };
     worker.onmessage = ({ data }) => {
       if (data.kind === "ask") relay(instance, data);
       if (data.kind === "done") resolve(data.body);
       if (data.kind === "failed") reject(new Error(data.error));
     };
-    worker.postMessage({ kind: "start", module, spare: isSpare });
+    worker.postMessage({ kind: "start", module });
     return instance;
   }
 
@@ -51,8 +55,8 @@
   Bridge.provide("toolchain", async ({ route }, { blobs, signal, ask }) => {
     const program = await load();
     signal.throwIfAborted();
-    const instance = spare ?? start(program, false);
-    spare = start(program, true);
+    const instance = spare ?? start(program);
+    spare = undefined;
     instance.ask = ask;
     instance.worker.postMessage({ kind: "request", route, body: blobs[0] });
     /** @type {Promise<never>} */
@@ -61,6 +65,8 @@
       return { blobs: [await Promise.race([instance.outcome, stopped])] };
     } finally {
       instance.worker.terminate();
+      // Not at once: on a small machine, a starting worker would slow the page that was just linked.
+      setTimeout(() => (spare ??= start(program)), SPARE_DELAY_MS);
     }
   });
 })();

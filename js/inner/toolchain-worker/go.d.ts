@@ -1,6 +1,5 @@
 /** What this worker uses of Go's wasm_exec.js. */
 declare class Go {
-  argv: string[];
   exit: (code: number) => void;
   importObject: WebAssembly.Imports;
   run(instance: WebAssembly.Instance): Promise<void>;

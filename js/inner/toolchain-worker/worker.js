@@ -22,10 +22,9 @@
   };
   Object.assign(globalThis, { askCore, context: { binding } });
 
-  /** @param {{module: WebAssembly.Module, spare: boolean}} message */
-  async function start({ module, spare }) {
+  /** @param {{module: WebAssembly.Module}} message */
+  async function start({ module }) {
     const go = new Go();
-    if (spare) go.argv.push("spare");
     go.exit = exited;
     await go.run(await WebAssembly.instantiate(module, { ...go.importObject, workers: { ready: ready.resolve } }));
   }

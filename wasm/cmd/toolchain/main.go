@@ -4,9 +4,9 @@
 package main
 
 import (
-	"os"
+	"net/http"
 	"runtime/debug"
-	"slices"
+	"time"
 
 	"github.com/syumai/workers"
 
@@ -18,9 +18,13 @@ import (
 func main() {
 	// All memory goes back when the worker ends, so collecting a small heap is wasted time.
 	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(512 << 20)
-	if slices.Contains(os.Args, "spare") {
-		bundle.Warm()
-	}
-	workers.Serve(handler.New(instance.Ask))
+	debug.SetMemoryLimit(256 << 20)
+
+	// A spare has time to warm up. An instance whose request is waiting has none.
+	warming := time.AfterFunc(50*time.Millisecond, bundle.Warm)
+	routes := handler.New(instance.Ask)
+	workers.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		warming.Stop()
+		routes.ServeHTTP(w, r)
+	}))
 }

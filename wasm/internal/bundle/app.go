@@ -34,6 +34,7 @@ func (l *linker) linkApp(entry module) app {
 		Sourcemap: api.SourceMapExternal,
 		JSX:       api.JSXAutomatic,
 		Define:    defines(),
+		Supported: map[string]bool{"decorators": false, "using": false}, // not every browser has these
 	}
 	options.Define["import.meta.url"] = moduleURL
 	if l.uses("preact") && !l.uses("react") {
@@ -109,7 +110,7 @@ func (l *linker) resolveBare(kind api.ResolveKind, specifier, importer string) (
 		return api.OnResolveResult{}, fmt.Errorf("%q is part of Node.js, and this code runs in a browser", specifier)
 	}
 	// Look before asking a CDN: "utils.js" for "./utils.js" could fetch a stranger's package.
-	if file, err := l.find("./"+specifier, importer, asWritten); err == nil && !l.uses(ref.Name) && file != importer {
+	if file := under(path.Dir(importer), specifier); !l.uses(ref.Name) && file != importer && l.isFile(file) {
 		return api.OnResolveResult{}, fmt.Errorf("%q names a package; for the file %s, write %q", specifier, file, "./"+specifier)
 	}
 	if !ok {

@@ -29,7 +29,7 @@ type linker struct {
 	inline  []string // the code of inline scripts and styles, padded to its place in the page
 
 	mu     sync.Mutex
-	chosen map[string]*packages.Package
+	chosen map[string]choice
 }
 
 func newLinker(files fs.FS, source *packages.Source, entry string) (*linker, error) {
@@ -37,7 +37,7 @@ func newLinker(files fs.FS, source *packages.Source, entry string) (*linker, err
 	if err != nil {
 		return nil, err
 	}
-	l := &linker{files: files, source: source, entry: entry, chosen: map[string]*packages.Package{}}
+	l := &linker{files: files, source: source, entry: entry, chosen: map[string]choice{}}
 	if !l.isFile(entry) {
 		return nil, errors.New(l.missing(entry))
 	}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/toolchain"
@@ -74,29 +75,30 @@ func scriptEndings(name string) []string {
 	return names
 }
 
-// find resolves a reference in the workspace file from. A path from "/" starts
-// at the site's root, which is the entry's folder or one above it, or its public/.
+// find resolves a reference in the workspace file from.
 func (l *linker) find(reference, from string, endings func(string) []string) (string, error) {
+	files := l.candidates(reference, from, endings)
+	if i := slices.IndexFunc(files, l.isFile); i >= 0 {
+		return files[i], nil
+	}
+	return "", errors.New(l.missing(files[0]))
+}
+
+// candidates lists the files that a reference may name, best first. A path from "/" starts
+// at the site's root, which is the entry's folder or one above it, or its public/.
+func (l *linker) candidates(reference, from string, endings func(string) []string) (files []string) {
 	name, _, _ := strings.Cut(strings.ReplaceAll(reference, `\`, "/"), "#")
 	name, _, _ = strings.Cut(name, "?")
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		name = unescaped
 	}
-	roots := []string{path.Dir(from)}
-	if strings.HasPrefix(name, "/") {
-		roots = nil
-		for _, folder := range l.folders() {
-			roots = append(roots, folder, path.Join(folder, "public"))
-		}
+	if !strings.HasPrefix(name, "/") {
+		return endings(under(path.Dir(from), name))
 	}
-	for _, root := range roots {
-		for _, file := range endings(under(root, name)) {
-			if l.isFile(file) {
-				return file, nil
-			}
-		}
+	for _, folder := range l.folders() {
+		files = slices.Concat(files, endings(under(folder, name)), endings(under(path.Join(folder, "public"), name)))
 	}
-	return "", errors.New(l.missing(under(roots[0], name)))
+	return files
 }
 
 // under joins as a URL does: ".." stops at the root.
@@ -152,26 +154,4 @@ func mediaType(name string) string {
 
 func dataURL(mediaType string, data []byte) string {
 	return "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data)
-}
-
-// templateImport matches the start of import(`./folder/${name}.js`).
-var templateImport = regexp.MustCompile("\\bimport\\(\\s*`(\\.\\.?/[^`$]*)\\$\\{[^`]*\\}([^`$}]*)`\\s*\\)")
-
-// expandImports makes import() of a path that is computed at run time choose among the files that it could name.
-func (l *linker) expandImports(code, file string) string {
-	if !strings.Contains(code, "import(") {
-		return code
-	}
-	return templateImport.ReplaceAllStringFunc(code, func(call string) string {
-		parts := templateImport.FindStringSubmatch(call)
-		folder, start := path.Split(parts[1])
-		entries, _ := fs.ReadDir(l.files, under(path.Dir(file), folder))
-		var table strings.Builder
-		for _, entry := range entries {
-			if name := entry.Name(); !entry.IsDir() && strings.HasPrefix(name, start) && strings.HasSuffix(name, parts[2]) {
-				fmt.Fprintf(&table, "%[1]s: () => import(%[1]s), ", quote(folder+name))
-			}
-		}
-		return fmt.Sprintf("__buttercup.pick({%s}, %s", table.String(), strings.TrimPrefix(call, "import("))
-	})
 }

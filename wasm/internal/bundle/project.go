@@ -86,21 +86,38 @@ func (l *linker) pinned(name string) packages.Ref {
 	return packages.Ref{}
 }
 
+// choice is the page's one copy of a package.
+type choice struct {
+	*packages.Package
+	// open is set while nothing has named a version.
+	open bool
+}
+
 // choose gives the page's one copy of a package. The import map decides its
-// version, then package.json, then whoever asks first.
+// version, then package.json, then whoever first names one.
 func (l *linker) choose(name, versions string) (*packages.Package, error) {
-	l.mu.Lock()
-	chosen := l.chosen[name]
-	l.mu.Unlock()
-	if chosen != nil {
-		return chosen, nil
+	versions = cmp.Or(l.pinned(name).Range, l.project.versions(name), versions)
+	if kept := l.settle(name, versions, nil); kept != nil {
+		return kept, nil
 	}
-	found, err := l.source.Find(name, cmp.Or(l.pinned(name).Range, l.project.versions(name), versions))
+	found, err := l.source.Find(name, versions) // outside the lock, so that packages download side by side
 	if err != nil {
 		return nil, err
 	}
+	return l.settle(name, versions, found), nil
+}
+
+// settle gives the copy that is chosen already, unless it can and must give way to found.
+func (l *linker) settle(name, versions string, found *packages.Package) *packages.Package {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.chosen[name] = cmp.Or(l.chosen[name], found)
-	return l.chosen[name], nil
+	old, decided := l.chosen[name]
+	if decided && (!old.open || old.Satisfies(versions)) {
+		l.chosen[name] = choice{old.Package, old.open && versions == ""}
+		return old.Package
+	}
+	if found != nil {
+		l.chosen[name] = choice{found, versions == ""}
+	}
+	return found
 }

@@ -3,7 +3,8 @@ globalThis.__location ??= globalThis.location;
 globalThis.__buttercup ??= (() => {
   const factories = new Map();
   const entries = new Map();
-  const loaders = Promise.withResolvers();
+  let announce;
+  const loaders = new Promise((resolve) => (announce = resolve));
 
   function require(name, entry) {
     if (!factories.has(name)) throw new Error(`Cannot find the package "${name}". Import it from the app.`);
@@ -24,9 +25,9 @@ globalThis.__buttercup ??= (() => {
     modules: [],
     offer(modules) {
       this.modules = modules;
-      loaders.resolve(modules);
+      announce(modules);
     },
-    load: async (index) => (await loaders.promise)[index](),
+    load: async (index) => (await loaders)[index](),
     async pick(files, path) {
       if (!Object.hasOwn(files, path)) throw new TypeError(`Cannot import ${path}: there is no such file`);
       return files[path]();

@@ -51,16 +51,24 @@ func resolveGenerated(args api.OnResolveArgs) (api.OnResolveResult, bool) {
 }
 
 // linkPackages links what the app wants, then what those packages want, until
-// nothing new is wanted. A package that gains an entry on the way is linked again.
+// nothing new is wanted. A package that gains an entry or a version on the way is linked again.
 func (l *linker) linkPackages(wants []want) (linked []unit) {
 	wanted := map[string][]want{}
 	units := map[string]unit{}
 	for len(wants) > 0 {
 		var grown []string
 		for _, w := range wants {
-			if l.admit(w) && !slices.ContainsFunc(wanted[w.Name], func(old want) bool { return old.Entry == w.Entry }) {
+			pkg := l.admit(w)
+			if pkg == nil {
+				continue
+			}
+			isNew := !slices.ContainsFunc(wanted[w.Name], func(old want) bool { return old.Entry == w.Entry })
+			if isNew {
 				wanted[w.Name] = append(wanted[w.Name], w)
+			}
+			if u, linked := units[w.Name]; isNew || (linked && u.ID != pkg.ID()) {
 				grown = append(grown, w.Name)
+				delete(units, w.Name)
 			}
 		}
 		wants = nil
@@ -79,18 +87,18 @@ func (l *linker) linkPackages(wants []want) (linked []unit) {
 }
 
 // admit chooses a wanted package's version, and warns if the page's one copy is not what was asked for.
-func (l *linker) admit(w want) bool {
+func (l *linker) admit(w want) *packages.Package {
 	pkg, err := l.choose(w.Name, w.Range)
 	if err != nil {
-		l.report(w.at, fmt.Errorf("%s needs %s: %w", w.by, w.Name, err))
-		return false
+		l.report(w.at, fmt.Errorf("%s needs %s: %w", cmp.Or(w.by, "this import"), w.Name, err))
+		return nil
 	}
 	if strings.ContainsAny(w.Range, "0123456789") && !pkg.Satisfies(w.Range) {
 		text := fmt.Sprintf("%s wants %s@%s, but the page's one copy is %s; choose versions in package.json",
 			cmp.Or(w.by, "this import"), w.Name, w.Range, pkg.Version)
 		l.add(toolchain.Problem{File: w.at.File, Line: w.at.Line, Column: w.at.Column, Text: text, Warning: true})
 	}
-	return true
+	return pkg
 }
 
 // linkAll links packages side by side, since each mostly waits for downloads. It leaves out those that fail.
@@ -98,14 +106,14 @@ func (l *linker) linkAll(names []string, wanted map[string][]want) (linked []uni
 	units, errs := make([]unit, len(names)), make([]error, len(names))
 	var group sync.WaitGroup
 	for i, name := range names {
-		group.Go(func() { units[i], errs[i] = l.unit(l.chosen[name], wanted[name]) })
+		group.Go(func() { units[i], errs[i] = l.unit(l.chosen[name].Package, wanted[name]) })
 	}
 	group.Wait()
 	for i, name := range names {
 		if errs[i] == nil {
 			linked = append(linked, units[i])
 		} else {
-			l.report(blame(l.chosen[name], wanted[name]).at, errs[i])
+			l.report(blame(l.chosen[name].Package, wanted[name]).at, errs[i])
 		}
 	}
 	return linked

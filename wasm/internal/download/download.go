@@ -81,15 +81,15 @@ func (c Client) read(ctx context.Context, req fetch.Request) (File, error) {
 
 // diagnose finds out what a browser does not say: whether the host is there at all.
 func (c Client) diagnose(ctx context.Context, req fetch.Request, host string) error {
+	if req.NoRedirect { // the probe below cannot be kept from following one
+		return fmt.Errorf("%s could not be read: %s does not let a web page read it (CORS), or is out of reach, "+
+			"or redirects, which is followed only when the network setting is on", req.URL, host)
+	}
 	req.Opaque = true
 	res, err := c.Fetch.Do(ctx, req)
 	if err != nil {
 		return fmt.Errorf("%s did not answer: it is down, its name is wrong, or this machine is offline", host)
 	}
 	_ = res.Body.Close()
-	cause := fmt.Sprintf("%s answered, but does not let a web page read %s (CORS)", host, req.URL)
-	if req.NoRedirect {
-		cause += ", or it redirects, which is followed only when the network setting is on"
-	}
-	return errors.New(cause + "; trying again will not help")
+	return fmt.Errorf("%s answered, but does not let a web page read %s (CORS); trying again will not help", host, req.URL)
 }

@@ -61,6 +61,7 @@ func (s *Source) get(address string) ([]byte, error) {
 }
 
 // Find picks a package's version. The choice is kept, as a lock file would keep it.
+// With the CDN out of reach, the version that was last fetched serves any range that it fits.
 func (s *Source) Find(name, versions string) (*Package, error) {
 	if versions == "*" || versions == "latest" {
 		versions = ""
@@ -68,18 +69,24 @@ func (s *Source) Find(name, versions string) (*Package, error) {
 	if strings.ContainsAny(versions, ":/") {
 		return nil, fmt.Errorf("%s is wanted from %q, but packages come only from npm, by version", name, versions)
 	}
+	last := s.CDN + " last " + name
 	data, err := s.Cached("find "+name+"@"+versions, func() ([]byte, error) {
 		found, err := s.search(name, versions)
 		if err != nil {
 			return nil, err
 		}
-		return json.Marshal(found)
+		data, err := json.Marshal(found)
+		s.Host.Remember(last, data)
+		return data, err
 	})
-	if err != nil {
-		return nil, err
-	}
 	found := &Package{source: s}
-	return found, json.Unmarshal(data, found)
+	if err == nil {
+		return found, json.Unmarshal(data, found)
+	}
+	if kept, ok := s.Host.Recall(last); ok && json.Unmarshal(kept, found) == nil && found.Satisfies(versions) {
+		return found, nil
+	}
+	return nil, err
 }
 
 // search asks the CDN to resolve the range. A plain file server cannot, so the
@@ -93,7 +100,7 @@ func (s *Source) search(name, versions string) (*Package, error) {
 			return nil, fmt.Errorf("the package %s was %w", name, err)
 		case err == nil && (version == versions || found.Satisfies(versions)):
 			return s.pin(found), nil
-		case err == nil:
+		case err == nil && version == "":
 			return nil, fmt.Errorf("%s has no version of %s that fits %q; its newest is %s", s.CDN, name, versions, found.Version)
 		case first == nil:
 			first = err

@@ -12,14 +12,13 @@ import (
 // Cache keeps bytes across page loads. It may forget them.
 type Cache interface {
 	CacheGet(ctx context.Context, key string) ([]byte, bool)
-	CachePut(ctx context.Context, key string, data []byte) error
+	CachePut(ctx context.Context, key string, data []byte)
 }
 
 // The questions that an instance may ask. Each takes one string: a path, a URL or a key.
 const (
 	askStat     = "stat"
-	askList     = "list"
-	askRead     = "read"
+	askOpen     = "open"
 	askDownload = "download"
 	askRecall   = "recall"
 	askRemember = "remember"
@@ -37,11 +36,7 @@ func (c Client) host(job Job) bridge.Routes {
 	routes := bridge.Routes{}
 	if job.Files != nil {
 		routes[askStat] = bridge.Query(func(_ context.Context, name string) (*entry, error) { return stat(job.Files, name) })
-		routes[askList] = bridge.Query(func(_ context.Context, name string) ([]entry, error) { return list(job.Files, name) })
-		routes[askRead] = withBytes(func(_ context.Context, name string) (any, []byte, error) {
-			data, err := fs.ReadFile(job.Files, name)
-			return nil, data, err
-		})
+		routes[askOpen] = withBytes(func(_ context.Context, name string) (any, []byte, error) { return open(job.Files, name) })
 	}
 	if job.Online {
 		routes[askDownload] = withBytes(c.download)
@@ -50,7 +45,8 @@ func (c Client) host(job Job) bridge.Routes {
 			return ok, data, nil
 		})
 		routes[askRemember] = bridge.Upload(func(ctx context.Context, key string, blobs [][]byte) (any, error) {
-			return nil, c.Cache.CachePut(ctx, key, firstBlob(bridge.Payload{Blobs: blobs}))
+			c.Cache.CachePut(ctx, key, firstBlob(bridge.Payload{Blobs: blobs}))
+			return nil, nil
 		})
 	}
 	return routes

@@ -19,6 +19,8 @@ type entry struct {
 	Base   string
 	Bytes  int64
 	Folder bool
+	// Children is set for a folder that was opened.
+	Children []entry `json:",omitempty"`
 }
 
 func (e entry) Name() string     { return e.Base }
@@ -43,49 +45,60 @@ func stat(files fs.FS, name string) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &entry{path.Base(name), info.Size(), info.IsDir()}, nil
+	return &entry{Base: path.Base(name), Bytes: info.Size(), Folder: info.IsDir()}, nil
 }
 
-func list(files fs.FS, name string) ([]entry, error) {
-	children, err := fs.ReadDir(files, name)
-	if err != nil {
-		return nil, err
+// open is stat with a file's bytes or a folder's children, since each question crosses two threads twice.
+func open(files fs.FS, name string) (*entry, []byte, error) {
+	found, err := stat(files, name)
+	if found == nil {
+		return nil, nil, err
 	}
-	entries := make([]entry, len(children))
-	for i, child := range children {
+	if !found.Folder {
+		data, err := fs.ReadFile(files, name)
+		return found, data, err
+	}
+	children, err := fs.ReadDir(files, name)
+	for _, child := range children {
 		info, err := child.Info()
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		entries[i] = entry{info.Name(), info.Size(), info.IsDir()}
+		found.Children = append(found.Children, entry{Base: info.Name(), Bytes: info.Size(), Folder: info.IsDir()})
 	}
-	return entries, nil
+	return found, nil, err
+}
+
+func (h Host) find(question, name string) (entry, []byte, error) {
+	found, data, err := ask[*entry](h, question, name)
+	if err == nil && found == nil {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return entry{}, nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return *found, data, nil
 }
 
 // Stat implements fs.StatFS, without moving the file's bytes.
 func (h Host) Stat(name string) (fs.FileInfo, error) {
-	info, _, err := ask[*entry](h, askStat, name)
-	if err == nil && info == nil {
-		err = fs.ErrNotExist
-	}
+	found, _, err := h.find(askStat, name)
 	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		return nil, err
 	}
-	return *info, nil
+	return found, nil
 }
 
 // Open implements fs.FS.
 func (h Host) Open(name string) (fs.File, error) {
-	info, err := h.Stat(name)
-	if err != nil {
+	found, data, err := h.find(askOpen, name)
+	switch {
+	case err != nil:
 		return nil, err
+	case found.Folder:
+		return &openFolder{opened{found}, found.Children}, nil
 	}
-	if info.IsDir() {
-		entries, _, err := ask[[]entry](h, askList, name)
-		return &openFolder{opened{info}, entries}, err
-	}
-	_, data, err := ask[any](h, askRead, name)
-	return openFile{opened{info}, bytes.NewReader(data)}, err
+	return openFile{opened{found}, bytes.NewReader(data)}, nil
 }
 
 type opened struct{ info fs.FileInfo }

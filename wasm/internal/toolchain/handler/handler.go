@@ -4,6 +4,7 @@ package handler
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -34,6 +35,11 @@ type routeFunc[In, Out any] func(context.Context, request[In]) (toolchain.Reply[
 // route serves a function. Its error reaches the caller of toolchain.Call as text.
 func route[In, Out any](core bridge.Handler, fn routeFunc[In, Out]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		defer func() { // a panic would end the instance with no word of the cause
+			if fault := recover(); fault != nil {
+				http.Error(w, fmt.Sprint("a fault in the toolchain: ", fault), http.StatusInternalServerError)
+			}
+		}()
 		req, err := decode[In](r.Body)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
