@@ -148,10 +148,10 @@ func readOrList(catalog packages.Catalog, pkg *packages.Package, name string) ([
 	var missing error
 	if name != "/" {
 		data, err := pkg.Read(name)
-		if !errors.Is(err, packages.ErrNotFound) {
-			return data, err
+		if err == nil {
+			return data, nil
 		}
-		missing = err
+		missing = err // or it is a folder, which CDNs answer in several ways
 	}
 	files, err := catalog.Files(pkg)
 	if err != nil {
@@ -159,6 +159,9 @@ func readOrList(catalog packages.Catalog, pkg *packages.Package, name string) ([
 	}
 	if listing := listPackageFolder(files, strings.TrimSuffix(name, "/")+"/"); listing != "" || missing == nil {
 		return []byte(listing), nil
+	}
+	if !errors.Is(missing, packages.ErrNotFound) {
+		return nil, missing
 	}
 	var alike []string
 	for _, file := range files {

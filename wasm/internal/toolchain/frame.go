@@ -37,11 +37,12 @@ func Unframe(data []byte) (bridge.Payload, error) {
 type replyHead[T any] struct {
 	Value   T
 	Changes []vfs.Change
+	Blobs   int
 }
 
 // Encode makes the body of a response.
 func (r Reply[T]) Encode() ([]byte, error) {
-	head := replyHead[T]{Value: r.Value}
+	head := replyHead[T]{Value: r.Value, Blobs: len(r.Blobs)}
 	var blobs [][]byte
 	for _, change := range r.Changes {
 		head.Changes = append(head.Changes, vfs.Change{Path: change.Path, Remove: change.Remove})
@@ -60,7 +61,7 @@ func decodeReply[T any](body []byte) (Reply[T], error) {
 	if err != nil {
 		return Reply[T]{}, err
 	}
-	if len(p.Blobs) < len(head.Changes) {
+	if len(p.Blobs) != len(head.Changes)+head.Blobs {
 		return Reply[T]{}, errCutOff
 	}
 	for i := range head.Changes {

@@ -3,7 +3,6 @@ package toolchain
 import (
 	"context"
 	"errors"
-	"io/fs"
 
 	"buttercup/wasm/internal/bridge"
 	"buttercup/wasm/internal/download"
