@@ -151,6 +151,7 @@ func (l *linker) resolveInStyle(args api.OnResolveArgs, importer string) api.OnR
 			leave.Path = found.name
 			return leave
 		}
+		found.name = withoutQuery(found.name) // esbuild takes the media type from the name's end
 		_, err = l.source.URL(found.name)
 	}
 	if err != nil {

@@ -87,8 +87,7 @@ func (l *linker) find(reference, from string, endings func(string) []string) (st
 // candidates lists the files that a reference may name, best first. A path from "/" starts
 // at the site's root, which is the entry's folder or one above it, or its public/.
 func (l *linker) candidates(reference, from string, endings func(string) []string) (files []string) {
-	name, _, _ := strings.Cut(strings.ReplaceAll(reference, `\`, "/"), "#")
-	name, _, _ = strings.Cut(name, "?")
+	name := withoutQuery(strings.ReplaceAll(reference, `\`, "/"))
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		name = unescaped
 	}
@@ -100,6 +99,9 @@ func (l *linker) candidates(reference, from string, endings func(string) []strin
 	}
 	return files
 }
+
+// withoutQuery also drops a fragment.
+func withoutQuery(reference string) string { return reference[:strings.IndexAny(reference+"?", "?#")] }
 
 // under joins as a URL does: ".." stops at the root.
 func under(folder, name string) string { return path.Clean(path.Join("/", folder, name)[1:]) }

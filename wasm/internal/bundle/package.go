@@ -98,7 +98,7 @@ func (p packageLinker) resolve(args api.OnResolveArgs) (api.OnResolveResult, err
 	case isWeb(specifier) || strings.HasPrefix(specifier, "data:") || (inStyle && strings.HasPrefix(specifier, "#")):
 		return api.OnResolveResult{Path: specifier, External: true}, nil
 	case inStyle:
-		specifier = "./" + specifier[:strings.IndexAny(specifier+"?", "?#")]
+		specifier = "./" + withoutQuery(specifier)
 	case strings.HasPrefix(specifier, "#"):
 		specifier, folder = cmp.Or(p.pkg.Private(specifier), specifier), "/"
 	case !isRelative(specifier):

@@ -85,9 +85,9 @@ const player = `
 	(async () => {
 		if (!code.startsWith("<!doctype")) return import("data:text/javascript;base64," + Buffer.from(code).toString("base64"));
 		for (const [, attributes, , base64] of tags) {
-			if (!attributes.includes("module")) require("vm").runInThisContext(Buffer.from(base64, "base64").toString());
+			if (!/module/i.test(attributes)) require("vm").runInThisContext(Buffer.from(base64, "base64").toString());
 		}
-		for (const [, attributes, url] of tags) if (attributes.includes("module")) await import(url.replace(";charset=utf-8", ""));
+		for (const [, attributes, url] of tags) if (/module/i.test(attributes)) await import(url.replace(";charset=utf-8", ""));
 	})().catch((error) => console.log(error.stack));`
 
 func execute(t *testing.T, linked *toolchain.Linked) string {
