@@ -132,5 +132,8 @@ const Items = (() => {
     else if (!box.classList.contains("markdown")) box.append(delta.text);
   }
 
-  return { draw, extend, closeAll: () => opened.clear() };
+  /** The index in the log of an item's message; NaN for an item that is only on screen. @param {string | null} id */
+  const messageOf = (id) => Number(/^m(\d+)/.exec(id ?? "")?.[1]);
+
+  return { messageOf, draw, extend, closeAll: () => opened.clear() };
 })();

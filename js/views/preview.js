@@ -46,7 +46,13 @@ const PreviewView = (() => {
   const stage = Dom.make("div", { id: "preview-stage" }, notice);
   const tally = Dom.span("faults", "");
   const facts = Dom.span("facts title", "");
-  const log = Dom.make("div", { id: "preview-console", role: "log", ariaLabel: "Console", ariaLive: "off", tabIndex: 0 });
+  const log = Dom.make("div", {
+    id: "preview-console",
+    role: "log",
+    ariaLabel: "Console",
+    ariaLive: "off",
+    tabIndex: 0,
+  });
   const wipe = Dom.button("CLEAR STORAGE", () => Toast.command("preview.clearStorage"), {
     className: "quiet",
     title: "Empty the localStorage and cookies of this workspace's pages",

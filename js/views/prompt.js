@@ -20,7 +20,7 @@ const Prompt = (() => {
   function track(text, hasPictures) {
     const fate = { recorded: false, queued: false };
     const stop = Bridge.onAny((event) => {
-      if (event.type === "item" && event.kind === "user") {
+      if (event.type === "item" && event.kind === "user" && Items.messageOf(event.id) >= 0) {
         fate.recorded ||= event.text === text || (hasPictures && Boolean(event.images));
       } else if (event.type === "queue") {
         fate.queued ||= Boolean(/** @type {Core.Queue} */ (event).lines?.some((line) => line.text === text));
@@ -37,6 +37,7 @@ const Prompt = (() => {
     field.value = "";
     Completions.close();
     Recall.reset();
+    Toast.hide();
     Transcript.follow();
     const { fate, stop } = track(line.trim(), pictures.length > 0);
     let safe = false;

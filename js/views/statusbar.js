@@ -29,7 +29,8 @@
     Dom.id("status-step").textContent = `step ${step}/${maxSteps}`;
     Dom.id("status-tokens").textContent = `${count(input)} in · ${count(output)} out`;
     Dom.id("status-cached").textContent = input ? `${percent(cached / input)} cached` : "";
-    Dom.id("window-text").textContent = window ? `${percent(context / window)} of ${count(window)}` : count(context);
+    const used = window ? `${percent(context / window)} of ${count(window)}` : `${count(context)} used`;
+    Dom.id("window-text").textContent = window || context ? used : "";
     const fill = Dom.typed("window-fill", HTMLMeterElement);
     fill.hidden = !window;
     fill.value = window ? context / window : 0;

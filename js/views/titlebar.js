@@ -16,6 +16,17 @@
     document.documentElement.dataset.theme = name;
   }
 
+  /** The core takes a moment to start, and a night page must not flash as day meanwhile. @param {string} [name] */
+  function lastTheme(name) {
+    try {
+      if (name === "auto") localStorage.removeItem("bc:theme");
+      else if (name) localStorage.setItem("bc:theme", name);
+      return localStorage.getItem("bc:theme") ?? "auto";
+    } catch {
+      return "auto";
+    }
+  }
+
   Bridge.on("lamp", (/** @type {Core.Lamp} */ { state, text = "" }) => {
     lamp.dataset.state = state;
     lamp.textContent = LAMP_LABELS[state];
@@ -29,6 +40,7 @@
     );
     mode.value = values.mode;
     applyTheme(pinned ?? values.theme);
+    lastTheme(values.theme);
   });
 
   mode.onchange = () => Toast.command("set", { mode: mode.value });
@@ -37,5 +49,5 @@
     applyTheme(theme.value);
     Toast.command("set", { theme: theme.value });
   };
-  if (pinned) applyTheme(pinned);
+  applyTheme(pinned ?? lastTheme());
 })();

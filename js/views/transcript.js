@@ -56,8 +56,8 @@ const Transcript = (() => {
     if (hadFocus) (node.querySelector("summary") ?? scroller).focus({ preventScroll: true });
   }
 
-  /** The index in the log of the message that a node belongs to; NaN for a notice. @param {Element} node */
-  const messageOf = (node) => Number(/^m(\d+)/.exec(node.getAttribute("data-id") ?? "")?.[1]);
+  /** @param {Element} node */
+  const messageOf = (node) => Items.messageOf(node.getAttribute("data-id"));
 
   /** Cuts only where a message starts, because that is where a page of earlier items ends. */
   function trim() {

@@ -33,6 +33,7 @@ const Viewer = (() => {
     saveButton.hidden = !file?.editor;
     saveButton.disabled = !unsaved(file);
     Dom.id("file-path").textContent = Dom.id("file-path").title = file?.path ?? "";
+    Dom.id("file-preview").hidden = !/\.html?$/i.test(file?.path ?? "");
     Dom.id("file-unsaved").hidden = !unsaved(file);
   }
 
@@ -158,6 +159,15 @@ const Viewer = (() => {
     if (file) save(file).catch(Toast.fail);
   }
 
+  /** A preview shows what is saved, so it saves first. */
+  async function preview() {
+    const file = current();
+    if (!file) return;
+    await save(file);
+    Panels.show("preview");
+    await Bridge.command("preview.open", { path: file.path });
+  }
+
   Bridge.on("workspaces", (/** @type {Core.Workspaces} */ { active, list }) => {
     for (const id of opened.keys()) if (!list.some((one) => one.id === id)) opened.delete(id);
     if (active === workspace) return;
@@ -176,6 +186,7 @@ const Viewer = (() => {
     current()?.editor?.focus();
     saveCurrent();
   };
+  Dom.id("file-preview").onclick = () => preview().catch(Toast.fail);
   Dom.id("file-close").onclick = async () => (await mayLeave()) && put(undefined);
   addEventListener("beforeunload", (event) => [...opened.values()].some(unsaved) && event.preventDefault());
 
