@@ -7,6 +7,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/picture"
@@ -31,14 +33,36 @@ func grepTool(w Workspace) tool.Tool {
 			}
 			return llm.Display{Title: in.Pattern}, nil
 		},
-		Run: w.grep,
+		Run: (&searcher{Workspace: w, plain: map[string]vfs.File{}}).grep,
 	})
+}
+
+type searcher struct {
+	Workspace
+	mu sync.Mutex
+	// plain holds, by path, the files whose bytes were their text when last searched.
+	plain map[string]vfs.File
+}
+
+// text is vfs.Text without checking and copying a file again, which takes longer than searching it.
+func (w *searcher) text(file vfs.File, content vfs.Content) (string, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	raw := unsafe.String(unsafe.SliceData(content.Data), len(content.Data)) // a tree's bytes never change
+	if content.Err != nil || w.plain[file.Path] == file {                   // equal Files have equal contents
+		return raw, content.Err
+	}
+	text, err := vfs.Text(content.Data)
+	if err == nil && text == raw {
+		w.plain[file.Path] = file
+	}
+	return text, err
 }
 
 // hitWidth is how much of a matching line is shown, so that one minified file cannot fill the result.
 const hitWidth = 300
 
-func (w Workspace) grep(ctx context.Context, in grepInput) (tool.Result, error) {
+func (w *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) {
 	out := w.newSheet()
 	pattern, err := w.compilePattern(in, out)
 	if err != nil {
@@ -51,11 +75,11 @@ func (w Workspace) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 		return tool.Result{}, err
 	}
 	var skipped []string
-	searched := 0
+	next, searched := 0, 0
 	full, going := false, func() bool { return w.breathe(ctx) == nil }
 	for file := range tree.Read(files) {
-		text, err := vfs.Text(file.Data)
-		if file.Err == nil && err == nil {
+		text, err := w.text(files[next], file)
+		if next++; err == nil {
 			searched++
 		} else if picture.MediaType(file.Data) == "" {
 			skipped = append(skipped, file.Path)

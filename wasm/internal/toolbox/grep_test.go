@@ -7,8 +7,22 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/vfs"
 )
+
+func TestASecondSearchSeesAFileAsItIsNow(t *testing.T) {
+	d := newDesk(t, nil)
+	for _, c := range [][2]string{{"total 1", "a:1: total 1"}, {wide("total 2", false), "a:1: total 2"}, {"total \xe9", "Not searched"}} {
+		require.NoError(t, d.FS.Apply(t.Context(), vfs.Change{Path: "a", Data: []byte(c[0])}))
+		for range 2 {
+			assert.Contains(t, d.call("grep", given{"pattern": "total"}), c[1])
+		}
+	}
+}
 
 // BenchmarkGrep searches every file under $BUTTERCUP_GREP_FOLDER, or else this project's Go packages.
 // e2e/bench/grep.mjs runs it as wasm, on 10 MB, beside JavaScript's RegExp.
@@ -28,13 +42,18 @@ func BenchmarkGrep(b *testing.B) {
 		"short":   {"pattern": "Mutex"},
 		"either":  {"pattern": "todo|fixme", "ignore_case": true},
 	} {
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(size))
-			var found string
-			for b.Loop() {
-				found = d.call("grep", args)
-			}
-			b.ReportMetric(float64(strings.Count(found, "\n")+1), "lines")
-		})
+		for _, turn := range []string{"first", "again"} {
+			b.Run(name+"/"+turn, func(b *testing.B) {
+				b.SetBytes(int64(size))
+				found := d.call("grep", args)
+				for b.Loop() {
+					if turn == "first" {
+						d.tools = []tool.Tool{grepTool(d.Workspace)}
+					}
+					d.call("grep", args)
+				}
+				b.ReportMetric(float64(strings.Count(found, "\n")+1), "lines")
+			})
+		}
 	}
 }
