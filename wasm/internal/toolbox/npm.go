@@ -190,7 +190,7 @@ func listPackageFolder(files []packages.File, folder string) string {
 		}
 	}
 	for child, count := range folded {
-		lines = append(lines, fmt.Sprintf("%s%s/  %d inside", folder[1:], child, count))
+		lines = append(lines, fmt.Sprintf("%s%s/  %s", folder[1:], child, counted(count, "file", "files")))
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")

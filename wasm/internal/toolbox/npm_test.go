@@ -96,7 +96,7 @@ versions: 2.1.0, 1.0.0
 func TestNPMFile(t *testing.T) {
 	npm, _ := smallNPM()
 	for args, want := range map[string]string{
-		`{"name": "@s/day"}`:                                      "@s/day@2.1.0/\n\nREADME.md  7 bytes\nlib/  1 inside\nlocale/  150 inside",
+		`{"name": "@s/day"}`:                                      "@s/day@2.1.0/\n\nREADME.md  7 bytes\nlib/  1 file\nlocale/  150 files",
 		`{"name": "@s/day", "path": "lib/"}`:                      "@s/day@2.1.0/lib\n\nlib/a.js  2 bytes",
 		`{"name": "@s/day", "path": "./README.md"}`:               "@s/day@2.1.0/README.md\n\n# Dates",
 		`{"name": "@s/day", "path": "../../README.md"}`:           "@s/day@2.1.0/README.md\n\n# Dates",

@@ -6,6 +6,7 @@ package toolchain
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 
 	"buttercup/wasm/internal/bridge"
@@ -69,6 +70,9 @@ type OnPage struct{ Page bridge.Page }
 
 // RoundTrip implements Transport.
 func (t OnPage) RoundTrip(ctx context.Context, route string, body []byte, host bridge.Handler) ([]byte, error) {
+	if t.Page == nil {
+		return nil, errors.New("there is no page to run the toolchain")
+	}
 	in, err := bridge.Pack(map[string]string{"route": route}, body)
 	if err != nil {
 		return nil, err
