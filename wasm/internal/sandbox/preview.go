@@ -88,17 +88,43 @@ func (p *Preview) Open(ctx context.Context, page string, size Size) (Report, err
 			return Report{}, fmt.Errorf("width and height must be from %d to %d", minEdge, maxEdge)
 		}
 	}
-	address, err := p.addressOfPage(page)
+	v, load, err := p.begin(page, size)
 	if err != nil {
 		return Report{}, err
 	}
-	v := newVisit(p, size)
-	p.replace(v)
-	go v.watch()
 	stored := p.storage.keys(ctx, p)
-	report, err := v.report(ctx, func(ctx context.Context) error { return v.load(ctx, address) })
+	report, err := v.report(ctx, load)
 	report.Stored, report.Moved = stored, false
 	return report, err
+}
+
+// Show is Open for the user. What the page says is kept for the agent's next look.
+func (p *Preview) Show(ctx context.Context, page string) error {
+	v, load, err := p.begin(page, Size{})
+	if err != nil {
+		return err
+	}
+	if err := v.inTurn(ctx, load); !errors.Is(err, errReplaced) {
+		return err
+	}
+	return nil
+}
+
+// begin starts a visit, and gives the work that loads its first page.
+func (p *Preview) begin(page string, size Size) (*visit, func(context.Context) error, error) {
+	address, err := p.addressOfPage(page)
+	if err != nil {
+		return nil, nil, err
+	}
+	v := newVisit(p, size)
+	p.mu.Lock()
+	if p.current != nil {
+		p.current.end(errReplaced)
+	}
+	p.current = v
+	p.mu.Unlock()
+	go v.watch()
+	return v, func(ctx context.Context) error { return v.load(ctx, address) }, nil
 }
 
 func (p *Preview) addressOfPage(page string) (string, error) {
@@ -120,16 +146,6 @@ func (p *Preview) addressOfPage(page string) (string, error) {
 		err = errors.New(noSuchFile(p.Files, name))
 	}
 	return addressOf(name) + rest, err
-}
-
-func (p *Preview) replace(next *visit) {
-	p.mu.Lock()
-	last := p.current
-	p.current = next
-	p.mu.Unlock()
-	if last != nil {
-		last.end(errReplaced)
-	}
 }
 
 func (p *Preview) visit() (*visit, error) {

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -109,7 +110,9 @@ func (v *visit) inTurn(ctx context.Context, fn func(context.Context) error) erro
 	var err error
 	select {
 	case v.turn <- struct{}{}:
-		err = fn(ctx)
+		if err = v.life.Err(); err == nil {
+			err = fn(ctx)
+		}
 		<-v.turn
 	case <-ctx.Done():
 		err = ctx.Err()
@@ -129,8 +132,6 @@ func (v *visit) report(ctx context.Context, work func(context.Context) error) (r
 		}
 		if f := v.shown.Load(); f != nil {
 			report.Lines, report.Path, report.Stale = f.witness.takeLines(), f.path, stale(f.tree, v.Files.Tree())
-		} else if err != nil {
-			v.close(err)
 		}
 		report.Moved, v.moved = v.moved, false
 		return err
@@ -144,6 +145,9 @@ func (v *visit) report(ctx context.Context, work func(context.Context) error) (r
 func (v *visit) settle(ctx context.Context) (Scene, error) {
 	for hops := 0; hops <= maxHops; hops++ {
 		f := v.shown.Load()
+		if f == nil {
+			return Scene{}, ErrNoPreview
+		}
 		f.wants.Store(false)
 		var scene Scene
 		if f.next.Load() == nil {
@@ -207,17 +211,14 @@ func isPage(name string) bool {
 // load links the page at an address, and shows it in a new frame.
 func (v *visit) load(ctx context.Context, address string) error {
 	tree, last := v.Files.Tree(), v.shown.Load()
-	name, err := pathOf(tree, "", address)
-	if err != nil {
-		return err
-	}
+	name, _ := pathOf(tree, "", address) // only the workspace's addresses come here
 	if last == nil {
 		v.announce("linking", name, "")
 	}
 	linked, err := v.Linker().LinkPage(ctx, tree, name)
 	if err != nil {
-		if last != nil && ctx.Err() == nil {
-			v.close(err)
+		if last == nil || ctx.Err() == nil {
+			v.close(cmp.Or(context.Cause(ctx), err))
 		}
 		return err
 	}
