@@ -1,0 +1,87 @@
+// What the tests of the sandbox share: sample files, a look at a screenshot, and a second server that counts visitors.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join, relative } from "node:path";
+import { crc32, deflateSync } from "node:zlib";
+import { ROOT } from "./browser.mjs";
+import { call } from "./model.mjs";
+
+/** The files of e2e/testdata/<name>, under <name>/. */
+export function sample(name) {
+  const root = join(ROOT, "e2e/testdata");
+  const files = readdirSync(join(root, name), { recursive: true, withFileTypes: true }).filter((file) => file.isFile());
+  const paths = files.map((file) => join(file.parentPath, file.name));
+  return Object.fromEntries(paths.map((path) => [relative(root, path), new Uint8Array(readFileSync(path))]));
+}
+
+/** A square PNG of one colour. */
+export function png(size, rgb) {
+  const word = (n) => Buffer.from(n.toString(16).padStart(8, "0"), "hex");
+  const chunk = (type, data) => {
+    const body = Buffer.concat([Buffer.from(type), data]);
+    return Buffer.concat([word(data.length), body, word(crc32(body))]);
+  };
+  const row = [0, ...Array(size).fill(rgb).flat()];
+  return new Uint8Array(
+    Buffer.concat([
+      Buffer.from("89504e470d0a1a0a", "hex"),
+      chunk("IHDR", Buffer.concat([word(size), word(size), Buffer.from([8, 2, 0, 0, 0])])),
+      chunk("IDAT", deflateSync(Buffer.from(Array(size).fill(row).flat()))),
+      chunk("IEND", Buffer.alloc(0)),
+    ]),
+  );
+}
+
+/** A quarter of a second of silence, as 8-bit WAV at 8 kHz. */
+export function wav() {
+  const format = "10000000 0100 0100 401f0000 401f0000 0100 0800";
+  const head = `52494646 f4070000 57415645 666d7420 ${format} 64617461 d0070000`;
+  return new Uint8Array(Buffer.concat([Buffer.from(head.replaceAll(" ", ""), "hex"), Buffer.alloc(2000, 128)]));
+}
+
+/** A real font, borrowed from a test dependency. */
+export function font() {
+  const folder = join(ROOT, "node_modules/playwright-core/lib/vite/traceViewer");
+  const name = readdirSync(folder).find((name) => name.endsWith(".ttf"));
+  return new Uint8Array(readFileSync(join(folder, name)));
+}
+
+/** Has the model make these calls, each [name, args], in one reply. Resolves to the text of each result. */
+export async function runTools(tab, ...calls) {
+  let results;
+  const turn = { calls: calls.flatMap(([name, args = {}]) => call(name, args).calls) };
+  const { text } = await tab.send("Go on.", [turn, (request) => (({ results } = request), "Done.")]);
+  assert.ok(results, text);
+  return results.map((result) => result.text);
+}
+
+/** Takes a screenshot with the tool, and keeps it as e2e/output/<name>.png. Gives its size, and the colour at each point. */
+export async function look(tab, name, ...points) {
+  const { text, images } = await tab.runTool("screenshot", {});
+  assert.equal(images.length, 1, text);
+  const bytes = new Uint8Array(images[0].data);
+  mkdirSync(join(ROOT, "e2e/output"), { recursive: true });
+  writeFileSync(join(ROOT, "e2e/output", `${name}.png`), bytes);
+  const read = async ([bytes, points]) => {
+    const bitmap = await createImageBitmap(new Blob([bytes]));
+    const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+    pen.drawImage(bitmap, 0, 0);
+    const colours = points.map(([x, y]) => pen.getImageData(x, y, 1, 1).data.slice(0, 3).toHex());
+    return { size: [bitmap.width, bitmap.height], colours };
+  };
+  return { text, ...(await tab.page.evaluate(read, [bytes, points])) };
+}
+
+/** A loopback server that admits every origin. `visits` lists the paths asked for. */
+export async function startBystander() {
+  const visits = [];
+  const server = createServer(({ url }, response) => {
+    visits.push(url);
+    response.writeHead(200, { "access-control-allow-origin": "*" }).end("hello");
+  });
+  server.on("upgrade", ({ url }, socket) => (visits.push(url), socket.destroy()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}`, visits, close: () => server.close().closeAllConnections() };
+}

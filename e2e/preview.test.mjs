@@ -1,0 +1,201 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { open, temporaryFolder } from "./lib/index.mjs";
+import { font, look, png, runTools, sample, wav } from "./lib/sandbox.mjs";
+
+const preview = (path, more) => ["preview", { path, ...more }];
+const go = (action, more) => ["navigate", { action, ...more }];
+const click = (selector) => go("click", { selector });
+
+const FILES = {
+  ...sample("site"),
+  ...sample("controls"),
+  ...sample("canvas"),
+  "site/img/banner.png": png(4, [255, 0, 0]),
+  "site/img/logo.png": png(4, [0, 255, 0]),
+  "site/sprites/a.png": png(6, [0, 0, 255]),
+  "site/sprites/b.png": png(4, [255, 0, 255]),
+  "site/beep.wav": wav(),
+  "site/icons.ttf": font(),
+};
+const FACTS = { classic: "corner", total: 7, sprite: 6, sound: 0.25, fonts: 1, xhr: 24, worker: "item,price" };
+const readFacts = [go("wait", { selector: "pre", ms: 30_000 }), go("text", { selector: "pre" })];
+
+const tabs = {};
+before(async () => {
+  for (const from of ["disk", "localhost"]) {
+    tabs[from] = await open({ from, provider: "anthropic", model: { window: 1_000_000 } });
+    await tabs[from].write(FILES);
+  }
+});
+
+for (const from of ["disk", "localhost"]) {
+  describe(`from ${from}`, () => {
+    test("scripts, styles, pictures, fonts, sound, fetch and workers work as on a server", async () => {
+      const tab = tabs[from];
+      const [opened, , facts] = await runTools(tab, preview("site"), ...readFacts);
+      assert.match(opened, /^Opened site\/index\.html \("Shop"\) at 1024×768\.\nNo errors\.\nText: Corner shop/);
+      assert.deepEqual(JSON.parse(facts), { ...FACTS, visits: "1", pages: "1" });
+      const { colours } = await look(tab, `site-${from}`, [20, 20], [60, 20], [100, 20], [140, 20], [900, 700]);
+      assert.deepEqual(colours, ["ff0000", "0000ff", "00ff00", "ff00ff", "ffeedd"]);
+      assert.deepEqual(tab.strayRequests().filter((url) => !url.includes(".invalid/")), []);
+    });
+
+    test("each kind of fault reaches the model with its place", async () => {
+      await tabs[from].write({
+        "bad/link.html": `<h1>Link</h1>\n<img src="cat.png">\n<script src="syntax.js"></script>\n<script type="module" src="import.js"></script>\n<script type="module" src="syntax.ts"></script>`,
+        "bad/import.js": `\nimport { a } from "./nowhere.js";\na();`,
+        "bad/syntax.js": `let a = 1;\n\nlet b = (;`,
+        "bad/syntax.ts": `\n\n\nconst n: number = = 1;`,
+        "bad/run.html": `<div id="root"></div>\n<script>\nconsole.log("starting");\nnew Image().src = "dog.png";\nfetch("/api/items");\nnothing();\n</script>\n<script type="module" src="throw.ts"></script>`,
+        "bad/throw.ts": `interface A {}\n\nasync function start(): Promise<A> {\n  throw new Error("boom");\n}\nstart();`,
+      });
+      const [link, run] = await runTools(tabs[from], preview("bad/link.html"), preview("bad/run.html"));
+      assert.match(link, /bad\/import\.js:2:\d+: .*nowhere\.js/);
+      assert.match(link, /bad\/syntax\.js:3:\d+: /);
+      assert.match(link, /bad\/syntax\.ts:4:\d+: /);
+      assert.match(link, /bad\/link\.html:2:\d+: .*cat\.png/);
+      assert.equal(link.match(/^\[.*cat\.png/gm).length, 1, link);
+      assert.match(run, /\nstarting\n/);
+      assert.match(run, /dog\.png: no such file\n +at bad\/run\.html:4:/);
+      assert.match(run, /api\/items: no such file\n +at bad\/run\.html:5:/);
+      assert.match(run, /nothing is not defined\n +at bad\/run\.html:6:/);
+      assert.match(run, /Error: boom\n +at bad\/throw\.ts:4:/);
+      assert.match(run, /THE PAGE IS EMPTY/);
+    });
+  });
+}
+
+test("links, hash routes, forms, history and confirm() work, and a session lasts across pages", async () => {
+  const [, hash, asked, gone, away, form, back, about] = await runTools(
+    tabs.disk,
+    preview("site/index.html"),
+    ...["text=Cart", "#ask", "text=Gone", "text=Away"].map(click),
+    go("type", { selector: "input", text: "green tea\n" }),
+    click("text=Back"),
+    click("text=About"),
+  );
+  assert.match(hash, /route #\/cart/);
+  assert.match(asked, /confirm\("Sure\?"\) was answered true[^]*Confirmed/);
+  assert.match(gone, /site\/gone\.html: no such file/);
+  assert.match(away, /example\.com\/ was not followed/);
+  assert.match(form, /now site\/about\/index\.html\?q=green\+tea[^]*query green tea, pages 1/);
+  assert.match(back, /now site\/index\.html/);
+  assert.match(about, /query null, pages 2/);
+});
+
+test("navigate does each action, while another panel shows", async () => {
+  const tab = tabs.localhost;
+  await runTools(tab, preview("controls"));
+  await tab.page.getByRole("tab", { name: "FILES" }).click();
+  const steps = [
+    [go("inspect"), /<button> "Count" #count at \d+,\d+ [^]*"Name" #who .*value="old"/],
+    [go("text", { selector: "h1" }), /^Controls$/],
+    [click("#count"), /^Clicked <button> "Count" #count\.\nNew on the page: clicks 1$/],
+    [go("double_click", { selector: "#count" }), /New on the page: double/],
+    [go("right_click", { selector: "#count" }), /New on the page: context menu/],
+    [go("hover", { selector: "#menu" }), /New on the page: Hidden item/],
+    [go("type", { selector: "#size", text: "large" }), /now holds "l"/],
+    [click("#gift"), /now checked/],
+    [go("type", { selector: "#who", text: "Zoë", clear: true }), /now holds "Zoë"/],
+    [go("key", { key: "Enter" }), /sent Zoë l true/],
+    [go("key", { key: "ArrowRight", hold_ms: 100 }), /held for ([2-9]|\d\d+) frames/],
+    [go("drag", { x: 620, y: 40, dx: 50, dy: 30 }), /#knob at 620,40[^]*moved 50,30/],
+    [go("drag", { selector: "#card", dx: 200 }), /dropped card/],
+    [click("#slow"), /^Clicked/],
+    [go("wait", { selector: "#late" }), /#late is there/],
+    [click("#crash"), /cart is not defined\n +at controls\/index\.html:14:/],
+    [click("#off"), /is disabled/],
+    [click("#nothing"), /Nothing matches #nothing/],
+    [go("scroll", { selector: "#list", dy: 70 }), /#list to 0,70/],
+    [go("scroll", { dy: 300 }), /the page to 0,300/],
+  ];
+  const results = await runTools(tab, ...steps.map(([step]) => step));
+  steps.forEach(([, want], i) => assert.match(results[i], want));
+});
+
+test("a screenshot shows DOM, 2D and WebGL pixel for pixel, also where the browser gives no frames", async () => {
+  const tab = tabs.disk;
+  const aside = await tab.page.addStyleTag({ content: "#preview { margin-left: 300vw }" });
+  await runTools(tab, preview("canvas", { width: 400, height: 300 }));
+  await tab.page.getByRole("tab", { name: "KEYS" }).click();
+  const { size, colours } = await look(tab, "canvas", [99, 50], [100, 50], [199, 50], [200, 50], [300, 50], [399, 299]);
+  assert.deepEqual(size, [400, 300]);
+  assert.deepEqual(colours, ["ff0000", "00ff00", "00ff00", "0000ff", "102030", "102030"]);
+  await aside.evaluate((style) => style.remove());
+});
+
+test("the pane runs a page for the user, at each width, with its console", async () => {
+  const { page } = tabs.localhost;
+  const frame = page.frameLocator("#preview");
+  const width = () => frame.locator("html").evaluate(() => innerWidth);
+  await page.getByRole("tab", { name: "PREVIEW" }).click();
+  await page.selectOption("#preview-page", "site/index.html");
+  await frame.getByText(`"visits":"2"`).waitFor();
+  await tabs.localhost.button("RELOAD").click();
+  await frame.getByText(`"visits":"3"`).waitFor();
+  await tabs.localhost.button("FIT").click();
+  await frame.getByText("Gone").click();
+  await page.getByText("CONSOLE", { exact: true }).click();
+  await page.locator("#preview-console").getByText("gone.html: no such file").waitFor();
+  await tabs.localhost.screenshot("preview-pane");
+  await frame.getByText("About").click();
+  await frame.getByText("query null").waitFor();
+  const until = async (want) => {
+    while ((await width()) !== want) await page.evaluate(() => new Promise(requestAnimationFrame));
+  };
+  await tabs.localhost.button("PHONE").click();
+  await until(390);
+  await tabs.localhost.button("DESKTOP").click();
+  await until(1024);
+  await tabs.localhost.button("FULL SCREEN").click();
+  await until(1280);
+  await page.evaluate(() => document.exitFullscreen());
+});
+
+test("localStorage outlasts a reload and belongs to one workspace; a changed file is pointed out", async () => {
+  const tab = tabs.localhost;
+  const files = { "n.html": `<body><script>document.write("visits: " + localStorage.visits)</script>` };
+  await tab.write(files);
+  const [, , stale] = await runTools(tab, preview("n.html"), ["write", { path: "n.css", content: "" }], go("text"));
+  assert.match(stale, /loaded before n\.css changed/);
+  await tab.reload();
+  const [none, kept] = await runTools(tab, ["screenshot"], preview("n.html"));
+  assert.match(none, /call preview first/);
+  assert.match(kept, /visits: 3\n[^]*with the keys visits/);
+  await tab.send("/workspace new other");
+  await tab.write(files);
+  assert.match((await runTools(tab, preview("n.html")))[0], /visits: undefined/);
+});
+
+test("a model without vision gets an outline, and is told so", async () => {
+  const tab = tabs.localhost;
+  tab.model.capabilities = ["completion", "tools"];
+  await tab.configure(tab.model.settings("ollama"));
+  const { text, images } = await tab.runTool("screenshot", {});
+  assert.match(text, /^You cannot see pictures, so this is a text outline of n\.html[^]*visits: undefined/);
+  assert.deepEqual(images, []);
+});
+
+test("an exported app runs from disk with nothing beside it, and holds no file that it does not name", async () => {
+  const tab = tabs.disk;
+  const [download, { ok, text }] = await Promise.all([
+    tab.page.waitForEvent("download"),
+    tab.send("/export html site/index.html"),
+  ]);
+  assert.ok(ok, text);
+  const path = join(temporaryFolder(), "app.html");
+  await download.saveAs(path);
+  assert.doesNotMatch(readFileSync(path, "utf8"), /notes\.txt|controls\/index/);
+
+  const page = await tab.context.newPage();
+  await page.goto(pathToFileURL(path).href);
+  assert.deepEqual(JSON.parse(await page.textContent("pre")), { ...FACTS, visits: "1", pages: "1" });
+  await page.getByText("Cart").click();
+  await page.getByText("route #/cart").waitFor();
+  await page.getByText("About").click();
+  await page.getByText("query null, pages 1").waitFor();
+});
