@@ -61,7 +61,7 @@ export async function runTools(tab, ...calls) {
 export async function look(tab, name, ...points) {
   const { text, images } = await tab.runTool("screenshot", {});
   assert.equal(images.length, 1, text);
-  const bytes = new Uint8Array(images[0].data);
+  const bytes = new Uint8Array(images[0].bytes);
   mkdirSync(join(ROOT, "e2e/output"), { recursive: true });
   writeFileSync(join(ROOT, "e2e/output", `${name}.png`), bytes);
   const read = async ([bytes, points]) => {
