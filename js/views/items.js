@@ -7,24 +7,12 @@ const Items = (() => {
   const FOLDED = { reasoning: "reasoning", note: "told the model", summary: "summary of earlier messages" };
   /** @type {Set<string>} The folds that the reader has opened, which stay open when their item is redrawn. */
   const opened = new Set();
-
-  /**
-   * The only place where a string becomes markup. The core's Markdown renderer has escaped it.
-   * @param {string} html
-   */
-  function markup(html) {
-    const { content } = Dom.make("template", { innerHTML: html });
-    for (const link of content.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener" });
-    for (const box of content.querySelectorAll("input")) box.ariaLabel = "Done";
-    for (const block of content.querySelectorAll("pre")) {
-      Listing.copyable(Object.assign(block, { className: "listing", tabIndex: 0 }));
-    }
-    return content;
-  }
+  /** @type {WeakMap<Element, string>} The unfinished HTML that a reply shows. The core repeats a long one. */
+  const openBlocks = new WeakMap();
 
   /** @param {Core.Item} item */
   function text({ text, html }) {
-    if (html) return Dom.make("div", { className: "text markdown" }, markup(html));
+    if (html) return Dom.make("div", { className: "text markdown" }, Markup.parse(html));
     return Dom.make("div", { className: "text plain" }, text);
   }
 
@@ -112,9 +100,11 @@ const Items = (() => {
 
   /** Finished blocks are left alone, so a selection in them survives the stream. @param {Element} box @param {Core.Delta} delta */
   function extendMarkdown(box, { settled = "", open = "" }) {
+    if (!settled && openBlocks.get(box) === open) return;
+    openBlocks.set(box, open);
     if (box.classList.replace("plain", "markdown")) box.replaceChildren();
     box.querySelector(":scope > .open")?.remove();
-    box.append(markup(settled), Dom.make("div", { className: "open" }, markup(open)));
+    box.append(Markup.parse(settled), Dom.make("div", { className: "open" }, Markup.parse(open)));
   }
 
   /**
