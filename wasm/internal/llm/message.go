@@ -43,6 +43,8 @@ type Message struct {
 	Origin Origin `json:"origin,omitzero"`
 	Usage  Usage  `json:"usage,omitzero"`
 	Stop   Stop   `json:"stop,omitempty"`
+	// Sent identifies the system prompt and the tools of the call that gave this reply.
+	Sent Sent `json:"sent,omitzero"`
 
 	// Keep is set on a Summary: the log index of the first message kept word for word.
 	Keep int `json:"keep,omitempty"`
