@@ -142,7 +142,7 @@ func (s site) find(ctx context.Context, models []listing) (listing, bool) {
 		}
 	}
 	plain, _, _ := strings.Cut(s.model, ":")
-	switch i := slices.IndexFunc(models, listing{name: plain}.sameName); {
+	switch i := slices.IndexFunc(models, func(m listing) bool { return m.name == plain }); {
 	case s.row.variants && i >= 0:
 		return listing{name: s.model, info: models[i].info}, true
 	case s.row.anyName && len(models) == 1:

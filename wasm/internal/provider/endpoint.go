@@ -39,7 +39,7 @@ type Env struct {
 func CleanKey(key string) string {
 	const quotes = "\"'`“”‘’"
 	key = strings.Trim(visible(key), quotes)
-	return strings.TrimPrefix(key, "Bearer")
+	return strings.Trim(strings.TrimPrefix(key, "Bearer"), quotes)
 }
 
 func visible(text string) string {

@@ -46,6 +46,7 @@ func inspectLlamaCpp(ctx context.Context, server wire.Server, m listing) (listin
 			Window int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
 		Modalities struct{ Vision *bool }
+		Template   map[string]bool `json:"chat_template_caps"`
 	}
 	server.BaseURL = strings.TrimSuffix(server.BaseURL, "/v1")
 	if err := server.JSON(ctx, "/props?model="+url.QueryEscape(m.name), nil, &props); err != nil {
@@ -53,5 +54,11 @@ func inspectLlamaCpp(ctx context.Context, server wire.Server, m listing) (listin
 	}
 	m.info.Window = cmp.Or(m.info.Window, props.Settings.Window)
 	m.info.NoVision = props.Modalities.Vision != nil && !*props.Modalities.Vision
+	// With a template that lacks either, the server still answers, but leaves the
+	// definitions or the model's own earlier calls out of the prompt without a word.
+	for _, feature := range []string{"supports_tools", "supports_tool_calls"} {
+		supported, told := props.Template[feature]
+		m.info.NoTools = m.info.NoTools || told && !supported
+	}
 	return m, nil
 }

@@ -74,6 +74,7 @@ type support struct{ Supported bool }
 func (s site) list(ctx context.Context) ([]listing, error) {
 	const mostPages = 20
 	var models []listing
+	listed := map[string]bool{"": true}
 	path := s.row.format.listPath
 	for range mostPages {
 		var p page
@@ -87,8 +88,8 @@ func (s site) list(ctx context.Context) ([]listing, error) {
 			p.Data = p.Models
 		}
 		for _, e := range p.Data {
-			if m := e.listing(); m.name != "" && !slices.ContainsFunc(models, m.sameName) {
-				models = append(models, m)
+			if m := e.listing(); !listed[m.name] {
+				models, listed[m.name] = append(models, m), true
 			}
 		}
 		next := p.next(s.row.format.listPath)
@@ -99,8 +100,6 @@ func (s site) list(ctx context.Context) ([]listing, error) {
 	}
 	return models, nil
 }
-
-func (m listing) sameName(other listing) bool { return m.name == other.name }
 
 func (p page) next(first string) string {
 	joint := "?"

@@ -54,6 +54,10 @@ func refusal(resp *fetch.Response, body []byte, sent int) error {
 func classify(status int, words string) llm.Fault {
 	has := func(phrases ...string) bool { return containsAny(words, phrases...) }
 	switch {
+	// The model wrote a call that the server could not read, and another sample may do better.
+	// This comes first because the complaint quotes the call, which can hold any of the words below.
+	case has("error parsing tool call", "failed to parse tool call", "tool_use_failed"):
+		return llm.Passing
 	case status == 401 && has("cors"): // the organisation is barred from browsers; the key is good
 		return llm.Rejected
 	case status == 401, has("api_key_invalid", "invalid_api_key", "incorrect api key", "api key not valid",

@@ -28,7 +28,7 @@ func (n *Negotiator[Setting]) Try(effort llm.Effort, settings []Setting, send fu
 		if err == nil {
 			n.accepted.Store(effort, i)
 		}
-		if !refusesReasoning(err) {
+		if !Refuses(err, "reasoning", "think", "effort", "budget", "encrypted", "chat_template") {
 			return err
 		}
 		if first == nil {
@@ -38,11 +38,12 @@ func (n *Negotiator[Setting]) Try(effort llm.Effort, settings []Setting, send fu
 	return first
 }
 
-// refusesReasoning holds only for a refusal by status, before any piece was passed on.
-func refusesReasoning(err error) bool {
+// Refuses reports whether the server turned a request down in one of these
+// words. It holds only for a refusal by status, before any piece was passed on.
+func Refuses(err error, words ...string) bool {
 	e, ok := errors.AsType[*llm.Error](err)
 	return ok && e.Fault == llm.Rejected && (e.Status == 400 || e.Status == 422) &&
-		containsAny(strings.ToLower(e.Message), "reasoning", "think", "effort", "budget", "encrypted", "chat_template")
+		containsAny(strings.ToLower(e.Message), words...)
 }
 
 // NoThinking is the llm.Info.Thinking of a model that is known not to reason.

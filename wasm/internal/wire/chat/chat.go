@@ -4,6 +4,7 @@ package chat
 
 import (
 	"context"
+	"sync/atomic"
 
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/wire"
@@ -24,6 +25,8 @@ type Client struct {
 	target wire.Target
 	quirks Quirks
 	effort wire.Negotiator[effortFields]
+	// learnedNeed is Quirks.NeedsReasoning as learned from a refusal: a gateway can be any server.
+	learnedNeed atomic.Bool
 }
 
 // New returns a client for the target.
@@ -33,10 +36,15 @@ func New(target wire.Target, quirks Quirks) *Client { return &Client{target: tar
 func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	reply := wire.NewReply(c.target.Origin(), emit)
 	d := newDecoder(reply)
-	body := c.encode(req)
+	send := func(fields effortFields) error {
+		return c.target.Stream(ctx, "/chat/completions", c.encode(req, fields), d.handle)
+	}
 	err := c.effort.Try(req.Effort, c.effortSettings(req.Effort), func(fields effortFields) error {
-		body.effortFields = fields
-		return c.target.Stream(ctx, "/chat/completions", body, d.handle)
+		err := send(fields)
+		if wire.Refuses(err, "reasoning_content") && !c.learnedNeed.Swap(true) {
+			err = send(fields)
+		}
+		return err
 	})
 	d.keepReasoning()
 	return reply.Finish(err)

@@ -53,12 +53,13 @@ type function struct {
 	Arguments string `json:"arguments"`
 }
 
-func (c *Client) encode(req llm.Request) request {
+func (c *Client) encode(req llm.Request, effort effortFields) request {
 	body := request{
 		Model:         c.target.Model,
 		Stream:        true,
 		StreamOptions: map[string]bool{"include_usage": true},
 		MaxTokens:     req.MaxTokens,
+		effortFields:  effort,
 	}
 	if prefix := c.quirks.CacheControlFor; prefix != "" && strings.HasPrefix(c.target.Model, prefix) {
 		body.CacheControl = map[string]string{"type": "ephemeral"}
@@ -118,7 +119,7 @@ func (c *Client) assistantMessage(m llm.Message) message {
 			}
 		}
 	}
-	if c.quirks.NeedsReasoning && len(out.ToolCalls) > 0 && out.ReasoningContent == "" {
+	if (c.quirks.NeedsReasoning || c.learnedNeed.Load()) && len(out.ToolCalls) > 0 && out.ReasoningContent == "" {
 		out.ReasoningContent = " "
 	}
 	return out

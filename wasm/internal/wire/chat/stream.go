@@ -104,6 +104,7 @@ func (d *decoder) add(piece *delta) {
 	d.text.Add(piece.Refusal)
 	d.refused = d.refused || piece.Refusal != ""
 	for _, call := range piece.ToolCalls {
+		d.reply.Stop = "" // some servers finish after each call, which says nothing of the next
 		d.addCall(call)
 	}
 }

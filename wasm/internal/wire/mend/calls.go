@@ -52,13 +52,13 @@ func (t textCalls) Stream(ctx context.Context, req llm.Request, emit func(llm.De
 
 // withCalls replaces a reply's text by its prose and its calls.
 func withCalls(reply llm.Message, prose string, calls []llm.Call, position int) llm.Message {
-	sum := crc32.ChecksumIEEE([]byte(reply.Text()))
+	sum := crc32.ChecksumIEEE(fmt.Append(nil, reply.Text(), position))
 	reply.Parts = slices.DeleteFunc(slices.Clone(reply.Parts), func(p llm.Part) bool { return p.Type == llm.TextPart })
 	if prose = strings.TrimSpace(prose); prose != "" {
 		reply.Parts = append(reply.Parts, textPart(prose))
 	}
 	for i, call := range calls {
-		call.ID = fmt.Sprintf("text_%08x_%d_%d", sum, position, i)
+		call.ID = fmt.Sprintf("c%08x", sum+uint32(i)) // nine letters and digits, which every server takes
 		reply.Parts = append(reply.Parts, llm.Part{Type: llm.CallPart, Call: &call})
 	}
 	return reply
