@@ -22,6 +22,8 @@ type request struct {
 	allowAll bool          // the user chose ALLOW ALL
 	first    int           // the length of the log before the request
 	tree     vfs.Tree      // the files as they were before the running call
+	sent     llm.Sent      // what the latest step carried besides messages
+	standIn  llm.Model     // if set, it replies in place of the chosen model
 }
 
 // run carries out one request, as one step of undo, and returns the last reply.
@@ -48,6 +50,15 @@ func (s *session) run(ctx context.Context, opening llm.Message) (string, error) 
 		s.notify("The model, or its vendor's filter, declined to answer.")
 	}
 	return reply.Text(), err
+}
+
+// runOn is run with a stand-in for the model, such as a flow's recorded replies. No endpoint is needed.
+func (s *session) runOn(ctx context.Context, standIn llm.Model, steps int, opening llm.Message) error {
+	r := &request{session: s, rules: prompt.Rules(s.ws), first: s.ws.Len(), tree: s.ws.Tree(), standIn: standIn}
+	r.begin(ctx, opening)
+	defer r.end(ctx)
+	_, err := agent.Run(ctx, r, steps)
+	return err
 }
 
 func goOn() event.Action {
@@ -103,6 +114,11 @@ func (s *session) outline(window int, rules []prompt.Rule) agent.Step {
 
 // Prepare implements agent.Host. It compacts first if the conversation has reached the threshold.
 func (r *request) Prepare(ctx context.Context) (agent.Step, error) {
+	if r.standIn != nil {
+		step := r.outline(0, r.rules)
+		step.Model, r.sent = r.standIn, step.Request.Sent()
+		return step, nil
+	}
 	conn, err := r.app.connection(ctx)
 	if err != nil {
 		return agent.Step{}, err
@@ -115,7 +131,7 @@ func (r *request) Prepare(ctx context.Context) (agent.Step, error) {
 			c, err = compact.Load(r.ws)
 		}
 	}
-	step.Model, step.Request.Messages = conn.model, c.Messages
+	step.Model, step.Request.Messages, r.sent = conn.model, c.Messages, step.Request.Sent()
 	r.setStatus(func(st *event.Status) { st.Context = c.Tokens(job.Overhead) })
 	return step, err
 }
@@ -134,6 +150,9 @@ func (r *request) Shrink(ctx context.Context) error {
 
 // Record implements agent.Host.
 func (r *request) Record(ctx context.Context, m llm.Message) {
+	if m.Role == llm.Assistant {
+		m.Sent = r.sent
+	}
 	if m.Role == llm.Tool {
 		m.Files.Read = r.edits.takeSeen()
 		for _, d := range difference(r.tree, r.ws.Tree()) {

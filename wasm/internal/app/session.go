@@ -43,12 +43,16 @@ func (a *App) session(ws *workspace.Workspace) *session {
 	if s := a.sessions[ws.ID()]; s != nil && s.ws == ws {
 		return s
 	}
+	a.sessions[ws.ID()] = a.newSession(ws)
+	return a.sessions[ws.ID()]
+}
+
+func (a *App) newSession(ws *workspace.Workspace) *session {
 	s := &session{app: a, ws: ws, turn: make(chan struct{}, 1), status: event.Status{Phase: "idle"}}
 	s.tools = sync.OnceValue(s.builtInTools)
 	s.live = transcript.NewLive(s.emit)
 	s.network = &network{session: s, asking: make(chan struct{}, 1)}
 	ws.Watch(func(before, after vfs.Tree) { s.showFileChanges(before, after) })
-	a.sessions[ws.ID()] = s
 	return s
 }
 
