@@ -10,7 +10,7 @@
  * @property {(ids: string[]) => void | Promise<void>} remove
  */
 
-/** @typedef {{ids: string[], root: string, urgent: number, optional: boolean}} Save see placeCall in place.go */
+/** @typedef {{ids: string[], root: string, frees: boolean, urgent: number, optional: boolean}} Save see placeCall in place.go */
 
 // Offers the core the browser's two stores.
 (() => {
@@ -46,11 +46,11 @@
   });
 
   Bridge.provide("storage.write", async (call, { blobs }) => {
-    const { place, ids = [], sizes = [], root = "", urgent = 0, optional = false } = call;
+    const { place, ids = [], sizes = [], root = "", frees = false, urgent = 0, optional = false } = call;
     let at = 0;
     const objects = sizes.map((/** @type {number} */ size) => blobs[0].subarray(at, (at += size)));
     persist();
-    return { value: await places[place].write({ ids, root, urgent, optional }, objects) };
+    return { value: await places[place].write({ ids, root, frees, urgent, optional }, objects) };
   });
 
   Bridge.provide("storage.erase", async () => {
@@ -66,6 +66,7 @@
     },
   }));
 
+  Bridge.provide("storage.legacy", (key) => ({ value: has.local ? localStorage.getItem(key) : "" }));
   Bridge.provide("storage.secrets", () => ({ value: LocalPlace.secrets() }));
   Bridge.provide("storage.setSecrets", (text) => ({ value: LocalPlace.setSecrets(text) }));
 

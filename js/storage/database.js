@@ -9,6 +9,9 @@ const DatabasePlace = (() => {
   const mark = crypto.getRandomValues(new Uint32Array(4)).join("-");
   /** @type {Promise<IDBDatabase> | null} */
   let connection = null;
+  /** The bytes that a filler holds, for a save that deletes to use when the database is full. */
+  const RESERVE = 1 << 18;
+  let reserved = false;
 
   /** The browser may close a connection, as when site data is cleared; the next use then opens another. */
   function connect() {
@@ -70,18 +73,34 @@ const DatabasePlace = (() => {
     });
   }
 
-  /** @type {Place["write"]} */
-  async function write({ ids, root }, data) {
+  /** Reports whether a change fitted. @param {Parameters<typeof change>[0]} work */
+  async function fits(work) {
     try {
-      await change(({ meta, objects }) => {
-        ids.forEach((id, i) => objects.put(data[i].slice(), id)); // a view would be stored with its whole buffer
-        if (root) meta.put(root, "root");
-      });
+      await change(work);
       return true;
     } catch (error) {
       if (error instanceof DOMException && error.name === "QuotaExceededError") return false;
       throw error;
     }
+  }
+
+  /** Random, because the browser compresses what it stores. */
+  function filler() {
+    return Array.from({ length: RESERVE >> 16 }, () => crypto.getRandomValues(new Uint8Array(1 << 16)));
+  }
+
+  /** @type {Place["write"]} */
+  async function write({ ids, root, frees }, data) {
+    const save = () =>
+      fits(({ meta, objects }) => {
+        ids.forEach((id, i) => objects.put(data[i].slice(), id)); // a view would be stored with its whole buffer
+        if (root) meta.put(root, "root");
+      });
+    reserved ||= await fits(({ meta }) => meta.put(filler(), "reserve"));
+    if (!frees) return reserved && save();
+    if (await save()) return true;
+    reserved = false;
+    return (await fits(({ meta }) => meta.delete("reserve"))) && save();
   }
 
   /** Reports whether this browser has the place. */
@@ -92,7 +111,13 @@ const DatabasePlace = (() => {
       if (error instanceof DOMException && error.name === "VersionError") return "newer";
       return false;
     }
-    await transact("readwrite", ({ meta }) => meta.put(mark, "owner")).catch(() => {}); // a full database can still be read
+    try {
+      const fillers = await transact("readwrite", ({ meta }) => (meta.put(mark, "owner"), meta.count("reserve")));
+      reserved = fillers.result > 0;
+    } catch {
+      // A full database can still be read and emptied, but the last tab's mark would bar this one.
+      await transact("readwrite", ({ meta }) => meta.delete("owner")).catch(() => {});
+    }
     return true;
   }
 

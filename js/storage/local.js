@@ -70,7 +70,7 @@ const LocalPlace = (() => {
   const keys = (prefix) => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
 
   /** @type {Place["write"]} */
-  function write({ ids, root, urgent, optional }, objects) {
+  function write({ ids, root, frees, urgent, optional }, objects) {
     Ownership.check();
     const roomy = reserve(WHOLE);
     if (!roomy) reserve(LAST);
@@ -81,7 +81,7 @@ const LocalPlace = (() => {
       for (let i = 0; fits && i < ids.length; i++) {
         const [key, value] = [OBJECT + ids[i], pack(objects[i])];
         const old = localStorage.getItem(key);
-        fits = old === value || (i < urgent ? squeeze(key, value, LAST) : roomy && set(key, value));
+        fits = old === value || (frees || i < urgent ? squeeze(key, value, LAST) : roomy && set(key, value));
         if (old === null) added.push(key);
       }
       saved = (fits || optional) && (!root || squeeze(ROOT, root, 0));

@@ -87,6 +87,7 @@ func (a *App) Start(ctx context.Context) {
 	a.showLamp()
 	a.showHistory()
 	a.active().show()
+	a.greetStorage(ctx)
 	if a.config.current().Verified {
 		a.startCheck(ctx)
 	}

@@ -45,6 +45,13 @@ type Save struct {
 	Frees bool
 }
 
+func (s Save) size() (bytes int) {
+	for _, packed := range s.Packed {
+		bytes += len(packed)
+	}
+	return bytes
+}
+
 // Usage says how full each place is, in bytes. A place that is absent has no capacity.
 type Usage struct {
 	Local    Space `json:"local"`

@@ -26,10 +26,14 @@ func debt(save Save) int {
 	return total
 }
 
-// Collect removes the objects that no root and no Pin reaches. Saves do so by themselves from time to time.
+// Collect removes the objects that no root and no Pin reaches. Saves do so by themselves from time to time;
+// Collect also drops the cache, where that shares the objects' space.
 func (s *Store) Collect(ctx context.Context) error {
 	s.saving.Lock()
 	defer s.saving.Unlock()
+	if b, ok := s.backend.(interface{ dropCache(context.Context) }); ok {
+		b.dropCache(ctx)
+	}
 	runtime.GC() // lets go of the pins that nothing holds
 	return s.collect(context.WithoutCancel(ctx))
 }

@@ -50,9 +50,10 @@ type Object struct {
 	Bulky bool
 }
 
-// A plain object is a count of links, the links, and the data.
-func (o Object) plain() []byte {
-	out := make([]byte, 0, binary.MaxVarintLen32+len(o.Links)*len(ID{})+len(o.Data))
+// raw is the stored form of an object that is not deflated: a zero, and then
+// its plain form, which is a count of links, the links, and the data.
+func (o Object) raw() []byte {
+	out := make([]byte, 1, 1+binary.MaxVarintLen32+len(o.Links)*len(ID{})+len(o.Data))
 	out = binary.AppendUvarint(out, uint64(len(o.Links)))
 	for _, link := range o.Links {
 		out = append(out, link[:]...)
@@ -90,23 +91,37 @@ const (
 	minDeflate = 192
 	// maxRatio is the most that deflate can achieve, so a size beyond it is damage.
 	maxRatio = 1032
+	// sample is how much of a bulky object is tried first: pictures and archives do not deflate.
+	sample = 16 << 10
 )
 
 // A deflater makes an object's stored form: its plain size and the deflated
 // bytes, or a zero and the plain bytes. It reuses its compressors, which take a megabyte each.
 type deflater map[int]*flate.Writer
 
-func (d deflater) pack(plain []byte, bulky bool) []byte {
-	if len(plain) >= minDeflate {
-		out := bytes.NewBuffer(binary.AppendUvarint(nil, uint64(len(plain))))
-		w := d.writer(bulky)
-		w.Reset(out)
-		_, err := w.Write(plain)
-		if errors.Join(err, w.Close()) == nil && out.Len() < len(plain) {
-			return out.Bytes()
-		}
+func (d deflater) pack(raw []byte, bulky bool) []byte {
+	plain := raw[1:]
+	if len(plain) < minDeflate {
+		return raw
 	}
-	return append([]byte{0}, plain...)
+	if bulky && len(plain) > 4*sample && d.deflate(plain[len(plain)/2:][:sample], bulky) == nil {
+		return raw
+	}
+	if packed := d.deflate(plain, bulky); packed != nil {
+		return packed
+	}
+	return raw
+}
+
+// deflate returns nil if it saves nothing.
+func (d deflater) deflate(plain []byte, bulky bool) []byte {
+	out := bytes.NewBuffer(binary.AppendUvarint(nil, uint64(len(plain))))
+	w := d.writer(bulky)
+	w.Reset(out)
+	if _, err := w.Write(plain); err != nil || w.Close() != nil || out.Len() >= len(plain) {
+		return nil
+	}
+	return out.Bytes()
 }
 
 func (d deflater) writer(bulky bool) *flate.Writer {
@@ -150,16 +165,16 @@ func (f *inflater) unpack(id ID, packed []byte) (Object, bool) {
 type Batch struct {
 	// Frees marks a save that deletes, which may use the space reserved for that.
 	Frees bool
-	plain map[ID][]byte
+	raw   map[ID][]byte
 }
 
 // Put adds a copy of an object and returns its name.
 func (b *Batch) Put(o Object) ID {
-	plain := o.plain()
-	id := name(o, plain)
-	if b.plain == nil {
-		b.plain = map[ID][]byte{}
+	raw := o.raw()
+	id := name(o, raw[1:])
+	if b.raw == nil {
+		b.raw = map[ID][]byte{}
 	}
-	b.plain[id] = plain
+	b.raw[id] = raw
 	return id
 }

@@ -29,8 +29,16 @@ func OpenPage(ctx context.Context, page bridge.Page) (*Store, error) {
 	if len(b.places) == 0 {
 		return nil, errors.New("this browser lets the page save nothing; allow site data for it, then reload")
 	}
-	return Open(ctx, b)
+	s, err := Open(ctx, b)
+	if err == nil && b.database == nil {
+		s.warning = "IndexedDB is not available, so your work is kept in localStorage alone. " +
+			"That holds about 9 MB packed, and can lose its latest saves if the browser is killed."
+	}
+	return s, err
 }
+
+// localBytes is more than any browser's localStorage holds, so more is never sent to it.
+const localBytes = 16 << 20
 
 // pageBackend decides what goes where. Either place may be nil.
 type pageBackend struct {
@@ -56,31 +64,42 @@ func (b *pageBackend) Read(ctx context.Context, place int, ids []ID) ([][]byte, 
 // Save is confirmed by IndexedDB, which outlives a killed browser where localStorage
 // may not. localStorage then takes what it has room for; without IndexedDB it must take all.
 func (b *pageBackend) Save(ctx context.Context, save Save) error {
-	whole := placeCall{IDs: save.IDs, Root: save.Root}
+	err := ErrFull
 	if b.database != nil {
-		err := b.database.write(ctx, whole, save.Packed)
-		if b.local == nil {
-			return err
-		}
-		if err == nil {
-			_ = b.copyToLocal(ctx, save) // the save stands; collection makes up for what is left out
-			return nil
+		if err = b.database.writeInPieces(ctx, save); errors.Is(err, ErrFull) {
+			b.dropCache(ctx)
+			err = b.database.writeInPieces(ctx, save)
 		}
 	}
-	if save.Frees {
-		whole.Urgent = len(save.IDs)
+	switch {
+	case b.local == nil:
+		return err
+	case err == nil:
+		_ = b.copyToLocal(ctx, save) // the save stands; collection makes up for what is left out
+		return nil
+	case save.size() > localBytes:
+		return err
 	}
-	return b.local.write(ctx, whole, save.Packed)
+	return b.local.write(ctx, placeCall{IDs: save.IDs, Root: save.Root, Frees: save.Frees}, save.Packed)
+}
+
+// dropCache may fail: all that comes of it is less room.
+func (b *pageBackend) dropCache(ctx context.Context) {
+	if b.database != nil {
+		_, _ = bridge.Ask[any](ctx, b.page, "storage.cacheClear", nil)
+	}
 }
 
 // copyToLocal puts folders and logs before contents: one of them lost hides all that it links to.
 func (b *pageBackend) copyToLocal(ctx context.Context, save Save) error {
 	call := placeCall{Root: save.Root, Optional: true}
 	var packed [][]byte
+	room := localBytes
 	for _, linked := range []bool{true, false} {
 		call.Urgent = len(call.IDs)
 		for i, id := range save.IDs {
-			if id.linked() == linked && !id.Bulky() {
+			if id.linked() == linked && !id.Bulky() && room > 0 {
+				room -= len(save.Packed[i])
 				call.IDs, packed = append(call.IDs, id), append(packed, save.Packed[i])
 			}
 		}

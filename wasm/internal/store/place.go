@@ -22,8 +22,9 @@ type placeCall struct {
 	Sizes []int `json:"sizes,omitempty"`
 	// Root is written last, if it is not empty.
 	Root string `json:"root,omitempty"`
-	// Urgent is how many of the first objects may use localStorage's reserved space.
-	Urgent int `json:"urgent,omitempty"`
+	// Frees lets the whole save use the place's reserved space; Urgent, that many of its first objects.
+	Frees  bool `json:"frees,omitempty"`
+	Urgent int  `json:"urgent,omitempty"`
 	// Optional has objects that do not fit left out; otherwise nothing is written.
 	Optional bool `json:"optional,omitempty"`
 }
@@ -71,6 +72,22 @@ func (p place) write(ctx context.Context, call placeCall, packed [][]byte) error
 		call.Sizes = append(call.Sizes, len(data))
 	}
 	return fitted(bridge.Ask[bool](ctx, p.page, "storage.write", call, bytes.Join(packed, nil)))
+}
+
+// writeInPieces bounds the memory that a large save takes. The root goes with the last
+// piece, so a failure leaves nothing but garbage.
+func (p place) writeInPieces(ctx context.Context, save Save) error {
+	const piece = 16 << 20
+	from, size := 0, 0
+	for i, data := range save.Packed {
+		if size += len(data); size > piece && i > from {
+			if err := p.write(ctx, placeCall{IDs: save.IDs[from:i]}, save.Packed[from:i]); err != nil {
+				return err
+			}
+			from, size = i, len(data)
+		}
+	}
+	return p.write(ctx, placeCall{IDs: save.IDs[from:], Root: save.Root, Frees: save.Frees}, save.Packed[from:])
 }
 
 // fitted turns the page's answer to a write into an error.

@@ -19,6 +19,7 @@ type Store struct {
 	places  int
 	cache   cache
 	pins    pins
+	warning string
 
 	saving   sync.Mutex // held through a save or a collection; guards the rest
 	root     root
@@ -46,6 +47,9 @@ func newStore(backend Backend, places int) *Store {
 	return &Store{backend: backend, places: places, deflater: deflater{}}
 }
 
+// Warning is what the user should be told of this store when it opens, or "".
+func (s *Store) Warning() string { return s.warning }
+
 // Root returns the data of the last save, or nil if there has been none.
 func (s *Store) Root() json.RawMessage {
 	s.saving.Lock()
@@ -64,9 +68,9 @@ func (s *Store) Commit(ctx context.Context, batch *Batch, data json.RawMessage, 
 		return errors.New("everything was erased; reload the page")
 	}
 	save := Save{Frees: batch.Frees}
-	for id, plain := range batch.plain {
+	for id, raw := range batch.raw {
 		save.IDs = append(save.IDs, id)
-		save.Packed = append(save.Packed, s.deflater.pack(plain, id.Bulky()))
+		save.Packed = append(save.Packed, s.deflater.pack(raw, id.Bulky()))
 	}
 	err := s.write(ctx, save, data, links)
 	if errors.Is(err, ErrFull) && s.root.Debt > 0 {
@@ -76,10 +80,11 @@ func (s *Store) Commit(ctx context.Context, batch *Batch, data json.RawMessage, 
 		}
 	}
 	if err != nil {
+		s.root.Debt += len(save.IDs) // some of it may have been written, and is garbage now
 		return err
 	}
-	for id, plain := range batch.plain {
-		object, _ := parsePlain(plain, id.Bulky())
+	for id, raw := range batch.raw {
+		object, _ := parsePlain(raw[1:], id.Bulky())
 		s.cache.put(id, cached{object: object})
 	}
 	if s.root.Debt >= s.creditLimit() && s.collect(ctx) != nil {

@@ -83,7 +83,7 @@ func (e editor) write(top *draft, name string, data []byte) error {
 			folder.size++
 		}
 	}
-	file.id, file.size = e.batch.Put(store.Object{Data: data, Bulky: bulky(data)}), int64(len(data))
+	file.id, file.size = e.batch.Put(fileObject(data)), int64(len(data))
 	return nil
 }
 
@@ -101,6 +101,8 @@ func clash(existing entry, parts []string, i int) error {
 	}
 	return nil
 }
+
+func fileObject(data []byte) store.Object { return store.Object{Data: data, Bulky: bulky(data)} }
 
 // bulky picks out the files that would crowd text out of localStorage.
 func bulky(data []byte) bool {

@@ -62,6 +62,9 @@ func (t Tree) Version(name string) string {
 	return e.id.String()
 }
 
+// VersionOf is the Version of any file with these bytes.
+func VersionOf(data []byte) string { return new(store.Batch).Put(fileObject(data)).String() }
+
 func (t Tree) find(name string) (entry, error) {
 	defer runtime.KeepAlive(t.pin)
 	if !fs.ValidPath(name) {
