@@ -107,7 +107,7 @@ test("navigate does each action, while another panel shows", async () => {
     [go("drag", { selector: "#card", dx: 200 }), /dropped card/],
     [click("#slow"), /^Clicked/],
     [go("wait", { selector: "#late" }), /#late is there/],
-    [click("#crash"), /cart is not defined\n +at controls\/index\.html:14:/],
+    [click("#crash"), /cart is not defined\n +at controls\/index\.html:14$/],
     [click("#off"), /is disabled/],
     [click("#nothing"), /Nothing matches #nothing/],
     [go("scroll", { selector: "#list", dy: 70 }), /#list to 0,70/],
@@ -174,7 +174,7 @@ test("localStorage outlasts a reload and belongs to one workspace; a changed fil
 test("a model without vision gets an outline, and is told so", async () => {
   const tab = tabs.localhost;
   tab.model.capabilities = ["completion", "tools"];
-  await tab.configure(tab.model.settings("ollama"));
+  await tab.configure({ ...tab.model.settings("ollama"), network: "on" });
   const { text, images } = await tab.runTool("screenshot", {});
   assert.match(text, /^You cannot see pictures, so this is a text outline of n\.html[^]*visits: undefined/);
   assert.deepEqual(images, []);

@@ -68,7 +68,7 @@ export async function look(tab, name, ...points) {
     const bitmap = await createImageBitmap(new Blob([bytes]));
     const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
     pen.drawImage(bitmap, 0, 0);
-    const colours = points.map(([x, y]) => pen.getImageData(x, y, 1, 1).data.slice(0, 3).toHex());
+    const colours = points.map(([x, y]) => new Uint8Array(pen.getImageData(x, y, 1, 1).data.buffer, 0, 3).toHex());
     return { size: [bitmap.width, bitmap.height], colours };
   };
   return { text, ...(await tab.page.evaluate(read, [bytes, points])) };
@@ -77,11 +77,12 @@ export async function look(tab, name, ...points) {
 /** A loopback server that admits every origin. `visits` lists the paths asked for. */
 export async function startBystander() {
   const visits = [];
+  const note = (url) => (visits.push(url), server.emit("visit"));
   const server = createServer(({ url }, response) => {
-    visits.push(url);
+    note(url);
     response.writeHead(200, { "access-control-allow-origin": "*" }).end("hello");
   });
-  server.on("upgrade", ({ url }, socket) => (visits.push(url), socket.destroy()));
+  server.on("upgrade", ({ url }, socket) => (note(url), socket.destroy()));
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}`, visits, close: () => server.close().closeAllConnections() };
+  return { url: `http://127.0.0.1:${server.address().port}`, visits, nextVisit: () => once(server, "visit", { signal: AbortSignal.timeout(60_000) }), close: () => server.close().closeAllConnections() };
 }

@@ -189,5 +189,8 @@ func (f *frame) locate(script string, line, column int) string {
 	if locate, ok := f.late.Load(script); ok {
 		return locate.(Locator)(script, line, column)
 	}
+	if script == "about:srcdoc" {
+		return toolchain.Place{File: f.path, Line: handlerLine(string(withBase(f.linked, f.address)), line, column)}.String()
+	}
 	return locateIn(f.linked)(script, line, column)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 )
 
 // maxFrames is how much of a stack a model is shown.
@@ -47,4 +48,24 @@ func locateInBody(code string) Locator {
 		line = min(max(line-1, 1), len(lines))
 		return fmt.Sprintf("line %d: %s", line, clip(strings.TrimSpace(lines[line-1]), 160))
 	}
+}
+
+var handlerAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=`)
+
+// handlerLine gives the line of an inline event handler such as onclick, or 0. In a
+// document that a script wrote, Chromium counts no lines: its column is an offset into the whole.
+func handlerLine(document string, line, column int) int {
+	if lines := strings.Split(document, "\n"); line > 1 {
+		if line <= len(lines) && handlerAttribute.MatchString(" "+lines[line-1]) {
+			return line
+		}
+		return 0
+	}
+	units := utf16.Encode([]rune(document))
+	before := string(utf16.Decode(units[:min(column, len(units))]))
+	found := handlerAttribute.FindAllStringIndex(before, -1)
+	if len(found) == 0 {
+		return 0
+	}
+	return 1 + strings.Count(before[:found[len(found)-1][0]+1], "\n")
 }
