@@ -182,13 +182,11 @@ test("a model without vision gets an outline, and is told so", async () => {
 
 test("an exported app runs from disk with nothing beside it, and holds no file that it does not name", async () => {
   const tab = tabs.disk;
-  const [download, { ok, text }] = await Promise.all([
-    tab.page.waitForEvent("download"),
-    tab.send("/export html site/index.html"),
-  ]);
+  const download = new Promise((resolve) => tab.page.once("download", resolve));
+  const { ok, text } = await tab.send("/export html site/index.html");
   assert.ok(ok, text);
   const path = join(temporaryFolder(), "app.html");
-  await download.saveAs(path);
+  await (await download).saveAs(path);
   assert.doesNotMatch(readFileSync(path, "utf8"), /notes\.txt|controls\/index/);
 
   const page = await tab.context.newPage();

@@ -34,6 +34,8 @@ type Step struct {
 	Request llm.Request
 	Tools   tool.Set
 	Limit   tool.Limit // of one result
+	// HasFallback cuts the retries short, because another model can take over.
+	HasFallback bool
 }
 
 // Why a request can end without an answer, besides a failed model call and STOP.

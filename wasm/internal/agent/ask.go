@@ -33,7 +33,7 @@ func ask(ctx context.Context, host Host, n int) (Step, llm.Message, error) {
 		if err != nil {
 			return step, llm.Message{}, err
 		}
-		reply, err := Complete(ctx, step.Model, step.Request, n, host.Observe)
+		reply, err := Complete(ctx, step, n, host.Observe)
 		switch {
 		case llm.FaultOf(err) == llm.TooLong && !shrunk:
 			shrunk = true
@@ -59,10 +59,10 @@ func empty(reply llm.Message) bool {
 }
 
 // Complete gets one reply, trying again after passing faults with a wait that doubles.
-func Complete(ctx context.Context, model llm.Model, req llm.Request, step int, observe func(Event)) (llm.Message, error) {
+func Complete(ctx context.Context, step Step, n int, observe func(Event)) (llm.Message, error) {
 	for try := 1; ; try++ {
-		observe(Asking{Step: step})
-		reply, err := attempt(ctx, model, req, observe)
+		observe(Asking{Step: n})
+		reply, err := attempt(ctx, step.Model, step.Request, observe)
 		fault, ok := errors.AsType[*llm.Error](err)
 		if !ok || !fault.Retryable() {
 			return reply, err
@@ -70,6 +70,9 @@ func Complete(ctx context.Context, model llm.Model, req llm.Request, step int, o
 		retries := maxRetries
 		if fault.Fault == llm.Unreachable {
 			retries = maxUnreachableRetries
+		}
+		if step.HasFallback {
+			retries = 1
 		}
 		wait := max(fault.RetryAfter, time.Second<<(try-1))
 		if wait > longestWait {

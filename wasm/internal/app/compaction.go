@@ -21,7 +21,7 @@ func (s *session) compaction(conn *connection, step agent.Step) compact.Job {
 		Overhead:     compact.Overhead(step.Request),
 		Instructions: hub.Prompt("compact"),
 		Complete: func(ctx context.Context, req llm.Request) (llm.Message, error) {
-			return agent.Complete(ctx, conn.model, req, 0, func(e agent.Event) {
+			return agent.Complete(ctx, agent.Step{Model: conn.model, Request: req}, 0, func(e agent.Event) {
 				switch e := e.(type) {
 				case agent.Asking:
 					s.setPhase("compacting", "")

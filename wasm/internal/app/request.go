@@ -9,6 +9,7 @@ import (
 	"buttercup/wasm/internal/compact"
 	"buttercup/wasm/internal/event"
 	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/profile"
 	"buttercup/wasm/internal/prompt"
 	"buttercup/wasm/internal/provider"
 	"buttercup/wasm/internal/tool"
@@ -104,7 +105,7 @@ func (s *session) outline(window int, rules []prompt.Rule) agent.Step {
 		Tools: tools,
 		Limit: tool.LimitFor(window),
 		Request: llm.Request{
-			System:   prompt.Build(settings.Mode, lean, rules).Blocks(),
+			System:   prompt.Build(settings.Mode, lean, profile.Load(s.ws), rules).Blocks(),
 			Tools:    tools.Specs(),
 			Effort:   settings.Effort,
 			CacheKey: s.ws.ID(),

@@ -46,6 +46,8 @@ type Message struct {
 	// Sent identifies the system prompt and the tools of the call that gave this reply.
 	Sent Sent `json:"sent,omitzero"`
 
+	// Task names the card whose turn opened a request, where the user did not.
+	Task string `json:"task,omitempty"`
 	// Keep is set on a Summary: the log index of the first message kept word for word.
 	Keep int `json:"keep,omitempty"`
 	// Files is what this message did to the workspace; on a Summary, all that it stands for.

@@ -133,26 +133,27 @@ func (r *reader) inlineSkills(f problem.Field) (skills []skill.Skill) {
 	return skills
 }
 
-// SetKey returns a config.yaml with one key set. Comments and other keys stay.
-func SetKey(file, text, key string, value any) (string, error) {
-	if _, err := problem.YAML(file, text, 1); err != nil {
+// SetKey returns a config.yaml with one key set to a value written as YAML. Every other line stays as it is.
+func SetKey(file, text, key, value string) (string, error) {
+	fields, err := problem.YAML(file, text, 1)
+	if err != nil {
 		return "", err
 	}
-	var document, encoded yaml.Node
-	if err := cmp.Or(yaml.Unmarshal([]byte(text), &document), encoded.Encode(value)); err != nil {
-		return "", err
+	lines := slices.Collect(strings.Lines(text))
+	if n := len(lines); n > 0 && !strings.HasSuffix(text, "\n") {
+		lines[n-1] += "\n"
 	}
-	if len(document.Content) == 0 {
-		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
+	from := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(strings.ToLower(line), key+":") })
+	to := from + 1
+	for from >= 0 && to < len(lines) && strings.HasPrefix(lines[to], " ") {
+		to++
 	}
-	mapping, at := document.Content[0], 0
-	for at < len(mapping.Content) && !strings.EqualFold(mapping.Content[at].Value, key) {
-		at += 2
+	if from < 0 {
+		from, to = len(lines), len(lines)
 	}
-	if at == len(mapping.Content) {
-		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, nil)
+	text = strings.Join(slices.Replace(lines, from, to, key+": "+value+"\n"), "")
+	if after, err := problem.YAML(file, text, 1); err != nil || len(after) < len(fields) {
+		return "", problem.At(file, from+1, "%s cannot be set in a file laid out like this; set it by hand", key)
 	}
-	mapping.Content[at+1] = &encoded
-	data, err := yaml.Marshal(&document)
-	return string(data), err
+	return text, nil
 }

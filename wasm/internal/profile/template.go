@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"buttercup/wasm/internal/hub"
@@ -127,6 +128,9 @@ func (t Template) contents() (map[string][]byte, error) {
 // name writes an agent's name into its config.yaml.
 func name(files map[string][]byte, agent string) error {
 	text, err := vfs.Text(files["config.yaml"])
+	if !regexp.MustCompile(`^\pL+$`).MatchString(agent) || strings.EqualFold(agent, "null") {
+		agent = strconv.Quote(agent)
+	}
 	if err == nil {
 		text, err = SetKey("config.yaml", text, "agent", agent)
 	}

@@ -3,14 +3,19 @@
 package prompt
 
 import (
-	"io/fs"
+	"fmt"
 	"strings"
 
 	"buttercup/wasm/internal/hub"
+	"buttercup/wasm/internal/profile"
+	"buttercup/wasm/internal/skill"
 )
 
 // leanWindow is the largest window, in tokens, that gets the lean prompt and tools.
 const leanWindow = 16 << 10
+
+// layerLines is how much of a memory layer is in the prompt.
+const layerLines = 60
 
 // Lean reports whether a window is small enough for the lean form. A window of 0 is unknown.
 func Lean(window int) bool { return window > 0 && window <= leanWindow }
@@ -27,29 +32,64 @@ type Prompt struct {
 	Base, Rest []Section
 }
 
-// Build assembles the prompt for a mode.
-func Build(mode string, lean bool, rules []Rule) Prompt {
+// Build assembles the prompt for a mode. The lean form swaps only built-in text: what the user wrote stays.
+func Build(mode string, lean bool, agent profile.Profile, rules []Rule) Prompt {
 	var p Prompt
 	modeText, _ := hub.Mode(mode)
-	switch {
-	case !lean:
-		p.Base = []Section{builtIn("system.md"), {Name: "mode: " + mode, Text: modeText}, builtIn("env.md")}
-	case mode == hub.DefaultMode:
-		p.Base = []Section{{Name: "system.md (lean)", Text: hub.Prompt("lean")}}
-	default:
-		p.Base = []Section{{Name: "system.md (lean)", Text: hub.Prompt("lean")}, {Name: "mode: " + mode, Text: modeText}}
+	if lean && !agent.System.Custom {
+		p.Base = add(p.Base, "system.md (lean)", "", hub.Prompt("lean"))
+	} else {
+		p.Base = add(p.Base, "system.md", "", agent.System.Text)
 	}
+	if !lean || mode != hub.DefaultMode {
+		p.Base = add(p.Base, "mode: "+mode, "", modeText)
+	}
+	if !lean || agent.Env.Custom {
+		p.Base = add(p.Base, "env.md", "", agent.Env.Text)
+	}
+
 	for _, rule := range rules {
-		if rule.Text != "" {
-			p.Rest = append(p.Rest, Section{Name: rule.Path, Text: "# The user's rules, from " + rule.Path + "\n\n" + rule.Text})
+		p.Rest = add(p.Rest, rule.Path, "The user's rules, from "+rule.Path, rule.Text)
+	}
+	p.Rest = add(p.Rest, "memory.md", "Memory", cut(agent.Memory.Text, 0, "read "+profile.Folder+"/memory.md"))
+	for _, layer := range agent.Layers {
+		text := cut(layer.Text, layerLines, fmt.Sprintf("call memory_recall with the name %q", layer.Name))
+		p.Rest = add(p.Rest, "memory/"+layer.Name+".md", "Memory: "+layer.Name, text)
+	}
+	for _, notice := range agent.Notices {
+		file := "apps/" + notice.Name + ".md"
+		p.Rest = add(p.Rest, file, "Notice: "+notice.Name, cut(notice.Text, 0, "read "+profile.Folder+"/"+file))
+	}
+	for _, s := range agent.Skills {
+		if s.Inline {
+			p.Rest = add(p.Rest, "skill: "+s.Name, "Skill: "+s.Name, s.Description+"\n\n"+s.Instructions(""))
 		}
 	}
+	p.Rest = add(p.Rest, "skills", "", skill.Catalogue(agent.Skills))
 	return p
 }
 
-func builtIn(name string) Section {
-	text, _ := fs.ReadFile(hub.Template("agent"), "prompts/"+name) // embedded, so always there
-	return Section{Name: name, Text: string(text)}
+// add appends a section, unless it has no text.
+func add(sections []Section, name, heading, text string) []Section {
+	if text = strings.TrimSpace(text); text == "" {
+		return sections
+	}
+	if heading != "" {
+		text = "# " + heading + "\n\n" + text
+	}
+	return append(sections, Section{Name: name, Text: text})
+}
+
+// cut keeps a file to MaxRule characters and, unless 0, to some lines, and says how to get the rest.
+func cut(text string, lines int, how string) string {
+	kept := fmt.Sprintf("%.*s", MaxRule, text)
+	if all := strings.SplitAfterN(kept, "\n", lines+1); lines > 0 && len(all) > lines {
+		kept = strings.TrimSuffix(strings.Join(all[:lines], ""), "\n")
+	}
+	if kept == text {
+		return text
+	}
+	return fmt.Sprintf("%s\n[Cut here. For all %d lines, %s.]", kept, strings.Count(text, "\n")+1, how)
 }
 
 // Blocks is the prompt as llm.Request.System takes it.
@@ -58,7 +98,7 @@ func (p Prompt) Blocks() []string {
 	for _, sections := range [][]Section{p.Base, p.Rest} {
 		var texts []string
 		for _, s := range sections {
-			texts = append(texts, strings.TrimSpace(s.Text))
+			texts = append(texts, s.Text)
 		}
 		if len(texts) > 0 {
 			blocks = append(blocks, strings.Join(texts, "\n\n"))

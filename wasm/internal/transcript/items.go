@@ -48,7 +48,7 @@ func itemsOf(id string, m llm.Message) []event.Item {
 	switch {
 	case m.Kind == llm.Summary:
 		return []event.Item{{ID: id, Kind: "summary", Text: m.Text(), HTML: markdown.Render(m.Text())}}
-	case m.Kind == llm.Note:
+	case m.Kind == llm.Note || m.Task != "":
 		return []event.Item{{ID: id, Kind: "note", Text: m.Text()}}
 	case m.Role == llm.User:
 		item := event.Item{ID: id, Kind: "user", Text: m.Text()}

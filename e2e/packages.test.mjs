@@ -1,0 +1,148 @@
+// Real packages, from a CDN on loopback, linked by the toolchain and run in the sandbox.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pixi, react, three } from "./cdn/apps.mjs";
+import { startCdn } from "./cdn/server.mjs";
+import { ROOT, call, open } from "./lib/index.mjs";
+
+async function preview(tab, path) {
+  const { text } = await tab.runTool("preview", { path, width: 400, height: 300 });
+  assert.match(text, /No errors\./);
+  return text;
+}
+
+/** Takes the model's screenshot, saves it in e2e/output, and gives its colours at some points, as "r,g,b". */
+async function colours(tab, name, ...points) {
+  const { text, images } = await tab.runTool("screenshot", {});
+  assert.equal(images.length, 1, text);
+  const bytes = Buffer.from(images[0].base64, "base64");
+  mkdirSync(join(ROOT, "e2e/output"), { recursive: true });
+  writeFileSync(join(ROOT, "e2e/output", `packages-${name}.png`), bytes);
+  const read = async ([bytes, points]) => {
+    const context = new OffscreenCanvas(400, 300).getContext("2d");
+    context.drawImage(await createImageBitmap(new Blob([bytes])), 0, 0);
+    return points.map(([x, y]) => context.getImageData(x, y, 1, 1).data.slice(0, 3).join());
+  };
+  return tab.page.evaluate(read, [Uint8Array.from(bytes), points]);
+}
+
+const APPS = {
+  async "a React and TypeScript form"(tab, label) {
+    assert.match(await preview(tab, "react/index.html"), /Garden of 1/);
+    await tab.runTool("navigate", { action: "type", selector: "input", text: "Buttercup" });
+    const { text } = await tab.runTool("navigate", { action: "key", key: "Enter" });
+    assert.match(text, /Garden of 2.*Buttercup/s);
+    assert.deepEqual(await colours(tab, `react-${label}`, [390, 10]), ["255,255,0"]);
+  },
+  async "a three.js scene"(tab, label) {
+    assert.match(await preview(tab, "three/index.html"), /one copy: true/);
+    assert.deepEqual(await colours(tab, `three-${label}`, [10, 10], [170, 170]), ["0,0,255", "0,255,0"]);
+  },
+  async "a pixi.js game"(tab, label) {
+    await preview(tab, "pixi/index.html");
+    await tab.runTool("navigate", { action: "key", key: "ArrowRight" });
+    assert.deepEqual(await colours(tab, `pixi-${label}`, [60, 150], [260, 150]), ["0,0,0", "255,0,255"]);
+  },
+};
+
+for (const from of ["disk", "localhost"]) {
+  test(`apps on real packages run from ${from}, and again after a reload with the CDN stopped`, async (t) => {
+    const cdn = await startCdn();
+    t.after(cdn.close);
+    const tab = await open({ from, provider: "openai", settings: cdn.settings });
+    t.after(() => tab.close());
+    await tab.write({ ...react, ...three, ...pixi });
+    for (const [name, check] of Object.entries(APPS)) await t.test(name, () => check(tab, from));
+
+    await cdn.close();
+    await tab.reload();
+    for (const [name, check] of Object.entries(APPS)) {
+      await t.test(`${name}, offline`, () => check(tab, `${from}-offline`));
+    }
+    assert.deepEqual(tab.errors, []);
+  });
+}
+
+/** A server that lets no page read it, but for /moved, which redirects to `elsewhere`. */
+async function startClosedSite(t, elsewhere) {
+  const server = createServer(({ url }, response) => {
+    if (url === "/moved") response.writeHead(302, { location: elsewhere, "access-control-allow-origin": "*" });
+    response.end("closed");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+test("with a local model, the single file contacts a host only once the user allows it", async (t) => {
+  const cdn = await startCdn();
+  t.after(cdn.close);
+  const site = await startClosedSite(t, `${cdn.origin}/npm/react/package.json`);
+  const tab = await open({ from: "single-disk", provider: "vllm", settings: cdn.settings });
+  await tab.write({
+    "sum.ts": `import { csvParse } from "d3-dsv";\nexport default () => csvParse("n\\n20\\n22").map((row) => +row.n);`,
+  });
+  const answering = async (choice, name, args) => {
+    const [sent, asked] = [cdn.requests.length, (await tab.events("question")).length];
+    const result = tab.runTool(name, args);
+    await tab.button(choice).waitFor();
+    assert.equal(cdn.requests.length, sent);
+    await tab.button(choice).click();
+    const { text } = await result;
+    assert.equal((await tab.events("question")).length, asked + 1);
+    return text;
+  };
+
+  await t.test("DENY sends nothing", async () => {
+    const denied = await answering("DENY", "run_agent", { entry: "sum.ts" });
+    assert.match(denied, /sum\.ts:1:26: the package d3-dsv was not downloaded: the user denied/);
+    assert.match(await answering("DENY", "npm_info", { name: "react" }), /the user denied/);
+    assert.deepEqual(tab.strayRequests(), []);
+    assert.deepEqual(cdn.requests, []);
+  });
+
+  await t.test("consent does not follow a redirect", async () => {
+    assert.match(await answering("ALLOW", "http_get", { url: `${site}/moved` }), /redirects/);
+    assert.deepEqual(cdn.requests, []);
+  });
+
+  await t.test("ALLOW holds for the linker and the tools", async () => {
+    assert.match(await answering("ALLOW", "run_agent", { entry: "sum.ts" }), /20,\s*22/);
+    assert.match((await tab.runTool("npm_info", { name: "react-dom" })).text, /react-dom\/client.*versions: 19\./s);
+    assert.match((await tab.runTool("npm_file", { name: "three" })).text, /^examples\/ +\d+ files$/m);
+    assert.match((await tab.runTool("npm_file", { name: "d3-dsv", path: "src/csv.js" })).text, /csvParse/);
+  });
+
+  await t.test("on: a CORS refusal is named, and redirects are followed", async () => {
+    await tab.configure({ network: "on" });
+    assert.match((await tab.runTool("http_get", { url: site })).text, /answered, but .* \(CORS\)/);
+    assert.match((await tab.runTool("http_get", { url: `${site}/moved` })).text, /^HTTP 200.*"name": "react"/s);
+  });
+
+  await t.test("off: only what is kept works", async () => {
+    await tab.configure({ network: "off" });
+    const sent = cdn.requests.length;
+    assert.match((await tab.runTool("run_agent", { entry: "sum.ts" })).text, /20,\s*22/);
+    assert.match((await tab.runTool("npm_info", { name: "react" })).text, /network setting is off/);
+    await tab.write(three);
+    const { text } = await tab.runTool("preview", { path: "three/index.html" });
+    assert.match(text, /three\/main\.js:1:24: .*network setting is off/);
+    assert.equal(cdn.requests.length, sent);
+  });
+
+  await t.test("STOP ends a link that waits, and the next one works", async () => {
+    await tab.configure({ network: "ask" });
+    await tab.write({ "wait.js": `import "http://localhost:${new URL(site).port}/lib.js";` });
+    await tab.type("Run it", [call("run_agent", { entry: "wait.js" })]);
+    await tab.button("ALLOW").waitFor();
+    await tab.page.click("#stop");
+    await tab.done();
+    await tab.button("ALLOW").waitFor({ state: "hidden" });
+    assert.match((await tab.runTool("run_agent", { entry: "sum.ts" })).text, /20,\s*22/);
+  });
+  assert.deepEqual(tab.errors, []);
+});
