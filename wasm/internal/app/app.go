@@ -29,6 +29,8 @@ type Host struct {
 	// Toolchain and Runner, where they are set, take the place of the page's workers and frames.
 	Toolchain toolchain.Transport
 	Runner    func(files fs.FS) sandbox.Runner
+	// Commands, by name, take the place of slash commands that the host answers itself.
+	Commands map[string]func(ctx context.Context, args string) (string, error)
 	// Yield is called now and then by long work, so that a host with one thread can hear STOP. It may be nil.
 	Yield func()
 }
@@ -72,6 +74,7 @@ func (a *App) Routes() bridge.Routes {
 	}
 	for _, more := range []bridge.Routes{
 		a.queueRoutes(), a.workspaceRoutes(), a.viewRoutes(), a.toolRoutes(), a.changeRoutes(), a.fileRoutes(), a.sandboxRoutes(),
+		a.traceRoutes(),
 	} {
 		maps.Copy(routes, more)
 	}

@@ -42,7 +42,7 @@ func commands() []command {
 		{name: "wipe", help: "empty the conversation and remove the files", run: (*session).wipe},
 		{name: "hosts", usage: "[forget]", help: "show or forget the hosts that you have allowed", options: words("forget"), run: (*session).hosts},
 		{name: "workspace", usage: "[new NAME | switch REF | rename NAME | delete REF]", help: "list, make, switch, rename or delete workspaces", options: (*session).workspaceOptions, run: (*session).workspaceCommand},
-	}, fileCommands())
+	}, fileCommands(), traceCommands())
 }
 
 func words(options ...string) func(*session) []string {
@@ -89,6 +89,8 @@ func (s *session) command(ctx context.Context, text string) (answer string, err 
 		return "", err
 	case c.usage == "" && args != "":
 		err = errUsage
+	case s.app.host.Commands[c.name] != nil:
+		answer, err = s.app.host.Commands[c.name](ctx, args)
 	default:
 		answer, err = c.run(s, ctx, args)
 	}

@@ -34,6 +34,7 @@ func (s *session) builtInTools() []tool.Tool {
 		s.networkTools(),
 		s.transferTools(),
 		s.modeTools(),
+		s.shellTools(),
 	)
 }
 
