@@ -15,6 +15,7 @@ type draft struct {
 	now        state
 	history    history
 	rewritten  bool // history is no longer the stored one
+	wrote      bool // files were written: they are saved even if the tree is the same, which mends lost objects
 	checkpoint checkpoint
 	unsaved    []llm.Message
 }

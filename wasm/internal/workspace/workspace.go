@@ -59,6 +59,7 @@ func (w *Workspace) Apply(ctx context.Context, changes ...vfs.Change) error {
 		tree, err := vfs.At(d.store, d.now.Tree).Edit(&d.batch, changes...)
 		if err == nil {
 			d.advance(state{Tree: tree, Log: d.now.Log})
+			d.wrote = !frees
 		}
 		return err
 	})
@@ -174,7 +175,7 @@ func (w *Workspace) try(ctx context.Context, frees, withMessages bool, edit func
 		return err
 	}
 	settle := func() { w.unsaved, w.checkpoint = d.unsaved, d.checkpoint }
-	if d.now == saved.Now && !d.rewritten {
+	if d.now == saved.Now && !d.rewritten && !d.wrote {
 		w.library.mu.Lock()
 		defer w.library.mu.Unlock()
 		settle()
