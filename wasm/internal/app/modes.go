@@ -1,5 +1,11 @@
 package app
 
-import "buttercup/wasm/internal/tool"
+import (
+	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/toolbox"
+)
 
-func (s *session) modeTools() []tool.Tool { return nil }
+// modeTools are set_mode, and the scaffolds and notes that the modes send the model to.
+func (s *session) modeTools() []tool.Tool {
+	return []tool.Tool{toolbox.SetMode(s.setMode), toolbox.Scaffold(s.toolWorkspace()), toolbox.FrameworkDocs()}
+}

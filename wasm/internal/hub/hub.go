@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-//go:embed agenthub modes prompts
+//go:embed agenthub modes notes prompts scaffolds
 var files embed.FS
 
 // DefaultMode is the mode of a new workspace.
@@ -41,6 +41,18 @@ func Templates() []string { return names("agenthub") }
 
 // Template returns an agent template's files, or nil if there is none of that name.
 func Template(name string) fs.FS { return folder("agenthub", name) }
+
+// Scaffolds lists the scaffolds.
+func Scaffolds() []string { return names("scaffolds") }
+
+// Scaffold returns a scaffold's files, or nil if there is none of that name.
+func Scaffold(name string) fs.FS { return folder("scaffolds", name) }
+
+// Notes lists the framework notes: one for each scaffold, and harness, about the sandbox.
+func Notes() []string { return names("notes") }
+
+// Note returns a framework note. Its first line sums it up.
+func Note(name string) (string, bool) { return page("notes", name) }
 
 // names lists a folder's entries without their extensions, in order.
 func names(dir string) []string {

@@ -2,6 +2,8 @@ package hub
 
 import (
 	"io/fs"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,5 +37,36 @@ func TestUnknownNamesFindNothing(t *testing.T) {
 		_, ok := Mode(name)
 		assert.False(t, ok, name)
 		assert.Nil(t, Template(name), name)
+		assert.Nil(t, Scaffold(name), name)
+		_, ok = Note(name)
+		assert.False(t, ok, name)
+	}
+}
+
+func TestEveryScaffoldHasAPageAndANote(t *testing.T) {
+	require.Equal(t, []string{"blocks-ai", "chart", "esm-sdk", "game", "react", "slides", "vanilla"}, Scaffolds())
+	assert.ElementsMatch(t, append(Scaffolds(), "harness"), Notes())
+	fileName := regexp.MustCompile(`[\w/-]+\.(?:html|css|csv|tsx?|js)\b`)
+	packageNames := []string{"pixi.js", "chart.js"}
+	for _, name := range Scaffolds() {
+		note, _ := Note(name)
+		assert.Contains(t, note, "index.html", name)
+		for _, file := range fileName.FindAllString(note, -1) {
+			if _, err := fs.Stat(Scaffold(name), file); !slices.Contains(packageNames, file) {
+				assert.NoError(t, err, "the note on %s names it", name)
+			}
+		}
+	}
+}
+
+func TestModesNameEveryScaffold(t *testing.T) {
+	var all string
+	for _, name := range Modes() {
+		text, _ := Mode(name)
+		assert.Contains(t, text, "Check before you report", name)
+		all += text
+	}
+	for _, name := range Scaffolds() {
+		assert.Contains(t, all, "`"+name+"`")
 	}
 }
