@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 
 	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/tool"
 )
 
 const (
@@ -27,7 +28,7 @@ type repeats struct {
 
 // check notes a call, and returns its result with a nudge if one is due.
 func (r *repeats) check(call llm.Call, result llm.Result) llm.Result {
-	if call.Name == "navigate" { // pressing one key many times is how a game is played
+	if tool.Reaches(call, "navigate") { // pressing one key many times is how a game is played
 		r.seen = nil
 		return result
 	}

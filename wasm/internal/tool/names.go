@@ -1,11 +1,14 @@
 package tool
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"buttercup/wasm/internal/llm"
 )
 
 // The alias tables hold the names that models have learnt from other agents. A
@@ -80,6 +83,16 @@ func Named(names []string, name string) (string, bool) {
 		return found, true
 	}
 	return meant(name[strings.LastIndexAny(name, ".:")+1:], names, toolAliases)
+}
+
+// Reaches reports whether a call is meant for the named tool, in any spelling or by way of use_tool.
+func Reaches(call llm.Call, name string) bool {
+	var inner useToolInput
+	if _, doorway := Named([]string{useTool}, call.Name); doorway && json.Unmarshal(call.Args, &inner) == nil && inner.Arguments != nil {
+		call.Name = inner.Name
+	}
+	_, ok := Named([]string{name}, call.Name)
+	return ok
 }
 
 // suggestion names the nearest tool, if one is near. A guess is never run.

@@ -1,0 +1,144 @@
+package agent_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"buttercup/wasm/internal/agent"
+	"buttercup/wasm/internal/llm"
+)
+
+func (h *host) waits() []float64 {
+	var seconds []float64
+	for _, e := range h.events {
+		if retry, ok := e.(agent.Retrying); ok {
+			seconds = append(seconds, retry.Wait.Seconds())
+		}
+	}
+	return seconds
+}
+
+// after is a turn that is silent for a time first.
+func after(silence time.Duration, then turn) turn {
+	return func(ctx context.Context, emit func(llm.Delta)) (llm.Message, error) {
+		select {
+		case <-time.After(silence):
+			emit(llm.Delta{Type: llm.TextDelta, Text: "."})
+			return then(ctx, emit)
+		case <-ctx.Done():
+			return llm.Message{}, ctx.Err()
+		}
+	}
+}
+
+func TestEachFaultGetsItsOwnNumberOfRetries(t *testing.T) {
+	for fault, waits := range map[llm.Fault][]float64{
+		llm.Passing: {1, 2, 4, 8, 16}, llm.CutOff: {1, 2, 4, 8, 16}, llm.Unreachable: {1, 2}, llm.BadKey: nil, llm.Rejected: nil,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			h := newHost(fails(fault))
+			_, err := h.run(t.Context(), t)
+			assert.Equal(t, fault, llm.FaultOf(err))
+			assert.Equal(t, waits, h.waits(), fault)
+			assert.Equal(t, len(waits)+1, h.attempts, fault)
+		})
+	}
+}
+
+func TestTheServersWaitIsSatOutUnlessItIsVeryLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		busy := func(wait time.Duration) turn {
+			return replies(llm.Message{}, &llm.Error{Fault: llm.Passing, RetryAfter: wait})
+		}
+		start := time.Now()
+		assert.Equal(t, "Done.", newHost(busy(48*time.Second), says("Done.")).finish(t))
+		assert.Equal(t, 48*time.Second, time.Since(start))
+
+		_, err := newHost(busy(time.Hour), says("Done.")).run(t.Context(), t)
+		require.ErrorContains(t, err, "a wait of 1h0m0s")
+	})
+}
+
+func TestAReplyThatEndsHalfwayKeepsItsWordsAndRunsNoCall(t *testing.T) {
+	half := calling(`write {}`)
+	half.Parts = append(half.Parts, llm.Part{Type: llm.TextPart, Text: "I will"})
+	h := newHost(replies(half, &llm.Error{Fault: llm.Rejected}))
+	text, err := h.run(t.Context(), t)
+	require.Error(t, err)
+	assert.Equal(t, "I will", text)
+	assert.Equal(t, llm.StopAborted, h.log[0].Stop)
+	assert.Empty(t, h.ran)
+}
+
+func TestAnEmptyReplyIsAskedForAgainOnce(t *testing.T) {
+	onlyThought := replies(llm.Message{Parts: []llm.Part{{Type: llm.ReasoningPart, Text: "Hm."}}}, nil)
+	for _, empty := range []turn{says(" \n"), replies(llm.Message{}, nil), onlyThought} {
+		h := newHost(empty, says("Here."))
+		assert.Equal(t, "Here.", h.finish(t))
+		assert.Len(t, h.log, 1)
+
+		h = newHost(empty)
+		_, err := h.run(t.Context(), t)
+		require.ErrorIs(t, err, agent.ErrEmpty)
+		assert.Equal(t, 2, h.attempts)
+	}
+}
+
+func TestARefusalIsNoEmptyReply(t *testing.T) {
+	h := newHost(replies(llm.Message{Stop: llm.StopRefusal}, nil))
+	h.finish(t)
+	assert.Equal(t, 1, h.attempts)
+}
+
+func TestAModelIsToldWhenTheOutputLimitLeftNothingOfItsReply(t *testing.T) {
+	h := newHost(replies(llm.Message{Stop: llm.StopLength}, nil), says("Shorter."))
+	h.finish(t)
+	assert.Equal(t, llm.Note, h.log[0].Kind)
+	assert.Regexp(t, "output limit.*append", h.log[0].Text())
+}
+
+func TestAConversationThatIsTooLongIsShrunkOnce(t *testing.T) {
+	h := newHost(fails(llm.TooLong), says("Fits."))
+	assert.Equal(t, "Fits.", h.finish(t))
+
+	h = newHost(fails(llm.TooLong))
+	_, err := h.run(t.Context(), t)
+	assert.Equal(t, []any{llm.TooLong, 1, 2}, []any{llm.FaultOf(err), h.shrunk, h.attempts})
+
+	h = newHost(fails(llm.TooLong))
+	h.shrinkFailure = errors.New("nothing to compact")
+	_, err = h.run(t.Context(), t)
+	require.EqualError(t, err, "too long (nothing to compact)")
+}
+
+func TestASlowModelIsWaitedForAndADeadOneIsNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const loading = 14 * time.Minute
+		h := newHost(after(loading, after(loading, says("Awake."))))
+		assert.Equal(t, "Awake.", h.finish(t))
+		assert.Equal(t, 1, h.attempts)
+
+		h = newHost(after(time.Hour, says("Too late.")), says("Awake."))
+		assert.Equal(t, "Awake.", h.finish(t))
+		require.ErrorContains(t, h.events[1].(agent.Retrying).Cause, "nothing for 15 minutes")
+	})
+}
+
+func TestStopEndsAWaitAtOnce(t *testing.T) {
+	for _, slow := range []turn{fails(llm.Passing), after(time.Hour, says("Too late."))} {
+		synctest.Test(t, func(t *testing.T) {
+			pressed, start := errors.New("STOP"), time.Now()
+			ctx, cancel := context.WithTimeoutCause(t.Context(), 10*time.Second, pressed)
+			defer cancel()
+			_, err := newHost(slow).run(ctx, t)
+			require.ErrorIs(t, err, pressed)
+			assert.Equal(t, 10*time.Second, time.Since(start))
+		})
+	}
+}
