@@ -171,7 +171,7 @@ func (a *App) connected() *connection {
 func (a *App) connection(ctx context.Context) (*connection, error) {
 	c, done := a.standing()
 	if c == nil || (done && c.err != nil) {
-		if c == nil && !a.config.current().Verified {
+		if c == nil && a.host.Page != nil && !a.config.current().Verified {
 			return nil, errors.New("no model is ready: choose one in KEYS and press SAVE")
 		}
 		c = a.startCheck(ctx)

@@ -48,15 +48,11 @@ func WriteBackup(w io.Writer, all []Workspace) (err error) {
 	m, entries := manifest{Format: backupFormat}, []vfs.Change{{Path: manifestName}}
 	for i, ws := range all {
 		m.Workspaces = append(m.Workspaces, listed{Name: ws.Name, Files: len(ws.Files), Messages: len(ws.Messages)})
-		var lines bytes.Buffer
-		encoder := json.NewEncoder(&lines)
-		encoder.SetEscapeHTML(false)
-		for _, message := range ws.Messages {
-			if err := encoder.Encode(message); err != nil {
-				return err
-			}
+		lines, err := EncodeConversation(ws.Messages)
+		if err != nil {
+			return err
 		}
-		entries = append(entries, vfs.Change{Path: conversationName(i), Data: lines.Bytes()})
+		entries = append(entries, vfs.Change{Path: conversationName(i), Data: lines})
 		for _, file := range ws.Files {
 			entries = append(entries, vfs.Change{Path: filesFolder(i) + file.Path, Data: file.Data})
 		}
@@ -143,15 +139,37 @@ func readWorkspace(r *zip.Reader, conversation *zip.File, i int, want listed) (w
 	return ws, Check(ws.Files)
 }
 
-func readConversation(f *zip.File) (messages []llm.Message, err error) {
+func readConversation(f *zip.File) ([]llm.Message, error) {
 	data, err := extract(f)
 	if err != nil {
 		return nil, err
 	}
-	for line := range bytes.Lines(data) {
+	return DecodeConversation(f.Name, data)
+}
+
+// EncodeConversation writes messages as JSON, one to a line.
+func EncodeConversation(messages []llm.Message) ([]byte, error) {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, message := range messages {
+		if err := encoder.Encode(message); err != nil {
+			return nil, err
+		}
+	}
+	return lines.Bytes(), nil
+}
+
+// DecodeConversation undoes EncodeConversation, passing over blank lines. Errors call the data by name.
+func DecodeConversation(name string, data []byte) (messages []llm.Message, err error) {
+	number := 0
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
 		var m llm.Message
 		if json.Unmarshal(line, &m) != nil || !wellFormed(m) || m.Keep > len(messages) {
-			return nil, fmt.Errorf("line %d of %s is not a message", len(messages)+1, f.Name)
+			return nil, fmt.Errorf("line %d of %s is not a message", number, name)
 		}
 		messages = append(messages, m)
 	}

@@ -72,6 +72,9 @@ func fold(name string) string {
 	return strings.ToLower(name)
 }
 
+// Fold gives the same key to paths that cannot both be in one workspace.
+func Fold(path string) string { return fold(path) }
+
 // difference says how two spellings with one key differ.
 func difference(a, b string) string {
 	if norm.NFD.String(a) == norm.NFD.String(b) {

@@ -16,6 +16,7 @@ type draft struct {
 	history    history
 	rewritten  bool // history is no longer the stored one
 	wrote      bool // files were written: they are saved even if the tree is the same, which mends lost objects
+	adopted    bool // the change came from the mirror
 	checkpoint checkpoint
 	unsaved    []llm.Message
 }

@@ -18,6 +18,8 @@ type Step struct {
 	Label         string
 	Before, After vfs.Tree
 	From, To      int
+	// Kept lists, for Undo, the step's files that stay as they are, because they were changed from outside since.
+	Kept []string
 }
 
 // A checkpoint is an undo step that has been asked for and has changed nothing yet.
@@ -37,6 +39,8 @@ type history struct {
 type mark struct {
 	Label string `json:"label"`
 	State state  `json:"state"`
+	// Kept are files that the step changed, and that Adopt has changed since.
+	Kept []string `json:"kept,omitempty"`
 }
 
 func (h history) merges(c checkpoint) bool { return c.merging && lastLabel(h.Undo) == c.label }
@@ -139,6 +143,7 @@ func (w *Workspace) Undo(ctx context.Context) (step Step, err error) {
 		}
 		to := shift(&h.Undo, &h.Redo, now)
 		step = w.step(to.Label, to.State, now)
+		step.Kept = to.Kept
 		return to.State, nil
 	})
 	return step, err

@@ -23,6 +23,7 @@ type Workspace struct {
 	unsaved    []llm.Message // the end of the conversation, waiting for a save that succeeds
 	checkpoint checkpoint
 	watchers   []func(before, after vfs.Tree)
+	mirror     Mirror // may be nil; guarded by changing
 }
 
 // ID never changes, and is never given to another workspace.
@@ -181,7 +182,8 @@ func (w *Workspace) try(ctx context.Context, frees, withMessages bool, edit func
 		settle()
 		return nil
 	}
-	return w.library.save(ctx, &d.batch, func(x *index) error {
+	was := w.former(saved)
+	err = w.library.save(ctx, &d.batch, func(x *index) error {
 		e, err := x.find(w.id)
 		if err != nil {
 			return err
@@ -191,4 +193,8 @@ func (w *Workspace) try(ctx context.Context, frees, withMessages bool, edit func
 		}
 		return err
 	}, settle)
+	if err != nil {
+		return err
+	}
+	return w.show(ctx, d, was)
 }
