@@ -22,8 +22,8 @@ import (
 // To add a package, write its name after the last one that it imports.
 const layers = `
 	leaves:      llm event bridge fetch download store patch search markdown picture
-	parts:       vfs problem skill tool hub profile archive wire provider toolchain packages bundle shell sandbox task trace toolchain/handler
-	behaviour:   transcript agent compact prompt workspace toolbox flow
+	parts:       vfs problem skill tool hub profile archive wire provider toolchain packages bundle shell sandbox task trace flow toolchain/handler
+	behaviour:   transcript agent compact prompt workspace toolbox
 	application: app
 	hosts:       browser native
 	programs:    cmd
@@ -33,6 +33,7 @@ const layers = `
 const heavy = `
 	net/http html/template text/template
 	github.com/evanw/esbuild github.com/tetratelabs/wazero github.com/syumai/workers mvdan.cc/sh
+	github.com/BurntSushi/toml buttercup/wasm/internal/trace buttercup/wasm/internal/flow
 `
 
 const ownPrefix = "buttercup/wasm/internal/"

@@ -16,9 +16,9 @@
   }
 
   /** @param {string} session @param {Core.TaskCard} card */
-  function cardControl(session, { name, status, armed }) {
+  function cardControl(session, { name, status, armed, stalled }) {
     if (status === "finished") return null;
-    const verb = !armed ? "arm" : status === "paused" ? "resume" : "pause";
+    const verb = !armed ? "arm" : status === "paused" || stalled ? "resume" : "pause";
     const button = control(`task-${session}-${name}`, verb.toUpperCase(), name, `tasks.${verb}`, { session, name });
     return Object.assign(button, { className: armed ? "" : "primary" });
   }

@@ -5,7 +5,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"sync"
 	"sync/atomic"
@@ -16,6 +15,7 @@ import (
 	"buttercup/wasm/internal/sandbox"
 	"buttercup/wasm/internal/store"
 	"buttercup/wasm/internal/toolchain"
+	"buttercup/wasm/internal/vfs"
 	"buttercup/wasm/internal/workspace"
 )
 
@@ -28,9 +28,11 @@ type Host struct {
 	Page bridge.Page
 	// Toolchain and Runner, where they are set, take the place of the page's workers and frames.
 	Toolchain toolchain.Transport
-	Runner    func(files fs.FS) sandbox.Runner
+	Runner    func(files vfs.FS) sandbox.Runner
 	// Commands, by name, take the place of slash commands that the host answers itself.
 	Commands map[string]func(ctx context.Context, args string) (string, error)
+	// Spend counts unattended tokens for a host whose sessions have a store each. It may be nil.
+	Spend Spend
 	// Yield is called now and then by long work, so that a host with one thread can hear STOP. It may be nil.
 	Yield func()
 }
@@ -44,10 +46,12 @@ type App struct {
 	endpoint  endpoint
 	queue     queue
 	questions questions
+	heart     heart
 	lastItem  atomic.Int64
 
 	mu       sync.Mutex
 	sessions map[string]*session
+	named    map[target]*connection // the models that config.yaml files name
 }
 
 // Open loads what was saved. It contacts nothing.
@@ -56,7 +60,11 @@ func Open(ctx context.Context, host Host) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{host: host, library: library, sessions: map[string]*session{}}
+	a := &App{host: host, library: library, sessions: map[string]*session{}, named: map[target]*connection{}}
+	a.heart.stirred = make(chan struct{}, 1)
+	if host.Spend == nil {
+		a.host.Spend = a.spendInStore
+	}
 	if err := a.config.load(library); err != nil {
 		return nil, fmt.Errorf("the saved settings cannot be read: %w", err)
 	}
@@ -74,7 +82,7 @@ func (a *App) Routes() bridge.Routes {
 	}
 	for _, more := range []bridge.Routes{
 		a.queueRoutes(), a.workspaceRoutes(), a.viewRoutes(), a.toolRoutes(), a.changeRoutes(), a.fileRoutes(), a.sandboxRoutes(),
-		a.traceRoutes(),
+		a.traceRoutes(), a.taskRoutes(), a.promptRoutes(),
 	} {
 		maps.Copy(routes, more)
 	}
@@ -84,7 +92,7 @@ func (a *App) Routes() bridge.Routes {
 // none is the arguments of a command that takes none.
 type none struct{}
 
-// Start draws everything, and checks the saved endpoint if it has answered before.
+// Start draws everything, checks the saved endpoint if it has answered before, and in a page starts the heartbeat.
 func (a *App) Start(ctx context.Context) {
 	a.showSettings()
 	a.showLamp()
@@ -93,6 +101,9 @@ func (a *App) Start(ctx context.Context) {
 	a.greetStorage(ctx)
 	if a.config.current().Verified {
 		a.startCheck(ctx)
+	}
+	if a.host.Page != nil {
+		a.heart.once.Do(func() { go a.beat(context.WithoutCancel(ctx)) })
 	}
 }
 

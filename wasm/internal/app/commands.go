@@ -41,8 +41,8 @@ func commands() []command {
 		{name: "clear", help: "empty the conversation and keep the files", run: (*session).clear},
 		{name: "wipe", help: "empty the conversation and remove the files", run: (*session).wipe},
 		{name: "hosts", usage: "[forget]", help: "show or forget the hosts that you have allowed", options: words("forget"), run: (*session).hosts},
-		{name: "workspace", usage: "[new NAME | switch REF | rename NAME | delete REF]", help: "list, make, switch, rename or delete workspaces", options: (*session).workspaceOptions, run: (*session).workspaceCommand},
-	}, fileCommands(), traceCommands())
+		{name: "workspace", usage: "[new NAME [--agent A] | switch REF | rename NAME | delete REF]", help: "list, make, switch, rename or delete workspaces", options: (*session).workspaceOptions, run: (*session).workspaceCommand},
+	}, fileCommands(), agentCommands(), traceCommands())
 }
 
 func words(options ...string) func(*session) []string {

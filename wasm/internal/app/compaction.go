@@ -9,19 +9,18 @@ import (
 	"buttercup/wasm/internal/compact"
 	"buttercup/wasm/internal/hub"
 	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/prompt"
 )
 
 // compaction is the job that would compact this session for a model.
-func (s *session) compaction(conn *connection, step agent.Step) compact.Job {
+func (s *session) compaction(step agent.Step, window int) compact.Job {
 	return compact.Job{
 		Log:          s.ws,
-		Limit:        compact.Threshold(s.app.config.current().CompactAt, conn.info.Window),
-		Window:       conn.info.Window,
+		Limit:        compact.Threshold(s.app.config.current().CompactAt, window),
+		Window:       window,
 		Overhead:     compact.Overhead(step.Request),
 		Instructions: hub.Prompt("compact"),
 		Complete: func(ctx context.Context, req llm.Request) (llm.Message, error) {
-			return agent.Complete(ctx, agent.Step{Model: conn.model, Request: req}, 0, func(e agent.Event) {
+			return agent.Complete(ctx, agent.Step{Model: step.Model, Request: req}, 0, func(e agent.Event) {
 				switch e := e.(type) {
 				case agent.Asking:
 					s.setPhase("compacting", "")
@@ -48,12 +47,12 @@ func (s *session) compact(ctx context.Context, job compact.Job) error {
 }
 
 // compactNow compacts whatever the threshold says.
-func (s *session) compactNow(ctx context.Context, rules []prompt.Rule) error {
-	conn, err := s.app.connection(ctx)
+func (r *request) compactNow(ctx context.Context) error {
+	_, job, err := r.step(ctx)
 	if err != nil {
 		return err
 	}
-	return s.compact(ctx, s.compaction(conn, s.outline(conn.info.Window, rules)))
+	return r.compact(ctx, job)
 }
 
 // compactCommand answers /compact.
@@ -63,8 +62,10 @@ func (s *session) compactCommand(ctx context.Context, _ string) (string, error) 
 	if err != nil {
 		return "", err
 	}
+	r := s.newRequest()
+	r.model = r.namedModel(ctx, r.brief.agent.Model, false)
 	s.ws.Checkpoint("/compact")
-	if err := s.compactNow(ctx, prompt.Rules(s.ws)); errors.Is(err, compact.ErrNothing) {
+	if err := r.compactNow(ctx); errors.Is(err, compact.ErrNothing) {
 		return "There is nothing to compact yet.", nil
 	} else if err != nil {
 		return "", err

@@ -177,4 +177,5 @@ func (a *App) showSettings() {
 		})
 	}
 	a.host.Emit(shown)
+	a.stir()
 }

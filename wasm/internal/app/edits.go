@@ -40,6 +40,11 @@ func (s *session) changeFiles(ctx context.Context, label string, guardNew bool, 
 	if err := s.ws.Apply(ctx, changes...); err != nil {
 		return err
 	}
+	if guardNew {
+		s.armWritten(ctx, before)
+	} else {
+		s.disarmRevived(ctx, before)
+	}
 	s.tellModel(ctx, difference(before, s.ws.Tree()), guardNew)
 	s.app.showWorkspaces()
 	return nil

@@ -21,6 +21,10 @@ func (s *session) mode(ctx context.Context, name string) (string, error) {
 }
 
 func (s *session) setMode(ctx context.Context, name string) error {
+	if r := s.running(); r != nil && r.unattended {
+		r.brief.mode = name // set_mode takes only the names of modes
+		return nil
+	}
 	return s.app.Set(ctx, Patch{"mode": name})
 }
 

@@ -39,7 +39,11 @@ func (s *session) ask(ctx context.Context, q event.Question) (string, error) {
 	a.questions.mu.Unlock()
 
 	a.host.Emit(q)
+	s.asking.Add(1)
+	a.stir()
 	defer func() {
+		s.asking.Add(-1)
+		a.stir()
 		a.questions.mu.Lock()
 		delete(a.questions.waiting, q.ID)
 		a.questions.mu.Unlock()

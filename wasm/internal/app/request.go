@@ -9,53 +9,80 @@ import (
 	"buttercup/wasm/internal/compact"
 	"buttercup/wasm/internal/event"
 	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/prompt"
 	"buttercup/wasm/internal/provider"
-	"buttercup/wasm/internal/tool"
 	"buttercup/wasm/internal/vfs"
 )
 
-// request is one run of the loop, from the user's line to the last reply. It implements agent.Host.
+// request is one run of the loop, from its opening message to the last reply. It implements agent.Host.
 type request struct {
 	*session
-	rules    []prompt.Rule // read once, so that the prompt holds still while the model works
-	allowAll bool          // the user chose ALLOW ALL
-	first    int           // the length of the log before the request
-	tree     vfs.Tree      // the files as they were before the running call
-	sent     llm.Sent      // what the latest step carried besides messages
-	standIn  llm.Model     // if set, it replies in place of the chosen model
+	brief      brief
+	unattended bool      // a card opened it, not the user
+	model      *target   // the model that config.yaml names, or nil for the user's
+	fallback   *target   // the model that takes over if that one fails, or nil
+	standIn    llm.Model // if set, it replies in place of any model
+	allowAll   bool      // the user chose ALLOW ALL
+	sub        *subAgent // set while one works
+
+	first int      // the length of the log before the request
+	tree  vfs.Tree // the files as they were before the running call
+	sent  llm.Sent // what the latest step carried besides messages
+	steps int      // the replies so far
 }
 
-// run carries out one request, as one step of undo, and returns the last reply.
+func (s *session) newRequest() *request { return &request{session: s, brief: s.readBrief()} }
+
+// run carries out a request of the user's, as one step of undo, and returns the last reply.
 func (s *session) run(ctx context.Context, opening llm.Message) (string, error) {
-	conn, err := s.app.connection(ctx)
+	return s.newRequest().run(ctx, opening)
+}
+
+func (r *request) run(ctx context.Context, opening llm.Message) (string, error) {
+	r.model = r.namedModel(ctx, r.brief.agent.Model, false)
+	r.fallback = r.namedModel(ctx, r.brief.agent.Fallback, true)
+	_, err := r.connection(ctx)
+	if err != nil && r.fallBack(ctx, err) {
+		_, err = r.connection(ctx)
+	}
 	if err != nil {
-		s.emit(s.app.item("user", opening.Text()))
+		if !r.unattended {
+			r.emit(r.app.item("user", opening.Text()))
+		}
 		return "", err
 	}
-	r := &request{session: s, rules: prompt.Rules(s.ws), first: s.ws.Len(), tree: s.ws.Tree()}
 	r.begin(ctx, opening)
 	defer r.end(ctx)
 
-	reply, err := agent.Run(ctx, r, s.app.config.current().MaxSteps)
-	switch fault := llm.FaultOf(err); {
-	case fault == llm.Unreachable:
-		err = fmt.Errorf("%w\n\n%s", err, provider.Diagnose(ctx, conn.env, conn.endpoint))
-		fallthrough
-	case fault != "":
-		s.app.setFailed(sentence(err))
-	case reply.Stop == llm.StopLength && err == nil:
-		s.notify("The reply was cut off by the output limit.", goOn())
-	case reply.Stop == llm.StopRefusal:
-		s.notify("The model, or its vendor's filter, declined to answer.")
+	reply, err := agent.Run(ctx, r, r.maxSteps())
+	if llm.FaultOf(err) != "" && r.fallBack(ctx, err) {
+		reply, err = agent.Run(ctx, r, r.maxSteps()-r.steps)
 	}
-	return reply.Text(), err
+	return reply.Text(), r.explain(ctx, reply, err)
+}
+
+// explain says what the user should know of how a request ended.
+func (r *request) explain(ctx context.Context, reply llm.Message, err error) error {
+	fault := llm.FaultOf(err)
+	if fault == llm.Unreachable {
+		if conn, _ := r.connection(ctx); conn != nil {
+			err = fmt.Errorf("%w\n\n%s", err, provider.Diagnose(ctx, conn.env, conn.endpoint))
+		}
+	}
+	switch {
+	case fault != "" && r.onScreen():
+		r.app.setFailed(sentence(err))
+	case reply.Stop == llm.StopLength && err == nil:
+		r.notify("The reply was cut off by the output limit.", goOn())
+	case reply.Stop == llm.StopRefusal:
+		r.notify("The model, or its vendor's filter, declined to answer.")
+	}
+	return err
 }
 
 // runOn is run with a stand-in for the model, such as a flow's recorded replies. No endpoint is needed.
 func (s *session) runOn(ctx context.Context, standIn llm.Model, steps int, opening llm.Message) error {
-	r := &request{session: s, rules: prompt.Rules(s.ws), first: s.ws.Len(), tree: s.ws.Tree(), standIn: standIn}
+	r := s.newRequest()
+	r.standIn = standIn
 	r.begin(ctx, opening)
 	defer r.end(ctx)
 	_, err := agent.Run(ctx, r, steps)
@@ -67,17 +94,21 @@ func goOn() event.Action {
 }
 
 func (r *request) begin(ctx context.Context, opening llm.Message) {
-	r.app.setFailed("")
+	r.first, r.tree = r.ws.Len(), r.ws.Tree()
+	r.setRunning(r)
+	if !r.unattended {
+		r.app.setFailed("")
+		r.ws.Checkpoint(requestLabel + "“" + excerpt(opening.Text()) + "”")
+	}
 	r.network.forgetDenials()
 	r.setStatus(func(st *event.Status) { st.Step, st.Input, st.Cached, st.Output = 0, 0, 0, 0 })
 	r.setPhase("waiting", "")
-	r.ws.Checkpoint(requestLabel + "“" + excerpt(opening.Text()) + "”")
 	r.edits.hold()
 	for _, note := range r.edits.take() {
 		r.record(ctx, note)
 	}
 	r.record(ctx, opening)
-	for _, rule := range r.rules {
+	for _, rule := range r.brief.rules {
 		if rule.Problem != "" {
 			r.notify(rule.Path + " is " + rule.Problem)
 		}
@@ -92,47 +123,54 @@ func (r *request) end(ctx context.Context) {
 	for _, item := range r.changeItems(r.first+1, r.ws.Len()) {
 		r.emit(item.Item)
 	}
+	r.setRunning(nil)
 	r.measure()
 	r.setPhase("idle", "")
 	r.app.showWorkspaces()
 }
 
-// outline is a step without its model and messages: what every request carries.
-func (s *session) outline(window int, rules []prompt.Rule) agent.Step {
-	settings, lean := s.app.config.current(), prompt.Lean(window)
-	tools := tool.Set{Tools: s.enabledTools(), Lean: lean, Strict: !settings.Recoveries}
-	return agent.Step{
-		Tools: tools,
-		Limit: tool.LimitFor(window),
-		Request: llm.Request{
-			System:   prompt.Build(settings.Mode, lean, profile.Load(s.ws), rules).Blocks(),
-			Tools:    tools.Specs(),
-			Effort:   settings.Effort,
-			CacheKey: s.ws.ID(),
-		},
+// modelNow is the model for the next step, and its window.
+func (r *request) modelNow(ctx context.Context) (llm.Model, int, error) {
+	if r.standIn != nil {
+		return r.standIn, 0, nil
 	}
+	conn, err := r.connection(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	r.mu.Lock()
+	if r.namedWindow = 0; r.model != nil {
+		r.namedWindow = conn.info.Window
+	}
+	r.mu.Unlock()
+	if r.unattended {
+		return metered{Model: conn.model, app: r.app}, conn.info.Window, nil
+	}
+	return conn.model, conn.info.Window, nil
+}
+
+// step is the next step without its messages, and the job that would compact them.
+func (r *request) step(ctx context.Context) (agent.Step, compact.Job, error) {
+	model, window, err := r.modelNow(ctx)
+	step := r.outline(window, r.brief)
+	step.Model, step.HasFallback = model, r.fallback != nil
+	return step, r.compaction(step, window), err
 }
 
 // Prepare implements agent.Host. It compacts first if the conversation has reached the threshold.
 func (r *request) Prepare(ctx context.Context) (agent.Step, error) {
-	if r.standIn != nil {
-		step := r.outline(0, r.rules)
-		step.Model, r.sent = r.standIn, step.Request.Sent()
-		return step, nil
-	}
-	conn, err := r.app.connection(ctx)
+	step, job, err := r.step(ctx)
 	if err != nil {
-		return agent.Step{}, err
+		return step, err
 	}
-	step := r.outline(conn.info.Window, r.rules)
-	job := r.compaction(conn, step)
+	r.reportProblems(ctx)
 	c, err := compact.Load(r.ws)
-	if err == nil && r.app.config.current().AutoCompact && job.Due(c) {
+	if err == nil && r.standIn == nil && r.app.config.current().AutoCompact && job.Due(c) {
 		if err = r.compact(ctx, job); err == nil {
 			c, err = compact.Load(r.ws)
 		}
 	}
-	step.Model, step.Request.Messages, r.sent = conn.model, c.Messages, step.Request.Sent()
+	step.Request.Messages, r.sent = c.Messages, step.Request.Sent()
 	r.setStatus(func(st *event.Status) { st.Context = c.Tokens(job.Overhead) })
 	return step, err
 }
@@ -142,7 +180,7 @@ func (r *request) Shrink(ctx context.Context) error {
 	if !r.app.config.current().AutoCompact {
 		return errors.New("automatic compaction is off: use /compact or /clear")
 	}
-	err := r.compactNow(ctx, r.rules)
+	err := r.compactNow(ctx)
 	if errors.Is(err, compact.ErrNothing) {
 		return errors.New("the request alone does not fit: shorten it or the rules files, or raise the window")
 	}
@@ -152,15 +190,17 @@ func (r *request) Shrink(ctx context.Context) error {
 // Record implements agent.Host.
 func (r *request) Record(ctx context.Context, m llm.Message) {
 	if m.Role == llm.Assistant {
-		m.Sent = r.sent
+		m.Sent, r.steps = r.sent, r.steps+1
 	}
 	if m.Role == llm.Tool {
 		m.Files.Read = r.edits.takeSeen()
 		for _, d := range difference(r.tree, r.ws.Tree()) {
 			m.Files.Changed = append(m.Files.Changed, d.Path)
 		}
+		r.armWritten(ctx, r.tree)
 	}
 	r.record(ctx, m)
+	r.betweenCalls(ctx, m)
 	r.tree = r.ws.Tree()
 	if m.Role == llm.Assistant {
 		r.spend(m.Usage)
@@ -186,6 +226,9 @@ func (r *request) Approve(ctx context.Context, name string, what llm.Display) er
 
 // Steering implements agent.Host.
 func (r *request) Steering() []llm.Message {
+	if r.unattended {
+		return r.edits.take()
+	}
 	return append(r.edits.take(), r.app.takeSteering(r.session)...)
 }
 

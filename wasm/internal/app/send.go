@@ -80,7 +80,7 @@ func (a *App) finish(text string, err error) event.Done {
 		done.Text = "Stopped."
 		s.notify(done.Text)
 	case errors.Is(err, agent.ErrMaxSteps):
-		done.Text = fmt.Sprintf("Paused at the limit of %s (max steps). Continue?", count(a.config.current().MaxSteps, "step"))
+		done.Text = fmt.Sprintf("Paused at the limit of %s (max steps). Continue?", count(s.maxSteps(), "step"))
 		s.notify(done.Text, goOn())
 	case errors.Is(err, agent.ErrStuck):
 		done.Text = "Stopped, because " + err.Error() + ". Give it a hint, or try another model."

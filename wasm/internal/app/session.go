@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"buttercup/wasm/internal/event"
@@ -29,10 +30,18 @@ type session struct {
 	tools   func() []tool.Tool // made on first use
 	turn    chan struct{}      // full while something runs
 
-	mu      sync.Mutex
-	cancel  context.CancelCauseFunc
-	status  event.Status
-	unsaved bool // the last message could not be saved, and the user has been told
+	kitCache   kitCache
+	refused    []string     // the models of config.yaml that the user has denied; only the holder of turn uses it
+	scheduling sync.Mutex   // held while the ledger changes
+	beating    atomic.Bool  // a card runs, or waits for its turn
+	asking     atomic.Int32 // how many questions wait for the user
+
+	mu          sync.Mutex
+	cancel      context.CancelCauseFunc
+	status      event.Status
+	request     *request // the one that is running
+	namedWindow int      // the window of the model that config.yaml names, while that is in use
+	unsaved     bool     // the last message could not be saved, and the user has been told
 }
 
 func (a *App) active() *session { return a.session(a.library.Active()) }
@@ -52,7 +61,13 @@ func (a *App) newSession(ws *workspace.Workspace) *session {
 	s.tools = sync.OnceValue(s.builtInTools)
 	s.live = transcript.NewLive(s.emit)
 	s.network = &network{session: s, asking: make(chan struct{}, 1)}
-	ws.Watch(func(before, after vfs.Tree) { s.showFileChanges(before, after) })
+	ws.Watch(func(before, after vfs.Tree) {
+		s.showFileChanges(before, after)
+		if kitVersion(before) != kitVersion(after) {
+			s.showTools()
+			a.stir()
+		}
+	})
 	return s
 }
 
@@ -87,6 +102,24 @@ func (s *session) exclusively(ctx context.Context, fn func(context.Context) (str
 	s.cancel = cancel
 	s.mu.Unlock()
 	return fn(ctx)
+}
+
+func (s *session) setRunning(r *request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.request = r
+}
+
+// running returns the request that is running, or nil.
+func (s *session) running() *request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.request
+}
+
+func (s *session) isUnattended() bool {
+	r := s.running()
+	return r != nil && r.unattended
 }
 
 func (s *session) stop() {

@@ -8,12 +8,11 @@ import (
 	"buttercup/wasm/internal/compact"
 	"buttercup/wasm/internal/event"
 	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/prompt"
 )
 
 // setStatus changes the status bar and draws it. A nil change only draws.
 func (s *session) setStatus(change func(*event.Status)) {
-	maxSteps, window := s.app.config.current().MaxSteps, s.app.window()
+	maxSteps, window := s.maxSteps(), s.window()
 	s.mu.Lock()
 	if change != nil {
 		change(&s.status)
@@ -40,6 +39,7 @@ func (s *session) setPhase(phase, detail string) {
 	})
 	if was != s.working() {
 		s.app.showLamp()
+		s.app.stir()
 	}
 }
 
@@ -84,7 +84,7 @@ func (s *session) spend(u llm.Usage) {
 func (s *session) measure() {
 	tokens := 0
 	if c, err := compact.Load(s.ws); err == nil && len(c.Messages) > 0 {
-		step := s.outline(s.app.window(), prompt.Rules(s.ws))
+		step := s.outline(s.window(), s.readBrief())
 		tokens = c.Tokens(compact.Overhead(step.Request))
 	}
 	s.setStatus(func(st *event.Status) { st.Context = tokens })

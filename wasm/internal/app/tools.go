@@ -15,13 +15,18 @@ func (s *session) toolWorkspace() toolbox.Workspace {
 	return toolbox.Workspace{
 		FS: s.ws,
 		Limit: func() (lines, bytes int) {
-			limit := tool.LimitFor(s.app.window())
+			limit := tool.LimitFor(s.window())
 			return limit.Lines, limit.Bytes
 		},
 		Yield:  s.app.host.Yield,
 		Strict: func() bool { return !s.app.config.current().Recoveries },
 		Saw:    s.edits.saw,
-		Unseen: func(path string) bool { return slices.Contains(s.unseen(), path) },
+		Unseen: func(path string) bool {
+			if r := s.running(); r != nil && r.sub != nil && slices.Contains(r.sub.seen, path) {
+				return false
+			}
+			return slices.Contains(s.unseen(), path)
+		},
 	}
 }
 
@@ -35,17 +40,21 @@ func (s *session) builtInTools() []tool.Tool {
 		s.transferTools(),
 		s.modeTools(),
 		s.shellTools(),
+		[]tool.Tool{toolbox.Skill(s.toolWorkspace())},
+		toolbox.Memory(s.toolWorkspace()),
+		toolbox.Tasks(s.toolWorkspace(), s),
+		[]tool.Tool{toolbox.SubAgent(s.delegate)},
 	)
 }
 
 func (s *session) enabledTools() []tool.Tool {
 	off := s.app.config.current().Off
-	return slices.DeleteFunc(slices.Clone(s.tools()), func(t tool.Tool) bool { return slices.Contains(off, t.Name) })
+	return slices.DeleteFunc(slices.Clone(s.kit().tools()), func(t tool.Tool) bool { return slices.Contains(off, t.Name) })
 }
 
 func (s *session) showTools() {
 	off, shown := s.app.config.current().Off, event.Tools{}
-	for _, t := range s.tools() {
+	for _, t := range s.kit().tools() {
 		shown.Tools = append(shown.Tools, event.Tool{Name: t.Name, Description: t.Description, Gate: string(t.Gate), Enabled: !slices.Contains(off, t.Name)})
 	}
 	s.emit(shown)

@@ -120,7 +120,7 @@ func (s *session) addFiles(ctx context.Context, files []vfs.Change) (string, err
 	if len(diff) == 0 {
 		return "Imported " + what + ", and nothing changed: the workspace had the same already.", nil
 	}
-	return fmt.Sprintf("Imported %s (%s): %s. /undo takes it back.", what, vfs.Size(totalSize(files)), describe(diff)), nil
+	return fmt.Sprintf("Imported %s (%s): %s. /undo takes it back.", what, vfs.Size(totalSize(files)), describe(diff)) + s.waitingCards(), nil
 }
 
 // restore adds workspaces beside those that are there.
@@ -138,7 +138,7 @@ func (a *App) restore(ctx context.Context, all []archive.Workspace) (string, err
 	a.showWorkspaces()
 	rows := make([]string, len(made))
 	for i, ws := range made {
-		rows[i] = fmt.Sprintf("%s: %s, %s", ws.Name(), count(len(all[i].Files), "file"), count(len(all[i].Messages), "message"))
+		rows[i] = fmt.Sprintf("%s: %s, %s", ws.Name(), count(len(all[i].Files), "file"), count(len(all[i].Messages), "message")) + a.session(ws).waitingCards()
 	}
 	return "Restored " + count(len(made), "workspace") + ":\n" + lines(rows) + "\n/workspace switch NAME opens one.", nil
 }

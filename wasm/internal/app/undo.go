@@ -5,12 +5,10 @@ import (
 	"io/fs"
 	"strings"
 
+	"buttercup/wasm/internal/profile"
 	"buttercup/wasm/internal/vfs"
 	"buttercup/wasm/internal/workspace"
 )
-
-// agentFolder holds a session's own prompts, memory and skills, which /wipe leaves.
-const agentFolder = ".buttercup"
 
 func (s *session) undo(ctx context.Context, _ string) (string, error) {
 	if s.ws.UndoLabel() == "" {
@@ -34,6 +32,7 @@ func (s *session) travel(ctx context.Context, verb string, move func(context.Con
 		return "", err
 	}
 	s.edits.take()
+	s.disarmRevived(ctx, tree)
 	s.showConversation()
 
 	var changes []string
@@ -46,9 +45,9 @@ func (s *session) travel(ctx context.Context, verb string, move func(context.Con
 		changes = append(changes, "removed "+count(-n, "message"))
 	}
 	if len(changes) == 0 {
-		return verb + step.Label + ".", nil
+		return verb + step.Label + "." + keptOutside(step), nil
 	}
-	return verb + step.Label + ": " + strings.Join(changes, "; ") + ".", nil
+	return verb + step.Label + ": " + strings.Join(changes, "; ") + "." + keptOutside(step), nil
 }
 
 // clear answers /clear.
@@ -75,7 +74,7 @@ func (s *session) wipe(ctx context.Context, _ string) (string, error) {
 	}
 	var changes []vfs.Change
 	for _, entry := range entries {
-		if entry.Name() != agentFolder {
+		if entry.Name() != profile.Folder {
 			changes = append(changes, vfs.Change{Path: entry.Name(), Remove: true})
 		}
 	}

@@ -8,20 +8,27 @@ import (
 
 	"buttercup/wasm/internal/bridge"
 	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/profile"
+	"buttercup/wasm/internal/vfs"
 	"buttercup/wasm/internal/workspace"
 )
 
 // workspaceRoutes are the FILES panel's controls. Each is the slash command it
 // stands for, so it waits for a running request and answers in the transcript.
 func (a *App) workspaceRoutes() bridge.Routes {
-	type args struct{ ID, Name string }
+	type args struct{ ID, Name, Agent string }
 	as := func(text func(args) string) bridge.Route {
 		return bridge.Query(func(ctx context.Context, in args) (event.Done, error) {
 			return a.enqueue(ctx, &line{Line: event.Line{Text: text(in)}}), nil
 		})
 	}
 	return bridge.Routes{
-		"workspace.new":    as(func(in args) string { return "/workspace new " + in.Name }),
+		"workspace.new": as(func(in args) string {
+			if in.Agent == "" || in.Agent == profile.DefaultAgent && a.templates() == nil {
+				return "/workspace new " + in.Name
+			}
+			return "/workspace new " + in.Name + " --agent " + in.Agent
+		}),
 		"workspace.switch": as(func(in args) string { return "/workspace switch " + in.ID }),
 		"workspace.delete": as(func(in args) string { return "/workspace delete " + in.ID }),
 		"undo":             as(func(args) string { return "/undo" }),
@@ -39,7 +46,11 @@ func (a *App) showWorkspaces() {
 	for _, ws := range a.library.List() {
 		shown.List = append(shown.List, event.Workspace{ID: ws.ID(), Name: ws.Name()})
 	}
+	for _, t := range a.hub().List() {
+		shown.Agents = append(shown.Agents, event.Agent{Name: t.Name, Description: t.Description})
+	}
 	a.host.Emit(shown)
+	a.stir()
 }
 
 // findWorkspace takes an id, a name in any case, or a position in the list.
@@ -84,16 +95,14 @@ func (s *session) workspaceOptions() []string {
 // workspaceCommand answers /workspace.
 func (s *session) workspaceCommand(ctx context.Context, args string) (string, error) {
 	verb, rest := firstWord(args)
-	if len(rest) > 2 && rest[0] == '"' && rest[len(rest)-1] == '"' {
-		rest = rest[1 : len(rest)-1]
-	}
+	rest, template, flagged := cutFlag(rest, "agent")
 	switch verb = strings.ToLower(verb); {
 	case verb == "" || args == "list":
 		return "Workspaces:\n" + s.app.listWorkspaces(), nil
-	case rest == "":
+	case rest == "" || flagged && (template == "" || verb != "new"):
 		return "", errUsage
 	case verb == "new":
-		return s.app.newWorkspace(ctx, rest)
+		return s.app.newWorkspace(ctx, rest, template)
 	case verb == "rename":
 		return fmt.Sprintf("Renamed %s to %s.", s.ws.Name(), rest), s.app.library.Rename(ctx, s.ws.ID(), rest)
 	case verb != "switch" && verb != "delete":
@@ -109,12 +118,23 @@ func (s *session) workspaceCommand(ctx context.Context, args string) (string, er
 	return "Switched to " + ws.Name() + ".", s.app.switchTo(ctx, ws)
 }
 
-func (a *App) newWorkspace(ctx context.Context, name string) (string, error) {
-	ws, err := a.library.Create(ctx, name)
+// newWorkspace makes a session of a template. Without one it is a plain workspace, which needs no files.
+func (a *App) newWorkspace(ctx context.Context, name, template string) (string, error) {
+	var files []vfs.Change
+	if template != "" {
+		t, err := a.hub().Find(template)
+		if err == nil {
+			files, err = t.Session()
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	ws, err := a.library.Add(ctx, name, files, nil)
 	if err != nil {
 		return "", err
 	}
-	return "Made the workspace " + ws.Name() + " and switched to it.", a.switchTo(ctx, ws)
+	return "Made the workspace " + ws.Name() + " and switched to it." + a.session(ws).waitingCards(), a.switchTo(ctx, ws)
 }
 
 func (a *App) switchTo(ctx context.Context, ws *workspace.Workspace) error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"buttercup/wasm/internal/profile"
 	"buttercup/wasm/internal/vfs"
 )
 
@@ -71,6 +72,10 @@ func Unpack(dropped []vfs.Change) (Import, error) {
 	}
 	if len(in.Workspaces) > 0 && len(in.Files) > 0 {
 		return Import{}, errors.New("a backup makes workspaces of its own, so import it apart from other files")
+	}
+	if name, files, ok := profile.FromButterfly(in.Files); ok {
+		in.Files, in.Workspaces = nil, []Workspace{{Name: name, Files: files}}
+		in.Remarks = append(in.Remarks, "It is a session of the Butterfly runtime: what was in core/ is now in "+profile.Folder+"/.")
 	}
 	in.Skipped, in.Remarks = unique(in.Skipped), unique(in.Remarks)
 	return in, Check(in.Files)

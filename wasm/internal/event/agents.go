@@ -30,6 +30,8 @@ type Task struct {
 	Next  int64 `json:"next"`
 	Last  int64 `json:"last"`
 	Armed bool  `json:"armed"`
+	// Stalled is true of an armed card that needs resuming, because it has run or was interrupted.
+	Stalled bool `json:"stalled,omitempty"`
 	// Note says why the card will not run, or how its last run failed.
 	Note string `json:"note,omitempty"`
 }

@@ -109,6 +109,7 @@ type History struct {
 type Workspaces struct {
 	Active string      `json:"active"`
 	List   []Workspace `json:"list"`
+	Agents []Agent     `json:"agents"` // the templates that a new one can be made from
 	Undo   string      `json:"undo,omitempty"`
 	Redo   string      `json:"redo,omitempty"`
 }

@@ -59,15 +59,18 @@ func Load(files fs.FS) Profile {
 	return p
 }
 
-// Tools lists the built-in tools that a session has enabled, among those known.
-func Tools(files fs.FS, known []string) ([]string, []error) {
+// Tools lists the built-in tools that a session has enabled.
+func Tools(files fs.FS) ([]string, []error) {
 	r := &reader{files: files}
-	names := r.names("tools.md", "tool", known)
+	names := r.names("tools.md", "tool", BuiltInTools())
 	return names, r.problems
 }
 
-// DefaultTools lists the tools of a plain workspace.
-func DefaultTools() []string { return strings.Fields(defaultText("tools.md")) }
+// BuiltInTools lists every built-in tool, whether or not a host can offer it. The assistant has them all.
+func BuiltInTools() []string {
+	text, _ := fs.ReadFile(hub.Template("assistant"), "tools.md") // embedded, so always there
+	return strings.Fields(string(text))
+}
 
 // Path is where a session keeps one of its files, spelt as it is there.
 func Path(files fs.FS, name string) string {
@@ -166,4 +169,10 @@ func (r *reader) skills(inline []skill.Skill) []skill.Skill {
 		}
 	}
 	return all
+}
+
+// WithoutCatalogue is the profile for a model that has no tool to load a skill with.
+func (p Profile) WithoutCatalogue() Profile {
+	p.Skills = slices.DeleteFunc(slices.Clone(p.Skills), func(s skill.Skill) bool { return !s.Inline })
+	return p
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -55,6 +56,7 @@ type Tool struct {
 	Description string
 	Gate        Gate
 	Schema      *jsonschema.Schema
+	encoded     func() json.RawMessage // the schema, which every step sends
 	bind        func(args json.RawMessage) (Plan, error)
 }
 
@@ -87,7 +89,8 @@ func WithSchema[In any](def Def[In], schema *jsonschema.Schema) Tool {
 		}
 		return plan, err
 	}
-	return Tool{Name: def.Name, Description: def.Description, Gate: def.Gate, Schema: schema, bind: bind}
+	encoded := sync.OnceValue(func() json.RawMessage { return encode(schema) })
+	return Tool{Name: def.Name, Description: def.Description, Gate: def.Gate, Schema: schema, encoded: encoded, bind: bind}
 }
 
 // Prepare checks a call's arguments and says what it would do.
@@ -97,7 +100,7 @@ func (t Tool) Prepare(args json.RawMessage) (Plan, error) {
 
 // Spec is the tool as a model sees it.
 func (t Tool) Spec() llm.ToolSpec {
-	return llm.ToolSpec{Name: t.Name, Description: t.Description, Schema: encode(t.Schema)}
+	return llm.ToolSpec{Name: t.Name, Description: t.Description, Schema: t.encoded()}
 }
 
 // simplify keeps a schema to what every server reads: one type for each value,

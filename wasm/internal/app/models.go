@@ -1,0 +1,119 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/profile"
+	"buttercup/wasm/internal/provider"
+)
+
+// consentsRecord lists the models named in a workspace's files that the user has agreed to. It lives outside undo and backups.
+const consentsRecord = "consents"
+
+// namedModel resolves a model that config.yaml names. It returns nil where the user's own choice stands.
+func (r *request) namedModel(ctx context.Context, wish profile.Choice, fallback bool) *target {
+	if wish == (profile.Choice{}) {
+		return nil
+	}
+	own, _ := r.app.target() // a fault in it is reported when it is used
+	t, err := r.app.targetOf(wish)
+	if err == nil && t == own {
+		return nil
+	}
+	// Another model of the same server is harmless, unless that server passes it on, as Ollama does its cloud models.
+	if err == nil && (fallback || t.Provider != own.Provider || strings.Contains(strings.ToLower(t.Model), "cloud")) {
+		err = r.consent(ctx, t, fallback)
+	}
+	if err != nil {
+		r.notify(fmt.Sprintf("config.yaml names %s, which is not used: %s.", strings.TrimSpace(wish.Provider+" "+wish.Model), err))
+		return nil
+	}
+	return &t
+}
+
+// targetOf takes only a provider that the user has set up: a file supplies no address and no key.
+func (a *App) targetOf(wish profile.Choice) (target, error) {
+	s := a.config.current()
+	id := cmp.Or(wish.Provider, s.Provider)
+	if _, kept := s.Others[id]; !kept && id != s.Provider {
+		return target{}, fmt.Errorf("the provider %s has not been set up", id)
+	}
+	e, err := a.config.endpointFor(id)
+	e.Model = cmp.Or(wish.Model, e.Model)
+	return target{Endpoint: e, recoveries: s.Recoveries}, err
+}
+
+// consent asks once whether this workspace's conversation may go to a model. A refusal lasts until the next start.
+func (r *request) consent(ctx context.Context, t target, fallback bool) error {
+	what := fmt.Sprintf("%s at %s", cmp.Or(t.Model, t.Provider), provider.Origin(t.BaseURL))
+	var given []string
+	if _, err := r.ws.Record(consentsRecord, &given); err != nil || slices.Contains(given, what) {
+		return err
+	}
+	refused := errors.New("you have not allowed it")
+	if r.unattended || slices.Contains(r.refused, what) {
+		return refused
+	}
+	when := "from now on"
+	if fallback {
+		when = "whenever the first model fails"
+	}
+	choice, _ := r.ask(ctx, event.Question{
+		Title:   "Use " + what + "?",
+		Detail:  "This workspace's config.yaml asks for it. The conversation, and every file that the agent reads, would go there " + when + ".",
+		Choices: []string{"ALLOW", "DENY"},
+	})
+	if choice == "ALLOW" {
+		return r.ws.SetRecord(ctx, consentsRecord, append(given, what))
+	}
+	if choice == "DENY" {
+		r.refused = append(r.refused, what)
+	}
+	return refused
+}
+
+// connection is the request's model: the one that config.yaml names, or the user's.
+func (r *request) connection(ctx context.Context) (*connection, error) {
+	if r.model == nil {
+		return r.app.connection(ctx)
+	}
+	a := r.app
+	a.mu.Lock()
+	conn := a.named[*r.model]
+	a.mu.Unlock()
+	if conn != nil {
+		return conn, nil
+	}
+	conn, _, err := a.connect(ctx, *r.model)
+	if err != nil {
+		return nil, fmt.Errorf("%s, which config.yaml names, cannot be used: %w", cmp.Or(r.model.Model, r.model.Provider), err)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.named[*r.model] = conn
+	return conn, nil
+}
+
+// fallBack hands the rest of the request to the fallback model, if there is one.
+func (r *request) fallBack(ctx context.Context, cause error) bool {
+	if r.fallback == nil || ctx.Err() != nil {
+		return false
+	}
+	r.model, r.fallback = r.fallback, nil
+	r.notify(fmt.Sprintf("%s\nGoing on with the fallback, %s.", sentence(cause), cmp.Or(r.model.Model, r.model.Provider)))
+	return true
+}
+
+// window is the window of the model that this session last used, or 0 if it is unknown.
+func (s *session) window() int {
+	s.mu.Lock()
+	own := s.namedWindow
+	s.mu.Unlock()
+	return cmp.Or(own, s.app.window())
+}

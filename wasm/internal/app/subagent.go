@@ -1,0 +1,128 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"buttercup/wasm/internal/agent"
+	"buttercup/wasm/internal/compact"
+	"buttercup/wasm/internal/hub"
+	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/tool"
+)
+
+// subAgent runs the same loop over a conversation of its own. It implements agent.Host,
+// and takes Approve from the request that started it, with that request's model and STOP.
+type subAgent struct {
+	*request
+	readOnly bool
+	log      scratchLog
+	seen     []string // the files that it has read, which its parent has not
+}
+
+// scratchLog is a conversation that is never saved by itself. It implements compact.Log.
+type scratchLog []llm.Message
+
+func (l *scratchLog) Len() int { return len(*l) }
+
+func (l *scratchLog) Messages(from, to int) ([]llm.Message, error) {
+	return slices.Clone((*l)[from:to]), nil
+}
+
+// delegate implements toolbox.Delegate.
+func (s *session) delegate(ctx context.Context, task string, readOnly bool) ([]llm.Message, error) {
+	r := s.running()
+	if r == nil || r.standIn != nil {
+		return nil, errors.New("a sub-agent needs a model, and a replay has none")
+	}
+	r.sub = &subAgent{request: r, readOnly: readOnly, log: scratchLog{llm.Say(llm.User, task)}}
+	defer func() { r.sub = nil }()
+	_, err := agent.Run(ctx, r.sub, s.maxSteps())
+	if err != nil {
+		err = fmt.Errorf("the sub-agent did not finish: %w", err)
+	}
+	return withoutPictures(r.sub.log), err
+}
+
+// withoutPictures keeps the steps small: they are stored inside one result.
+func withoutPictures(steps []llm.Message) []llm.Message {
+	for _, m := range steps {
+		for _, p := range m.Parts {
+			if p.Result != nil {
+				p.Result.Images = nil
+			}
+		}
+	}
+	return steps
+}
+
+func (a *subAgent) withholds(t tool.Tool) bool {
+	if a.readOnly {
+		return !slices.Contains([]string{"read", "list", "glob", "grep", "framework_docs", "skill", "memory_recall", "task_list"}, t.Name)
+	}
+	return slices.Contains([]string{"sub_agent", "set_mode", "todo"}, t.Name)
+}
+
+func (a *subAgent) step(ctx context.Context) (agent.Step, compact.Job, error) {
+	model, window, err := a.modelNow(ctx)
+	if err != nil {
+		return agent.Step{}, compact.Job{}, err
+	}
+	tools := a.toolSet(window)
+	tools.Tools = slices.DeleteFunc(tools.Tools, a.withholds)
+	step := a.outlineWith(tools, window, a.brief)
+	step.Model, step.Request.System = model, append(step.Request.System, hub.Prompt("subagent"))
+	job := a.compaction(step, window)
+	job.Log = &a.log
+	return step, job, nil
+}
+
+// Prepare implements agent.Host.
+func (a *subAgent) Prepare(ctx context.Context) (agent.Step, error) {
+	step, job, err := a.step(ctx)
+	if err != nil {
+		return step, err
+	}
+	c, _ := compact.Load(&a.log) // it is in memory
+	if job.Due(c) {
+		err = a.Shrink(ctx)
+		c, _ = compact.Load(&a.log)
+	}
+	step.Request.Messages = c.Messages
+	return step, err
+}
+
+// Shrink implements agent.Host.
+func (a *subAgent) Shrink(ctx context.Context) error {
+	_, job, err := a.step(ctx)
+	if err != nil {
+		return err
+	}
+	outcome, err := job.Run(ctx)
+	if err == nil {
+		a.Record(ctx, outcome.Summary)
+	}
+	return err
+}
+
+// Record implements agent.Host.
+func (a *subAgent) Record(ctx context.Context, m llm.Message) {
+	a.log, a.seen = append(a.log, m), append(a.seen, a.edits.takeSeen()...)
+	a.spend(m.Usage)
+	a.betweenCalls(ctx, m)
+}
+
+// Steering implements agent.Host. The user's lines wait for the parent's next step.
+func (a *subAgent) Steering() []llm.Message { return nil }
+
+// Observe implements agent.Host.
+func (a *subAgent) Observe(e agent.Event) {
+	switch e := e.(type) {
+	case agent.Asking:
+		a.setPhase("tool", fmt.Sprintf("sub-agent, step %d", e.Step))
+	case agent.Retrying:
+		a.showRetry(e)
+	}
+}
