@@ -19,7 +19,7 @@ const (
 	RunStarted       Type = "RunStarted"
 	UserMessage      Type = "UserMessage"      // Text
 	ModelCalled      Type = "ModelCalled"      // Model, Text, Usage, Fingerprint
-	ToolCalled       Type = "ToolCalled"       // ToolName, Normalized, CallID, Args, Result
+	ToolCalled       Type = "ToolCalled"       // ToolName, Normalized, CallID, Args, Paths, Result
 	ToolReturned     Type = "ToolReturned"     // ToolName, CallID, Text, Failed, Call
 	AgentHandoff     Type = "AgentHandoff"     // Agent hands to To
 	StateChanged     Type = "StateChanged"     // Key, Text
@@ -89,9 +89,11 @@ type Event struct {
 	Normalized string `json:"normalized_name,omitempty"`
 	CallID     string `json:"call_id,omitempty"`
 	Args       Args   `json:"args,omitzero"`
-	Failed     bool   `json:"is_error,omitempty"`
-	Call       int    `json:"call_event,omitempty"`
-	Result     int    `json:"result_event,omitempty"`
+	// Paths are the files that a call names or changed, relative to where the agent worked.
+	Paths  []string `json:"paths,omitempty"`
+	Failed bool     `json:"is_error,omitempty"`
+	Call   int      `json:"call_event,omitempty"`
+	Result int      `json:"result_event,omitempty"`
 
 	To       string    `json:"to_agent,omitempty"`
 	Key      string    `json:"key,omitempty"`

@@ -85,7 +85,7 @@ func (f *files) apply(call *Event) []*Artifact {
 		content := f.known[f.relative(from)]
 		return []*Artifact{f.set(from, Deleted, nil), f.set(to, "written", content)}
 	}
-	name, ok := args.Text("path", "file_path", "filePath", "filename")
+	name, ok := args.path()
 	if !ok {
 		return nil
 	}
@@ -114,6 +114,8 @@ func (f *files) apply(call *Event) []*Artifact {
 	}
 	return nil
 }
+
+func (a Args) path() (string, bool) { return a.Text("path", "file_path", "filePath", "filename") }
 
 func (a Args) replaceIn(text string) (string, bool) {
 	old, _ := a.Text("old_string", "old_str", "oldString")

@@ -85,7 +85,7 @@ func (t *Trace) repeatedCalls() []Hint {
 func (t *Trace) failingTools() []Hint {
 	var g groups[string]
 	for _, e := range t.Of(ToolReturned) {
-		if worked(e) {
+		if e.Worked() {
 			delete(g.open, e.ToolName)
 		} else if e.Call != 0 {
 			g.add(e.ToolName, e.Number)

@@ -46,16 +46,22 @@ func (n *normalizer) implied(e *Event, touched []string) []*Event {
 	switch {
 	case e.Type == ToolCalled:
 		e.Normalized = n.name(e)
-		if to := handoff(e); to != "" && (e.result == nil || worked(e.result)) {
+		if name, ok := e.Args.path(); ok && name != "" {
+			e.Paths = []string{n.files.relative(name)}
+		}
+		if to := handoff(e); to != "" && (e.result == nil || e.result.Worked()) {
 			n.handedTo = to
 			found = append(found, &Event{Type: AgentHandoff, To: to})
 		}
 	case e.Type == ToolReturned && e.call != nil:
 		var artifacts []*Artifact
-		if worked(e) {
+		if e.Worked() {
 			found, artifacts = state(e.call), n.files.apply(e.call)
 		}
 		for _, a := range n.files.also(artifacts, touched) {
+			if len(e.call.Paths) == 0 || e.call.Paths[0] != a.Path {
+				e.call.Paths = append(e.call.Paths, a.Path)
+			}
 			found = append(found, &Event{Type: ArtifactProduced, Artifact: a, call: e.call})
 		}
 	}
@@ -65,11 +71,11 @@ func (n *normalizer) implied(e *Event, touched []string) []*Event {
 	return found
 }
 
-// worked is stricter than Failed: many formats tell of a failure only in prose.
+// Worked reports whether a result tells of success. It is stricter than Failed: many formats tell of a failure only in prose.
 // That is not counted as an error, but no file may be made up for it.
-func worked(result *Event) bool {
-	start := strings.ToLower(Brief(result.Text))
-	return !result.Failed && !slices.ContainsFunc(
+func (e *Event) Worked() bool {
+	start := strings.ToLower(Brief(e.Text))
+	return !e.Failed && !slices.ContainsFunc(
 		[]string{"error", "failed", "apply_patch verification failed", "patch rejected"},
 		func(sign string) bool { return strings.HasPrefix(start, sign) })
 }

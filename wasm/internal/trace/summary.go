@@ -77,7 +77,7 @@ func (s Summary) String() string {
 	for _, fact := range s.Facts() {
 		lines = append(lines, fmt.Sprintf("%-7s %s", fact.Label, fact.Value))
 	}
-	for _, hint := range some(s.Hints, Hint.String) {
+	for _, hint := range Advice(s.Hints) {
 		lines = append(lines, "hint    "+hint)
 	}
 	for _, problem := range Skipped(s.Problems) {
@@ -85,6 +85,9 @@ func (s Summary) String() string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Advice words the first hints, and counts the rest.
+func Advice(hints []Hint) []string { return some(hints, Hint.String) }
 
 // Skipped words the first problems, and counts the rest.
 func Skipped(problems []Problem) []string { return some(problems, Problem.String) }

@@ -24,7 +24,7 @@ type View struct {
 	// Note says what was left out.
 	Note string `json:"note,omitempty"`
 	// Text is the summary, for the transcript.
-	Text string `json:"text"`
+	Text string `json:"-"`
 }
 
 // Bar is the tokens of one step, or of several in a long run.

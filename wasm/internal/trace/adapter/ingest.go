@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,8 @@ type Options struct {
 	Adapter string
 	// Files are the files from before the run, so that edits to them can be followed.
 	Files map[string]string
+	// Directory is where the agent worked, for a trace that does not say.
+	Directory string
 }
 
 // Records gives a file's JSON values in order: its lines, or the items of its list.
@@ -100,6 +103,7 @@ func (reg Registry) Ingest(data []byte, options Options) (*trace.Trace, error) {
 	if r.RunID == "" {
 		r.RunID = "run-" + llm.DigestOf(f.first().Text()).Hash
 	}
+	r.Directory = cmp.Or(r.Directory, options.Directory)
 	t := r.Finish(a.ID, options.Files)
 	if t.Problems = f.problems; len(t.Events) == 2 {
 		return nil, f.explain(fmt.Errorf("it looks like %s, but holds no message, model call or tool call", a.Name))

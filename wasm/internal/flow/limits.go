@@ -1,0 +1,43 @@
+package flow
+
+import (
+	"fmt"
+
+	"buttercup/wasm/internal/toolchain"
+	"buttercup/wasm/internal/trace"
+)
+
+func maxSteps(most int) expectation {
+	return expectation{text: "the run takes at most " + trace.Count(most, "step"), ceiling: true, check: func(run *Run) *miss {
+		if steps := run.Trace.Of(trace.ModelCalled); len(steps) > most {
+			return &miss{found: fmt.Sprintf("it took %d; the first too many is step %d", len(steps), most+1), near: steps[most]}
+		}
+		return nil
+	}}
+}
+
+// maxTokens counts input and output together. A trace without counts cannot meet it.
+func maxTokens(most int) expectation {
+	return expectation{text: "the run spends at most " + trace.Count(most, "token"), ceiling: true, check: func(run *Run) *miss {
+		if run.Mode == toolchain.FlowReplay {
+			return &miss{found: "a replay spends no tokens", moot: true}
+		}
+		var over *trace.Event
+		total, counted := 0, false
+		for _, e := range run.Trace.Events {
+			if e.Usage == nil {
+				continue
+			}
+			if total, counted = total+e.Usage.Input+e.Usage.Output, true; total > most && over == nil {
+				over = e
+			}
+		}
+		switch {
+		case !counted:
+			return &miss{found: "the trace does not record tokens"}
+		case over != nil:
+			return &miss{found: fmt.Sprintf("it spent %d, and passed the limit", total), near: over}
+		}
+		return nil
+	}}
+}
