@@ -1,6 +1,7 @@
 "use strict";
 
-// Files dropped on the page. Pictures dropped on the conversation join the prompt; all else is imported.
+// Files dropped on the page. Pictures dropped on the conversation join the prompt, and a file dropped on
+// TRACE is read as a trace; all else is imported.
 // A view that wants a drop for itself calls preventDefault on dragover and on drop.
 (() => {
   const chat = Dom.id("chat");
@@ -22,6 +23,9 @@
 
   /** @param {DragEvent} event */
   const overChat = (event) => event.composedPath().includes(chat);
+
+  /** The panel or its tab. @param {DragEvent} event */
+  const overTrace = ({ target }) => target instanceof Element && Boolean(target.closest("#panel-trace, #tab-trace"));
 
   /** @param {FileSystemEntry} entry @returns {Promise<{path: string, file: File}[]>} */
   async function walk(entry) {
@@ -55,6 +59,7 @@
     event.preventDefault();
     const attach = overChat(event) && items.every(Attachments.accepts);
     try {
+      if (overTrace(event)) return await TracePanel.open((await Promise.all(items.map(contents))).flat());
       if (!attach) Toast.show("Looking through what you dropped…");
       const offered = (await Promise.all(items.map(contents))).flat();
       await (attach ? Attachments.add(offered.map(({ file }) => file)) : Transfer.take(offered));
@@ -68,6 +73,7 @@
     if (items.length === 0) return mark();
     event.preventDefault();
     if (overChat(event) && items.every(Attachments.accepts)) mark(chat, "Attach to the prompt");
+    else if (overTrace(event)) mark(Dom.id("panels"), "Read as a trace");
     else mark(overChat(event) ? chat : Dom.id("panels"), "Add to the workspace");
   });
   addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || mark());

@@ -147,6 +147,48 @@ declare namespace Core {
     armed: boolean;
     note: string;
   }
+  /** An event, and the value of the commands trace.own and trace.open. wasm/internal/trace/view.go defines the view. */
+  interface Trace {
+    title: string;
+    own?: boolean;
+    reveal?: boolean;
+    view?: TraceView;
+    checks?: Check[];
+  }
+  interface TraceView {
+    facts: { label: string; value: string }[];
+    hints: { rule: string; text: string; events: number[] }[];
+    skipped?: string[];
+    bars: Bar[];
+    rows: Row[];
+    note?: string;
+  }
+  interface Bar {
+    label: string;
+    event: number;
+    cached: number;
+    fresh: number;
+    output: number;
+  }
+  interface Row {
+    event: number;
+    result?: number;
+    kind: string;
+    label: string;
+    title: string;
+    detail: string;
+    failed?: boolean;
+    delegated?: boolean;
+    took?: string;
+    share?: number;
+  }
+  interface Check {
+    verdict: "passed" | "failed" | "skipped";
+    line?: number;
+    expected: string;
+    found?: string;
+    event?: number;
+  }
   /** The value of the command prompt.show. */
   interface Prompt {
     parts: PromptPart[] | null;

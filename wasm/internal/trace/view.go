@@ -52,7 +52,7 @@ type Row struct {
 	Share float64 `json:"share,omitempty"`
 }
 
-// View lays the trace out, with more hints before its own.
+// View lays the trace out, with more hints before its own. Every event that a hint names has a row.
 func (t *Trace) View(more ...Hint) View {
 	s := t.Summary()
 	hints := append(append([]Hint{}, more...), s.Hints...)
