@@ -31,7 +31,7 @@ const layers = `
 
 // heavy lists what would take the core past its size, with all that lies under each path.
 const heavy = `
-	net/http html/template text/template
+	net/http image html/template text/template
 	github.com/evanw/esbuild github.com/tetratelabs/wazero github.com/syumai/workers mvdan.cc/sh
 	github.com/BurntSushi/toml buttercup/wasm/internal/trace buttercup/wasm/internal/flow
 `

@@ -87,7 +87,7 @@ func (s *session) sandboxTools() (tools []tool.Tool) {
 			conn := s.app.connected()
 			return conn != nil && conn.model.Blind()
 		}
-		tools = append(tools, toolbox.Preview(s.preview()), toolbox.Screenshot(s.preview(), blind), toolbox.Navigate(s.preview()))
+		tools = append(tools, toolbox.Preview(s.preview()), toolbox.Screenshot(s.preview(), blind, s.fitPicture), toolbox.Navigate(s.preview()))
 	}
 	return tools
 }

@@ -33,7 +33,7 @@ func (a *App) Send(ctx context.Context, in Input) event.Done {
 	a.queue.mu.Unlock()
 
 	var err error
-	if l.pictures, err = fitPictures(in.Pictures); err != nil {
+	if l.pictures, err = a.active().fitPictures(ctx, in.Pictures); err != nil {
 		return a.finish("", err)
 	}
 	if isCommand(l.Text) {
@@ -44,19 +44,24 @@ func (a *App) Send(ctx context.Context, in Input) event.Done {
 	return a.enqueue(ctx, l)
 }
 
-func fitPictures(files [][]byte) ([]llm.Image, error) {
+func (s *session) fitPictures(ctx context.Context, files [][]byte) ([]llm.Image, error) {
 	if len(files) > maxPictures {
 		return nil, fmt.Errorf("a message takes at most %d pictures, not %d; nothing was sent", maxPictures, len(files))
 	}
 	var images []llm.Image
 	for i, data := range files {
-		image, err := picture.Fit(data)
+		fitted, err := s.fitPicture(ctx, data)
 		if err != nil {
 			return nil, fmt.Errorf("picture %d: %w; nothing was sent", i+1, err)
 		}
-		images = append(images, image)
+		images = append(images, fitted.Image)
 	}
 	return images, nil
+}
+
+// fitPicture implements picture.Fitter.
+func (s *session) fitPicture(ctx context.Context, data []byte) (picture.Fitted, error) {
+	return s.toolchain().FitPicture(ctx, data)
 }
 
 // perform runs a line whose turn has come.

@@ -64,7 +64,7 @@ func (a *App) closeLegacyOffer(ctx context.Context) error {
 }
 
 func (s *session) importLegacy(ctx context.Context) (string, error) {
-	in, err := archive.ReadLegacy(func(key string) (string, error) { return s.app.legacyItem(ctx, key) })
+	in, err := archive.ReadLegacy(ctx, func(key string) (string, error) { return s.app.legacyItem(ctx, key) }, s.fitPicture)
 	if err != nil {
 		return "", notImported(err)
 	}

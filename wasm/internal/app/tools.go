@@ -18,6 +18,7 @@ func (s *session) toolWorkspace() toolbox.Workspace {
 			limit := tool.LimitFor(s.window())
 			return limit.Lines, limit.Bytes
 		},
+		Fit:    s.fitPicture,
 		Yield:  s.app.host.Yield,
 		Strict: func() bool { return !s.app.config.current().Recoveries },
 		Saw:    s.edits.saw,

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -19,7 +20,7 @@ const LegacyList = "buttercup.workspaces.v1"
 
 // ReadLegacy converts what the JavaScript ButterCup saved; get reads one localStorage key.
 // What cannot be converted is named in the remarks, and the rest is kept: the original stays where it is.
-func ReadLegacy(get func(key string) (string, error)) (Import, error) {
+func ReadLegacy(ctx context.Context, get func(key string) (string, error), fit picture.Fitter) (Import, error) {
 	var in Import
 	var failure error
 	load := func(key string, value any) {
@@ -42,7 +43,7 @@ func ReadLegacy(get func(key string) (string, error)) (Import, error) {
 		load("buttercup.session.v1."+string(old.ID), &session)
 		ws := Workspace{Name: cmp.Or(old.Name, string(old.ID)), Files: in.legacyFiles(files)}
 		for _, m := range session {
-			ws.Messages = append(ws.Messages, m.convert()...)
+			ws.Messages = append(ws.Messages, m.convert(ctx, fit)...)
 		}
 		in.Workspaces = append(in.Workspaces, ws)
 	}
@@ -89,7 +90,7 @@ type legacyPart struct {
 }
 
 // convert parts results from the rest, since a log keeps each in a message of its own.
-func (old legacyMessage) convert() (messages []llm.Message) {
+func (old legacyMessage) convert(ctx context.Context, fit picture.Fitter) (messages []llm.Message) {
 	m := llm.Message{Role: llm.User}
 	if old.Role == "assistant" {
 		m.Role = llm.Assistant
@@ -101,7 +102,7 @@ func (old legacyMessage) convert() (messages []llm.Message) {
 		case p.Type == "tool_use":
 			m.Parts = append(m.Parts, llm.Part{Type: llm.CallPart, Call: p.call()})
 		case p.Type == "image":
-			m.Parts = append(m.Parts, p.picture())
+			m.Parts = append(m.Parts, p.picture(ctx, fit))
 		case text == "":
 		case p.Type == "thinking":
 			m.Parts = append(m.Parts, llm.Part{Type: llm.ReasoningPart, Text: text})
@@ -133,12 +134,12 @@ func (p legacyPart) result() llm.Result {
 }
 
 // picture takes base64, bare or in a data URL. The bytes say what kind it is.
-func (p legacyPart) picture() llm.Part {
+func (p legacyPart) picture(ctx context.Context, fit picture.Fitter) llm.Part {
 	encoded := cmp.Or(p.Data, p.DataURL, p.URL)
-	data, _ := base64.StdEncoding.DecodeString(encoded[strings.IndexByte(encoded, ',')+1:]) // Fit refuses what is left of bad base64
-	image, err := picture.Fit(data)
+	data, _ := base64.StdEncoding.DecodeString(encoded[strings.IndexByte(encoded, ',')+1:]) // fit refuses what is left of bad base64
+	image, err := fit(ctx, data)
 	if err != nil {
 		return llm.Part{Type: llm.TextPart, Text: "[A picture stood here that could not be imported.]"}
 	}
-	return llm.Part{Type: llm.ImagePart, Image: &image}
+	return llm.Part{Type: llm.ImagePart, Image: &image.Image}
 }

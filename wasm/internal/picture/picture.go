@@ -1,17 +1,10 @@
-// Package picture makes an image file fit to send to a model.
+// Package picture is what the core knows of image files. Decoding them is the
+// work of package fit, which is large, and so lives in the toolchain.
 package picture
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"image"
-	_ "image/gif" // decoders register themselves
-	"image/jpeg"
-	"image/png"
-
-	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	"context"
+	"strings"
 
 	"buttercup/wasm/internal/llm"
 )
@@ -19,82 +12,26 @@ import (
 // MaxEdge is the longest side, in pixels, that a model is sent.
 const MaxEdge = 1568
 
-const (
-	maxPixels = 50_000_000 // a small file can claim a size that would exhaust memory
-	maxBytes  = 1 << 20    // a picture is sent again at every step
-)
+// Fitted is a picture as a model is sent it, with the size that its file has.
+type Fitted struct {
+	llm.Image
+	Width, Height int
+}
+
+// Fitter makes an image file fit to send to a model, or says why it is not.
+type Fitter func(ctx context.Context, data []byte) (Fitted, error)
 
 // MediaType names the kind of picture that data starts as: PNG, JPEG, GIF or WebP. It is empty for anything else.
 func MediaType(data []byte) string {
-	_, format, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return ""
+	switch head := string(data[:min(len(data), 15)]); {
+	case strings.HasPrefix(head, "\x89PNG\r\n\x1a\n"):
+		return "image/png"
+	case strings.HasPrefix(head, "\xff\xd8\xff"):
+		return "image/jpeg"
+	case strings.HasPrefix(head, "GIF87a"), strings.HasPrefix(head, "GIF89a"):
+		return "image/gif"
+	case strings.HasPrefix(head, "RIFF") && strings.HasSuffix(head, "WEBPVP8"):
+		return "image/webp"
 	}
-	return "image/" + format
-}
-
-// Fit returns the picture upright and within MaxEdge, as PNG or JPEG, which
-// every server reads. A file that is all of that already is returned unchanged.
-func Fit(data []byte) (llm.Image, error) {
-	config, format, err := image.DecodeConfig(bytes.NewReader(data))
-	if errors.Is(err, image.ErrFormat) {
-		return llm.Image{}, errors.New("it is not a PNG, JPEG, GIF or WebP picture")
-	}
-	if err == nil && int64(config.Width)*int64(config.Height) > maxPixels {
-		return llm.Image{}, fmt.Errorf("the picture is %d × %d pixels, over the limit of %d megapixels",
-			config.Width, config.Height, maxPixels/1_000_000)
-	}
-	// Decode even what needs no scaling: a vendor refuses every request that holds a damaged picture.
-	source, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return llm.Image{}, fmt.Errorf("the picture is damaged or of an unsupported kind (%w)", err)
-	}
-	if source.Bounds().Empty() {
-		return llm.Image{}, errors.New("the picture has no pixels")
-	}
-	turn := orientation(data)
-	small := max(config.Width, config.Height) <= MaxEdge && len(data) <= maxBytes
-	if small && turn == upright && (format == "png" || format == "jpeg") {
-		return llm.Image{MediaType: "image/" + format, Data: data}, nil
-	}
-	return encode(orient(shrink(source), turn), format == "jpeg")
-}
-
-// shrink scales a picture down to MaxEdge. It goes by halves at most, because
-// the quick interpolator reads four pixels and would skip thin lines in one leap.
-func shrink(source image.Image) *image.RGBA {
-	size := source.Bounds().Size()
-	long := max(size.X, size.Y)
-	edge := min(long, MaxEdge)
-	for edge*2 < long {
-		edge *= 2
-	}
-	out := image.NewRGBA(image.Rect(0, 0, max(1, size.X*edge/long), max(1, size.Y*edge/long)))
-	draw.ApproxBiLinear.Scale(out, out.Bounds(), source, source.Bounds(), draw.Src, nil)
-	if edge > MaxEdge {
-		return shrink(out)
-	}
-	return out
-}
-
-// encode keeps drawings sharp as PNG, unless that would be too large.
-func encode(picture *image.RGBA, photo bool) (llm.Image, error) {
-	var out bytes.Buffer
-	if !photo {
-		if err := png.Encode(&out, picture); err != nil || out.Len() <= maxBytes {
-			return llm.Image{MediaType: "image/png", Data: out.Bytes()}, err
-		}
-		out.Reset()
-	}
-	flat := image.NewRGBA(picture.Bounds()) // JPEG would show transparency as black
-	draw.Draw(flat, flat.Bounds(), image.White, image.Point{}, draw.Src)
-	draw.Draw(flat, flat.Bounds(), picture, image.Point{}, draw.Over)
-	err := jpeg.Encode(&out, flat, &jpeg.Options{Quality: 85})
-	return llm.Image{MediaType: "image/jpeg", Data: out.Bytes()}, err
-}
-
-// Size gives a picture's width and height as they are stored, or zeros if data is no picture.
-func Size(data []byte) (width, height int) {
-	config, _, _ := image.DecodeConfig(bytes.NewReader(data))
-	return config.Width, config.Height
+	return ""
 }

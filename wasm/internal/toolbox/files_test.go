@@ -12,6 +12,7 @@ import (
 
 	"buttercup/wasm/internal/event"
 	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/picture/fit"
 	"buttercup/wasm/internal/tool"
 	"buttercup/wasm/internal/vfs"
 )
@@ -29,7 +30,7 @@ type desk struct {
 }
 
 func newDesk(t testing.TB, files fileSet, options ...func(*Workspace)) *desk {
-	w := Workspace{FS: vfs.Memory(files)}
+	w := Workspace{FS: vfs.Memory(files), Fit: fit.Picture}
 	for _, option := range options {
 		option(&w)
 	}

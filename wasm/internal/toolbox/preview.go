@@ -50,7 +50,7 @@ func Preview(viewer Viewer) tool.Tool {
 }
 
 // Screenshot is the screenshot tool. blind reports whether the model is known to take no pictures.
-func Screenshot(viewer Viewer, blind func() bool) tool.Tool {
+func Screenshot(viewer Viewer, blind func() bool, fit picture.Fitter) tool.Tool {
 	return tool.New(tool.Def[struct{}]{
 		Name:        "screenshot",
 		Description: "See the page that preview opened, as it is now. A pixel of the picture is an x or y for navigate.",
@@ -62,7 +62,7 @@ func Screenshot(viewer Viewer, blind func() bool) tool.Tool {
 			if err != nil {
 				return pageFailure(ctx, report, err)
 			}
-			image, err := picture.Fit(report.Picture)
+			image, err := fit(ctx, report.Picture)
 			if err != nil {
 				return tool.Result{}, fmt.Errorf("the screenshot failed: %w", err)
 			}
@@ -71,7 +71,7 @@ func Screenshot(viewer Viewer, blind func() bool) tool.Tool {
 				head += fmt.Sprintf(" It is scaled down: multiply by %.2f for navigate.", float64(edge)/picture.MaxEdge)
 			}
 			result := pageResult(report, slices.Concat([]string{head}, newConsole(report), sceneLines(report.Scene)))
-			result.Images = []llm.Image{image}
+			result.Images = []llm.Image{image.Image}
 			return result, nil
 		},
 	})

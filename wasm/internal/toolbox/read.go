@@ -39,7 +39,7 @@ type fileReader struct {
 	through map[string]int
 }
 
-func (r *fileReader) read(_ context.Context, in readInput) (tool.Result, error) {
+func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error) {
 	if in.Offset < 0 || in.Limit < 0 {
 		return tool.Result{}, errors.New("offset and limit cannot be negative: offset is the first line, from 1")
 	}
@@ -49,7 +49,7 @@ func (r *fileReader) read(_ context.Context, in readInput) (tool.Result, error) 
 	}
 	text, err := vfs.Text(data)
 	if err != nil {
-		return r.look(name, data, err)
+		return r.look(ctx, name, data, err)
 	}
 	text = patch.Plain(text)
 	first, total := max(in.Offset, 1), patch.CountLines(text)
@@ -110,21 +110,21 @@ func (r *fileReader) completes(name string, first, last, total int) bool {
 }
 
 // look answers for a file that is not text.
-func (r *fileReader) look(name string, data []byte, notText error) (tool.Result, error) {
+func (r *fileReader) look(ctx context.Context, name string, data []byte, notText error) (tool.Result, error) {
 	// Either way the model has seen all that it can, so the file may be replaced.
 	r.saw(name)
 	size := vfs.Size(int64(len(data)))
 	if picture.MediaType(data) == "" {
 		return tool.Result{}, fmt.Errorf("%s (%s) cannot be shown: %w. In run_js, files.bytes(path) gives its bytes", name, size, notText)
 	}
-	fitted, err := picture.Fit(data)
+	fitted, err := r.Fit(ctx, data)
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%s cannot be shown: %w", name, err)
 	}
-	width, height := picture.Size(data)
+	width, height := fitted.Width, fitted.Height
 	return tool.Result{
 		Text:    fmt.Sprintf("%s is a picture of %d × %d pixels (%s).", name, width, height, size),
-		Images:  []llm.Image{fitted},
+		Images:  []llm.Image{fitted.Image},
 		Display: llm.Display{Summary: fmt.Sprintf("%d × %d", width, height)},
 	}, nil
 }

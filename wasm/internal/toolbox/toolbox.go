@@ -10,13 +10,16 @@ import (
 	"path"
 	"strings"
 
+	"buttercup/wasm/internal/picture"
 	"buttercup/wasm/internal/tool"
 	"buttercup/wasm/internal/vfs"
 )
 
-// Workspace is what the tools know of a session. Each func may be nil.
+// Workspace is what the tools know of a session. Each func but Fit may be nil.
 type Workspace struct {
 	FS vfs.FS
+	// Fit scales a picture for the model.
+	Fit picture.Fitter
 	// Limit is the most that one result may hold.
 	Limit func() (lines, bytes int)
 	// Yield is called often by long work, so that a host with one thread hears STOP.

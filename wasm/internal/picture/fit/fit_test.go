@@ -1,4 +1,4 @@
-package picture
+package fit
 
 import (
 	"bytes"
@@ -13,32 +13,34 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"buttercup/wasm/internal/picture"
 )
 
 // corner is black, with its top left quarter white.
 func corner(width, height int) image.Image {
-	picture := image.NewGray(image.Rect(0, 0, width, height))
-	draw.Draw(picture, image.Rect(0, 0, width/2, height/2), image.White, image.Point{}, draw.Src)
-	return picture
+	img := image.NewGray(image.Rect(0, 0, width, height))
+	draw.Draw(img, image.Rect(0, 0, width/2, height/2), image.White, image.Point{}, draw.Src)
+	return img
 }
 
-func asPNG(t *testing.T, picture image.Image) []byte {
+func asPNG(t *testing.T, img image.Image) []byte {
 	var out bytes.Buffer
-	require.NoError(t, png.Encode(&out, picture))
+	require.NoError(t, png.Encode(&out, img))
 	return out.Bytes()
 }
 
 func fitted(t *testing.T, data []byte) (image.Image, string) {
 	fit, err := Fit(data)
 	require.NoError(t, err)
-	picture, format, err := image.Decode(bytes.NewReader(fit.Data))
+	img, format, err := image.Decode(bytes.NewReader(fit.Data))
 	require.NoError(t, err)
 	require.Equal(t, "image/"+format, fit.MediaType)
-	return picture, format
+	return img, format
 }
 
-func bright(picture image.Image, at image.Point) bool {
-	red, _, _, _ := picture.At(at.X, at.Y).RGBA()
+func bright(img image.Image, at image.Point) bool {
+	red, _, _, _ := img.At(at.X, at.Y).RGBA()
 	return red > 0x8000
 }
 
@@ -50,13 +52,13 @@ func TestSmallPictureIsUntouched(t *testing.T) {
 }
 
 func TestLargePictureKeepsItsShape(t *testing.T) {
-	picture, _ := fitted(t, asPNG(t, corner(200, 6272)))
-	assert.Equal(t, image.Pt(50, MaxEdge), picture.Bounds().Size())
-	assert.True(t, bright(picture, image.Pt(20, 700)))
-	assert.False(t, bright(picture, image.Pt(30, 700)))
+	img, _ := fitted(t, asPNG(t, corner(200, 6272)))
+	assert.Equal(t, image.Pt(50, picture.MaxEdge), img.Bounds().Size())
+	assert.True(t, bright(img, image.Pt(20, 700)))
+	assert.False(t, bright(img, image.Pt(30, 700)))
 
 	sliver, _ := fitted(t, asPNG(t, corner(9000, 1)))
-	assert.Equal(t, image.Pt(MaxEdge, 1), sliver.Bounds().Size())
+	assert.Equal(t, image.Pt(picture.MaxEdge, 1), sliver.Bounds().Size())
 }
 
 func TestGIFAndWebPBecomePNG(t *testing.T) {
@@ -65,7 +67,7 @@ func TestGIFAndWebPBecomePNG(t *testing.T) {
 	asWebP, err := base64.StdEncoding.DecodeString("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
 	require.NoError(t, err)
 	for kind, data := range map[string][]byte{"image/gif": asGIF.Bytes(), "image/webp": asWebP} {
-		assert.Equal(t, kind, MediaType(data))
+		assert.Equal(t, kind, picture.MediaType(data))
 		_, format := fitted(t, data)
 		assert.Equal(t, "png", format)
 	}
@@ -78,9 +80,9 @@ func TestPhotographIsTurnedUpright(t *testing.T) {
 		1: {4, 4}, 2: {60, 4}, 3: {60, 28}, 4: {4, 28}, 5: {4, 4}, 6: {28, 4}, 7: {28, 60}, 8: {4, 60},
 	} {
 		exif := []byte("\xff\xe1\x00\x1eExif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00")
-		picture, _ := fitted(t, slices.Concat(photo.Bytes()[:2], exif, []byte{turn, 0, 0}, photo.Bytes()[2:]))
-		assert.True(t, bright(picture, white), turn)
-		assert.Equal(t, turn >= 5, picture.Bounds().Dy() == 64, turn)
+		img, _ := fitted(t, slices.Concat(photo.Bytes()[:2], exif, []byte{turn, 0, 0}, photo.Bytes()[2:]))
+		assert.True(t, bright(img, white), turn)
+		assert.Equal(t, turn >= 5, img.Bounds().Dy() == 64, turn)
 	}
 }
 
@@ -94,5 +96,5 @@ func TestRefusals(t *testing.T) {
 		_, err := Fit(data)
 		assert.ErrorContains(t, err, want)
 	}
-	assert.Empty(t, MediaType([]byte("GIF89a is a format")[:6]))
+	assert.Empty(t, picture.MediaType([]byte("GIF is a format")))
 }
