@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Script } from "node:vm";
 import { run } from "./command.mjs";
+import { joinSegments } from "./segments.mjs";
 
 /**
  * @typedef {object} Asset
@@ -32,16 +33,22 @@ export function checkSyntax(code, filename) {
   }
 }
 
-/** @param {string} root @param {string} name @returns {Asset[]} wasm/cmd/<name> as WebAssembly */
-function goModule(root, name) {
-  if (!entries(join(root, "wasm/cmd", name), ".go").length) return [];
+/** Inlining costs the core a tenth of its size, so only the packages that its time goes to have it. */
+const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes strings compress/flate crypto/...
+  encoding/json encoding/binary regexp buttercup/wasm/internal/store buttercup/wasm/internal/search`.split(/\s+/);
+const CORE_FLAGS = ["-gcflags=all=-l", ...INLINED.map((name) => `-gcflags=${name}=`)];
+
+/** @param {string} root @param {string} name @param {string[]} [flags] @returns {Asset[]} wasm/cmd/<name> as WebAssembly */
+function goModule(root, name, flags = []) {
   const options = { cwd: root, env: { ...process.env, GOOS: "js", GOARCH: "wasm" } };
   const [program, output] = [`./wasm/cmd/${name}`, join(root, "build", `${name}.wasm`)];
-  run("go", ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, program], options);
+  run("go", ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...flags, "-o", output, program], options);
   const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
   const modules = new Set(run("go", ["list", "-buildvcs=false", "-deps", "-f", format, program], options).split("\n"));
   const borrowed = [...modules].filter(Boolean).map((line) => line.split("\t"));
-  return [{ name, bytes: readFileSync(output), borrowed: borrowed.map(([name, folder]) => ({ name, folder })) }];
+  return [
+    { name, bytes: joinSegments(readFileSync(output)), borrowed: borrowed.map(([name, folder]) => ({ name, folder })) },
+  ];
 }
 
 /** @param {string} root @returns {Asset} the JavaScript half of Go's runtime */
@@ -98,7 +105,13 @@ export function innerFolders(root) {
 export async function compileAssets(root) {
   const inner = innerFolders(root).flatMap(innerProgram);
   const vendor = await Promise.all(entries(join(root, "js/vendor"), ".mjs").map((path) => vendorBundle(root, path)));
-  const assets = [goRuntime(root), ...inner, ...goModule(root, "core"), ...vendor, ...goModule(root, "toolchain")];
+  const assets = [
+    goRuntime(root),
+    ...inner,
+    ...goModule(root, "core", CORE_FLAGS),
+    ...vendor,
+    ...goModule(root, "toolchain"),
+  ];
   const names = ["manifest", ...assets.map(({ name }) => name)];
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice) throw new Error(`Two assets are named ${twice}. Rename one.`);
