@@ -1,4 +1,4 @@
-// `make eval`: scores a real model on small jobs, through the built page. docs/local-models.md has the results.
+// `make eval`: scores a real model on small jobs, through the built page. docs/models.md has the results.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-// `make test-live`: drives the built page against real servers and a real model. docs/local-models.md shows a run.
+// `make test-live`: drives the built page against real servers and a real model. docs/models.md shows a run.
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { parseArgs } from "node:util";
@@ -39,10 +39,15 @@ function copyReplies() {
   };
 }
 
-/** The calls that ended well, each as the transcript last showed it. */
-async function finishedCalls(tab) {
-  const cards = new Map((await tab.events("item")).map(({ id, card }) => [id, card]));
-  return [...cards.values()].filter((card) => card?.state === "done");
+/** Sends a line and reports what the model made of it. `calls` are as the transcript last showed them. */
+async function ask(t, tab, line) {
+  const before = (await tab.events("item")).length;
+  const done = await tab.send(line);
+  const cards = new Map((await tab.events("item")).slice(before).map(({ id, card }) => [id, card]));
+  const calls = [...cards.values()].filter((card) => card?.result);
+  for (const { name, args, result } of calls) t.diagnostic(`${name} ${args} → ${result}`.replace(/\s+/g, " "));
+  t.diagnostic(done.text);
+  return { ...done, calls };
 }
 
 for (const [provider, baseUrl] of Object.entries(servers)) {
@@ -58,23 +63,24 @@ for (const [provider, baseUrl] of Object.entries(servers)) {
 
     it("streams a reply", async (t) => {
       t.diagnostic(ready);
-      const { ok, text } = await tab.send("Without using a tool, say in one short sentence what butter is made from.");
-      t.diagnostic(text);
+      const { ok, text } = await ask(
+        t,
+        tab,
+        "Without using a tool, say in one short sentence what butter is made from.",
+      );
       assert.ok(ok, text);
       assert.ok((await tab.events("delta")).length > 1, "the reply came in one piece");
       assert.match(await tab.page.innerText("#transcript"), /milk|cream/i);
     });
 
     it("writes a file", async (t) => {
-      const { text } = await tab.send("Use the write tool to create product.js with this content: console.log(123 * 457);");
-      t.diagnostic(text);
+      await ask(t, tab, "Use the write tool to create product.js with this content: console.log(123 * 457);");
       assert.match(await tab.read("product.js"), /123 \* 457/);
     });
 
     it("runs the file", async (t) => {
-      const { text } = await tab.send('Run it: call run_js with the code eval(await files.read("product.js"))');
-      t.diagnostic(text);
-      const run = (await finishedCalls(tab)).findLast(({ name }) => name === "run_js");
+      const { calls } = await ask(t, tab, 'Run it: call run_js with the code eval(await files.read("product.js"))');
+      const run = calls.findLast(({ name }) => name === "run_js");
       assert.match(run?.args ?? "run_js never ran", /product\.js/);
       assert.match(run.result, /56211/);
       await tab.screenshot(`live-${provider}`);
@@ -83,13 +89,21 @@ for (const [provider, baseUrl] of Object.entries(servers)) {
     it("has later steps read from the prompt cache", async (t) => {
       const lastEvent = (reply) => JSON.parse(reply.match(/\{.*\}/g).at(-1));
       const steps = (await core.evaluate(() => self.replies)).map((reply) => FIGURES[provider](lastEvent(reply)));
-      for (const { tokens, cached, ms } of steps) t.diagnostic(`${tokens} tokens, ${cached ?? "?"} cached, read in ${ms} ms`);
+      for (const { tokens, cached, ms } of steps)
+        t.diagnostic(`${tokens} tokens, ${cached ?? "?"} cached, read in ${ms} ms`);
       assert.ok(steps.length > 2);
       for (const [i, { cached, ms }] of steps.slice(1).entries()) {
         // An Ollama that counts no cached tokens still times the reading: a longer prompt, in far less time than the first.
         if (cached === undefined) assert.ok(ms < steps[0].ms / 2, `step ${i + 2} took ${ms} ms`);
         else assert.ok(cached >= 0.95 * steps[i].tokens, `step ${i + 2} reused ${cached} tokens`);
       }
+    });
+
+    it("refuses a prompt that is longer than the window, instead of cutting it", async (t) => {
+      await tab.send("/clear");
+      const { ok, text } = await ask(t, tab, "one two three ".repeat(3000));
+      assert.equal(ok, false);
+      assert.match(text, /the request alone does not fit/);
     });
 
     it("contacts nothing else", () => {

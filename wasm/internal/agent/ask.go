@@ -21,11 +21,15 @@ const (
 	stallLimit = 15 * time.Minute
 )
 
-const cutOffNote = "Your reply reached the output limit before anything usable arrived, so nothing was run. " +
-	"Think less, and write a long file in several smaller write calls, the later ones with append: true."
+const (
+	cutOffNote = "Your reply reached the output limit before any call was complete, so nothing was run. " +
+		"Think less, and write a long file in several smaller write calls, the later ones with append: true."
+	lostCallNote = "Your reply arrived empty. If it was a tool call, the server could not read it, and nothing was run. " +
+		"Send it again as valid JSON, with one of these exact names: %s."
+)
 
-// ask gets one step's reply. A conversation that is too long is shrunk, and an
-// empty reply is asked for again, once each.
+// ask gets one step's reply. A conversation that is too long is shrunk, and a
+// reply that is of no use is asked for again, once each.
 func ask(ctx context.Context, host Host, n int) (Step, llm.Message, error) {
 	var shrunk, repeated bool
 	for {
@@ -34,28 +38,55 @@ func ask(ctx context.Context, host Host, n int) (Step, llm.Message, error) {
 			return step, llm.Message{}, err
 		}
 		reply, err := Complete(ctx, step, n, host.Observe)
-		switch {
-		case llm.FaultOf(err) == llm.TooLong && !shrunk:
+		if llm.FaultOf(err) == llm.TooLong && !shrunk {
 			shrunk = true
 			if cause := host.Shrink(ctx); cause != nil {
 				return step, reply, fmt.Errorf("%w (%w)", err, cause)
 			}
-		case err != nil || !empty(reply):
+			continue
+		}
+		cutInCall := reply.Stop == llm.StopLength && withheld(reply) && !repeated
+		if err != nil || !empty(reply) && !cutInCall {
 			return step, reply, err
-		case repeated:
-			return step, reply, ErrEmpty
-		default:
-			repeated = true
-			host.Observe(Retrying{Cause: errors.New("the reply was empty"), Try: 1, OutOf: 1})
-			if reply.Stop == llm.StopLength {
-				host.Record(ctx, llm.Remark(cutOffNote))
-			}
+		}
+		host.Record(ctx, reply) // its tokens were spent; an empty one is never sent back
+		if repeated {
+			return step, llm.Message{}, ErrEmpty
+		}
+		repeated = true
+		cause, note := explain(step, reply)
+		host.Observe(Retrying{Cause: errors.New(cause), Try: 1, OutOf: 1})
+		if note != "" {
+			host.Record(ctx, llm.Remark(note))
 		}
 	}
 }
 
 func empty(reply llm.Message) bool {
 	return strings.TrimSpace(reply.Text()) == "" && len(reply.Calls()) == 0 && reply.Stop != llm.StopRefusal
+}
+
+// withheld reports whether a reply without calls cost more tokens than it has
+// bytes. Ollama drops a call that is unfinished, malformed or to an undeclared
+// tool, and only the count shows that there was one.
+func withheld(reply llm.Message) bool {
+	const marks = 8 // tokens that open and close a turn
+	return len(reply.Calls()) == 0 && reply.Usage.Output > len(reply.Text())+len(reply.Reasoning())+marks
+}
+
+// explain says why a reply is asked for again: to the user, and to the model if it can do better.
+func explain(step Step, reply llm.Message) (cause, note string) {
+	var names []string
+	for _, spec := range step.Request.Tools {
+		names = append(names, spec.Name)
+	}
+	switch {
+	case reply.Stop == llm.StopLength:
+		return "the reply reached the output limit", cutOffNote
+	case withheld(reply) && len(names) > 0 && !step.Tools.Strict:
+		note = fmt.Sprintf(lostCallNote, strings.Join(names, ", "))
+	}
+	return "the reply was empty", note
 }
 
 // Complete gets one reply, trying again after passing faults with a wait that doubles.

@@ -24,6 +24,15 @@ func (h *host) waits() []float64 {
 	return seconds
 }
 
+func (h *host) notes() (text string) {
+	for _, m := range h.log {
+		if m.Kind == llm.Note {
+			text += m.Text()
+		}
+	}
+	return text
+}
+
 // after is a turn that is silent for a time first.
 func after(silence time.Duration, then turn) turn {
 	return func(ctx context.Context, emit func(llm.Delta)) (llm.Message, error) {
@@ -81,7 +90,7 @@ func TestAnEmptyReplyIsAskedForAgainOnce(t *testing.T) {
 	for _, empty := range []turn{says(" \n"), replies(llm.Message{}, nil), onlyThought} {
 		h := newHost(empty, says("Here."))
 		assert.Equal(t, "Here.", h.finish(t))
-		assert.Len(t, h.log, 1)
+		assert.Empty(t, h.notes())
 
 		h = newHost(empty)
 		_, err := h.run(t.Context(), t)
@@ -96,11 +105,37 @@ func TestARefusalIsNoEmptyReply(t *testing.T) {
 	assert.Equal(t, 1, h.attempts)
 }
 
-func TestAModelIsToldWhenTheOutputLimitLeftNothingOfItsReply(t *testing.T) {
-	h := newHost(replies(llm.Message{Stop: llm.StopLength}, nil), says("Shorter."))
+// costing is a reply that the server counted as so many tokens.
+func costing(tokens int, stop llm.Stop, text string) turn {
+	m := llm.Say(llm.Assistant, text)
+	m.Usage.Output, m.Stop = tokens, stop
+	return replies(m, nil)
+}
+
+func TestAModelIsToldWhenTheOutputLimitTookItsCall(t *testing.T) {
+	for _, cut := range []turn{costing(0, llm.StopLength, ""), costing(500, llm.StopLength, "I will write it.")} {
+		h := newHost(cut, says("Shorter."))
+		assert.Equal(t, "Shorter.", h.finish(t))
+		assert.Regexp(t, "output limit.*append", h.notes())
+	}
+	h := newHost(costing(500, llm.StopLength, "I will write it."))
+	assert.Equal(t, "I will write it.", h.finish(t))
+	assert.Equal(t, 2, h.attempts)
+
+	h = newHost(costing(5, llm.StopLength, "Only prose that was cut"))
 	h.finish(t)
-	assert.Equal(t, llm.Note, h.log[0].Kind)
-	assert.Regexp(t, "output limit.*append", h.log[0].Text())
+	assert.Equal(t, 1, h.attempts)
+}
+
+func TestAModelIsToldWhenTheServerDroppedItsCall(t *testing.T) {
+	for strict, want := range map[bool]string{false: "could not read it.*exact names: read, use_tool.$", true: "^$"} {
+		h := newHost(costing(63, llm.StopEnd, ""))
+		h.step.Tools.Strict, h.step.Request.Tools = strict, []llm.ToolSpec{{Name: "read"}, {Name: "use_tool"}}
+		_, err := h.run(t.Context(), t)
+		require.ErrorIs(t, err, agent.ErrEmpty)
+		assert.Regexp(t, want, h.notes())
+		assert.Equal(t, 126, h.log[0].Usage.Output+h.log[len(h.log)-1].Usage.Output, "both attempts are counted")
+	}
 }
 
 func TestAConversationThatIsTooLongIsShrunkOnce(t *testing.T) {

@@ -85,7 +85,7 @@ func (s site) check(ctx context.Context, window int) (Report, error) {
 	report.Model, report.Info = model.name, model.info
 	var windowNote string
 	report.Info.Window, windowNote = s.window(model.info.Window, window)
-	report.Text = s.summary(report) + windowNote + keyNote
+	report.Text = s.summary(report) + windowNote + keyNote + model.warning
 	return report, nil
 }
 

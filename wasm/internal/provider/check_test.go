@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,6 +64,20 @@ func TestWhatAModelLacksIsLearned(t *testing.T) {
 		`"chat_template_caps":{"supports_tools":true,"supports_tool_calls":false}`: {Window: 8192, NoTools: true},
 	} {
 		assert.Equal(t, want, llamaCpp(props).ready(t, provider.Endpoint{Provider: "llamacpp", Model: "any name"}).Info, props)
+	}
+}
+
+func TestAnOllamaModelWithoutAChatTemplateIsPointedOut(t *testing.T) {
+	for shown, warned := range map[string]bool{
+		`"capabilities":["completion"],"template":"{{ .Prompt }}"`:                                  true,
+		`"capabilities":["completion"],"template":"{{ .System }} {{ .Prompt }}"`:                    false,
+		`"capabilities":["completion"],"template":"{{ .Prompt }}","modelfile":"FROM a\nRENDERER b"`: false,
+		`"capabilities":["completion","tools"],"template":"{{ .Prompt }}"`:                          false,
+	} {
+		server := ollama(able, "1")
+		server["/api/show"] = ok("{" + shown + "}")
+		text := server.ready(t, provider.Endpoint{Provider: "ollama"}).Text
+		assert.Equal(t, warned, strings.Contains(text, "add a TEMPLATE"), shown)
 	}
 }
 

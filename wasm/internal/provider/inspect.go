@@ -17,6 +17,8 @@ func inspectOllama(ctx context.Context, server wire.Server, m listing) (listing,
 	var shown struct {
 		Capabilities []string       `json:"capabilities"`
 		Facts        map[string]any `json:"model_info"`
+		Template     string         `json:"template"`
+		Modelfile    string         `json:"modelfile"`
 	}
 	if err := server.JSON(ctx, "/api/show", map[string]string{"model": m.name}, &shown); err != nil {
 		return m, err
@@ -31,6 +33,11 @@ func inspectOllama(ctx context.Context, server wire.Server, m listing) (listing,
 	m.noChat = lacks(shown.Capabilities, "completion")
 	m.info.NoTools = lacks(shown.Capabilities, "tools")
 	m.info.NoVision = lacks(shown.Capabilities, "vision")
+	// This is what a GGUF file gets when Ollama does not know its chat template.
+	if m.info.NoTools && shown.Template == "{{ .Prompt }}" && !strings.Contains(shown.Modelfile, "\nRENDERER ") {
+		m.warning = " But it has no chat template, so Ollama may leave out the whole system prompt, tools included: " +
+			"add a TEMPLATE to its Modelfile."
+	}
 	switch {
 	case lacks(shown.Capabilities, "thinking"):
 		m.info.Thinking = wire.NoThinking

@@ -18,6 +18,8 @@ type listing struct {
 	info   llm.Info
 	noChat bool // it only embeds, draws or speaks
 	remote bool // a local server would pass the conversation on to a vendor
+	// warning names a fault in the model's set-up that the server will not report.
+	warning string
 }
 
 // page is one page of a model list, in the shapes of all vendors at once.
