@@ -33,7 +33,11 @@ func (s *session) systemPrompt(b brief, tools tool.Set) prompt.Prompt {
 	if !slices.ContainsFunc(tools.Tools, named("skill")) {
 		b.agent = b.agent.WithoutCatalogue()
 	}
-	return prompt.Build(cmp.Or(b.mode, s.app.config.current().Mode), tools.Lean, b.agent, b.rules)
+	mode := cmp.Or(b.mode, s.app.config.current().Mode)
+	if !slices.ContainsFunc(tools.Tools, acts) {
+		mode = "" // every mode is a way of building
+	}
+	return prompt.Build(mode, tools.Lean, b.agent, b.rules)
 }
 
 func (s *session) toolSet(window int) tool.Set {

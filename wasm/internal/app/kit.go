@@ -55,7 +55,7 @@ func (s *session) readKit(tree vfs.Tree) *kit {
 	k.tools = sync.OnceValue(func() []tool.Tool {
 		tools := slices.DeleteFunc(slices.Clone(s.tools()), func(t tool.Tool) bool { return !slices.Contains(enabled, t.Name) })
 		// A made tool runs code, so an agent that only reads, such as the reviewer, is not offered one.
-		if slices.ContainsFunc(tools, func(t tool.Tool) bool { return t.Gate == tool.Execute || t.Gate == tool.Write }) {
+		if slices.ContainsFunc(tools, acts) {
 			return append(tools, made...)
 		}
 		return tools
@@ -77,3 +77,6 @@ func cardsIn(tree vfs.Tree, config profile.Config) ([]task.Card, []error) {
 func named(name string) func(tool.Tool) bool {
 	return func(t tool.Tool) bool { return t.Name == name }
 }
+
+// acts reports whether a tool can change or run anything.
+func acts(t tool.Tool) bool { return t.Gate == tool.Execute || t.Gate == tool.Write }
