@@ -1,51 +1,37 @@
 // Real packages, from a CDN on loopback, linked by the toolchain and run in the sandbox.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { test } from "node:test";
 import { pixi, react, three } from "./cdn/apps.mjs";
 import { startCdn } from "./cdn/server.mjs";
-import { ROOT, call, open } from "./lib/index.mjs";
+import { call, open } from "./lib/index.mjs";
+import { look, runTools } from "./lib/sandbox.mjs";
 
-async function preview(tab, path) {
-  const { text } = await tab.runTool("preview", { path, width: 400, height: 300 });
-  assert.match(text, /No errors\./);
-  return text;
-}
-
-/** Takes the model's screenshot, saves it in e2e/output, and gives its colours at some points, as "r,g,b". */
-async function colours(tab, name, ...points) {
-  const { text, images } = await tab.runTool("screenshot", {});
-  assert.equal(images.length, 1, text);
-  const bytes = Buffer.from(images[0].base64, "base64");
-  mkdirSync(join(ROOT, "e2e/output"), { recursive: true });
-  writeFileSync(join(ROOT, "e2e/output", `packages-${name}.png`), bytes);
-  const read = async ([bytes, points]) => {
-    const context = new OffscreenCanvas(400, 300).getContext("2d");
-    context.drawImage(await createImageBitmap(new Blob([bytes])), 0, 0);
-    return points.map(([x, y]) => context.getImageData(x, y, 1, 1).data.slice(0, 3).join());
-  };
-  return tab.page.evaluate(read, [Uint8Array.from(bytes), points]);
-}
+const size = { width: 400, height: 300 };
+const key = (key) => ["navigate", { action: "key", key }];
 
 const APPS = {
   async "a React and TypeScript form"(tab, label) {
-    assert.match(await preview(tab, "react/index.html"), /Garden of 1/);
-    await tab.runTool("navigate", { action: "type", selector: "input", text: "Buttercup" });
-    const { text } = await tab.runTool("navigate", { action: "key", key: "Enter" });
-    assert.match(text, /Garden of 2.*Buttercup/s);
-    assert.deepEqual(await colours(tab, `react-${label}`, [390, 10]), ["255,255,0"]);
+    const [opened, , sent] = await runTools(
+      tab,
+      ["preview", { path: "react/index.html", ...size }],
+      ["navigate", { action: "type", selector: "input", text: "Buttercup" }],
+      key("Enter"),
+    );
+    assert.match(opened, /No errors\.[^]*Garden of 1/);
+    assert.match(sent, /Garden of 2.*Buttercup/s);
+    assert.deepEqual((await look(tab, `react-${label}`, [390, 10])).colours, ["ffff00"]);
   },
   async "a three.js scene"(tab, label) {
-    assert.match(await preview(tab, "three/index.html"), /one copy: true/);
-    assert.deepEqual(await colours(tab, `three-${label}`, [10, 10], [170, 170]), ["0,0,255", "0,255,0"]);
+    const [opened] = await runTools(tab, ["preview", { path: "three/index.html", ...size }]);
+    assert.match(opened, /No errors\.[^]*one copy: true/);
+    assert.deepEqual((await look(tab, `three-${label}`, [10, 10], [170, 170])).colours, ["0000ff", "00ff00"]);
   },
   async "a pixi.js game"(tab, label) {
-    await preview(tab, "pixi/index.html");
-    await tab.runTool("navigate", { action: "key", key: "ArrowRight" });
-    assert.deepEqual(await colours(tab, `pixi-${label}`, [60, 150], [260, 150]), ["0,0,0", "255,0,255"]);
+    const [opened] = await runTools(tab, ["preview", { path: "pixi/index.html", ...size }], key("ArrowRight"));
+    assert.match(opened, /No errors\./);
+    assert.deepEqual((await look(tab, `pixi-${label}`, [60, 150], [260, 150])).colours, ["000000", "ff00ff"]);
   },
 };
 

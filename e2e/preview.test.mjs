@@ -187,7 +187,7 @@ test("an exported app runs from disk with nothing beside it, and holds no file t
   assert.ok(ok, text);
   const path = join(temporaryFolder(), "app.html");
   await (await download).saveAs(path);
-  assert.doesNotMatch(readFileSync(path, "utf8"), /notes\.txt|controls\/index/);
+  assert.equal(readFileSync(path, "utf8").match(/notes\.txt|controls\/index/)?.[0], undefined);
 
   const page = await tab.context.newPage();
   await page.goto(pathToFileURL(path).href);

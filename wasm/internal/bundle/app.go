@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 
 	"buttercup/wasm/internal/packages"
 	"buttercup/wasm/internal/toolchain"
+	"buttercup/wasm/internal/vfs"
 )
 
 // want is an import of a package, with the place in the workspace that led to it.
@@ -226,6 +228,8 @@ func webLoader(address string) api.Loader {
 	return api.LoaderJS
 }
 
+// isAsset reports whether a file is a style sheet, or something that a page may embed.
 func isAsset(name string) bool {
-	return path.Ext(name) == ".css" || mediaType(name) != ""
+	kind, _, _ := strings.Cut(vfs.MediaType(name), "/")
+	return path.Ext(name) == ".css" || slices.Contains([]string{"image", "font", "audio", "video"}, kind)
 }

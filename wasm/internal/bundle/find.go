@@ -127,33 +127,6 @@ func (l *linker) missing(name string) string {
 	return "there is no file " + name
 }
 
-// mediaType knows the pictures, fonts, sounds and videos that a page may embed; "" for other files.
-func mediaType(name string) string {
-	switch extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); extension {
-	case "png", "jpeg", "gif", "webp", "avif", "bmp":
-		return "image/" + extension
-	case "jpg":
-		return "image/jpeg"
-	case "svg":
-		return "image/svg+xml"
-	case "ico":
-		return "image/x-icon"
-	case "woff", "woff2", "ttf", "otf":
-		return "font/" + extension
-	case "wav", "ogg", "flac", "aac":
-		return "audio/" + extension
-	case "mp3":
-		return "audio/mpeg"
-	case "m4a":
-		return "audio/mp4"
-	case "mp4", "webm":
-		return "video/" + extension
-	case "vtt":
-		return "text/vtt"
-	}
-	return ""
-}
-
 func dataURL(mediaType string, data []byte) string {
 	return "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data)
 }

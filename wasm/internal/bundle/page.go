@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -10,6 +9,7 @@ import (
 
 	"buttercup/wasm/internal/packages"
 	"buttercup/wasm/internal/toolchain"
+	"buttercup/wasm/internal/vfs"
 )
 
 // page links one HTML file.
@@ -147,7 +147,7 @@ func (p *page) embed(e *element, reference string) string {
 		p.report(p.place(e.start), err)
 		return reference
 	}
-	address := dataURL(cmp.Or(mediaType(found.name), "application/octet-stream"), data)
+	address := dataURL(vfs.MediaType(found.name), data)
 	if _, fragment, ok := strings.Cut(reference, "#"); ok {
 		address += "#" + fragment
 	}

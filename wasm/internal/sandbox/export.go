@@ -66,8 +66,8 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 	}
 	app := &bundle{Entry: address, Pages: map[string]string{}, Modules: map[string]string{}, Files: []shipped{}}
 	for _, file := range contents {
-		app.Files = append(app.Files, shipped{Path: file.Path, Type: mediaType(file.Path), Data: file.Data})
-		if file.Path == entry || mediaType(file.Path) == mediaType(".html") {
+		app.Files = append(app.Files, shipped{Path: file.Path, Type: vfs.MediaType(file.Path), Data: file.Data})
+		if file.Path == entry || vfs.MediaType(file.Path) == vfs.MediaType(".html") {
 			linked, err := linker.LinkPage(ctx, tree, file.Path)
 			if err != nil {
 				return nil, err
@@ -95,10 +95,11 @@ func appFiles(tree vfs.Tree, entry string) (taken []vfs.Content, text string, er
 	}
 	var all strings.Builder
 	var size int64
-	for fresh := ""; ; {
+	for {
 		var named []vfs.File
+		code := mentions{code: all.String(), entry: entry, folders: map[string]bool{}}
 		rest = slices.DeleteFunc(rest, func(file vfs.File) bool {
-			wanted := file.Path == entry || (!hidden(file.Path) && names(fresh, entry, file.Path))
+			wanted := file.Path == entry || (!hidden(file.Path) && code.mean(file.Path))
 			if wanted {
 				named, size = append(named, file), size+file.Size()
 			}
@@ -110,7 +111,6 @@ func appFiles(tree vfs.Tree, entry string) (taken []vfs.Content, text string, er
 		if len(named) == 0 {
 			return taken, all.String(), nil
 		}
-		from := all.Len()
 		for content := range tree.Read(named) {
 			if content.Err != nil {
 				return nil, "", content.Err
@@ -120,28 +120,6 @@ func appFiles(tree vfs.Tree, entry string) (taken []vfs.Content, text string, er
 				all.WriteString(text + "\n")
 			}
 		}
-		fresh = all.String()[from:]
 	}
 }
 
-// names reports whether code could mean a file: by its name, as an import with no ending,
-// or by a name put together at run time from its folder or, under the page's folder, its ending.
-func names(code, entry, file string) bool {
-	folder, base, ending := path.Base(path.Dir(file)), path.Base(file), path.Ext(file)
-	signs := []string{base, strings.ReplaceAll(base, " ", "%20")}
-	for _, end := range []string{`"`, `'`, "`"} {
-		if slices.Contains([]string{".js", ".jsx", ".mjs", ".ts", ".tsx"}, ending) {
-			signs = append(signs, "/"+strings.TrimSuffix(base, ending)+end)
-		}
-		if folder != "." && path.Dir(file) != path.Dir(entry) {
-			signs = append(signs, folder+"/"+end, folder+"/${")
-			if strings.HasPrefix(base, "index.") {
-				signs = append(signs, "/"+folder+end)
-			}
-		}
-		if ending != "" && under(path.Dir(entry), file) {
-			signs = append(signs, end+ending+end, "}"+ending+end)
-		}
-	}
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(code, sign) })
-}

@@ -100,7 +100,7 @@ func ship(tree vfs.Tree, folder string) (files []shipped, blobs [][]byte) {
 	var chosen []vfs.File
 	room := int64(shipBytes)
 	for _, file := range all {
-		kind, _, _ := strings.Cut(mediaType(file.Path), "/")
+		kind, _, _ := strings.Cut(vfs.MediaType(file.Path), "/")
 		if (kind == "image" || kind == "audio" || kind == "font") && under(folder, file.Path) && file.Size() <= room {
 			chosen, room = append(chosen, file), room-file.Size()
 		}
@@ -108,7 +108,7 @@ func ship(tree vfs.Tree, folder string) (files []shipped, blobs [][]byte) {
 	files = []shipped{}
 	for content := range tree.Read(chosen) {
 		if content.Err == nil {
-			files, blobs = append(files, shipped{Path: content.Path, Type: mediaType(content.Path)}), append(blobs, content.Data)
+			files, blobs = append(files, shipped{Path: content.Path, Type: vfs.MediaType(content.Path)}), append(blobs, content.Data)
 		}
 	}
 	return files, blobs

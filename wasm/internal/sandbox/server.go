@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"mime"
 	"net/url"
 	"path"
 	"strings"
@@ -18,20 +17,6 @@ import (
 
 // root is the address under which sandboxed code finds the workspace.
 const root = toolchain.Root
-
-// mediaTypes adds to the few that package mime knows where there is no system table.
-var mediaTypes = map[string]string{
-	".csv": "text/csv", ".tsv": "text/tab-separated-values", ".txt": "text/plain", ".md": "text/markdown",
-	".ico": "image/x-icon", ".bmp": "image/bmp", ".geojson": "application/json", ".gltf": "model/gltf+json",
-	".glb": "model/gltf-binary", ".mp3": "audio/mpeg", ".wav": "audio/wav", ".ogg": "audio/ogg",
-	".m4a": "audio/mp4", ".flac": "audio/flac", ".mp4": "video/mp4", ".webm": "video/webm", ".vtt": "text/vtt",
-	".woff": "font/woff", ".woff2": "font/woff2", ".ttf": "font/ttf", ".otf": "font/otf",
-}
-
-func mediaType(name string) string {
-	ext := strings.ToLower(path.Ext(name))
-	return cmp.Or(mediaTypes[ext], mime.TypeByExtension(ext), "application/octet-stream")
-}
 
 // addressOf gives the URL of a workspace path.
 func addressOf(name string) string { return root + (&url.URL{Path: name}).EscapedPath() }
@@ -162,7 +147,7 @@ func (s server) fetch(_ context.Context, in bridge.Payload) (bridge.Payload, err
 		s.witness.missing(name, err, request.Stack)
 		return refusal(404, err.Error())
 	}
-	return bridge.Pack(response{Status: 200, Type: mediaType(name)}, data)
+	return bridge.Pack(response{Status: 200, Type: vfs.MediaType(name)}, data)
 }
 
 func refusal(status int, why string) (bridge.Payload, error) {
