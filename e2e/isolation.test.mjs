@@ -41,7 +41,10 @@ for (const from of ["disk", "localhost"]) {
       });
       assert.equal(run, `=> ["null", "SecurityError"]`);
 
-      const given = await tab.page.frameLocator("#preview").locator("html").evaluate(() => window.given);
+      const given = await tab.page
+        .frameLocator("#preview")
+        .locator("html")
+        .evaluate(() => window.given);
       assert.match(given, /peek\.html/);
       assert.ok(!given.includes(tab.model.settings("openai").apiKey));
     });

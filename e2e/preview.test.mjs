@@ -41,7 +41,10 @@ for (const from of ["disk", "localhost"]) {
       assert.deepEqual(JSON.parse(facts), { ...FACTS, visits: "1", pages: "1" });
       const { colours } = await look(tab, `site-${from}`, [20, 20], [60, 20], [100, 20], [140, 20], [900, 700]);
       assert.deepEqual(colours, ["ff0000", "0000ff", "00ff00", "ff00ff", "ffeedd"]);
-      assert.deepEqual(tab.strayRequests().filter((url) => !url.includes(".invalid/")), []);
+      assert.deepEqual(
+        tab.strayRequests().filter((url) => !url.includes(".invalid/")),
+        [],
+      );
     });
 
     test("each kind of fault reaches the model with its place", async () => {

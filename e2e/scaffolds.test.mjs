@@ -42,7 +42,13 @@ const SCAFFOLDS = {
   },
   async "blocks-ai"(tab) {
     const send = go("click", { selector: "button" });
-    const [, here, , away] = await start(tab, "blocks-ai", send, go("type", { selector: "select", text: "On Blocks Network" }), send);
+    const [, here, , away] = await start(
+      tab,
+      "blocks-ai",
+      send,
+      go("type", { selector: "select", text: "On Blocks Network" }),
+      send,
+    );
     assert.match(here, /Counting \| Words: 5/);
     assert.match(away, /needs a hosted page/);
   },
@@ -53,12 +59,23 @@ const SCAFFOLDS = {
     assert.match(ticked, /0 left/);
   },
   async slides(tab) {
-    const [, next, last] = await start(tab, "slides", go("key", { key: "ArrowRight" }), go("click", { selector: "#next" }));
+    const [, next, last] = await start(
+      tab,
+      "slides",
+      go("key", { key: "ArrowRight" }),
+      go("click", { selector: "#next" }),
+    );
     assert.match(next, /One number[^]*2 \/ 3/);
     assert.match(last, /End with[^]*3 \/ 3/);
   },
   async game(tab) {
-    const [, checked, started] = await start(tab, "game", ["run_agent", { entry: "game/check.js" }], go("key", { key: "Space" }), go("key", { key: "ArrowLeft", hold_ms: 1000 }));
+    const [, checked, started] = await start(
+      tab,
+      "game",
+      ["run_agent", { entry: "game/check.js" }],
+      go("key", { key: "Space" }),
+      go("key", { key: "ArrowLeft", hold_ms: 1000 }),
+    );
     assert.match(checked, /3 cases passed/);
     assert.match(started, /New on the page: Score 0 · Lives 3$/);
     const [middle, left] = (await look(tab, "game", [512, 655], [120, 655])).colours;
@@ -66,7 +83,12 @@ const SCAFFOLDS = {
     assert.notEqual(left, "18224a");
   },
   async chart(tab) {
-    const [opened, , unsorted] = await start(tab, "chart", go("click", { selector: "button" }), go("text", { selector: "tbody" }));
+    const [opened, , unsorted] = await start(
+      tab,
+      "chart",
+      go("click", { selector: "button" }),
+      go("text", { selector: "tbody" }),
+    );
     assert.match(opened, /Cycling\s+42\s+Car\s+35\.5[^]*No figure for: Ferry/);
     assert.match(unsorted, /^Walking\s+18\.5\s+Cycling/);
   },
@@ -82,19 +104,19 @@ for (const from of ["disk", "localhost"]) {
     after(() => Promise.all([tab.close(), cdn.close()]));
 
     for (const [name, check] of Object.entries(SCAFFOLDS)) {
-      test(`${name} mounts with no error, and responds`, async () => {
-        await check(tab);
-        if (process.env.SHOTS) await look(tab, `scaffold-${name}`);
-      });
+      test(`${name} mounts with no error, and responds`, () => check(tab));
     }
 
     test("set_mode takes effect on the next step of the same request, and the page follows", async () => {
       const systems = [];
       const noting = (turn) => (request) => (systems.push(request.system), turn);
       await tab.send("Make a game", [noting(call("set_mode", { mode: "game-dev" })), noting("Done.")]);
-      assert.deepEqual(systems.map((system) => /# Mode: (\S+)/.exec(system)[1]), ["general", "game-dev"]);
+      assert.deepEqual(
+        systems.map((system) => /# Mode: (\S+)/.exec(system)[1]),
+        ["general", "game-dev"],
+      );
       assert.equal(await tab.page.inputValue("#mode"), "game-dev");
-      assert.match(await tab.page.textContent("#statusbar"), /game-dev/i);
+      assert.equal(await tab.page.textContent("#status-mode"), "game-dev");
       assert.deepEqual(tab.errors, []);
     });
   });

@@ -76,5 +76,10 @@ addEventListener("keydown", ({ key }) => {
 });
 `,
   // Two by two pixels of magenta.
-  "pixi/sprites/hero.png": Uint8Array.from(Buffer.from("iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAIAAAD91JpzAAAAEElEQVR4nGP4z/AfiBggFAA31gf5btK+fQAAAABJRU5ErkJggg==", "base64")),
+  "pixi/sprites/hero.png": Uint8Array.from(
+    Buffer.from(
+      "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAIAAAD91JpzAAAAEElEQVR4nGP4z/AfiBggFAA31gf5btK+fQAAAABJRU5ErkJggg==",
+      "base64",
+    ),
+  ),
 };

@@ -84,5 +84,10 @@ export async function startBystander() {
   });
   server.on("upgrade", ({ url }, socket) => (note(url), socket.destroy()));
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}`, visits, nextVisit: () => once(server, "visit", { signal: AbortSignal.timeout(60_000) }), close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    visits,
+    nextVisit: () => once(server, "visit", { signal: AbortSignal.timeout(60_000) }),
+    close: () => server.close().closeAllConnections(),
+  };
 }

@@ -10,28 +10,78 @@ const Capture = (() => {
     );
   }
 
-  /** The colour that fills the view beyond the content: the root's, else the body's, else the scheme's. */
-  function backdrop() {
-    const styles = [document.documentElement, document.body].filter(Boolean).map((box) => getComputedStyle(box));
-    const painted = styles.map((style) => style.backgroundColor).find((colour) => colour !== "rgba(0, 0, 0, 0)");
-    const scheme = styles[0].colorScheme;
-    const dark = scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
-    return [dark ? "#121212" : "#fff", painted ?? "transparent"];
+  /** @typedef {{clone: HTMLElement, nodeMap: Map<Node, Node>}} Copy The library's copy of the page; nodeMap leads back. */
+
+  /**
+   * The library photographs single elements, so it trims the margins at their edge, and a <pre>'s.
+   * On a whole page that would move everything up from where navigate finds it.
+   * @param {Copy} copy
+   */
+  function restoreLayout({ clone, nodeMap }) {
+    if (getComputedStyle(document.documentElement).display === "block") clone.style.display = "flow-root";
+    for (const [copy, real] of nodeMap) {
+      if (copy === clone || !(copy instanceof HTMLElement && real instanceof HTMLElement)) continue;
+      const { style } = copy;
+      const placed = style.position === "absolute" || style.visibility === "hidden"; // by the library, from its real box
+      if (style.marginTop === "0px" && !placed)
+        style.marginBlockStart = style.marginTop = getComputedStyle(real).marginTop;
+      // These have a box that their computed width and height do not give back.
+      if (real instanceof HTMLTableElement && real.caption) style.height = "auto";
+      if (real.matches("textarea, :modal, :popover-open")) {
+        const size = { width: `${real.offsetWidth}px`, height: `${real.offsetHeight}px` };
+        Object.assign(style, { boxSizing: "border-box", maxWidth: "none", maxHeight: "none", ...size });
+      }
+    }
+  }
+
+  /**
+   * A browser spreads the root's background, or else the body's, over the whole view. A copy's covers only its own box.
+   * @param {Copy} copy
+   */
+  function spreadBackground({ clone, nodeMap }) {
+    const root = document.documentElement;
+    const paints = (/** @type {CSSStyleDeclaration} */ style) =>
+      style.backgroundImage !== "none" || style.backgroundColor !== "rgba(0, 0, 0, 0)";
+    const owner = [root, document.body].find((box) => box && paints(getComputedStyle(box)));
+    const copy = [...nodeMap.keys()].find((node) => nodeMap.get(node) === owner);
+    if (!owner || !(copy instanceof HTMLElement)) return;
+    const real = getComputedStyle(owner);
+    const fixed = real.backgroundAttachment.startsWith("fixed");
+    const box = root.getBoundingClientRect();
+    const area = fixed ? new DOMRect(0, 0, innerWidth, innerHeight) : box;
+    const sheet = document.createElement("div");
+    // The picture is laid out in the padding box, and repeats under a clear border that reaches past the view.
+    const reach = Math.max(innerWidth, innerHeight, -area.top, -area.left);
+    sheet.style.cssText = `position: absolute; z-index: -2147483647; box-sizing: content-box; border: ${reach}px solid transparent;
+      left: ${area.x - box.x - reach}px; top: ${area.y - box.y - reach}px; width: ${area.width}px; height: ${area.height}px`;
+    for (const part of ["color", "size", "position", "repeat", "blend-mode"].map((name) => `background-${name}`)) {
+      sheet.style.setProperty(part, real.getPropertyValue(part));
+    }
+    sheet.style.backgroundImage = copy.style.backgroundImage || real.backgroundImage; // the copy has its files inline
+    copy.style.background = "none";
+    clone.append(sheet);
+  }
+
+  /** What lies behind a page that paints nothing. */
+  function paper() {
+    const scheme = getComputedStyle(document.documentElement).colorScheme;
+    const dark =
+      scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
+    return dark ? "#121212" : "#fff";
   }
 
   /** @param {{library: string}} request the text of js/vendor/snapdom.mjs @returns {Promise<Reply>} */
   async function take({ library }) {
     if (!("buttercupSnapdom" in window)) new Function(`${library}\n//# sourceURL=buttercup`)();
     const snapdom = Reflect.get(window, "buttercupSnapdom");
-    const options = { clip: "viewport", dpr: 1, embedFonts: "auto", invalidate: true };
+    const plugins = [restoreLayout, spreadBackground].map((mend) => ({ name: mend.name, beforeRender: mend }));
+    const options = { clip: "viewport", dpr: 1, embedFonts: "auto", invalidate: true, plugins };
     const drawn = await snapdom.toCanvas(document.documentElement, options);
 
     const picture = new OffscreenCanvas(innerWidth, innerHeight);
     const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (picture.getContext("2d"));
-    for (const colour of backdrop()) {
-      pen.fillStyle = colour;
-      pen.fillRect(0, 0, picture.width, picture.height);
-    }
+    pen.fillStyle = paper();
+    pen.fillRect(0, 0, picture.width, picture.height);
     pen.drawImage(drawn, 0, 0);
     return { blobs: [new Uint8Array(await (await picture.convertToBlob()).arrayBuffer())] };
   }

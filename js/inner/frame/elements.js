@@ -152,7 +152,8 @@ const Elements = (() => {
     const source = getAttribute.call(element, "src") ?? getAttribute.call(element, "href") ?? "";
     const written = named.get(element)?.src?.written;
     if (/^https?:/.test(source)) Host.tell({ kind: "unreachable", text: source });
-    else if (written && !source.endsWith("/missing")) Host.tell({ kind: "error", text: `${written} could not be decoded` });
+    else if (written && !source.endsWith("/missing"))
+      Host.tell({ kind: "error", text: `${written} could not be decoded` });
   }
 
   function start() {

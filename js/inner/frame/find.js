@@ -30,8 +30,12 @@ const Find = (() => {
   function label(element) {
     const field = /** @type {HTMLInputElement} */ (element);
     const own = field.labels?.[0]?.innerText || (element.matches("select, body, html") ? "" : field.innerText);
-    const [aria, ...fallbacks] = ["aria-label", "placeholder", "alt", "title"].map((name) => element.getAttribute(name));
-    return brief(aria || own || fallbacks.find(Boolean) || (element instanceof SVGElement && element.textContent) || "");
+    const [aria, ...fallbacks] = ["aria-label", "placeholder", "alt", "title"].map((name) =>
+      element.getAttribute(name),
+    );
+    return brief(
+      aria || own || fallbacks.find(Boolean) || (element instanceof SVGElement && element.textContent) || "",
+    );
   }
 
   /** @param {string} selector */
@@ -57,7 +61,7 @@ const Find = (() => {
   /** @param {number} x @param {number} y */
   function at(x, y) {
     let element = document.elementFromPoint(x, y);
-    for (let inner; (inner = element?.shadowRoot?.elementFromPoint(x, y)) && inner !== element; ) element = inner;
+    for (let inner; (inner = element?.shadowRoot?.elementFromPoint(x, y)) && inner !== element;) element = inner;
     return element;
   }
 

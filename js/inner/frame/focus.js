@@ -27,7 +27,9 @@ const Focus = (() => {
 
   /** Moves the focus as Tab does. @param {number} step */
   function tab(step) {
-    const stops = Find.all(FOCUSABLE).filter((stop) => Find.visible(stop) && !stop.matches(":disabled, [tabindex='-1']"));
+    const stops = Find.all(FOCUSABLE).filter(
+      (stop) => Find.visible(stop) && !stop.matches(":disabled, [tabindex='-1']"),
+    );
     const from = stops.indexOf(current());
     const next = stops.at((Math.max(from, Math.min(0, -step)) + step) % stops.length);
     if (next instanceof HTMLElement) next.focus();

@@ -9,7 +9,8 @@ const Keyboard = (() => {
   const TEXT_FIELD = `textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset],
     [type=file], [type=image])`;
   /** Fields that take their value whole. */
-  const PICKER = "[type=range], [type=color], [type=date], [type=time], [type=month], [type=week], [type=datetime-local]";
+  const PICKER =
+    "[type=range], [type=color], [type=date], [type=time], [type=month], [type=week], [type=datetime-local]";
   const MODIFIERS = { Shift: "shiftKey", Control: "ctrlKey", Alt: "altKey", Meta: "metaKey" };
   /** @type {Record<string, number>} */
   const NAMED = {
@@ -35,7 +36,8 @@ const Keyboard = (() => {
     if (named) return { key: named, code: named in MODIFIERS ? `${named}Left` : named, keyCode: NAMED[named] };
     if ([...key].length !== 1) throw new Error(`No key is named ${name}. Use a character, or Enter, ArrowLeft, Space…`);
     const upper = key.toUpperCase();
-    if (/[A-Z\d]/.test(upper)) return { key, code: (upper > "9" ? "Key" : "Digit") + upper, keyCode: upper.charCodeAt(0) };
+    if (/[A-Z\d]/.test(upper))
+      return { key, code: (upper > "9" ? "Key" : "Digit") + upper, keyCode: upper.charCodeAt(0) };
     const [code, keyCode] = SIGNS[key] ?? ["", 0];
     return { key, code, keyCode };
   }
@@ -43,7 +45,8 @@ const Keyboard = (() => {
   /** @param {Key} key */
   const printable = ({ key }) => !(key in NAMED);
   /** @param {HTMLElement} element */
-  const editable = (element) => element.isContentEditable || (element.matches(TEXT_FIELD) && element.matches(":read-write"));
+  const editable = (element) =>
+    element.isContentEditable || (element.matches(TEXT_FIELD) && element.matches(":read-write"));
 
   /** @param {string} type @param {Key} key @param {KeyboardEventInit} more */
   function fire(type, key, more) {
@@ -61,7 +64,13 @@ const Keyboard = (() => {
 
   /** @param {HTMLElement} field @param {string} command @param {string} inputType @param {string} [data] */
   function edit(field, command, inputType, data) {
-    const announced = new InputEvent("beforeinput", { inputType, data, bubbles: true, cancelable: true, composed: true });
+    const announced = new InputEvent("beforeinput", {
+      inputType,
+      data,
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+    });
     if (field.dispatchEvent(announced)) document.execCommand(command, false, data);
   }
 
@@ -117,7 +126,9 @@ const Keyboard = (() => {
   /** Presses a key, or several at once: "Shift+Tab". @param {{key: string, selector?: string, repeat?: number, hold_ms?: number}} request */
   async function press({ key: chord, selector, repeat = 1, hold_ms: hold = 0 }) {
     const keys = chord.split(/(?<=.)\+(?=.)/).map(keyFor);
-    const held = Object.fromEntries(Object.entries(MODIFIERS).map(([name, flag]) => [flag, keys.some((k) => k.key === name)]));
+    const held = Object.fromEntries(
+      Object.entries(MODIFIERS).map(([name, flag]) => [flag, keys.some((k) => k.key === name)]),
+    );
     if (selector) focus(selector);
     const target = Find.name(Focus.current());
     for (let count = 0; count < repeat; count++) {

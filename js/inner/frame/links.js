@@ -32,7 +32,10 @@ const Links = (() => {
     const url = new URL(attribute("action") ?? "", Address.href());
     if (method === "dialog") return false;
     if (method === "post") {
-      Host.tell({ kind: "error", text: "a form was posted, but there is no server: handle submit and call preventDefault()" });
+      Host.tell({
+        kind: "error",
+        text: "a form was posted, but there is no server: handle submit and call preventDefault()",
+      });
     } else if (url.protocol !== "javascript:") {
       url.search = new URLSearchParams(/** @type {any} */ (new FormData(form, submitter))).toString();
       Address.go(url);
@@ -50,7 +53,10 @@ const Links = (() => {
       if (name !== null && !framed) return link.setAttribute("href", Files.ready(url) ?? url.href);
       event.preventDefault();
       if (name === null) return Address.go(url);
-      Host.tell({ kind: "dialog", text: `the page offered the download "${name}"; files are saved only outside the preview` });
+      Host.tell({
+        kind: "dialog",
+        text: `the page offered the download "${name}"; files are saved only outside the preview`,
+      });
     }
 
     asDefault("click", (/** @type {Event} */ event) => {

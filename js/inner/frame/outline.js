@@ -10,7 +10,9 @@ const Outline = (() => {
     if (canvas.width === 0 || canvas.height === 0) return true;
     const [width, height] = [Math.min(canvas.width, 512), Math.min(canvas.height, 512)];
     try {
-      const copy = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext("2d"));
+      const copy = /** @type {OffscreenCanvasRenderingContext2D} */ (
+        new OffscreenCanvas(width, height).getContext("2d")
+      );
       copy.drawImage(canvas, 0, 0, width, height);
       const pixels = new Uint32Array(copy.getImageData(0, 0, width, height).data.buffer);
       return pixels.every((pixel) => pixel === pixels[0]);
@@ -58,11 +60,16 @@ const Outline = (() => {
     const roots = selector && !/^text=|:(has-text|contains|text)\(/.test(selector) ? Find.all(selector) : [scope];
     const notable = (/** @type {Element} */ element) =>
       element.matches(`${Find.CONTROLS}, ${PICTURES}, h1, h2, h3, dialog, [role=alert]`) || looksClickable(element);
-    const within = (/** @type {Element} */ root) => [...(selector ? [root] : []), ...Find.all("*", root).filter(notable)];
+    const within = (/** @type {Element} */ root) => [
+      ...(selector ? [root] : []),
+      ...Find.all("*", root).filter(notable),
+    ];
     const found = [...new Set(roots.flatMap(within))].filter(Find.visible);
     const lines = found.slice(0, limit).map(describe);
     if (found.length > limit) lines.push(`… and ${found.length - limit} more; give a selector or a higher limit.`);
-    return lines.length ? `Elements, with their centres and sizes:\n${lines.join("\n")}` : "No controls, headings or pictures.";
+    return lines.length
+      ? `Elements, with their centres and sizes:\n${lines.join("\n")}`
+      : "No controls, headings or pictures.";
   }
 
   /** @param {Element | null} root */
@@ -72,7 +79,10 @@ const Outline = (() => {
     const parts = [root, ...shadowed.filter(Find.visible)].map((element) =>
       element instanceof HTMLElement ? element.innerText : element.textContent,
     );
-    return parts.join("\n").replace(/\s*\n\s*/g, "\n").trim();
+    return parts
+      .join("\n")
+      .replace(/\s*\n\s*/g, "\n")
+      .trim();
   }
 
   /** @param {{selector?: string, max_chars?: number}} request */

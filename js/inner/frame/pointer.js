@@ -49,7 +49,8 @@ const Pointer = (() => {
       ...{ clientX: x, clientY: y, screenX: x, screenY: y, pointerId: 1, pointerType: "mouse", isPrimary: true },
       ...more,
     };
-    const Kind = type === "wheel" ? WheelEvent : /^dr/.test(type) ? DragEvent : /^mouse/.test(type) ? MouseEvent : PointerEvent;
+    const Kind =
+      type === "wheel" ? WheelEvent : /^dr/.test(type) ? DragEvent : /^mouse/.test(type) ? MouseEvent : PointerEvent;
     return element.dispatchEvent(new Kind(type, init));
   }
 
@@ -75,14 +76,20 @@ const Pointer = (() => {
         fireBoth("leave", { ...spot, element });
       }
       fireBoth("over", spot, { relatedTarget: from?.element });
-      for (const element of after.filter((now) => !before.includes(now)).reverse()) fireBoth("enter", { ...spot, element });
+      for (const element of after.filter((now) => !before.includes(now)).reverse())
+        fireBoth("enter", { ...spot, element });
     }
-    fireBoth("move", spot, { buttons, movementX: spot.x - (from?.x ?? spot.x), movementY: spot.y - (from?.y ?? spot.y) });
+    fireBoth("move", spot, {
+      buttons,
+      movementX: spot.x - (from?.x ?? spot.x),
+      movementY: spot.y - (from?.y ?? spot.y),
+    });
   }
 
   /** @param {Spot} spot @param {number} button @param {number} detail */
   function press(spot, button, detail) {
-    if (fireBoth("down", spot, { button, buttons: button === 2 ? 2 : 1, detail, pressure: 0.5 })) Focus.move(spot.element);
+    if (fireBoth("down", spot, { button, buttons: button === 2 ? 2 : 1, detail, pressure: 0.5 }))
+      Focus.move(spot.element);
     slide(spot.element, spot.x);
   }
 
@@ -120,7 +127,9 @@ const Pointer = (() => {
       if (count < times) await Pace.frames();
     }
     if (verb === "Double-clicked") fire("dblclick", spotAt(spot.x, spot.y), { detail: 2 });
-    const toggled = spot.element.matches("[type=checkbox], [type=radio], [type=range]") ? Outline.state(spot.element) : "";
+    const toggled = spot.element.matches("[type=checkbox], [type=radio], [type=range]")
+      ? Outline.state(spot.element)
+      : "";
     return `${verb} ${spot.told}${aim.repeat ? ` ${times} times` : ""}${toggled.replace(", ", ", now ")}.`;
   }
 

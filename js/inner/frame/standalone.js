@@ -22,7 +22,9 @@ const Standalone = (() => {
       const linked = module && modules[Files.pathOf(address)];
       if (linked) return { blobs: [encoder.encode(linked)] };
       if (file) return { value: { status: 200, type: file.type }, blobs: [file.bytes] };
-      const message = Net.inWorkspace(url) ? `${url} is not in this file.` : "The model is there only inside ButterCup.";
+      const message = Net.inWorkspace(url)
+        ? `${url} is not in this file.`
+        : "The model is there only inside ButterCup.";
       if (name !== "fetch") throw new Error(message);
       const body = encoder.encode(JSON.stringify({ error: { message } }));
       return { value: { status: 404, type: "application/json" }, blobs: [body] };
@@ -44,7 +46,9 @@ const Standalone = (() => {
       if (!Net.inWorkspace(to)) return location.assign(to);
       if (!pageAt(url)) return console.error(`${Files.pathOf(url)} is not in this file.`);
       if (to === Address.href()) return location.reload();
-      location.assign(`${location.href.split(/[?#]/)[0]}?page=${encodeURIComponent(url.pathname + url.search)}${url.hash}`);
+      location.assign(
+        `${location.href.split(/[?#]/)[0]}?page=${encodeURIComponent(url.pathname + url.search)}${url.hash}`,
+      );
     }
 
     const asked = new URL(new URLSearchParams(location.search).get("page") ?? bundle.entry, Net.WORKSPACE);

@@ -37,7 +37,8 @@ const Workers = (() => {
         reportError(error);
       }
       removeEventListener("message", hold);
-      for (const { data, ports } of held.slice(1)) dispatchEvent(new MessageEvent("message", { data, ports: [...ports] }));
+      for (const { data, ports } of held.slice(1))
+        dispatchEvent(new MessageEvent("message", { data, ports: [...ports] }));
     }
     addEventListener("message", hold);
   }
@@ -81,7 +82,11 @@ const Workers = (() => {
         const gathered = Host.track(gather(url, isModule));
         const worker = Reflect.construct(Real, [program, { name: options?.name }], Made);
         const { port1, port2 } = new MessageChannel();
-        Host.line(port1, (name, args, bytes) => (name === "worker" ? gathered : Host.ask(name, args, bytes)), Host.tell);
+        Host.line(
+          port1,
+          (name, args, bytes) => (name === "worker" ? gathered : Host.ask(name, args, bytes)),
+          Host.tell,
+        );
         worker.postMessage({ base: Net.inWorkspace(url.href) ? url.href : Address.href(), isModule }, [port2]);
         // The worker has reported its own error, with the stack that this copy lacks.
         worker.addEventListener("error", (/** @type {Event} */ event) => event.preventDefault());

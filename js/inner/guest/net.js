@@ -45,7 +45,8 @@ const Net = (() => {
     try {
       return await realFetch(request);
     } catch (error) {
-      if (!request.signal.aborted && request.url.startsWith("http")) Host.tell({ kind: "unreachable", text: request.url });
+      if (!request.signal.aborted && request.url.startsWith("http"))
+        Host.tell({ kind: "unreachable", text: request.url });
       throw error;
     }
   }

@@ -53,7 +53,8 @@ const Watch = (() => {
       assert: (/** @type {unknown} */ ok, /** @type {unknown[]} */ ...args) =>
         ok || console.error("Assertion failed:", ...args),
       time: (label = "default") => timers.set(label, performance.now()),
-      timeEnd: (label = "default") => log(`${label}: ${(performance.now() - (timers.get(label) ?? NaN)).toFixed(1)} ms`),
+      timeEnd: (label = "default") =>
+        log(`${label}: ${(performance.now() - (timers.get(label) ?? NaN)).toFixed(1)} ms`),
     });
   }
 

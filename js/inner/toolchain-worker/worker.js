@@ -41,6 +41,8 @@
   /** Go ends by itself once it has answered; any other end is a crash. @param {number} code */
   function exited(code) {
     if (code !== 0) fail("the toolchain crashed, perhaps for lack of memory");
+    // A timer that Go has left behind throws when it fires. That must not overtake the answer.
+    addEventListener("error", (event) => event.preventDefault());
   }
 
   onmessage = ({ data }) => {

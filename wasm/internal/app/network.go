@@ -78,7 +78,11 @@ func (n *network) settled(origin string) (bool, error) {
 	case all || slices.Contains(allowed, origin):
 		return true, nil
 	case n.session.app.config.current().network() == "off":
-		return true, fmt.Errorf("the network setting is off, so %s was not contacted; the user can change that in KEYS", origin)
+		how := "in KEYS"
+		if n.session.app.host.Page == nil {
+			how = "with --network on"
+		}
+		return true, fmt.Errorf("the network setting is off, so %s was not contacted; the user can change that %s", origin, how)
 	case slices.Contains(n.denied, origin):
 		return true, errDenied(origin)
 	}
