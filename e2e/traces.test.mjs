@@ -127,11 +127,29 @@ test("one click makes a flow of the last request, which replays without the mode
 
   const live = await say(tab, "/flow run flows/greet-the-world.yaml --live", [edit("Hello, moon"), "Done."]);
   assert.equal(live.ok, false);
-  assert.match(live.text, /hello.txt contains "Hello, world" \(line \d+\)\n.*"Hello, moon", at event 6/);
+  assert.match(live.text, /hello.txt contains "Hello, world" \(flow line \d+\)\n.*"Hello, moon", at event 6/);
   assert.match(await text("#trace-checks .failed"), /Hello, moon/);
   await inspect("flow");
   assert.equal(await tab.read("hello.txt"), "Hello, world\n");
   await tab.lamp("ready");
+});
+
+test("a flow previews and clicks its page off screen, and leaves no frame behind", async () => {
+  const flow = `name: Presses
+input: Press it
+files:
+  index.html: <button onclick="this.textContent = 'pressed'">press</button>
+expect:
+  - { called: navigate, with: { selector: text=pressed }, succeeded: true }
+replies:
+  - calls:
+      - { tool: preview, args: { path: index.html } }
+      - { tool: navigate, args: { action: click, selector: button } }
+      - { tool: navigate, args: { action: hover, selector: text=pressed } }`;
+  await fresh(tab, "presser", { "press.yaml": flow });
+  assert.match((await say(tab, "/flow run press.yaml")).text, /^PASS Presses/);
+  await eventually(() => tab.page.locator("iframe").count(), 0);
+  assert.deepEqual(await tab.list(), ["press.yaml"]);
 });
 
 test("the first look builds, previews and clicks a page with no model, and says so throughout", async () => {

@@ -145,6 +145,7 @@ declare namespace Core {
     next: number;
     last: number;
     armed: boolean;
+    stalled?: boolean;
     note: string;
   }
   /** An event, and the value of the commands trace.own and trace.open. wasm/internal/trace/view.go defines the view. */

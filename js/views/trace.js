@@ -31,7 +31,7 @@ const TracePanel = (() => {
 
   /** @param {Core.Check} check */
   function drawCheck({ verdict, line, expected, found }) {
-    const where = line && verdict === "failed" ? ` (line ${line})` : "";
+    const where = line && verdict === "failed" ? ` (flow line ${line})` : "";
     const text = Dom.make("div", {}, expected + where, found && Dom.make("p", { className: "found" }, found));
     return Dom.make("li", { className: verdict }, Dom.span("tag", verdict), text);
   }

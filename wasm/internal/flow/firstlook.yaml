@@ -74,6 +74,6 @@ replies:
         args: { action: click, selector: "#plant" }
       - tool: navigate
         args: { action: click, selector: "#plant" }
-  - text: |
+  - text: >-
       **That was a scripted replay: no model was called.** Plant some more on PREVIEW, read the code on FILES, or see
       each step on TRACE. To build something of your own, connect a model on KEYS.

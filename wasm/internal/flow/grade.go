@@ -144,5 +144,5 @@ func (c Check) String() string {
 	case c.Line == 0:
 		return fmt.Sprintf("FAIL expected that %s\n%s", c.Expected, c.Found)
 	}
-	return fmt.Sprintf("FAIL expected that %s (line %d)\n%s", c.Expected, c.Line, c.Found)
+	return fmt.Sprintf("FAIL expected that %s (flow line %d)\n%s", c.Expected, c.Line, c.Found)
 }
