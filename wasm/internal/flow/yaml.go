@@ -193,6 +193,9 @@ func (r *reader) object(n *yaml.Node, what string) map[string]any {
 		if key.Tag == "!!merge" {
 			r.fail(key, "a flow cannot merge with <<; write the keys out")
 		}
+		if blank(value) {
+			r.fail(key, "%.80s has no value; write null for none, and put a text that starts with # in quotes", key.Value)
+		}
 		object[r.text(key, "a key of "+what)] = r.value(value, what)
 	})
 	return object
