@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/toolchain"
 	"buttercup/wasm/internal/vfs"
 )
@@ -124,20 +126,11 @@ func (s *session) firstLook(ctx context.Context) (string, error) {
 
 // saveFlow writes the last request as a flow. It replaces no file.
 func (s *session) saveFlow(ctx context.Context, typed string) (string, error) {
-	steps := s.ws.Steps()
-	// The log's indexes count afresh after /clear.
-	last := len(steps) - 1
-	for last >= 0 && steps[last].To >= steps[last].From && !strings.HasPrefix(steps[last].Label, requestLabel) {
-		last--
-	}
-	if last < 0 || steps[last].To <= steps[last].From {
-		return "", errors.New("there is no request to make a flow of; ask the agent for something first")
-	}
-	log, err := s.traceLog(steps[last].From, steps[last].To)
+	log, before, err := s.lastRequest()
 	if err != nil {
 		return "", err
 	}
-	reply, err := toolchain.Call[toolchain.FlowDraft](ctx, s.toolchain(), toolchain.Job{Route: toolchain.RouteFlowDraft, Blobs: [][]byte{log}, Files: steps[last].Before})
+	reply, err := toolchain.Call[toolchain.FlowDraft](ctx, s.toolchain(), toolchain.Job{Route: toolchain.RouteFlowDraft, Blobs: [][]byte{log}, Files: before})
 	if err != nil {
 		return "", fmt.Errorf("the last request cannot become a flow: %w", err)
 	}
@@ -160,4 +153,27 @@ func (s *session) saveFlow(ctx context.Context, typed string) (string, error) {
 		answer += fmt.Sprintf("\nIt lacks %s, as too large or not text:\n%s", count(len(omitted), "starting file"), lines(omitted[:min(len(omitted), 10)]))
 	}
 	return answer, nil
+}
+
+// lastRequest gives the log of the user's last request, and the files from before it.
+func (s *session) lastRequest() ([]byte, vfs.Tree, error) {
+	for _, step := range slices.Backward(s.ws.Steps()) {
+		if step.To < step.From {
+			break // the conversation was cleared
+		}
+		if !strings.HasPrefix(step.Label, requestLabel) {
+			continue
+		}
+		messages, err := s.ws.Messages(step.From, step.To)
+		if err != nil {
+			return nil, step.Before, err
+		}
+		// A card's run is no step of undo, so it lies in the step of the request before it.
+		if card := slices.IndexFunc(messages, func(m llm.Message) bool { return m.Task != "" }); card >= 0 {
+			step.To = step.From + card
+		}
+		log, err := s.traceLog(step.From, step.To)
+		return log, step.Before, err
+	}
+	return nil, vfs.Tree{}, errors.New("there is no request to make a flow of; ask the agent for something first")
 }
