@@ -1,8 +1,15 @@
 package app
 
-import "buttercup/wasm/internal/tool"
+import (
+	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/toolbox"
+)
 
-func (s *session) shellTools() []tool.Tool { return nil }
+func (s *session) newShell() *toolbox.Shell {
+	return &toolbox.Shell{Workspace: s.toolWorkspace(), Toolchain: s.toolchain}
+}
+
+func (s *session) shellTools() []tool.Tool { return []tool.Tool{s.newShell().Tool()} }
 
 // madeTools reads the tools in .buttercup/tools, and says what is wrong with those that it leaves out.
-func (s *session) madeTools() ([]tool.Tool, []error) { return nil, nil }
+func (s *session) madeTools() ([]tool.Tool, []error) { return toolbox.Made(s.newShell(), s.runner()) }

@@ -1,5 +1,5 @@
 // Package toolchain is the core's side of the toolchain: a second program, too
-// big to load at start, that links pages. Each request gets an instance of its
+// big to load at start, that links pages and runs the shell. Each request gets an instance of its
 // own, which reads the workspace and the network only by asking the core.
 // Package handler is the other side.
 package toolchain
@@ -40,6 +40,8 @@ type Job struct {
 	Files fs.FS
 	// Online lets the instance download, and use the cache.
 	Online bool
+	// Started, if set, is called when the route calls Host.Started.
+	Started func()
 }
 
 // Reply is what a route answers.

@@ -21,6 +21,7 @@ const (
 	askDownload = "download"
 	askRecall   = "recall"
 	askRemember = "remember"
+	askStarted  = "started"
 )
 
 // downloaded is the JSON of a download's answer; the bytes go beside it.
@@ -36,6 +37,12 @@ func (c Client) host(job Job) bridge.Routes {
 	if job.Files != nil {
 		routes[askStat] = bridge.Query(func(_ context.Context, name string) (*entry, error) { return stat(job.Files, name) })
 		routes[askOpen] = withBytes(func(_ context.Context, name string) (any, []byte, error) { return open(job.Files, name) })
+	}
+	if job.Started != nil {
+		routes[askStarted] = bridge.Action(func(context.Context, string) error {
+			job.Started()
+			return nil
+		})
 	}
 	if job.Online {
 		routes[askDownload] = withBytes(c.download)
@@ -94,6 +101,12 @@ func ask[Out any](h Host, name, arg string, blobs ...[]byte) (out Out, data []by
 	}
 	out, err = bridge.Unpack[Out](answer)
 	return out, firstBlob(answer), err
+}
+
+// Started tells the core that the instance is up, and that the job's own time now runs.
+func (h Host) Started() error {
+	_, _, err := ask[any](h, askStarted, "")
+	return err
 }
 
 // refusal is download.ErrNotPermitted after the crossing, with the core's words.

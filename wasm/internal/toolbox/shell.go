@@ -1,0 +1,162 @@
+package toolbox
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+	"time"
+
+	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/patch"
+	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/toolchain"
+	"buttercup/wasm/internal/vfs"
+)
+
+const (
+	shellTime = 30 * time.Second
+	// Of a script's changes, so many are named to the model, and so many bytes are compared for the user.
+	namedChanges = 12
+	diffedBytes  = 256 << 10
+)
+
+// Shell runs scripts in the toolchain, and saves what each changed as one save or not at all.
+type Shell struct {
+	Workspace Workspace
+	Toolchain func() toolchain.Client
+
+	mu sync.Mutex
+	// emptyFolders lets one call make a folder and the next one fill it.
+	emptyFolders []string
+}
+
+type shellInput struct {
+	Command   string `json:"command"`
+	TimeoutMS int    `json:"timeout_ms,omitempty"`
+}
+
+// Tool is the shell tool.
+func (s *Shell) Tool() tool.Tool {
+	return tool.New(tool.Def[shellInput]{
+		Name: "shell",
+		Description: "Run a bash command on the workspace's files. It has the usual file and text commands, sed and jq, " +
+			"and runs .wasm files. No network, git, node or python. Each call starts afresh in /, the workspace.",
+		Gate: tool.Execute,
+		Show: func(in shellInput) (llm.Display, error) {
+			first, _, _ := strings.Cut(strings.TrimSpace(in.Command), "\n")
+			return llm.Display{Title: first, Code: in.Command}, nil
+		},
+		Run: func(ctx context.Context, in shellInput) (tool.Result, error) {
+			return s.run(ctx, toolchain.ShellRequest{Script: in.Command, Timeout: runTime(in.TimeoutMS, shellTime)})
+		},
+	})
+}
+
+func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Result, error) {
+	s.mu.Lock()
+	req.EmptyFolders = s.emptyFolders
+	s.mu.Unlock()
+	pinned := &watchedTree{Tree: s.Workspace.FS.Tree()}
+	ended, changes, err := s.Toolchain().Shell(ctx, pinned, req)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if ended.Killed != "" {
+		return shellResult(ended.Output, "killed", true, "Killed: "+ended.Killed+". No file was changed."), nil
+	}
+	summary, notes := "ok", []string{}
+	if ended.Status != 0 {
+		summary, notes = fmt.Sprint("exit ", ended.Status), append(notes, fmt.Sprint("Exit status ", ended.Status, "."))
+	}
+	before := s.Workspace.FS.Tree()
+	if err := s.save(ctx, pinned, changes); err != nil {
+		return shellResult(ended.Output, "not saved", true, append(notes, "No file was changed: "+err.Error()+".")...), nil
+	}
+	s.mu.Lock()
+	s.emptyFolders = ended.EmptyFolders
+	s.mu.Unlock()
+
+	after := s.Workspace.FS.Tree()
+	diff, _ := vfs.Diff(before, after) // the save is made; what can be compared is enough to report it
+	if len(diff) > 0 {
+		summary, notes = summary+", "+counted(len(diff), "file", "files")+" changed", append(notes, namedDifferences(diff))
+	}
+	result := shellResult(ended.Output, summary, ended.Status != 0, notes...)
+	result.Display.Diff = textDifferences(before, after, diff)
+	return result, nil
+}
+
+// shellResult puts the notes first, where the cutting of a long output cannot take them.
+func shellResult(output, summary string, failed bool, notes ...string) tool.Result {
+	text := strings.TrimSuffix(output, "\n")
+	if len(notes) > 0 {
+		text = strings.TrimSuffix("["+strings.Join(notes, " ")+"]\n"+text, "\n")
+	} else if strings.TrimSpace(text) == "" {
+		text = "[No output. Exit status 0.]"
+	}
+	return tool.Result{Text: text, Failed: failed, Display: llm.Display{Summary: summary}}
+}
+
+// save guards the user's unread changes as write does. A script that read the file, as sed -i does, builds on them.
+func (s *Shell) save(ctx context.Context, pinned *watchedTree, changes []vfs.Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	for _, change := range changes {
+		_, read := pinned.opened.Load(change.Path)
+		if !change.Remove && !read && pinned.Version(change.Path) != "" && s.Workspace.unseen(change.Path) {
+			return fmt.Errorf("the user has changed %s since you last read it, and this would overwrite that. Use read on it first", change.Path)
+		}
+	}
+	return toolchain.Commit(ctx, s.Workspace.FS, pinned.Tree, changes)
+}
+
+// watchedTree is a snapshot that remembers which of its files were read.
+type watchedTree struct {
+	vfs.Tree
+	opened sync.Map
+}
+
+func (t *watchedTree) Open(name string) (fs.File, error) {
+	t.opened.Store(name, true)
+	return t.Tree.Open(name)
+}
+
+func namedDifferences(diff []vfs.Difference) string {
+	var names []string
+	for _, d := range diff[:min(len(diff), namedChanges)] {
+		names = append(names, string(d.Kind)+" "+d.Path)
+	}
+	if more := len(diff) - len(names); more > 0 {
+		names = append(names, fmt.Sprint("and ", more, " more"))
+	}
+	return "Saved: " + strings.Join(names, ", ") + "."
+}
+
+// textDifferences is a unified diff of the first changed files that are text and not too large.
+func textDifferences(before, after vfs.Tree, diff []vfs.Difference) string {
+	room := int64(diffedBytes)
+	text := func(tree vfs.Tree, name string) (string, bool) {
+		info, err := tree.Stat(name)
+		if err != nil || info.IsDir() {
+			return "", true
+		}
+		if info.Size() > room {
+			return "", false
+		}
+		room -= info.Size()
+		data, unread := fs.ReadFile(tree, name)
+		text, notText := vfs.Text(data)
+		return text, unread == nil && notText == nil
+	}
+	var all strings.Builder
+	for _, d := range diff[:min(len(diff), namedChanges)] {
+		old, hasOld := text(before, d.Path)
+		if now, hasNow := text(after, d.Path); hasOld && hasNow {
+			all.WriteString(patch.Diff(d.Path, old, now).Diff)
+		}
+	}
+	return all.String()
+}
