@@ -79,6 +79,14 @@ describe("in one tab", () => {
 
     test(`${provider}: an error inside a 200 stream is shown, and the conversation goes on`, async () => {
       const streamError = `The ${provider} model is unwell`;
+      if (provider === "ollama") {
+        // Its errors carry no type, so each may be a passing one.
+        assert.deepEqual(await tab.send("Speak", [{ text: "Half", streamError }, "Whole."]), {
+          ok: true,
+          text: "Whole.",
+        });
+        return page.getByText(streamError).waitFor();
+      }
       const ended = await tab.send("Speak", () => ({ text: `Words of ${provider}`, streamError }));
       assert.equal(ended.ok, false);
       assert.match(await lastError(), new RegExp(streamError));

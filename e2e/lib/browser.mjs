@@ -20,6 +20,7 @@ export const CHROMIUM_FLAGS = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
   "--no-proxy-server",
   "--disable-quic",
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", // they cost each window a second
 ];
 
 /** An https site that is not on this computer. The harness answers for it inside the browser. */

@@ -79,11 +79,13 @@ const Prompt = (() => {
     };
   }
 
-  Bridge.on("lamp", (/** @type {Core.Lamp} */ { state }) => {
-    const busy = state === "busy";
+  /** @param {boolean} busy */
+  function drawBusy(busy) {
     stopButton.disabled = !busy;
     field.placeholder = busy ? "Enter queues, Ctrl+Enter steers" : idleHint;
-  });
+  }
+  Bridge.on("status", (/** @type {Core.Status} */ { phase }) => drawBusy(phase !== "idle"));
+  Bridge.on("restart", () => drawBusy(false));
 
   return {
     giveBack,

@@ -31,6 +31,7 @@ const Tree = (() => {
   function drawRow(index) {
     const { entry, depth, position, siblings } = rows[index];
     const name = filter.value.trim() ? entry.path : entry.name;
+    const size = entry.children ? "" : Format.bytes(entry.size);
     const node = Dom.make(
       "div",
       {
@@ -38,7 +39,7 @@ const Tree = (() => {
         role: "treeitem",
         className: index === cursor ? "cursor" : "",
         title: entry.path,
-        ariaLabel: name,
+        ariaLabel: `${name} ${size}`.trim(),
         ariaLevel: String(depth + 1),
         ariaPosInSet: String(position + 1),
         ariaSetSize: String(siblings),
@@ -46,7 +47,7 @@ const Tree = (() => {
         ariaSelected: String(entry.path === selected),
       },
       Dom.span("title", name),
-      Dom.span("outcome", entry.children ? "" : Format.bytes(entry.size)),
+      Dom.span("outcome", size),
       handle("rename", "✎"),
       handle("delete", "✕"),
     );

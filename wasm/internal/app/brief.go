@@ -67,7 +67,7 @@ func (s *session) maxSteps() int {
 	return limit
 }
 
-// reportProblems tells the model, and with it the user, of each broken file that the conversation does not yet name.
+// reportProblems tells the model and the user of each broken file that the conversation does not yet name.
 func (s *session) reportProblems(ctx context.Context) {
 	problems := s.kit().problems
 	if len(problems) == 0 {
@@ -80,6 +80,8 @@ func (s *session) reportProblems(ctx context.Context) {
 		})
 	})
 	if len(problems) > 0 {
-		s.record(ctx, llm.Remark("Something is wrong in the agent's own files. The rest goes on working.\n"+errors.Join(problems...).Error()))
+		text := "Something is wrong in the agent's own files. The rest goes on working.\n" + errors.Join(problems...).Error()
+		s.record(ctx, llm.Remark(text))
+		s.notify(text)
 	}
 }

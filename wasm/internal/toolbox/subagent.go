@@ -29,7 +29,7 @@ func SubAgent(delegate Delegate) tool.Tool {
 			if strings.TrimSpace(in.Task) == "" {
 				return llm.Display{}, errors.New("task is empty: say what the sub-agent is to do")
 			}
-			return llm.Display{Title: in.Name + " (" + in.Mode + ")", Code: in.Task}, nil
+			return llm.Display{Title: in.Name + " (" + in.Mode + ")", Summary: in.Task}, nil
 		},
 		Run: func(ctx context.Context, in subAgentInput) (tool.Result, error) {
 			steps, err := delegate(ctx, in.Task, in.Mode == "explorer")
