@@ -2,12 +2,16 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/provider"
 	"buttercup/wasm/internal/workspace"
 )
+
+// ErrNotMine is the answer of one of Host.Commands that leaves these arguments to the app's own command.
+var ErrNotMine = errors.New("the host does not answer this")
 
 // Workspace is the active workspace, for a host that keeps a mirror of it.
 func (a *App) Workspace() *workspace.Workspace { return a.library.Active() }
@@ -30,9 +34,12 @@ func (a *App) Use(patch Patch, keys map[string]string, canAsk bool) error {
 	if !canAsk && settings.network() == "ask" {
 		settings.Network = "off"
 	}
-	c.saved.Settings, c.keys = settings, map[string]key{}
-	for id, text := range keys {
-		c.keys[id] = key{Key: provider.CleanKey(text), Origin: provider.Origin(c.saved.choiceFor(id).BaseURL), passing: true}
+	c.saved.Settings, c.saved.Others, c.keys = settings, map[string]choice{}, map[string]key{}
+	for _, row := range provider.Table() {
+		if text := keys[row.ID]; text != "" || row.Local { // it counts as set up, at its usual address
+			c.saved.Others[row.ID] = choice{BaseURL: row.BaseURL}
+			c.keys[row.ID] = key{Key: provider.CleanKey(text), Origin: provider.Origin(c.saved.choiceFor(row.ID).BaseURL), passing: true}
+		}
 	}
 	return nil
 }
@@ -41,7 +48,9 @@ func (a *App) Use(patch Patch, keys map[string]string, canAsk bool) error {
 func (a *App) LookOutside(ctx context.Context) error { return a.active().lookOutside(ctx) }
 
 func (s *session) lookOutside(ctx context.Context) error {
+	before := s.ws.Tree()
 	diff, err := s.ws.Adopt(context.WithoutCancel(ctx))
+	s.armWritten(ctx, before)
 	if s.ws.Len() > 0 { // a model that has seen nothing has nothing to unlearn
 		s.tellModel(ctx, diff, true)
 	}

@@ -1,0 +1,22 @@
+//go:build !js
+
+// Command buttercup is ButterCup in a terminal: the app, wired to folders, net/http and child processes.
+package main
+
+import (
+	_ "embed"
+	"os"
+
+	"buttercup/wasm/internal/native/child"
+	"buttercup/wasm/internal/native/cli"
+)
+
+// page is the single file, which `make cli` lays over page.html.
+//
+//go:embed page.html
+var page string
+
+func main() {
+	child.Main()
+	os.Exit(cli.Main(page))
+}

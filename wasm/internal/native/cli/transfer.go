@@ -1,0 +1,94 @@
+//go:build !js
+
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"buttercup/wasm/internal/archive"
+	"buttercup/wasm/internal/native"
+	"buttercup/wasm/internal/vfs"
+)
+
+func (p *program) exportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "export ID FILE", Short: "Write a session as a backup, which a tab can import", Args: cobra.ExactArgs(2), ValidArgsFunction: p.completeSession,
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := p.home.Find(args[0])
+			if err != nil {
+				return err
+			}
+			backup, skipped, err := s.Export()
+			if err == nil {
+				err = writeBackup(args[1], backup)
+			}
+			if err != nil {
+				return err
+			}
+			tellSkipped(skipped)
+			say(os.Stderr, "Exported %s as %s (%s), with its conversation and without keys.", s.ID, args[1], vfs.Size(int64(len(backup))))
+			return nil
+		},
+	}
+}
+
+// writeBackup replaces an older backup, and nothing else.
+func writeBackup(name string, backup []byte) error {
+	if info, err := os.Stat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > 0) {
+		old, err := readBackup(name)
+		if err == nil {
+			_, err = archive.ReadBackup(old)
+		}
+		if err != nil {
+			return fmt.Errorf("%s is there already and is not a backup, so it was not replaced", name)
+		}
+	}
+	return native.ReplaceFile(name, backup)
+}
+
+func readBackup(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a file")
+	case info.Size() > vfs.MaxImportSize:
+		return nil, fmt.Errorf("the limit for one import is %s", vfs.Size(vfs.MaxImportSize))
+	}
+	return os.ReadFile(name)
+}
+
+func (p *program) importCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "import FILE", Short: "Make a session of each workspace in a backup, and print their ids", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			backup, err := readBackup(args[0])
+			var made []native.Session
+			var skipped []string
+			if err == nil {
+				made, skipped, err = p.home.Import(cmd.Context(), backup)
+			}
+			tellSkipped(skipped)
+			for _, s := range made {
+				if say(os.Stdout, "%s", s.ID); len(s.Status().Cards) > 0 {
+					say(os.Stderr, "Its task cards wait until buttercup start %s arms them.", s.ID)
+				}
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			return nil
+		},
+	}
+}
+
+func tellSkipped(skipped []string) {
+	for _, what := range skipped {
+		say(os.Stderr, "Left out: %s", what)
+	}
+}
