@@ -15,8 +15,11 @@ import (
 )
 
 const (
-	// watchTime is how often the server looks at every session.
-	watchTime = 250 * time.Millisecond
+	// watchTime is how often the server looks at every session. With many, it rests
+	// idleShare times as long as a look takes, up to longestWatch.
+	watchTime    = 250 * time.Millisecond
+	idleShare    = 50
+	longestWatch = 5 * time.Second
 	// troubleTime is how long it leaves a session alone that could not be run.
 	troubleTime = time.Minute
 )
@@ -42,8 +45,8 @@ func (v *Server) watch(ctx context.Context, mayRest func() bool) {
 	defer running.Wait()
 	v.visits = map[string]time.Time{}
 	for {
+		began, expected := time.Now(), false
 		sessions, _ := v.Home.Sessions() // a home that cannot be read has no work
-		expected := false
 		for _, s := range sessions {
 			now, later := s.work()
 			busy, resting := v.visiting(s.ID)
@@ -55,7 +58,7 @@ func (v *Server) watch(ctx context.Context, mayRest func() bool) {
 				running.Go(func() { v.visit(ctx, turn) })
 			}
 		}
-		if !expected && mayRest() || sleep(ctx, watchTime) != nil {
+		if !expected && mayRest() || sleep(ctx, min(max(watchTime, idleShare*time.Since(began)), longestWatch)) != nil {
 			return
 		}
 	}

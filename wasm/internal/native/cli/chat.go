@@ -220,4 +220,6 @@ func (p *program) inTurn(ctx context.Context, s native.Session, choice native.Ch
 	return turn.Run(ctx, client, work)
 }
 
-func declined(q event.Question) string { return "Declined, as there is no terminal to ask at: " + q.Title }
+func declined(q event.Question) string {
+	return "Declined, as there is no terminal to ask at: " + q.Title
+}
