@@ -69,7 +69,7 @@ describe("in one tab", () => {
     let finish;
     const hang = new Promise((resolve) => (finish = resolve));
     const usage = { input: 40_000, cached: 30_000, output: 50 };
-    await tab.type("Think", [{ reasoning: "Private musing.", text: ["# Head\n\n", "so `far`"], hang, usage }]);
+    await tab.type("Think", [{ reasoning: "Private musing.", text: ["# Head\n\n", "so `far`, and"], hang, usage }]);
     await page.locator("#transcript code", { hasText: "far" }).waitFor();
     await tab.lamp("busy");
     finish();

@@ -110,7 +110,9 @@ func (f Field) Wrong(takes string) error { return At(f.Path, f.Line, "%s takes %
 
 // Decode reads the field's value into v, or says what the field takes.
 func (f Field) Decode(v any, takes string) error {
-	if f.Value.Decode(v) != nil {
+	bare := *f.Value
+	bare.Tag, bare.Style = "", 0 // "12" in quotes has one meaning where a number is wanted
+	if f.Value.Decode(v) != nil && bare.Decode(v) != nil {
 		return f.Wrong(takes)
 	}
 	return nil

@@ -25,6 +25,7 @@ func Compile(expr string, ignoreCase bool) (*Pattern, error) {
 	if ignoreCase {
 		expr = "(?i)" + expr
 	}
+	expr = eitherForm(expr)
 	re, err := regexp.Compile(expr)
 	if err != nil {
 		return nil, err
