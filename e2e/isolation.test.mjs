@@ -27,7 +27,7 @@ for (const from of ["disk", "localhost"]) {
         preview("guards/peek.html"),
         ["navigate", { action: "text" }],
         // Meanwhile the preview offers the page a port of its own, as this job's frame does, and answers in its name.
-        ["run_js", { code: `return [origin, await (async () => indexedDB.databases())().catch((e) => e.name)]` }],
+        ["run_js", { code: `return [origin, await (async () => indexedDB.open("x"))().catch((e) => e.name)]` }],
       );
       assert.deepEqual(JSON.parse(read), {
         origin: "null",

@@ -122,4 +122,3 @@ func appFiles(tree vfs.Tree, entry string) (taken []vfs.Content, text string, er
 		}
 	}
 }
-
