@@ -1,9 +1,17 @@
 package app
 
 import (
+	"sync"
+
 	"buttercup/wasm/internal/tool"
 	"buttercup/wasm/internal/toolbox"
 )
+
+// shellState is what a session keeps of its shell.
+type shellState struct {
+	once  sync.Once
+	shell *toolbox.Shell
+}
 
 func (s *session) newShell() *toolbox.Shell {
 	return &toolbox.Shell{Workspace: s.toolWorkspace(), Toolchain: s.toolchain}

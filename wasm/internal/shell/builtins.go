@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/interp"
@@ -46,6 +47,9 @@ func (m *machine) handle(ctx context.Context, args []string) error {
 		}
 		return exit(describe(ctx, p, "-V", args[1:]))
 	case "test", "[":
+		if word, found := notANumber(args); found {
+			return exit(p.Fail(2, "%s: %s: integer expression expected", args[0], word))
+		}
 		return hc.Builtin(ctx, withoutOwners(args))
 	case "source", ".":
 		return source(ctx, p)
@@ -129,7 +133,28 @@ func source(ctx context.Context, p command.Process) error {
 	if script, err = reparse(script, p.Args[1]); err != nil {
 		return exit(p.Fail(2, "%v", err))
 	}
-	return interp.HandlerCtx(ctx).Builtin(context.WithValue(ctx, sourcedKey{}, script), append([]string{"source", sourcedPath}, p.Args[2:]...))
+	hc := interp.HandlerCtx(ctx)
+	name := func(script string) { _ = evaluate(ctx, "BASH_SOURCE="+quote(script)) } // it fails only if made read-only
+	outer := hc.Env.Get("BASH_SOURCE").Str
+	name(p.Args[1])
+	err = hc.Builtin(context.WithValue(ctx, sourcedKey{}, script), append([]string{"source", sourcedPath}, p.Args[2:]...))
+	name(outer)
+	return err
+}
+
+// notANumber finds an operand of -eq and its kin that the interpreter would take for 0.
+func notANumber(args []string) (word string, found bool) {
+	for i := 2; i < len(args)-1; i++ {
+		if !slices.Contains([]string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}, args[i]) || slices.Contains([]string{"=", "==", "!=", "-n", "-z"}, args[i-1]) {
+			continue
+		}
+		for _, word := range []string{args[i-1], args[i+1]} {
+			if _, err := strconv.Atoi(strings.TrimSpace(word)); err != nil {
+				return word, true
+			}
+		}
+	}
+	return "", false
 }
 
 // withoutOwners turns the tests -O and -G, which ask who the host's user is, into -e.
@@ -157,7 +182,7 @@ func printInto(ctx context.Context, p command.Process) error {
 	if status := p.Exec(ctx, p); status != 0 {
 		return exit(status)
 	}
-	return interp.HandlerCtx(ctx).Builtin(ctx, []string{"eval", name + "=" + quote(text.String())})
+	return evaluate(ctx, name+"="+quote(text.String()))
 }
 
 // describe is type and command -v.
@@ -167,7 +192,7 @@ func describe(ctx context.Context, p command.Process, flag string, names []strin
 		switch info, err := p.Files.Stat(p.Path(name)); {
 		case syntax.IsKeyword(name):
 			kind, long, short = "keyword", "a shell keyword", name
-		case interp.HandlerCtx(ctx).Builtin(ctx, []string{"eval", "declare -f " + quote(name) + " >/dev/null 2>&1"}) == nil:
+		case isFunction(ctx, name):
 			kind, long, short = "function", "a function", name
 		case interp.IsBuiltin(name):
 			kind, long, short = "builtin", "a shell builtin", name
@@ -188,4 +213,14 @@ func describe(ctx context.Context, p command.Process, flag string, names []strin
 		_, _ = fmt.Fprintln(p.Stdout, short) // a closed pipe wants no answer
 	}
 	return status
+}
+
+func isFunction(ctx context.Context, name string) bool {
+	defer func() { _ = evaluate(ctx, ":") }() // or the question's status would become the command's
+	return evaluate(ctx, "declare -f "+quote(name)+" >/dev/null 2>&1 && :") == nil
+}
+
+// evaluate runs code of this package's own in the calling shell.
+func evaluate(ctx context.Context, code string) error {
+	return interp.HandlerCtx(ctx).Builtin(ctx, []string{"eval", code})
 }

@@ -66,6 +66,10 @@ func advice(name string) string {
 		return " Run JavaScript with the run_js tool."
 	case "awk", "gawk":
 		return ` For a column, use tr -s ' ' | cut -d' ' -f2, or while read -r a b rest; for a sum, jq -s add; for more, the run_js tool.`
+	case "rg", "ag":
+		return " Use grep -rn."
+	case "ln":
+		return " A workspace has no links; use cp."
 	case "git":
 		return " The workspace is no repository; compare files with diff."
 	case "patch":

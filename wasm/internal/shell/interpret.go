@@ -27,10 +27,10 @@ func (m *machine) interpret(ctx context.Context, script string, options []string
 	// Every handler is replaced, and every variable set for which the interpreter would ask the host.
 	runner, err := interp.New(
 		func(r *interp.Runner) error { r.Dir = p.Dir; return nil }, // interp.Dir would look on the host
-		interp.Env(expand.ListEnviron(slices.Concat([]string{"HOME=/", "TMPDIR=/tmp", "UID=1000", "EUID=1000", "GID=1000"}, p.Env)...)),
+		interp.Env(expand.ListEnviron(slices.Concat([]string{"HOME=/", "TMPDIR=/tmp", "UID=1000", "EUID=1000", "GID=1000"}, p.Env, []string{"BASH_SOURCE=" + p.Args[0]})...)),
 		interp.Params(slices.Concat(options, []string{"--"}, p.Args[1:])...),
 		interp.StdIO(p.Stdin, p.Stdout, p.Stderr),
-		interp.CallHandler(breathe),
+		interp.CallHandler(m.beforeCall),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return m.handle }),
 		interp.OpenHandler(m.open),
 		interp.StatHandler(m.stat),
@@ -55,8 +55,11 @@ func (m *machine) interpret(ctx context.Context, script string, options []string
 	return p.Fail(1, "sh: %v", err)
 }
 
-func breathe(_ context.Context, args []string) ([]string, error) {
+func (m *machine) beforeCall(_ context.Context, args []string) ([]string, error) {
 	command.Breathe()
+	if slices.Contains(args, "/tmp") || slices.Contains(args, "/tmp/") {
+		m.files.MakeTemporary()
+	}
 	return args, nil
 }
 
@@ -76,7 +79,7 @@ func (m *machine) process(ctx context.Context, args []string) command.Process {
 func exported(env expand.Environ) (pairs []string) {
 	for name := range env.Each {
 		// Each also yields what an inner scope hides, so the value is asked for by name.
-		if v := env.Get(name); v.Exported && v.IsSet() && v.Kind == expand.String && !slices.Contains([]string{"UID", "EUID", "GID"}, name) {
+		if v := env.Get(name); v.Exported && v.IsSet() && v.Kind == expand.String && !slices.Contains([]string{"UID", "EUID", "GID", "BASH_SOURCE"}, name) {
 			pairs = append(pairs, name+"="+v.Str)
 		}
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -26,6 +27,10 @@ func parse(script, name string) (*syntax.File, error) {
 			if node.Op == syntax.TsUsrOwn || node.Op == syntax.TsGrpOwn {
 				node.Op = syntax.TsExists
 			}
+		case *syntax.ParamExp:
+			if node.Param != nil && node.Param.Value == "PIPESTATUS" { // it would be empty, and so pass for success
+				err = fmt.Errorf("%s:%s: there is no PIPESTATUS in this shell, so nothing was run; use set -o pipefail and $?", name, node.Pos())
+			}
 		case *syntax.Word:
 			if !documents[node] {
 				node.Parts = withoutUsers(node.Parts)
@@ -33,7 +38,7 @@ func parse(script, name string) (*syntax.File, error) {
 		}
 		return true
 	})
-	return file, nil
+	return file, err
 }
 
 // reparse is parse for code that the interpreter takes as text.

@@ -41,7 +41,7 @@ func Run(ctx context.Context, files fs.FS, req toolchain.ShellRequest) (toolchai
 	defer time.AfterFunc(req.Timeout, func() { kill(req.TimedOut()) }).Stop()
 	go watchHeap(ctx, kill)
 
-	m := &machine{files: overlay.New(files, kill), programs: wasi.NewEngine()}
+	m := &machine{files: overlay.New(files, kill)}
 	for _, folder := range req.EmptyFolders {
 		_ = m.files.MkdirAll(folder) // a file may have taken the name since
 	}

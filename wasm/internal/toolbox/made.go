@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -15,6 +14,7 @@ import (
 
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/problem"
+	"buttercup/wasm/internal/profile"
 	"buttercup/wasm/internal/sandbox"
 	"buttercup/wasm/internal/tool"
 	"buttercup/wasm/internal/toolchain"
@@ -29,11 +29,6 @@ const (
 	maxMadeTools      = 64
 	maxDefinitionSize = 16 << 10
 )
-
-// builtInNames are taken even where a session has the tool switched off, or the host lacks it.
-const builtInNames = `read list glob grep todo set_mode export_zip write edit delete move scaffold run_js run_agent
-	preview screenshot navigate http_get npm_info npm_file framework_docs shell skill memory_recall memory_update
-	task_create task_update task_finish task_pause task_resume task_list sub_agent use_tool`
 
 // toolName is what every vendor accepts.
 var toolName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
@@ -85,6 +80,11 @@ func sameName(a, b string) bool {
 	return strings.EqualFold(bare.Replace(a), bare.Replace(b))
 }
 
+// isBuiltIn holds even where a session has the tool switched off, or the host lacks it.
+func isBuiltIn(name string) bool {
+	return slices.ContainsFunc(append(profile.BuiltInTools(), "use_tool"), func(taken string) bool { return sameName(taken, name) })
+}
+
 type madeTool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
@@ -117,7 +117,7 @@ func readMade(tree vfs.Tree, file string, programs []string) (made madeTool, err
 		return wrong("name", "the name %.80q must be the file's own, %q", made.Name, name)
 	case !toolName.MatchString(name):
 		return wrong("name", "a tool's name is up to 64 of A-Z, a-z, 0-9, _ and -, and starts with a letter or _")
-	case slices.ContainsFunc(strings.Fields(builtInNames), func(taken string) bool { return sameName(taken, name) }):
+	case isBuiltIn(name):
 		return wrong("name", "%s is a built-in tool and cannot be replaced; choose another name", name)
 	case strings.TrimSpace(made.Description) == "":
 		return wrong("description", "it needs a description, which says when to call the tool")
@@ -141,62 +141,6 @@ func (m madeTool) schemaField() (key string, raw json.RawMessage) {
 		return "inputschema", m.CamelCase
 	}
 	return "input_schema", m.InputSchema
-}
-
-// readSchema refuses what a vendor would, since one bad definition fails every request.
-func readSchema(raw json.RawMessage) (*jsonschema.Schema, error) {
-	schema := &jsonschema.Schema{}
-	if raw != nil && string(raw) != "null" {
-		if err := json.Unmarshal(raw, schema); err != nil {
-			return nil, errors.New("not a JSON Schema: " + strings.TrimPrefix(err.Error(), "json: "))
-		}
-	}
-	bare := schema.Type == "" && schema.Types == nil && schema.Not == nil && (schema.Properties != nil || len(schema.Extra) == 0)
-	if schema.Type != "object" && !bare || len(schema.AnyOf)+len(schema.OneOf)+len(schema.AllOf) > 0 {
-		return nil, errors.New(`it must have the form {"type": "object", "properties": {…}}`)
-	}
-	if schema.Type, schema.Schema = "object", ""; schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{}
-	}
-	if err := checkTypes(schema); err != nil {
-		return nil, err
-	}
-	_, err := schema.Resolve(nil)
-	return schema, err
-}
-
-func checkTypes(schema *jsonschema.Schema) (err error) {
-	if schema == nil {
-		return nil
-	}
-	types := []string{"string", "number", "integer", "boolean", "array", "object", "null"}
-	for _, name := range append([]string{schema.Type}, schema.Types...) {
-		if name != "" && !slices.Contains(types, name) {
-			return problem.Unknown("type", name, types)
-		}
-	}
-	for _, name := range schema.Required {
-		if schema.Properties != nil && schema.Properties[name] == nil {
-			return errors.New(name + " is required, but is not among the properties")
-		}
-	}
-	if schema.Type == "array" && schema.Items == nil && schema.ItemsArray == nil && schema.PrefixItems == nil {
-		return errors.New(`an array needs "items", such as {"type": "string"}`)
-	}
-	for _, inner := range slices.Concat([]*jsonschema.Schema{schema.Items}, schema.AnyOf, schema.OneOf, schema.AllOf, inOrder(schema.Properties), inOrder(schema.Defs)) {
-		if err := checkTypes(inner); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// inOrder keeps the fault that is reported the same from step to step.
-func inOrder(schemas map[string]*jsonschema.Schema) (sorted []*jsonschema.Schema) {
-	for _, name := range slices.Sorted(maps.Keys(schemas)) {
-		sorted = append(sorted, schemas[name])
-	}
-	return sorted
 }
 
 func (m madeTool) tool(shell *Shell, runner sandbox.Runner) tool.Tool {

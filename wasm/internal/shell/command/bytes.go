@@ -62,11 +62,8 @@ func xxd(c *call) error {
 	if *reverse && !*plain || *skip < 0 || *columns < 0 || *columns > 256 {
 		return errors.New("-r needs -p; -s takes 0 or more; -c takes up to 256")
 	}
-	var text string
-	if err := c.read(orStdin(c.args)[0], func(r io.Reader) (err error) {
-		text, err = readAll(io.LimitReader(r, int64(min(*length, math.MaxInt-*skip)+*skip)))
-		return err
-	}); err != nil {
+	text, err := c.front(orStdin(c.args)[0], min(*length, math.MaxInt-*skip)+*skip)
+	if err != nil {
 		return err
 	}
 	data := []byte(text[min(*skip, len(text)):])
@@ -99,4 +96,51 @@ func (c *call) dump(data []byte, offset, columns int) {
 		c.printf("%08x: %-*s  %s\n", offset, 2*columns+(columns-1)/2, strings.Join(groups, " "), line)
 		offset += columns
 	}
+}
+
+// od shows characters or bytes, which is what it is used for to find a stray line end or BOM.
+func od(c *call) error {
+	characters, kind, radix := c.on("c"), c.text("t format", ""), c.text("A address-radix", "o")
+	length, everyLine := c.number("N read-bytes", math.MaxInt), c.on("v output-duplicates")
+	if err := c.parse(0); err != nil {
+		return err
+	}
+	if *characters {
+		*kind = "c"
+	}
+	verb := map[string]string{"c": " %03o", "o1": " %03o", "x1": " %02x", "u1": " %3d"}[*kind]
+	address := map[string]string{"o": "%07o", "d": "%07d", "x": "%06x"}[*radix]
+	if verb == "" || address == "" && *radix != "n" {
+		return errors.New("give -c, or -t with c, o1, x1 or u1; -A takes d, o, x or n")
+	}
+	text, err := c.front(orStdin(c.args)[0], *length)
+	if err != nil {
+		return err
+	}
+	for at := 0; at < len(text); at += 16 {
+		line := text[at:min(at+16, len(text))]
+		if repeats := func(back int) bool { return !*everyLine && at >= back && text[at-back:][:16] == line }; repeats(16) {
+			if !repeats(32) {
+				c.print("*\n")
+			}
+			continue
+		}
+		if *radix != "n" {
+			c.printf(address, at)
+		}
+		for _, b := range []byte(line) {
+			if named := strings.IndexByte("\x00\a\b\f\n\r\t\v", b); *kind == "c" && named >= 0 {
+				c.printf(`  \%c`, "0abfnrtv"[named])
+			} else if *kind == "c" && b >= ' ' && b <= '~' {
+				c.printf("%4c", b)
+			} else {
+				c.printf(verb, b)
+			}
+		}
+		c.print("\n")
+	}
+	if *radix != "n" {
+		c.printf(address+"\n", len(text))
+	}
+	return nil
 }

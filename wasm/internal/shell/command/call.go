@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"strings"
 
@@ -33,6 +34,9 @@ type call struct {
 	status, trouble int
 	pending         []byte
 	broken          error
+	// room is how much more a Unix pipe would take, read or not. Until then its closing is no failure,
+	// so that `set -o pipefail; ls | head -1` does not depend on who is quicker.
+	room int
 }
 
 // Run runs the command that p names, if there is one.
@@ -41,7 +45,7 @@ func Run(ctx context.Context, p Process) (status int, ok bool) {
 	if !ok {
 		return 0, false
 	}
-	c := &call{Process: p, ctx: ctx, name: p.Args[0], args: p.Args[1:], trouble: 1}
+	c := &call{Process: p, ctx: ctx, name: p.Args[0], args: p.Args[1:], trouble: 1, room: chunk}
 	defer func() {
 		if fault := recover(); fault != nil { // in a pipeline's goroutine it would end the whole run
 			status, ok = p.Fail(c.trouble, "%s: failed: %v", c.name, fault), true
@@ -103,7 +107,10 @@ func (c *call) printTo(name, text string) error {
 
 func (c *call) flush() {
 	if len(c.pending) > 0 && c.broken == nil {
-		_, c.broken = c.Stdout.Write(c.pending)
+		_, err := c.Stdout.Write(c.pending)
+		if c.room -= len(c.pending); c.room < 0 {
+			c.broken = err
+		}
 	}
 	c.pending = c.pending[:0]
 	Breathe()
@@ -196,9 +203,12 @@ func (c *call) allLines(names ...string) (lines []string) {
 	return lines
 }
 
-func (c *call) contents(name string) (text string, err error) {
+func (c *call) contents(name string) (string, error) { return c.front(name, math.MaxInt) }
+
+// front reads no more than the first bytes of a file, which may be endless.
+func (c *call) front(name string, length int) (text string, err error) {
 	err = c.read(name, func(r io.Reader) (err error) {
-		text, err = readAll(r)
+		text, err = readAll(io.LimitReader(r, int64(length)))
 		return err
 	})
 	if err != nil {

@@ -225,18 +225,30 @@ func fold(c *call) error {
 	}
 	c.rewriteLines(func(line string) string {
 		var folded strings.Builder
-		rest := []rune(line)
-		for len(rest) > *width {
-			part := string(rest[:*width])
+		for part := fitting(line, *width); part != line; part = fitting(line, *width) {
 			if space := strings.LastIndexAny(part, " \t"); *atSpaces && space >= 0 {
 				part = part[:space+1]
 			}
 			folded.WriteString(part + "\n")
-			rest = rest[utf8.RuneCountInString(part):]
+			line = line[len(part):]
 		}
-		return folded.String() + string(rest)
+		return folded.String() + line
 	})
 	return nil
+}
+
+// fitting is as much of a line as fits a width, and at least one character.
+func fitting(line string, width int) string {
+	column := 0
+	for at, r := range line {
+		if r == '\t' {
+			column += 7 - column%8
+		}
+		if column++; column > width && at > 0 {
+			return line[:at]
+		}
+	}
+	return line
 }
 
 func expand(c *call) error {

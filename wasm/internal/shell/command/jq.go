@@ -18,6 +18,8 @@ const jqPrelude = `
 	def with_entries(f): to_entries | map(f) | from_entries;
 	def tojson: _ordered_json;
 	def tostring: if type == "string" then . else tojson end;
+	def paths: if type == "object" or type == "array" then keys_unsorted[] as $k | [$k], [$k] + (.[$k] | paths) else empty end;
+	def paths(f): . as $in | paths | select(. as $p | $in | getpath($p) | f);
 	def leaf_paths: paths(scalars);
 	def localtime: gmtime;
 	def strflocaltime(f): strftime(f);

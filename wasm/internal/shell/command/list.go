@@ -29,11 +29,14 @@ func ls(c *call) error {
 		call: c, all: c.on("a all"), almostAll: c.on("A almost-all"), long: c.on("l"), human: c.on("h human-readable"),
 		recursive: c.on("R recursive"), reverse: c.on("r reverse"), bySize: c.on("S"), classify: c.on("F classify"), slash: c.on("p"),
 	}
-	itself := c.on("d directory")
-	c.accept("1", "t")
+	itself, byTime := c.on("d directory"), c.on("t")
+	c.accept("1")
 	c.acceptColor()
 	if err := c.parse(0); err != nil {
 		return err
+	}
+	if *byTime {
+		c.Fail(0, "ls: files have no times here, so -t sorts by name")
 	}
 	var files, folders []named
 	for _, name := range orHere(c.args) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -48,12 +49,36 @@ func parent(name string) string {
 }
 
 func realpath(c *call) error {
+	base, existing := c.text("relative-to", ""), c.on("e canonicalize-existing")
 	c.accept("m canonicalize-missing")
 	if err := c.parse(1); err != nil {
 		return err
 	}
 	for _, name := range c.args {
-		c.print(c.Path(name), "\n")
+		if _, err := c.stat(name); err != nil && (*existing || name == "") {
+			c.complain("%s: %v", name, err)
+		} else if *base == "" {
+			c.print(c.Path(name), "\n")
+		} else {
+			relative, _ := filepath.Rel(c.Path(*base), c.Path(name)) // both are absolute
+			c.print(filepath.ToSlash(relative), "\n")
+		}
+	}
+	return nil
+}
+
+// readlink finds no link, since there are none, but -f is a common way to make a path absolute.
+func readlink(c *call) error {
+	absolute := c.on("f canonicalize")
+	if err := c.parse(1); err != nil {
+		return err
+	}
+	for _, name := range c.args {
+		if *absolute && name != "" {
+			c.print(c.Path(name), "\n")
+		} else {
+			c.status = 1
+		}
 	}
 	return nil
 }

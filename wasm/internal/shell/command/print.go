@@ -13,6 +13,7 @@ import (
 var echoFlags = regexp.MustCompile(`^-[neE]+$`)
 
 func echo(c *call) error {
+	c.room = 0 // or nothing would end `while true; do echo y; done | head -1`
 	end, escapes := "\n", false
 	for ; len(c.args) > 0 && echoFlags.MatchString(c.args[0]); c.args = c.args[1:] {
 		for _, letter := range c.args[0][1:] {
@@ -67,6 +68,7 @@ func unescape(text string) (plain string, ended bool) {
 var conversion = regexp.MustCompile(`^%([-+ #0']*)(\*|\d*)(?:(\.)(\*|\d*))?[hlL]*(.?)`)
 
 func printf(c *call) error {
+	c.room = 0 // as for echo
 	if len(c.args) > 0 && c.args[0] == "--" {
 		c.args = c.args[1:]
 	}

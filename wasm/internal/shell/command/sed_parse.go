@@ -118,10 +118,11 @@ func (p *sedParser) instruction() *instruction {
 	case '{':
 		return in
 	case 'a', 'i', 'c':
-		if p.take(`[ \t]*(?:\\[ \t]*\n|\\)?`); p.rest == "" {
-			p.fail(`expected text after a, c or i`)
+		if lead := p.take(`[ \t]*(?:\\[ \t]*\n|\\)?`); p.rest != "" {
+			in.text = sedText(p.take(`(?s:\\.|[^\\\n])*`)) + "\n"
+		} else if !strings.Contains(lead, `\`) { // $a\ with no text is a known way to end the last line
+			p.fail("expected text after a, c or i")
 		}
-		in.text = sedText(p.take(`(?s:\\.|[^\\\n])*`))
 	case ':', 'b', 't', 'T':
 		in.text = strings.TrimSpace(p.take(`[^;\n}]*`))
 	case 'r', 'w':

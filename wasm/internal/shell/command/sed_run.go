@@ -29,7 +29,7 @@ func (s *sed) execute() bool {
 			s.replaced = s.replaced && in.name == 'b'
 		case 'c':
 			if !in.open || in.negated {
-				s.emit(in.text + "\n")
+				s.emit(in.text)
 			}
 			return false
 		case 'd':
@@ -85,9 +85,9 @@ func (s *sed) perform(in *instruction) {
 	case '=':
 		s.emit(fmt.Sprintln(s.line))
 	case 'a':
-		s.appended = append(s.appended, in.text+"\n")
+		s.appended = append(s.appended, in.text)
 	case 'i':
-		s.emit(in.text + "\n")
+		s.emit(in.text)
 	case 'g':
 		s.space = s.hold
 	case 'G':
@@ -105,8 +105,11 @@ func (s *sed) perform(in *instruction) {
 	case 'p':
 		s.emitSpace()
 	case 'P':
-		first, _, _ := strings.Cut(s.space, s.end)
-		s.emit(first + s.end)
+		if first, _, several := strings.Cut(s.space, s.end); several {
+			s.emit(first + s.end)
+		} else {
+			s.emitSpace()
+		}
 	case 'r':
 		text, _ := s.contents(in.file) // to sed, a file that cannot be read is empty
 		s.appended = append(s.appended, text)

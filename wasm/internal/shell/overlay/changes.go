@@ -32,7 +32,7 @@ func (c *collector) folder(name string, n *node, kept bool) error {
 	if err := c.fs.list(n); err != nil {
 		return err
 	}
-	if len(n.children) == 0 && name != "." {
+	if len(n.children) == 0 && name != "." && n != c.fs.temporary {
 		c.empty = append(c.empty, name)
 	}
 	if kept {

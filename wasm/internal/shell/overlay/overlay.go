@@ -45,6 +45,8 @@ type FS struct {
 	inodes  uint64
 	written int64
 	created int
+	// temporary is /tmp, if it was made unasked. Left empty, it is forgotten.
+	temporary *node
 }
 
 // New lays an overlay on base. full hears of each write that is refused for passing a limit.
@@ -70,7 +72,7 @@ func (f *FS) find(parts []string) (*node, error) {
 	return n, nil
 }
 
-// place finds the folder that holds name, or would. /tmp is made on demand, since scripts take it for granted.
+// place finds the folder that holds name, or would.
 func (f *FS) place(name string) (folder *node, base string, err error) {
 	parts := split(name)
 	if len(parts) == 0 {
@@ -79,12 +81,26 @@ func (f *FS) place(name string) (folder *node, base string, err error) {
 	above, base := parts[:len(parts)-1], parts[len(parts)-1]
 	folder, err = f.find(above)
 	if err == ErrNotExist && slices.Equal(above, []string{"tmp"}) {
-		folder, err = f.create(f.root, "tmp", true)
+		folder, err = f.makeTemporary()
 	}
 	if err != nil {
 		return nil, "", err
 	}
 	return folder, base, f.list(folder)
+}
+
+// MakeTemporary makes /tmp, which scripts take for granted. So does the making of a file in it.
+func (f *FS) MakeTemporary() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, err := f.find([]string{"tmp"}); err == ErrNotExist {
+		_, _ = f.makeTemporary() // the command that wants it will say that it is missing
+	}
+}
+
+func (f *FS) makeTemporary() (folder *node, err error) {
+	f.temporary, err = f.create(f.root, "tmp", true)
+	return f.temporary, err
 }
 
 // checkName refuses at once a name that could not be saved later.

@@ -9,10 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/experimental/sysfs"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 	"github.com/tetratelabs/wazero/sys"
@@ -30,34 +33,58 @@ const pageSize = 64 << 10
 func Is(data []byte) bool { return bytes.HasPrefix(data, []byte("\x00asm")) }
 
 // Engine runs programs, and compiles each only once: to machine code natively, for an interpreter in a tab.
-type Engine struct{ cache wazero.CompilationCache }
-
-// NewEngine returns an engine, which must be closed.
-func NewEngine() Engine { return Engine{wazero.NewCompilationCache()} }
+// The zero value is ready, and must be closed.
+type Engine struct {
+	mu       sync.Mutex
+	runtime  wazero.Runtime
+	compiled map[string]wazero.CompiledModule // by the program's bytes
+}
 
 // Close frees the compiled code.
-func (e Engine) Close(ctx context.Context) error { return e.cache.Close(ctx) }
-
-// Run runs a program as p, and returns its exit status. An error means that it did not start, or crashed.
-func (e Engine) Run(ctx context.Context, program []byte, p command.Process) (int, error) {
-	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().
-		WithCompilationCache(e.cache).WithMemoryLimitPages(MaxMemory/pageSize).WithCloseOnContextDone(true))
-	defer func() { _ = runtime.Close(ctx) }() // the status is already known
-	if _, err := wasi_snapshot_preview1.Instantiate(ctx, runtime); err != nil {
-		return 0, err
+func (e *Engine) Close(ctx context.Context) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.runtime == nil {
+		return nil
 	}
-	compiled, err := runtime.CompileModule(ctx, program)
+	return e.runtime.Close(ctx)
+}
+
+func (e *Engine) compile(ctx context.Context, program []byte) (wazero.CompiledModule, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.runtime == nil {
+		config := wazero.NewRuntimeConfig().WithMemoryLimitPages(MaxMemory / pageSize).WithCloseOnContextDone(true).WithDebugInfoEnabled(false)
+		e.runtime, e.compiled = wazero.NewRuntimeWithConfig(ctx, config), map[string]wazero.CompiledModule{}
+		wasi_snapshot_preview1.MustInstantiate(context.WithoutCancel(ctx), e.runtime) // it fails only if done twice
+	}
+	if compiled := e.compiled[string(program)]; compiled != nil {
+		return compiled, nil
+	}
+	compiled, err := e.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), program)
 	if err != nil {
-		return 0, fmt.Errorf("not a WebAssembly program that fits in %s: %w", vfs.Size(MaxMemory), err)
+		return nil, fmt.Errorf("not a WebAssembly program that fits in %s: %w", vfs.Size(MaxMemory), err)
 	}
 	if compiled.ExportedFunctions()["_start"] == nil {
-		return 0, errors.New("not a WASI command: it exports no _start. Build it for wasip1")
+		return nil, errors.New("not a WASI command: it exports no _start. Build it for wasip1")
 	}
+	e.compiled[string(program)] = compiled
+	return compiled, nil
+}
 
+// Run runs a program as p, and returns its exit status. An error means that it did not start, or crashed.
+func (e *Engine) Run(ctx context.Context, program []byte, p command.Process) (int, error) {
+	compiled, err := e.compile(ctx, program)
+	if err != nil {
+		return 0, err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stdout := &pipe{Writer: p.Stdout, broken: cancel}
-	_, err = runtime.InstantiateModule(ctx, compiled, configure(ctx, p).WithStdout(stdout))
+	module, err := e.runtime.InstantiateModule(ctx, compiled, configure(ctx, p).WithStdout(stdout))
+	if err == nil {
+		err = module.Close(ctx)
+	}
 	if stdout.failed {
 		return command.BrokenPipe, nil
 	}
