@@ -1,11 +1,11 @@
 package handler
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
+	"runtime/debug"
 
 	"buttercup/wasm/internal/bridge"
 	"buttercup/wasm/internal/flow"
@@ -21,12 +21,15 @@ func serveTraces(mux *http.ServeMux, core bridge.Handler) {
 	mux.Handle("POST "+toolchain.RouteFlowDraft, route(core, draftFlow))
 }
 
-// traceIn gives the bytes of the trace that came with a request.
+// traceIn gives the bytes of the trace that came with a request, and makes room to decode them:
+// past the memory limit that an instance has in a tab, the collector would run without pause.
 func traceIn(blobs [][]byte) []byte {
-	if len(blobs) == 1 {
-		return blobs[0]
+	const decodedSize = 24 // times that of the JSON
+	if len(blobs) == 0 {
+		return nil
 	}
-	return bytes.Join(blobs, nil)
+	debug.SetMemoryLimit(max(debug.SetMemoryLimit(-1), decodedSize*int64(len(blobs[0]))))
+	return blobs[0]
 }
 
 func viewTrace(_ context.Context, req request[any]) (reply toolchain.Reply[toolchain.Traced], err error) {

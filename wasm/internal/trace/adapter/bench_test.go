@@ -1,9 +1,12 @@
+//go:build unix
+
 package adapter_test
 
 import (
 	"bytes"
 	"fmt"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -27,6 +30,13 @@ func grown(sample []byte, size int) []byte {
 	return bytes.Join([][]byte{head, bytes.Join(copies, joint), foot}, nil)
 }
 
+// processorTime includes the collector's threads and, unlike the clock, leaves out other programs.
+func processorTime(b *testing.B) time.Duration {
+	var used syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &used))
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
 // BenchmarkGrowth reads and lays out a 5 MB and a 50 MB trace of each format. The ratio should stay under 12.
 func BenchmarkGrowth(b *testing.B) {
 	registry := adapter.BuiltIn()
@@ -36,21 +46,21 @@ func BenchmarkGrowth(b *testing.B) {
 				data := grown(sample(b, a.ID), megabytes<<20)
 				for range times {
 					runtime.GC()
-					start := time.Now()
+					start := processorTime(b)
 					run, err := registry.Ingest(data, adapter.Options{})
 					require.NoError(b, err)
 					require.Empty(b, run.View().Skipped)
-					took += time.Since(start)
+					took += processorTime(b) - start
 				}
 				return took / time.Duration(times)
 			}
 			var small, large time.Duration
 			for b.Loop() {
-				small, large = small+timed(5, 5), large+timed(50, 1)
+				small, large = small+timed(5, 10), large+timed(50, 1)
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(small.Seconds()/float64(b.N), "s/5MB")
-			b.ReportMetric(large.Seconds()/float64(b.N), "s/50MB")
+			b.ReportMetric(small.Seconds()/float64(b.N), "cpu-s/5MB")
+			b.ReportMetric(large.Seconds()/float64(b.N), "cpu-s/50MB")
 			b.ReportMetric(float64(large)/float64(small), "ratio")
 		})
 	}
