@@ -24,6 +24,8 @@ type folder struct {
 	root *os.Root
 	// known spares reading the files that have not changed.
 	known map[string]stamp
+	// modes are those of removed files, by version, so that a script that is moved can still be run.
+	modes map[string]fs.FileMode
 	// skip is told of what a workspace cannot hold, and why.
 	skip func(what string)
 }
@@ -33,7 +35,7 @@ func openFolder(name string) (*folder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the session's folder cannot be opened: %w", err)
 	}
-	return &folder{root: root, known: map[string]stamp{}, skip: func(string) {}}, nil
+	return &folder{root: root, known: map[string]stamp{}, modes: map[string]fs.FileMode{}, skip: func(string) {}}, nil
 }
 
 // addFiles writes the files that a folder lacks.
@@ -65,18 +67,17 @@ func (f *folder) Write(before, after vfs.Tree) error {
 // carry changes each file that is as one tree has it to what the other has. It leaves the others, and names the first.
 func (f *folder) carry(from, to vfs.Tree) error {
 	diff, err := vfs.Diff(from, to)
-	modes := map[string]fs.FileMode{} // of removed files, by version, so that a moved script can still be run
 	for _, removals := range []bool{true, false} {
 		for _, d := range diff {
 			if (d.Kind == vfs.Removed) == removals {
-				err = cmp.Or(err, f.carryOne(d.Path, from.Version(d.Path), to, modes))
+				err = cmp.Or(err, f.carryOne(d.Path, from.Version(d.Path), to))
 			}
 		}
 	}
 	return err
 }
 
-func (f *folder) carryOne(name, old string, to vfs.Tree, modes map[string]fs.FileMode) error {
+func (f *folder) carryOne(name, old string, to vfs.Tree) error {
 	now, mode, err := f.look(name)
 	switch want := to.Version(name); {
 	case err != nil || now == want:
@@ -84,7 +85,7 @@ func (f *folder) carryOne(name, old string, to vfs.Tree, modes map[string]fs.Fil
 	case now != old:
 		return fmt.Errorf("%s has just been changed from outside, so nothing was written; read it again", name)
 	case want == "":
-		modes[old] = mode
+		f.modes[old] = mode
 		return f.remove(name)
 	case mode != 0 && mode&0o200 == 0:
 		return fmt.Errorf("%s is read-only on disk, so nothing was written", name)
@@ -93,7 +94,7 @@ func (f *folder) carryOne(name, old string, to vfs.Tree, modes map[string]fs.Fil
 		if err != nil {
 			return err
 		}
-		return f.put(name, data, cmp.Or(mode, modes[want]))
+		return f.put(name, data, cmp.Or(mode, f.modes[want]))
 	}
 }
 

@@ -17,6 +17,9 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 	"github.com/dop251/goja_nodejs/url"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"golang.org/x/text/number"
 
 	"buttercup/js/inner/guest"
 	"buttercup/wasm/internal/bridge"
@@ -128,7 +131,10 @@ func (e *engine) bindings() map[string]any {
 		"decode":     func(data []byte) string { return strings.ToValidUTF8(string(data), "\uFFFD") },
 		"toBase64":   base64.StdEncoding.EncodeToString,
 		"fromBase64": base64.RawStdEncoding.DecodeString,
-		"randomise":  func(data []byte) { _, _ = rand.Read(data) }, // it never fails
+		"localise": func(n float64, locale string, least, most int) string {
+			return message.NewPrinter(language.Make(locale)).Sprint(number.Decimal(n, number.MinFractionDigits(least), number.MaxFractionDigits(most)))
+		},
+		"randomise": func(data []byte) { _, _ = rand.Read(data) }, // it never fails
 	}
 }
 

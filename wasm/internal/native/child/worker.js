@@ -112,6 +112,13 @@
   });
   Watch.start();
 
+  // The engine has no Intl, and its own toLocaleString takes the locale for a radix.
+  Number.prototype.toLocaleString = function (locale = "en", /** @type {Intl.NumberFormatOptions} */ options = {}) {
+    const { minimumFractionDigits: least = 0, maximumFractionDigits: most = Math.max(least, 3), ...others } = options;
+    for (const name in others) throw new RangeError(`toLocaleString has no option ${name} in the terminal`);
+    return go.localise(Number(Number(this).toFixed(most)), String(locale), least, most);
+  };
+
   /** @param {boolean} module @param {string} arg JSON, or "" */
   async function call(module, arg) {
     const value = await Reflect.get(globalThis, "compiled")();

@@ -1,0 +1,306 @@
+// The terminal program's commands and flags, and what its tools can reach.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { call, latch, terminal, until } from "./lib/terminal.mjs";
+
+const write = (path, content) => call("write", { path, content });
+
+test("chat streams the reply, keeps progress apart, and leaves a session on disk without the key", async (t) => {
+  const term = await terminal(t);
+  const [hang, resolve] = latch();
+  term.model.script([write("src/hi.txt", "hi"), { reasoning: "Hm.", text: "Wrote it ✓", hang }]);
+  const job = term.start(["chat", "Greet", "me"]);
+  await until(() => job.out === "Wrote it ✓");
+  resolve();
+  const { code, out, err } = await job.ended;
+  assert.deepEqual([code, out], [0, "Wrote it ✓\n"]);
+  const [, id] = /^session (\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d-[0-9a-f]{4})\n✓ write src\/hi.txt/.exec(err);
+
+  assert.equal(term.model.requests[0].text, "Greet me");
+  assert.equal(term.read(id, "src/hi.txt"), "hi");
+  assert.deepEqual(
+    term.lines(id).map(({ role }) => role),
+    ["user", "assistant", "tool", "assistant"],
+  );
+  assert.equal(term.lines(id, "events.jsonl").at(-1).type, "done");
+  const record = (name) => JSON.parse(fs.readFileSync(term.record(id, name)));
+  assert.deepEqual(Object.keys(record("manifest.json")), ["format", "agent", "created"]);
+  assert.deepEqual([record("status.json").state, record("status.json").messages], ["idle", 4]);
+  for (const file of fs.readdirSync(term.home, { recursive: true }).map((name) => join(term.home, name))) {
+    assert.ok(fs.statSync(file).isDirectory() || !fs.readFileSync(file).includes(term.model.key), file);
+  }
+
+  term.model.script(["Piped."]);
+  const env = { BUTTERCUP_PROVIDER: "", BUTTERCUP_BASE_URL: "", BUTTERCUP_MODEL: "" };
+  const piped = await term.start(["chat", "--session", id, "-"], { input: "\ufeffFrom a pipe\r\n", env }).ended;
+  assert.deepEqual(piped, { code: 0, out: "Piped.\n", err: "" }, "the session remembers its model");
+  assert.deepEqual([term.model.last.text, term.model.last.messages.length], ["From a pipe", 5]);
+});
+
+test("a failure, a time-out and Ctrl+C each have their exit code, and the session goes on", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  term.model.script([{ status: 400, error: "No such luck" }]);
+  const failed = await term.run("chat", "--session", "s", "One");
+  assert.deepEqual([failed.code, failed.out, failed.err.match(/No such luck/g).length], [1, "", 1]);
+  assert.match(await term.ok("sessions"), /^s +agent +failed/m);
+
+  term.model.script([{ text: "Half", hang: true }]);
+  const late = await term.run("chat", "--session", "s", "--timeout", "1", "Two");
+  assert.deepEqual([late.code, late.err], [124, "buttercup: timed out after 1s; --timeout gives it longer\n"]);
+
+  term.model.script([call("run_js", { code: "for (;;);", timeout_ms: 600_000 })]);
+  const job = term.start(["chat", "--session", "s", "Three"]);
+  await until(() => fs.readFileSync(term.record("s", "events.jsonl"), "utf8").includes('"running"'));
+  job.kill("SIGINT");
+  assert.equal((await job.ended).code, 130);
+
+  const keyless = await term.start(["chat", "Hi"], { env: { OPENAI_API_KEY: "" } }).ended;
+  assert.match(keyless.err, /needs an API key.* Put it in OPENAI_API_KEY\.\n$/);
+  assert.equal(await term.chat("s", "Four", ["Fine."]), "Fine.");
+  assert.deepEqual(term.model.rejected, []);
+});
+
+test("a mistake gets one line that names it, and leaves no session", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "garden");
+  fs.writeFileSync(join(term.cwd, "notes.txt"), "mine");
+  const mistakes = [
+    [1, 'no session "gardn"; the nearest is garden', "chat --session gardn Hi"],
+    ...["start", "stop", "log", "tasks"].map((verb) => [1, "the nearest is garden", `${verb} ../garden`]),
+    [1, 'no agent "reviwer"; the nearest is reviewer', "chat --agent reviwer Hi"],
+    [1, "--agent is for a new session", "chat --session garden --agent reviewer Hi"],
+    [2, 'no flag "--sesion"; the nearest is --session', "chat --sesion garden Hi"],
+    [2, 'no flag "-watch"; the nearest is --watch', "log -watch"],
+    [2, 'no command "caht"; the nearest is chat', "caht Hi"],
+    [2, 'no command "nwe"; the nearest is new', "agent nwe"],
+    [2, "usage: buttercup chat MESSAGE", "chat"],
+    [2, "usage: buttercup export ID FILE", "export garden"],
+    [2, '"soon" for "--timeout"', "chat --timeout soon Hi"],
+    [1, "--timeout is a number of seconds from 0", "chat --timeout -1 Hi"],
+    [2, '--network is on or off, not "maybe"', "--network maybe sessions"],
+    [1, "the message is empty", "chat -"],
+    [1, "The nearest is /undo", "chat --session garden /udno"],
+    [1, "already a session called garden", "new GARDEN"],
+    [1, "the name of a session is", "new ../out"],
+    [1, "--heartbeat is from 1 second", "new --heartbeat -5"],
+    [1, "KEY=VALUE or KEY=@FILE", "new --inject-memory facts"],
+    [1, "facts=@gone.md: no such file", "chat --inject-memory facts=@gone.md Hi"],
+    [1, "the name of a memory layer", "new --inject-memory ../../x=1"],
+    [1, '--since: "yesterday" is not a time', "log --since yesterday"],
+    [1, "--init-from or --blank, not both", "agent new -n x --blank --init-from agent"],
+    [1, "already an agent called reviewer", "agent new -n Reviewer"],
+    [1, "notes.txt: it is damaged or cut short, or is not a ZIP", "import notes.txt"],
+    [1, "notes.txt is there already and is not a backup", "export garden notes.txt"],
+    [1, "no server is running", "server"],
+    [1, 'no provider "opnai"; the nearest is openai', "chat Hi", { BUTTERCUP_PROVIDER: "opnai" }],
+  ];
+  for (const [code, words, line, env] of mistakes) {
+    const got = await term.start(line.split(" "), { env }).ended;
+    assert.deepEqual([got.code, got.out, got.err.split("\n").length], [code, "", 2], `${line}: ${got.err}`);
+    assert.ok(got.err.includes(words), `${line}: ${got.err}`);
+  }
+  assert.deepEqual(fs.readdirSync(join(term.home, "sessions")), ["garden"]);
+  assert.equal(fs.readFileSync(join(term.cwd, "notes.txt"), "utf8"), "mine");
+});
+
+test("help and completion know the commands, the sessions and the agents", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "garden");
+  const help = await term.ok("--help");
+  for (const name of "agent chat export import log new server sessions start stop tasks".split(" ")) {
+    assert.match(help, new RegExp(`^  ${name} `, "m"));
+  }
+  assert.match(await term.ok("completion", "bash"), /__start_buttercup/);
+  assert.match(await term.ok("__complete", "log", ""), /^garden$/m);
+  assert.match(await term.ok("__complete", "chat", "--agent", ""), /^reviewer$/m);
+});
+
+test("agent new makes templates, and new and chat make sessions of them, with memory", async (t) => {
+  const term = await terminal(t);
+  const folder = await term.ok("agent", "new", "-n", "critic", "--init-from", "reviewer");
+  assert.equal(folder, join(term.home, "agenthub/critic"));
+  fs.appendFileSync(join(folder, "prompts/system.md"), "\nSpeak like a pirate.");
+  const system = (folder) => fs.readFileSync(join(folder, "prompts/system.md"), "utf8");
+  assert.equal(system(await term.ok("agent", "new", "--name", "bare", "--blank")), "");
+  const asked = await term.start(["agent", "new"], { input: "second\r\ncritic\r\n" }).ended;
+  assert.match(system(asked.out.trim()), /pirate/);
+  assert.match(await term.ok("agent"), /^bare[^]*^critic[^]*^second/m);
+
+  fs.writeFileSync(join(term.cwd, "style.md"), Buffer.from("\ufeffTabs, née spaces.\r\n", "utf16le"));
+  const memory = ["--inject-memory", "facts=a=1, b=2", "--inject-memory", "style=@style.md"];
+  assert.equal(await term.ok("new", "s", "--agent", "Critic", ...memory), "s");
+  assert.equal(term.read("s", ".buttercup/memory/facts.md"), "a=1, b=2\n");
+  await term.chat("s", "Hi", ["Arr."], "--inject-memory", "facts=a=3");
+  assert.match(term.model.last.system, /pirate[^]*a=3[^]*Tabs, née spaces/);
+  assert.ok(!term.model.last.tools.some(({ name }) => name === "write"), "a reviewer only reads");
+
+  term.model.script(["Arr."]);
+  await term.ok("chat", "--agent", "second", "--inject-memory", "ship=Revenge", "Hi");
+  assert.match(term.model.last.system, /pirate[^]*Revenge/);
+  assert.match(await term.ok("sessions"), /^s +critic +idle +2 [^]* second +idle +2 /m);
+});
+
+test("every slash command answers without a page", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  await term.chat("s", "Write", [write("a.txt", "one"), "Done."]);
+  term.model.script(() => "Fine.");
+  const names = (await term.chat("s", "/help")).match(/^\/\w+/gm);
+  assert.ok(names.length > 20);
+  const more = ["/storage check", "/storage legacy", "/storage erase", "/export backup", "/export html a.txt"];
+  for (const line of [...names, ...more]) {
+    const { code, out, err } = await term.run("chat", "--session", "s", line);
+    assert.ok(code === 0 ? out : code === 1 && /^buttercup: /m.test(err), `${line}: ${code} ${err}`);
+  }
+  assert.match(await term.chat("s", "/sessions"), /^s +agent +working/m);
+  assert.ok((await term.chat("s", "/workspace")).endsWith(term.path("s")));
+  assert.match(await term.chat("s", "/agent new twin --init-from reviewer"), /agenthub.twin$/);
+  await term.chat("s", "/mode slides");
+  assert.match(await term.chat("s", "/mode"), /^The mode is slides/);
+  assert.match((await term.run("chat", "--session", "s", "/wipe")).err, /^Declined, as there is no terminal/);
+  assert.equal(term.read("s", "a.txt"), "one");
+});
+
+test("log shows the last requests, those since a time, and what is added", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  await term.ok("new", "newer");
+  for (let n = 1; n <= 5; n++) await term.chat("s", `Q${n}`, [`A${n}`]);
+  await term.chat("s", "Q6", [write("a.txt", "a"), "A6\x1b]0;title\x07"]);
+  const said = async (...flags) => (await term.ok("log", ...flags)).match(/\b[QA]\d/g)?.join(" ");
+  assert.equal(await said(), "Q2 A2 Q3 A3 Q4 A4 Q5 A5 Q6 A6");
+  assert.match(await term.ok("log", "s", "-n", "1"), /^[-\d :]{21}you +Q6\n.*tool +✓ write a.txt.*\n.*A6�]0;title�$/);
+  const fifth = term.lines("s")[8].time;
+  assert.equal(await said("--since", new Date(fifth).toISOString()), "Q5 A5 Q6 A6");
+  assert.equal(await said("--since", `${fifth / 1000}`, "-n", "1"), "Q6 A6");
+  assert.match(await said("--since", "2001-01-01"), /^Q1 /);
+  assert.equal(await said("--since", "now"), undefined);
+
+  const watcher = term.start(["log", "s", "-n", "1", "--watch"]);
+  await until(() => watcher.out.includes("A6"));
+  await term.chat("s", "Q7", ["A7"]);
+  await until(() => watcher.out.includes("A7"));
+  await term.chat("s", "/undo");
+  await until(() => watcher.out.includes("the last 2 of these messages were taken back"));
+  watcher.kill("SIGINT");
+  assert.equal((await watcher.ended).code, 0);
+  assert.equal(watcher.out.match(/\b[QA]\d/g).join(" "), "Q6 A6 Q7 A7");
+});
+
+test("an editor's change between steps reaches the model, and /undo leaves it", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  const edit = (turn) => () => (term.write("s", "a.txt", "the user's"), turn);
+  await term.chat("s", "Go", [write("a.txt", "one"), write("b.txt", "two"), edit(write("a.txt", "blind")), "Done."]);
+  assert.match(term.model.last.results[0].text, /^Error/);
+  assert.match(term.model.last.text, /The user modified a.txt/);
+  assert.match(await term.chat("s", "/undo"), /removed b.txt.* Left a.txt as changed from outside\.$/);
+  assert.deepEqual([term.read("s", "a.txt"), term.read("s", "b.txt"), term.lines("s")], ["the user's", undefined, []]);
+  await term.chat("s", "/redo");
+  assert.deepEqual([term.read("s", "a.txt"), term.read("s", "b.txt")], ["the user's", "two"]);
+});
+
+test("tools stay in the session's folder, and those that need a page are not offered", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  const outside = join(term.cwd, "outside");
+  fs.mkdirSync(outside);
+  fs.writeFileSync(join(outside, "private.txt"), "private words");
+  fs.symlinkSync(outside, term.path("s", "door"));
+  fs.symlinkSync(join(outside, "private.txt"), term.path("s", "link.txt"));
+  const paths = ["door/private.txt", "link.txt", "../../../outside/private.txt"];
+  const calls = [
+    ...paths.flatMap((path) => [call("read", { path }), write(path, "changed"), call("delete", { path })]),
+    write("door/new.txt", "new"),
+    write(".git/config", "new"),
+  ].flatMap(({ calls }) => calls);
+  await term.chat("s", "Look", [{ calls }, "Done."]);
+  for (const { text } of term.model.last.results) assert.match(text, /^Error: /);
+  assert.equal(term.model.last.results.length, calls.length);
+  assert.deepEqual(fs.readdirSync(outside), ["private.txt"]);
+  assert.equal(fs.readFileSync(term.path("s", "link.txt"), "utf8"), "private words");
+
+  const offered = term.model.last.tools.map(({ name }) => name);
+  for (const name of ["preview", "screenshot", "navigate", "export_zip"]) assert.ok(!offered.includes(name), name);
+
+  const command = `echo "[$OPENAI_API_KEY]"; cat '${outside}/private.txt' link.txt; /bin/ls; echo made > made.txt`;
+  const shell = await term.tool("s", "shell", { command });
+  assert.match(shell, /^\[\]$/m);
+  assert.doesNotMatch(shell, /private words/);
+  assert.equal(term.read("s", "made.txt"), "made\n");
+  assert.match(await term.tool("s", "shell", { command: "while :; do :; done", timeout_ms: 200 }), /timed out/i);
+});
+
+test("run_js, run_agent and a .js tool run in the embedded engine", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  term.write("s", "n.txt", "21");
+  term.write("s", "twice.ts", "export const twice = (n: number) => n * 2;");
+  term.write(
+    "s",
+    "main.js",
+    `import { twice } from "./twice"; export default async () => twice(+await files.read("n.txt"));`,
+  );
+  const spec = { name: "shout", description: "Shout.", input_schema: { type: "object", properties: { text: {} } } };
+  term.write("s", ".buttercup/tools/shout.json", JSON.stringify(spec));
+  term.write("s", ".buttercup/tools/shout.js", "export default ({ text }) => text.toUpperCase();");
+  const code = "console.log(typeof process, typeof require); return files.read('n.txt')";
+  assert.equal(await term.tool("s", "run_js", { code }), "undefined undefined\n=> 21");
+  assert.equal(await term.tool("s", "run_agent", { entry: "main.js" }), "=> 42");
+  assert.match(await term.tool("s", "shout", { text: "hey" }), /HEY/);
+});
+
+test("--network holds for the tools, and with no one to ask, ask means off", async (t) => {
+  let visits = 0;
+  const site = createServer((_, response) => (visits++, response.end("a page")));
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  t.after(() => site.close());
+  const args = { url: `http://127.0.0.1:${site.address().port}/` };
+  const [local, vendor] = [await terminal(t, "ollama"), await terminal(t)];
+  for (const term of [local, vendor]) await term.ok("new", "s");
+  assert.match(await local.tool("s", "http_get", args), /network setting is off/);
+  assert.match(await vendor.tool("s", "http_get", args, "--network", "off"), /network setting is off/);
+  assert.equal(visits, 0);
+  assert.match(await local.tool("s", "http_get", args, "--network", "on"), /a page/);
+  assert.match(await vendor.tool("s", "http_get", args), /a page/);
+});
+
+test("settings.json sets what KEYS would, but never a key", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  const settings = (text) => fs.writeFileSync(join(term.home, "settings.json"), text);
+  settings('\ufeff{\r\n"maxSteps": 1\r\n}');
+  term.model.script(() => call("list"));
+  assert.match((await term.run("chat", "--session", "s", "Go")).err, /^buttercup: Paused at the limit of 1 step/m);
+  for (const [text, words] of [
+    ['{"maxSteps": "many"}', /settings.json: maxSteps takes a whole number/],
+    ['{\n"maxSteps": 3,\n}', /settings.json:3: not valid JSON/],
+    ['{"apiKey": "sk-1"}', /keys come from the environment/],
+  ]) {
+    settings(text);
+    assert.match((await term.run("chat", "Go")).err, words);
+  }
+});
+
+const hasScript = process.platform === "linux" && fs.existsSync("/usr/bin/script");
+
+test("at a terminal, the gate asks", { skip: !hasScript && "it needs script(1)" }, async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  fs.writeFileSync(join(term.home, "settings.json"), '{"autoApprove": false}');
+  term.model.script([write("no.txt", "no"), write("yes.txt", "yes"), "Done\x1b[2J."]);
+  const options = { program: "/usr/bin/script", input: null, env: { PROGRAM: term.program, SHELL: "/bin/sh" } };
+  const job = term.start(["-qec", '"$PROGRAM" chat --session s Go', "/dev/null"], options);
+  for (const [asked, typed] of ["\n", "allow\n"].entries()) {
+    await until(() => job.out.split("1 ALLOW, 2 ALLOW ALL, 3 DENY [DENY]: ").length > asked + 1);
+    job.stdin.write(typed);
+  }
+  assert.equal((await job.ended).code, 0);
+  assert.deepEqual([term.read("s", "no.txt"), term.read("s", "yes.txt")], [undefined, "yes"]);
+  assert.match(job.out, /Done�\[2J\./);
+});
