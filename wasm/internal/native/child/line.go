@@ -14,8 +14,8 @@ import (
 
 var errHungUp = errors.New("the other process has gone")
 
-// message is a call or, without a name, the answer to the call of its ID.
-type message struct {
+// packet is a call or, without a name, the answer to the call of its ID.
+type packet struct {
 	ID      int
 	Name    string
 	Payload bridge.Payload
@@ -32,14 +32,14 @@ type line struct {
 
 	mu      sync.Mutex
 	lastID  int
-	waiting map[int]chan message
+	waiting map[int]chan packet
 }
 
 func newLine(in io.Reader, out io.Writer) *line {
-	return &line{in: gob.NewDecoder(in), out: gob.NewEncoder(out), gone: make(chan struct{}), waiting: map[int]chan message{}}
+	return &line{in: gob.NewDecoder(in), out: gob.NewEncoder(out), gone: make(chan struct{}), waiting: map[int]chan packet{}}
 }
 
-func (l *line) send(m message) {
+func (l *line) send(m packet) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	_ = l.out.Encode(m) // it fails when the other end has gone, which listen notices
@@ -49,7 +49,7 @@ func (l *line) send(m message) {
 func (l *line) listen(ctx context.Context, serve bridge.Handler) {
 	defer close(l.gone)
 	for {
-		var m message
+		var m packet
 		if l.in.Decode(&m) != nil {
 			return
 		}
@@ -66,24 +66,24 @@ func (l *line) listen(ctx context.Context, serve bridge.Handler) {
 	}
 }
 
-func (l *line) answer(ctx context.Context, call message, serve bridge.Handler) {
+func (l *line) answer(ctx context.Context, call packet, serve bridge.Handler) {
 	out, err := serve(ctx, call.Name, call.Payload)
 	if err != nil {
-		l.send(message{ID: call.ID, Error: err.Error()})
+		l.send(packet{ID: call.ID, Error: err.Error()})
 		return
 	}
-	l.send(message{ID: call.ID, Payload: out})
+	l.send(packet{ID: call.ID, Payload: out})
 }
 
 // ask is a bridge.Handler.
 func (l *line) ask(ctx context.Context, name string, in bridge.Payload) (bridge.Payload, error) {
-	answered := make(chan message, 1)
+	answered := make(chan packet, 1)
 	l.mu.Lock()
 	l.lastID++
 	id := l.lastID
 	l.waiting[id] = answered
 	l.mu.Unlock()
-	l.send(message{ID: id, Name: name, Payload: in})
+	l.send(packet{ID: id, Name: name, Payload: in})
 	select {
 	case m := <-answered:
 		if m.Error != "" {
