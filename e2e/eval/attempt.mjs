@@ -37,7 +37,8 @@ export async function attempt(tab, job, { seconds = 600, workspace = job.name } 
   return { kind: job.kind, name: job.name, failure, steps, input, cached, output, seconds: took, done, calls };
 }
 
-const share = ({ input, cached }) => `${input ? Math.round((100 * cached) / input) : 0}%`;
+/** A server that does not count cached tokens looks like one that caches none. */
+const share = ({ input, cached }) => (cached ? `${Math.round((100 * cached) / input)}%` : "none reported as");
 
 /** One outcome as a line of the report. */
 export function describe(outcome) {

@@ -3,6 +3,7 @@ package patch
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -114,10 +115,22 @@ func indentStep(text string) string {
 
 // keepEnds returns wanted, spelt as in have for as long as it agrees with old at either end.
 func keepEnds(have, old, wanted string) string {
+	blanks := ""
+	if last, ending := lineEnd(old); last != utf8.RuneError && strings.HasSuffix(wanted, string(last)+ending) {
+		_, blanks = lineEnd(have) // the end of the line is not being changed, so blanks that the quote lacks stay
+		have, old, wanted = strings.TrimSuffix(have, blanks), strings.TrimSuffix(old, ending), strings.TrimSuffix(wanted, ending)
+	}
 	head := agree(&have, &old, &wanted, utf8.DecodeRuneInString, func(s string, n int) string { return s[n:] })
 	tail := agree(&have, &old, &wanted, utf8.DecodeLastRuneInString, func(s string, n int) string { return s[:len(s)-n] })
 	slices.Reverse(tail)
-	return string(head) + wanted + string(tail)
+	return string(head) + wanted + string(tail) + blanks
+}
+
+// lineEnd returns the last visible character of a text, and the blanks after it.
+func lineEnd(text string) (last rune, blanks string) {
+	body := strings.TrimRightFunc(text, unicode.IsSpace)
+	last, _ = utf8.DecodeLastRuneInString(body)
+	return last, text[len(body):]
 }
 
 // agree takes characters off one end of all three texts while they match, and returns those of have.
