@@ -13,6 +13,6 @@ expect:
     succeeded: true
   - file: list.txt
     contains: [bread, milk]
-  - reply: { matches: (?i)milk }
+  - reply: { matches: "(?i)milk" }
   - max_steps: 4
   - max_tokens: 2000

@@ -149,6 +149,8 @@ func TestBadFlowsAreRefusedWithLineAndCause(t *testing.T) {
 		"name: n\nexpects: []":         `line 2: a flow has no key "expects"; the nearest is expect`,
 		"name: n\nexpect:\n\t- a":      "line 3 is indented with a tab",
 		"name: n\nexpect: {called: a}": "line 2: expect takes a list",
+		"```yaml\n" + good + "```":     "line 1 is a Markdown fence",
+		"name:\u00a0n\nexpect: []":     "line 1 has a no-break space",
 		"name: caf\xe9":                "save it as UTF-8",
 		good + "Name: m":               "line 3: name is given twice",
 		good + "---\nname: m":          "line 3: a second document",
@@ -208,7 +210,7 @@ func TestResavedFlowsReadTheSame(t *testing.T) {
 	for _, text := range []string{
 		"\ufeff" + clean, utf16, clean + "---\n",
 		strings.ReplaceAll(clean, "\n", "\r\n"),
-		strings.ReplaceAll(clean, "write", "write\u00a0"),
+		strings.ReplaceAll(clean, "write", "ｗｒｉｔｅ\u00a0"),
 		strings.NewReplacer("name", "Name", "not_called", "Not-Called").Replace(clean),
 	} {
 		assert.Equal(t, report(clean), report(text))

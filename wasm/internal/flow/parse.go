@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/trace"
@@ -147,5 +148,5 @@ func (r *reader) name(n *yaml.Node, what string) string {
 	if n.Kind == yaml.SequenceNode || strings.ContainsAny(n.Value, ",;") {
 		r.fail(n, "%s takes one name; give each an entry of its own", what)
 	}
-	return strings.TrimSpace(r.term(n, what))
+	return norm.NFKC.String(strings.TrimSpace(r.term(n, what))) // full-width letters are the same name
 }

@@ -49,11 +49,18 @@ func document(data []byte) (*yaml.Node, error) {
 	return root.Content[0], expand(root.Content[0], 0, &room)
 }
 
-// notYAML names the two causes that an editor hides, since the parser's words do not.
+// notYAML adds the causes that typing and pasting leave, since the parser's words do not name them.
 func notYAML(text string, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	if at := regexp.MustCompile(`(?m)^ *[\t\x{a0}]`).FindStringIndex(text); at != nil {
-		cause += fmt.Sprintf(" (line %d is indented with a tab or a no-break space; use plain spaces)", strings.Count(text[:at[0]], "\n")+1)
+	for _, slip := range [][2]string{
+		{"^```", "is a Markdown fence; remove it"},
+		{`^ *\t`, "is indented with a tab; use spaces"},
+		{`(^ *|[:-])\x{a0}`, "has a no-break space; use a plain one"},
+	} {
+		if at := regexp.MustCompile("(?m)" + slip[0]).FindStringIndex(text); at != nil {
+			cause += fmt.Sprintf(" (line %d %s)", strings.Count(text[:at[0]], "\n")+1, slip[1])
+			break
+		}
 	}
 	return errors.New("it is not valid YAML: " + cause)
 }

@@ -54,13 +54,14 @@ type Trace struct {
 	Problems []Problem `json:"problems,omitempty"`
 }
 
-// Problem is a line that was left out.
+// Problem is a line or a record that was left out.
 type Problem struct {
-	Line int    `json:"line"`
-	Text string `json:"text"`
+	// Source is its place in the file, as an Event's is.
+	Source string `json:"source"`
+	Text   string `json:"text"`
 }
 
-func (p Problem) String() string { return fmt.Sprintf("line %d %s", p.Line, p.Text) }
+func (p Problem) String() string { return p.Source + " " + p.Text }
 
 // Event is one thing that happened. What the trace does not record is left at its zero value.
 type Event struct {

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"slices"
 
 	"buttercup/wasm/internal/llm"
@@ -8,7 +9,7 @@ import (
 
 // Message is one message of a chat, for the formats that are made of them.
 type Message struct {
-	// Role is system, user, assistant or tool.
+	// Role is system, user, assistant or tool. A message with any other is reported.
 	Role  string
 	Text  string
 	Calls []Call
@@ -37,12 +38,14 @@ func (r *Recorder) Say(m Message) {
 		}
 	case "tool":
 		r.Return(m.CallID, m.Text, m.Failed)
-	default:
+	case "system":
 		if r.thread.system.Hash == "" && len(r.thread.history) == 0 {
 			r.System(llm.DigestOf(m.Text))
 		} else {
 			r.Context(m.Text)
 		}
+	default:
+		r.Skip(fmt.Sprintf("has the role %.40q, which is none of user, assistant, tool and system", m.Role))
 	}
 }
 

@@ -27,6 +27,7 @@ type Recorder struct {
 	waiting map[string][]*Event // unanswered calls by id
 	touched map[*Event][]string // by result: files that it is known to have changed
 	pieces  int
+	skipped []Problem
 }
 
 // NewRecorder starts a trace.
@@ -55,6 +56,11 @@ func (r *Recorder) Enter(t Thread) {
 
 // At gives the following events their place in the file, and their time, which may be zero.
 func (r *Recorder) At(source string, now time.Time) { r.source, r.now = source, now }
+
+// Skip records that what stands at the current place matters but cannot be understood. why reads on from "line 3".
+func (r *Recorder) Skip(why string) {
+	r.skipped = append(r.skipped, Problem{Source: r.source, Text: why})
+}
 
 // Err is not nil once the trace has outgrown its limit. Reading should then stop.
 func (r *Recorder) Err() error {

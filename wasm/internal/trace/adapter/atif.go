@@ -26,7 +26,7 @@ func readTrajectory(r *trace.Recorder, document Value, thread trace.Thread, plac
 		if sub := step.Get("extra.sub_agent").String(); sub != "" {
 			r.Enter(trace.Thread{Key: thread.Key + "/" + sub, Agent: sub, Delegated: true})
 		}
-		switch source, state := step.Get("source").String(), step.Get("extra.state").String(); {
+		switch speaker, state := role(step.Get("source").String()), step.Get("extra.state").String(); {
 		case step.Get("is_copied_context").True() || state == trace.StateContext:
 			r.Context(text)
 		case state == trace.StateCompacted || step.Get("extra.context_management.type").String() == "compaction":
@@ -34,14 +34,14 @@ func readTrajectory(r *trace.Recorder, document Value, thread trace.Thread, plac
 			r.Spent(atifUsage(step.Get("extra.metrics")))
 		case state == trace.StateError:
 			r.State(state, text)
-		case source == "agent":
+		case speaker == "assistant":
 			reply := r.Reply(cmp.Or(step.Get("model_name").String(), document.Get("agent.model_name").String()), text, atifUsage(step.Get("metrics")))
 			if took := step.Get("extra.duration_ms"); took.Exists() {
 				reply.Span(now, now.Add(time.Duration(took.Int())*time.Millisecond))
 			}
 			readActions(r, step)
 		default:
-			r.Say(trace.Message{Role: role(source), Text: text})
+			r.Say(trace.Message{Role: speaker, Text: text})
 		}
 	}
 	for i, sub := range document.Get("subagent_trajectories").List() {

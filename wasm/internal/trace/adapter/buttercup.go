@@ -32,7 +32,7 @@ func (l *ownLog) read(source string, m Value) {
 	l.At(source, now)
 	text, kind := m.Get("parts").Content(), llm.Kind(m.Get("kind").String())
 	l.sendable = append(l.sendable, l.sent)
-	switch role := llm.Role(m.Get("role").String()); {
+	switch speaker := llm.Role(role(m.Get("role").String())); {
 	case kind == llm.Summary:
 		keep := min(max(m.Get("keep").Int(), 0), len(l.sendable)-1)
 		l.Compacted(text, l.sent-l.sendable[keep])
@@ -40,14 +40,16 @@ func (l *ownLog) read(source string, m Value) {
 		l.sent--
 	case kind == llm.Note:
 		l.Context(text)
-	case role == llm.User:
+	case speaker == llm.User:
 		l.User(text)
-	case role == llm.Assistant:
+	case speaker == llm.Assistant:
 		l.reply(m, text, now)
-	case role == llm.Tool:
+	case speaker == llm.Tool:
 		for _, part := range m.Get("parts").List() {
 			l.result(source, part.Get("result"), m.Get("files.changed"), now)
 		}
+	default:
+		l.Say(trace.Message{Role: string(speaker), Text: text})
 	}
 	l.sent++
 	l.last = now

@@ -33,18 +33,23 @@ func TestResavedTracesReadTheSame(t *testing.T) {
 		return text
 	}
 	resaves := map[string]func(string) string{
-		"CRLF":        strings.NewReplacer("\n", "\r\n").Replace,
-		"CR":          strings.NewReplacer("\n", "\r").Replace,
-		"empty lines": strings.NewReplacer("\n", "  \n\n").Replace,
-		"BOM":         func(text string) string { return "\ufeff" + text },
-		"UTF-16":      utf16,
-		"indented":    indented,
-		"no last end": strings.TrimSpace,
+		"CRLF":          strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":            strings.NewReplacer("\n", "\r").Replace,
+		"empty lines":   strings.NewReplacer("\n", "  \n\n").Replace,
+		"BOM":           func(text string) string { return "\ufeff" + text },
+		"UTF-16":        utf16,
+		"indented":      indented,
+		"Python's NaN":  strings.NewReplacer(`{"role"`, `{"a":NaN,"b":[-Infinity,"\"NaN"],"role"`).Replace,
+		"capitals":      strings.NewReplacer(`"role":"assistant"`, `"role":"Assistant "`).Replace,
+		"zone as +0000": strings.NewReplacer(`Z"`, `+0000"`).Replace,
+		"no last end":   strings.TrimSpace,
 	}
 	for _, a := range adapter.BuiltIn() {
 		clean := string(sample(t, a.ID))
 		for name, resave := range resaves {
-			assert.Equal(t, ingest(t, clean).Summary(), ingest(t, resave(clean)).Summary(), "%s, %s", a.ID, name)
+			want, got := ingest(t, clean).Summary(), ingest(t, resave(clean)).Summary()
+			got.RunID = want.RunID // where there is none, it is a digest of the first record
+			assert.Equal(t, want, got, "%s, %s", a.ID, name)
 		}
 	}
 }
@@ -60,10 +65,21 @@ func TestADamagedLineIsNamedAndTheRestIsRead(t *testing.T) {
 		}
 
 		cut := ingest(t, strings.Join(lines[:8], "")+lines[8][:30])
-		assert.Equal(t, []trace.Problem{{Line: 9, Text: "is cut off"}}, cut.Problems)
+		assert.Equal(t, []trace.Problem{{Source: "line 9", Text: "is cut off"}}, cut.Problems)
 		assert.Equal(t, trace.Incomplete, cut.Status())
 		assert.Contains(t, cut.Summary().ToolCalls, "price")
 	}
+}
+
+func TestAMessageOfAnUnknownRoleIsReported(t *testing.T) {
+	for id, role := range map[string]string{"buttercup": "assistant", "openai-chat": "assistant", "langchain-messages": "ai", "atif": "agent"} {
+		run := ingest(t, strings.Replace(string(sample(t, id)), `:"`+role+`"`, `:"robot"`, 1))
+		require.Len(t, run.Problems, 1, id)
+		assert.Regexp(t, `^(line|item|step) \d has the role "robot"`, run.Problems[0].String())
+	}
+	const hello = `{"role":"user","content":"NaN"}` + "\n"
+	assert.Equal(t, []string{"NaN"}, texts(ingest(t, hello), trace.UserMessage))
+	assert.Equal(t, "line 2 is damaged: it is not valid JSON", ingest(t, hello+`{"role":"user",}`).Problems[0].String())
 }
 
 func TestWhatIsNoTraceIsRefusedWithItsCause(t *testing.T) {

@@ -105,6 +105,7 @@ func (reg Registry) Ingest(data []byte, options Options) (*trace.Trace, error) {
 	}
 	r.Directory = cmp.Or(r.Directory, options.Directory)
 	t := r.Finish(a.ID, options.Files)
+	f.problems = append(f.problems, t.Problems...)
 	if t.Problems = f.problems; len(t.Events) == 2 {
 		return nil, f.explain(fmt.Errorf("it looks like %s, but holds no message, model call or tool call", a.Name))
 	}

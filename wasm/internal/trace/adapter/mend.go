@@ -72,6 +72,33 @@ func withoutFaults(text []byte) (mended []byte, faults []int, ok bool) {
 	return nil, nil, false
 }
 
+// withoutNaN writes null for NaN and Infinity, which are no JSON but which Python's json module writes.
+func withoutNaN(text []byte) []byte {
+	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
+		return text
+	}
+	var mended []byte
+	copied, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"' || c == '\n':
+			quoted = c == '"' && !quoted
+		case quoted && c == '\\':
+			i++
+		case !quoted && (c == 'N' || c == 'I' || c == '-'):
+			for _, word := range []string{"NaN", "Infinity", "-Infinity"} {
+				if i >= copied && bytes.HasPrefix(text[i:], []byte(word)) {
+					mended, copied = append(append(mended, text[copied:i]...), "null"...), i+len(word)
+				}
+			}
+		}
+	}
+	if mended == nil {
+		return text
+	}
+	return append(mended, text[copied:]...)
+}
+
 // brackets scans the start of a JSON text. It returns the end of its last closing
 // bracket, the brackets that would close what is open, and its greatest depth.
 func brackets(text []byte) (last int, closers []byte, depth int) {

@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"cmp"
+	"strings"
 
 	"buttercup/wasm/internal/trace"
 )
@@ -66,13 +67,15 @@ func chatUsage(v Value) *trace.Usage {
 
 // role gives every framework's name for a speaker as trace.Message has it.
 func role(name string) string {
-	switch name {
+	switch strings.ToLower(strings.TrimSpace(name)) {
 	case "user", "human":
 		return "user"
-	case "assistant", "ai", "model":
+	case "assistant", "ai", "model", "agent":
 		return "assistant"
-	case "tool", "function":
+	case "tool", "function", "ipython":
 		return "tool"
+	case "system", "developer", "":
+		return "system"
 	}
-	return "system"
+	return name
 }

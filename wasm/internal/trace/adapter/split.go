@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"unicode/utf8"
@@ -43,6 +44,7 @@ func split(data []byte) (*file, error) {
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
+	text = withoutNaN(text)
 	f := &file{}
 	for line := 1; len(text) > 0; {
 		if len(f.problems) > maxProblems {
@@ -84,7 +86,7 @@ func (f *file) next(text []byte, line int) int {
 		start := bytes.Index(whole, first)
 		return start + f.document(text[start:], line)
 	}
-	if len(following) == 0 && opens {
+	if _, _, err := decodeStart(first); len(following) == 0 && opens && errors.Is(err, io.ErrUnexpectedEOF) {
 		f.skip(line, cutOff)
 	} else {
 		f.skip(line, damaged)
@@ -99,7 +101,7 @@ const (
 )
 
 func (f *file) skip(line int, why string) {
-	f.problems = append(f.problems, trace.Problem{Line: line, Text: why})
+	f.problems = append(f.problems, trace.Problem{Source: fmt.Sprintf("line %d", line), Text: why})
 }
 
 // add keeps a value, unless its text breaks a rule that JSON does not.

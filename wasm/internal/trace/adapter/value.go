@@ -117,8 +117,11 @@ func (v Value) Int64() int64 {
 // Time reads an ISO 8601 time. One without a zone is UTC.
 func (v Value) Time() time.Time {
 	text := strings.Replace(v.String(), " ", "T", 1)
-	for _, spelling := range []string{text, text + "Z"} {
-		if t, err := time.Parse(time.RFC3339Nano, spelling); err == nil {
+	if text == "" {
+		return time.Time{}
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, text); err == nil {
 			return plausible(t)
 		}
 	}
