@@ -34,7 +34,7 @@ test("adapters lists the registry", async (t) => {
   const term = await terminal(t);
   assert.match(await term.ok("adapters"), /^claude-code +Claude Code +5 \(hints\) +true/m);
   const all = JSON.parse(await term.ok("adapters", "--json"));
-  assert.equal(all.length, 8);
+  assert.equal(all.find(({ id }) => id === "codex").available, true);
   assert.equal(Object.keys(all[0]).join(), "id,name,capability,signals,description,docs,available");
 });
 
@@ -55,6 +55,7 @@ test("trace ingest, summary and export read a file or standard input", async (t)
     ["atif", ["update_plan", "price", "price", "apply_patch"], 2, 6000, 50, ["repeated_call"]],
   );
 
+  await term.ok("new", "own");
   await term.chat("own", "List", [call("list"), "Nothing."]);
   assert.match(await term.ok("trace", "summary", term.record("own", "context.jsonl")), /buttercup[^]*1 call, 0 failed/);
 });

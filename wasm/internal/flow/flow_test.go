@@ -4,6 +4,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -262,4 +264,14 @@ func FuzzFlow(f *testing.F) {
 		require.NoError(t, err)
 		require.NotEmpty(t, parsed.Grade(flow.Run{Trace: run}).Checks)
 	})
+}
+
+func TestTheManualsFlowsAreValid(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/flows.md")
+	require.NoError(t, err)
+	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(page, -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		parse(t, string(block[1]))
+	}
 }

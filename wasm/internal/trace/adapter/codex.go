@@ -59,9 +59,9 @@ func (c *rollout) item(item Value) {
 	kind, id := item.Get("type").String(), item.Get("call_id").String()
 	text := item.Get("content").Content()
 	switch {
-	case kind == "message" && item.Get("role").String() != "assistant":
+	case kind == "message" && role(item.Get("role").String()) != "assistant":
 		c.open = false
-		if item.Get("role").String() == "user" && !injectedByCodex(text) {
+		if role(item.Get("role").String()) == "user" && !injectedByCodex(text) {
 			c.User(text)
 		} else {
 			c.Context(text)
