@@ -107,7 +107,7 @@ func (m *machine) runFile(ctx context.Context, p command.Process) int {
 	}
 	if wasi.Is(data) || path.Ext(name) == ".wasm" {
 		status, err := m.programs.Run(ctx, data, p)
-		if err != nil {
+		if err != nil && ctx.Err() == nil {
 			return p.Fail(cannotRun, "%s: %v", name, err)
 		}
 		return status
