@@ -14,7 +14,11 @@ function innerArguments(folder) {
 }
 
 await main(import.meta.url, () => {
-  const programs = [["-p", "js"], ["-p", "scripts"], ...innerFolders(ROOT).flatMap(innerArguments)];
+  const programs = [
+    ["-p", "js"],
+    ["-p", "scripts"],
+    ...[...innerFolders(ROOT), join(ROOT, "wasm/internal/native/child")].flatMap(innerArguments),
+  ];
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
   const failed = programs.filter((args) => {
     try {

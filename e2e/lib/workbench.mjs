@@ -41,8 +41,7 @@ export async function hold(tab, turn, ...later) {
 }
 
 /** A row of the file tree. */
-export const row = (tab, name) =>
-  tab.page.getByRole("treeitem").filter({ has: tab.page.getByText(name, { exact: true }) });
+export const row = (tab, name) => tab.page.getByRole("treeitem", { name, exact: true });
 
 /** A grey PNG of this size. */
 export function png(width, height) {

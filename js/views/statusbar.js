@@ -28,7 +28,8 @@
   function drawCounts({ step, maxSteps, input, cached, output, context, window }) {
     Dom.id("status-step").textContent = `step ${step}/${maxSteps}`;
     Dom.id("status-tokens").textContent = `${count(input)} in · ${count(output)} out`;
-    Dom.id("status-cached").textContent = input ? `${percent(cached / input)} cached` : "";
+    // A server may reuse its cache and report no count, so 0 is not shown.
+    Dom.id("status-cached").textContent = input && cached ? `${percent(cached / input)} cached` : "";
     const used = window ? `${percent(context / window)} of ${count(window)}` : `${count(context)} used`;
     Dom.id("window-text").textContent = window || context ? used : "";
     const fill = Dom.typed("window-fill", HTMLMeterElement);

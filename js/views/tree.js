@@ -24,7 +24,14 @@ const Tree = (() => {
 
   /** The keyboard has F2 and Delete, so these are for a pointer alone. @param {string} act @param {string} sign */
   function handle(act, sign) {
-    return Dom.make("span", { className: `handle ${act}`, title: act, ariaHidden: "true" }, sign);
+    return Object.assign(ornament(`handle ${act}`, sign), { title: act });
+  }
+
+  /** The style sheet draws its text, so that a row's only text is its name. @param {string} className @param {string} text */
+  function ornament(className, text) {
+    const node = Dom.make("span", { className, ariaHidden: "true" });
+    node.dataset.text = text;
+    return node;
   }
 
   /** @param {number} index */
@@ -39,7 +46,8 @@ const Tree = (() => {
         role: "treeitem",
         className: index === cursor ? "cursor" : "",
         title: entry.path,
-        ariaLabel: `${name} ${size}`.trim(),
+        ariaLabel: name,
+        ariaDescription: size,
         ariaLevel: String(depth + 1),
         ariaPosInSet: String(position + 1),
         ariaSetSize: String(siblings),
@@ -47,7 +55,7 @@ const Tree = (() => {
         ariaSelected: String(entry.path === selected),
       },
       Dom.span("title", name),
-      Dom.span("outcome", size),
+      ornament("outcome", size),
       handle("rename", "✎"),
       handle("delete", "✕"),
     );

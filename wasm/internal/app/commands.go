@@ -90,7 +90,10 @@ func (s *session) command(ctx context.Context, text string) (answer string, err 
 	case c.usage == "" && args != "":
 		err = errUsage
 	case s.app.host.Commands[c.name] != nil:
-		answer, err = s.app.host.Commands[c.name](ctx, args)
+		if answer, err = s.app.host.Commands[c.name](ctx, args); !errors.Is(err, ErrNotMine) {
+			break
+		}
+		fallthrough
 	default:
 		answer, err = c.run(s, ctx, args)
 	}

@@ -27,6 +27,7 @@ type session struct {
 	network *network
 	edits   edits
 	sandbox sandboxState
+	shell   shellState
 	tools   func() []tool.Tool // made on first use
 	turn    chan struct{}      // full while something runs
 

@@ -152,7 +152,8 @@ func SetKey(file, text, key, value string) (string, error) {
 		from, to = len(lines), len(lines)
 	}
 	text = strings.Join(slices.Replace(lines, from, to, key+": "+value+"\n"), "")
-	if after, err := problem.YAML(file, text, 1); err != nil || len(after) < len(fields) {
+	if after, err := problem.YAML(file, text, 1); err != nil || len(after) < len(fields) ||
+		!slices.ContainsFunc(after, func(f problem.Field) bool { return f.Key == key && f.Line == from+1 }) {
 		return "", problem.At(file, from+1, "%s cannot be set in a file laid out like this; set it by hand", key)
 	}
 	return text, nil

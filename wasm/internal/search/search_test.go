@@ -52,10 +52,11 @@ func TestLinesAgreeWithRegexp(t *testing.T) {
 	sieved := 0
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
-			p, err := Compile(expression(t, rapid.IntRange(0, 3).Draw(t, "depth")), rapid.Bool().Draw(t, "ignore case"))
+			expr := expression(t, rapid.IntRange(0, 3).Draw(t, "depth"))
+			p, err := Compile(expr, rapid.Bool().Draw(t, "ignore case"))
 			require.NoError(t, err)
 			// Text drawn blindly would seldom match a long pattern.
-			pieces := rapid.OneOf(words("\n", "\r\n", "\r", "*"), rapid.StringMatching(`(?:`+strings.NewReplacer("^", "", "$", "", `\b`, "").Replace(p.re.String())+`)`))
+			pieces := rapid.OneOf(words("\n", "\r\n", "\r", "*"), rapid.StringMatching(`(?:`+strings.NewReplacer("^", "", "$", "", `\b`, "").Replace(strings.ReplaceAll(expr, "[^a]", "b"))+`)`))
 			text := strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "text"), "")
 			want := plainly(p.re, text)
 			require.Equal(t, want, slices.Collect(p.Lines(text, always)), "%s in %q", p.re, text)
