@@ -1,0 +1,8 @@
+// A few of each fault. `make faults` runs the full counts, and times the limits.
+import { interruptions } from "./faults/interruptions.mjs";
+import { limits } from "./faults/limits.mjs";
+import { stores } from "./faults/stores.mjs";
+
+interruptions({ reloads: 4, kills: 1, takeOvers: 1, crashes: 2 });
+stores({ everyNthWrite: 13 });
+limits({ mostSeconds: Infinity });

@@ -1,0 +1,140 @@
+// A run is cut short at a random moment: by a reload, a closed tab, a killed browser, another tab or a crash.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import { findChromium } from "../../scripts/install.mjs";
+import { address, CHROMIUM_FLAGS, open, startModel, temporaryFolder } from "../lib/index.mjs";
+import { beside, Job, pick } from "./job.mjs";
+
+const settings = { maxSteps: 1000 };
+
+/** Runs the job up to a moment that the label decides: a few steps, and then part of one. */
+async function runUntilMoment(job, tab, label) {
+  const start = performance.now();
+  const writes = 2 + pick(`steps ${label}`, 4);
+  await job.start(tab, writes);
+  await sleep(((performance.now() - start) / writes) * (pick(`moment ${label}`, 100) / 100));
+}
+
+/** Repeats a fault. `fault` resolves to the tab in which the work goes on. */
+async function repeat(t, times, tab, fault) {
+  const job = new Job();
+  for (let round = 0; round < times; round++) {
+    await runUntilMoment(job, tab, `${t.name} ${round}`);
+    tab = await fault(tab, round, job);
+    await tab.ready();
+    await job.verify(tab);
+  }
+  const { confirmed, savedUntold } = job.counts;
+  t.diagnostic(`${times} faults; ${confirmed} confirmed saves kept; ${savedUntold} more saved but not yet confirmed`);
+  await tab.close();
+}
+
+/** A browser of its own, with its storage on disk. */
+async function launch(profile, model, url) {
+  const options = { executablePath: await findChromium(), args: CHROMIUM_FLAGS };
+  return beside({ context: await chromium.launchPersistentContext(profile, options), model, url });
+}
+
+/** Finds the browser's processes beforehand, so that all of them end at one moment. */
+async function prepareKill({ context }) {
+  const session = await context.browser().newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const leader = processInfo.find(({ type }) => type === "browser").id;
+  return async () => {
+    process.kill(-leader, "SIGKILL");
+    await once(context, "close");
+  };
+}
+
+/** Each makes one of Go's calls into JavaScript throw: the first ends in a panic, the second in a trap. */
+const CRASHES = [
+  () => {
+    const post = self.postMessage;
+    self.postMessage = (message, ...rest) => {
+      if (message.kind !== "exit") throw new Error("a test broke the line");
+      post(message, ...rest);
+    };
+  },
+  () => {
+    performance.now = () => {
+      throw new WebAssembly.RuntimeError("a test broke the clock");
+    };
+  },
+];
+
+async function crash({ page }, kind) {
+  const closed = once(page.workers()[0], "close");
+  await page
+    .workers()[0]
+    .evaluate(CRASHES[kind % CRASHES.length])
+    .catch((error) => assert.match(error.message, /closed|destroyed/));
+  await page.evaluate(() => void buttercup.files.list().catch(() => {}));
+  await closed;
+}
+
+export function interruptions({ reloads, kills, takeOvers, crashes }) {
+  test("a reload or a closed tab loses no confirmed save", async (t) => {
+    await repeat(t, reloads, await open({ from: "disk", settings }), async (tab, round) => {
+      if (round % 2 === 0) return tab.page.reload().then(() => tab);
+      await tab.page.close();
+      return beside(tab);
+    });
+  });
+
+  test("a killed browser loses no confirmed save", async (t) => {
+    const [profile, model, url] = [temporaryFolder(), await startModel(), await address("disk")];
+    let [tab, kill] = [await launch(profile, model, url)];
+    t.after(() => (model.close(), tab.close()));
+    await tab.configure({ ...model.settings("vllm"), ...settings });
+    kill = await prepareKill(tab);
+    await repeat(t, kills, tab, async () => {
+      await kill();
+      kill = await prepareKill((tab = await launch(profile, model, url)));
+      return tab;
+    });
+  });
+
+  test("a second tab takes over in the middle of a request, and the first stops", async (t) => {
+    const first = await open({ settings });
+    let waiting = await beside(first);
+    await waiting.button("TAKE OVER").waitFor();
+    await repeat(t, takeOvers, first, async (old, _, job) => {
+      const next = waiting;
+      await next.button("TAKE OVER").dispatchEvent("click");
+      assert.match(await job.ended, /Another tab has taken over/);
+      assert.match(await old.page.innerText("#banner"), /Another tab has taken over/);
+      await assert.rejects(old.write({ "late.txt": "no" }), /taken over/);
+      await old.page.reload();
+      await (waiting = old).button("TAKE OVER").waitFor();
+      return next;
+    });
+  });
+
+  test("a core that crashes starts again by itself from the last save", async (t) => {
+    await repeat(t, crashes, await open({ settings }), async (tab, round) => {
+      await crash(tab, round);
+      await tab.page.getByText(/crashed .* restarted from the last save/).waitFor();
+      await tab.button("OK").click();
+      await tab.page.evaluate(() => {
+        const now = Date.now;
+        Date.now = () => now() + 61_000; // crashes that come close together are not restarted
+      });
+      return tab;
+    });
+  });
+
+  test("a core that keeps crashing is left dead, and a reload has the work", async (t) => {
+    const tab = await open({ configure: false });
+    t.after(() => tab.close());
+    for (const n of [0, 1, 2]) {
+      await tab.write({ [`${n}.txt`]: "kept" });
+      await crash(tab, n);
+    }
+    await tab.page.getByText(/keeps crashing/).waitFor();
+    await tab.reload();
+    assert.deepEqual(await tab.list(), ["0.txt", "1.txt", "2.txt"]);
+  });
+}

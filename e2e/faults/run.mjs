@@ -1,0 +1,10 @@
+// `make faults`: every fault, at its full count. BUTTERCUP_SEED picks other moments. docs/storage.md has the results.
+import { interruptions } from "./interruptions.mjs";
+import { limits } from "./limits.mjs";
+import { server } from "./server.mjs";
+import { stores } from "./stores.mjs";
+
+interruptions({ reloads: 200, kills: 20, takeOvers: 20, crashes: 20 });
+stores({ everyNthWrite: 1 });
+limits({ mostSeconds: 10 });
+server();
