@@ -103,8 +103,9 @@ const Items = (() => {
     if (!settled && openBlocks.get(box) === open) return;
     openBlocks.set(box, open);
     if (box.classList.replace("plain", "markdown")) box.replaceChildren();
-    box.querySelector(":scope > .open")?.remove();
-    box.append(Markup.parse(settled), Dom.make("div", { className: "open" }, Markup.parse(open)));
+    if (box.lastElementChild?.matches(".open")) box.lastElementChild.remove();
+    box.append(Markup.parse(settled));
+    if (open) box.append(Dom.make("div", { className: "open" }, Markup.parse(open)));
   }
 
   /**
@@ -116,6 +117,7 @@ const Items = (() => {
   function extend(item, node, delta) {
     if (item.card) item.card.args = (item.card.args ?? "") + delta.text;
     else item.text = (item.text ?? "") + delta.text;
+    if (delta.settled) item.html = (item.html ?? "") + delta.settled;
     const box = node.querySelector(item.card ? ".listing" : ".text");
     if (!box) return;
     if (delta.settled || delta.open) extendMarkdown(box, delta);

@@ -45,7 +45,9 @@ const Transcript = (() => {
 
   /** @param {Core.Item} item */
   function put(item) {
-    const old = shown.get(item.id)?.node;
+    const { item: was, node: old } = shown.get(item.id) ?? {};
+    // A reply that was streamed to its end is on screen already.
+    if (old && was?.streaming && item.html && item.html === was.html) return void old.removeAttribute("aria-busy");
     const node = enter(item);
     if (!old) {
       list.append(node);

@@ -51,6 +51,9 @@ func TestStreamAgreesWithRenderWhereverTextIsSplit(t *testing.T) {
 			shown, at = shown+settled, end
 			require.Equal(t, Render(source[:end]), shown+open, "%q", source[:end])
 		}
+		rest, whole := stream.Close("the end")
+		require.Equal(t, Render(source+"the end"), whole)
+		require.Equal(t, whole, shown+rest)
 	}
 }
 

@@ -26,7 +26,7 @@ func items(prefix string, first int, messages []llm.Message) []event.Item {
 		id := fmt.Sprintf("%s%d", prefix, first+i)
 		if m.Role != llm.Tool {
 			open = nil
-			for _, item := range itemsOf(id, m) {
+			for _, item := range itemsOf(id, m, markdown.Render) {
 				if item.Card != nil {
 					open = append(open, len(all))
 					item.Card.State, item.Card.Summary = "failed", "interrupted"
@@ -44,10 +44,10 @@ func items(prefix string, first int, messages []llm.Message) []event.Item {
 	return all
 }
 
-func itemsOf(id string, m llm.Message) []event.Item {
+func itemsOf(id string, m llm.Message, render func(string) string) []event.Item {
 	switch {
 	case m.Kind == llm.Summary:
-		return []event.Item{{ID: id, Kind: "summary", Text: m.Text(), HTML: markdown.Render(m.Text())}}
+		return []event.Item{{ID: id, Kind: "summary", Text: m.Text(), HTML: render(m.Text())}}
 	case m.Kind == llm.Note || m.Task != "":
 		return []event.Item{{ID: id, Kind: "note", Text: m.Text()}}
 	case m.Role == llm.User:
@@ -64,7 +64,7 @@ func itemsOf(id string, m llm.Message) []event.Item {
 		all = append(all, event.Item{ID: id + ".reasoning", Kind: "reasoning", Text: text})
 	}
 	if text := m.Text(); strings.TrimSpace(text) != "" {
-		all = append(all, event.Item{ID: id + ".assistant", Kind: "assistant", Text: text, HTML: markdown.Render(text)})
+		all = append(all, event.Item{ID: id + ".assistant", Kind: "assistant", Text: text, HTML: render(text)})
 	}
 	for n, call := range m.Calls() {
 		card := &event.Card{Name: call.Name, State: "waiting", Args: cmp.Or(call.Broken, indented(call.Args))}

@@ -114,9 +114,22 @@ func (l *Live) Record(index int, m llm.Message) {
 		}
 		return
 	}
-	final := itemsOf(fmt.Sprintf("m%d", index), m)
+	final := itemsOf(fmt.Sprintf("m%d", index), m, l.render)
 	l.replace(final)
 	l.cards = slices.DeleteFunc(final, func(item event.Item) bool { return item.Card == nil })
+}
+
+// render gives a reply's final HTML. Where it can, it completes what was streamed, so that
+// a long reply is neither rendered nor drawn a second time.
+func (l *Live) render(text string) string {
+	for _, s := range l.streams {
+		if s.item.Kind == "assistant" && s.sent > 0 && s.text.String() == text && markdown.Piecewise(text) {
+			rest, whole := s.markdown.Close(text[s.sent:])
+			l.emit(event.Delta{ID: s.item.ID, Text: text[s.sent:], Settled: rest})
+			return whole
+		}
+	}
+	return markdown.Render(text)
 }
 
 // replace swaps the streamed items for their final form.
