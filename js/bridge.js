@@ -43,6 +43,10 @@ const Bridge = (() => {
   /** @type {Error | null} Why there will be no core again. */
   let closed = null;
   let lastId = 0;
+  /** @type {string[]} Batches of events. */
+  const undrawn = [];
+  const [REST, LONGEST_REST_MS] = [3, 100];
+  let [restUntil, drawing] = [0, 0];
 
   /**
    * @param {string} name
@@ -67,6 +71,7 @@ const Bridge = (() => {
     const controller = new AbortController();
     running.set(id, controller);
     try {
+      if (!name.startsWith("storage.")) draw(); // a view that is called on is up to date
       const fn = provided.get(name);
       if (!fn) throw new Error(`the page provides no ${name}`);
       /** @type {CallContext} */
@@ -99,10 +104,32 @@ const Bridge = (() => {
     }
   }
 
+  /**
+   * Draws the events that have gathered, and then rests for longer than that took: saves
+   * pass through this thread too, and must not queue behind a page that draws without pause.
+   */
+  function draw() {
+    clearTimeout(drawing);
+    drawing = 0;
+    if (!undrawn.length) return;
+    const start = performance.now();
+    for (const json of undrawn.splice(0)) JSON.parse(json).forEach(publish);
+    restUntil = start + LONGEST_REST_MS;
+    const painted = () => (restUntil = start + Math.min(REST * (performance.now() - start), LONGEST_REST_MS));
+    requestAnimationFrame(() => setTimeout(painted));
+  }
+
+  /** A hidden page paints nothing, and its timers are slowed. */
+  function drawWhenRested() {
+    if (document.hidden || performance.now() >= restUntil) draw();
+    else drawing ||= window.setTimeout(() => ((drawing = 0), drawWhenRested()), 16);
+  }
+
   /** Fails everything that was in flight. @param {Error} reason */
   function hangUp(reason) {
     core?.terminate();
     core = null;
+    draw();
     held.length = 0;
     for (const caller of waiting.values()) caller.reject(reason);
     for (const controller of running.values()) controller.abort(reason);
@@ -132,10 +159,12 @@ const Bridge = (() => {
             core = worker;
             return held.splice(0).forEach((envelope) => worker.postMessage(envelope));
           case "events":
-            return JSON.parse(data.json ?? "[]").forEach(publish);
+            undrawn.push(data.json ?? "[]");
+            return drawWhenRested();
           case "call":
             return perform(worker, data);
           case "answer":
+            draw(); // whoever awaits a command has seen its events
             return settle(data);
           case "abort":
             return running.get(data.id)?.abort();

@@ -19,7 +19,7 @@ const Ownership = (() => {
   /** Resolves once the lock is granted or refused; it is then kept for the life of the tab. @param {LockOptions} options */
   function request(options) {
     return new Promise((/** @type {(granted: boolean) => void} */ resolve) => {
-      // An insecure origin has no locks. There the newest tab wins, by the mark that js/storage.js leaves.
+      // An insecure origin has no locks. There the newest tab wins, by the mark that js/storage/database.js leaves.
       if (!navigator.locks) return resolve((held = true));
       const keep = (/** @type {Lock | null} */ lock) => {
         resolve((held = lock !== null));

@@ -45,12 +45,26 @@
     return { value: sizes, blobs: [joined] };
   });
 
+  /** The save stands whatever comes of its copy. Reports whether localStorage had been emptied. @type {Place["write"]} */
+  function copyToLocal(save, objects) {
+    try {
+      const before = LocalPlace.root();
+      LocalPlace.write(save, objects);
+      return !before && LocalPlace.root() !== "";
+    } catch {
+      return false;
+    }
+  }
+
   Bridge.provide("storage.write", async (call, { blobs }) => {
-    const { place, ids = [], sizes = [], root = "", frees = false, urgent = 0, optional = false } = call;
+    const { place, ids = [], sizes = [], root = "", frees = false, urgent = 0, optional = false, small = 0 } = call;
     let at = 0;
     const objects = sizes.map((/** @type {number} */ size) => blobs[0].subarray(at, (at += size)));
     persist();
-    return { value: await places[place].write({ ids, root, frees, urgent, optional }, objects) };
+    const fits = await places[place].write({ ids, root, frees, urgent, optional }, objects);
+    if (!fits || !call.copy) return { value: { fits } };
+    const anew = copyToLocal({ ids: ids.slice(0, small), root, frees: false, urgent, optional: true }, objects);
+    return { value: { fits, anew: (root !== "" && DatabasePlace.wasClosed()) || anew } };
   });
 
   Bridge.provide("storage.erase", async () => {

@@ -72,13 +72,13 @@ export class Job {
     const step = ++this.#step;
     const path = `dir${pick(`folder ${step}`, 3)}/file${pick(`file ${step}`, 8)}.txt`;
     const content = noise(step, [20, 300, 4000][pick(`size ${step}`, 3)]).toString("hex");
-    [this.#pending, this.#told] = [{ [path]: content }, messages];
+    [this.#pending, this.#told] = [{ [path]: content }, messages.slice(0, -1)];
     return { text: `Step ${step}.`, ...call("write", { path, content }) };
   }
 
   /**
    * After a fault: each confirmed file is there, the one under way is whole or absent, and the next request
-   * starts with every message that the model had been sent.
+   * starts with the conversation up to the call that made the last confirmed one.
    */
   async verify(tab) {
     const found = await readAll(tab);
@@ -90,9 +90,6 @@ export class Job {
     assert.deepEqual(found, this.#files);
     await assertSound(tab);
     const gist = (messages) => messages.map(({ role, text, calls }) => ({ role, text, calls }));
-    const [before, now] = [gist(this.#told), gist(tab.model.last.messages).slice(0, this.#told.length)];
-    // Neighbouring lines of the user are sent as one.
-    now.at(-1).text = now.at(-1).text.slice(0, before.at(-1).text.length);
-    assert.deepEqual(now, before);
+    assert.deepEqual(gist(tab.model.last.messages.slice(0, this.#told.length)), gist(this.#told));
   }
 }

@@ -12,6 +12,7 @@ const DatabasePlace = (() => {
   /** The bytes that a filler holds, for a save that deletes to use when the database is full. */
   const RESERVE = 1 << 18;
   let reserved = false;
+  let closed = false;
 
   /** The browser may close a connection, as when site data is cleared; the next use then opens another. */
   function connect() {
@@ -23,7 +24,7 @@ const DatabasePlace = (() => {
         const db = request.result;
         db.onclose = db.onversionchange = () => {
           db.close();
-          connection = null;
+          [connection, reserved, closed] = [null, false, true];
         };
         resolve(db);
       };
@@ -124,6 +125,12 @@ const DatabasePlace = (() => {
   return {
     open,
     write,
+    /** Reports whether the browser has closed the connection, and so may have emptied the place, since the last call. */
+    wasClosed() {
+      const was = closed;
+      closed = false;
+      return was;
+    },
     root: async () => String((await transact("readonly", ({ meta }) => meta.get("root"))).result ?? ""),
     list: async () => (await transact("readonly", ({ objects }) => objects.getAllKeys())).result.map(String),
     /** @param {string[]} ids */

@@ -16,7 +16,7 @@ async function bareFetch({ baseUrl }, requests) {
       const events = (rest + piece).split("\n\n");
       rest = events.pop();
       for (const event of events.filter((text) => text !== "data: [DONE]")) {
-        const { content = "", tool_calls = [] } = JSON.parse(event.slice("data: ".length)).choices[0].delta;
+        const { content = "", tool_calls = [] } = JSON.parse(event.slice("data: ".length)).choices[0]?.delta ?? {};
         message.text += content;
         message.calls.push(...tool_calls);
       }

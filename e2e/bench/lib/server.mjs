@@ -12,7 +12,7 @@ function chunk(delta, finish_reason = null) {
   return `data: ${JSON.stringify({ id: "chatcmpl-1", object: "chat.completion.chunk", model: MODEL, choices })}\n\n`;
 }
 
-const stream = (deltas, reason) => `${deltas.map((delta) => chunk(delta)).join("")}${chunk({}, reason)}data: [DONE]\n\n`;
+const stream = (deltas, reason) => `${deltas.map((delta) => chunk(delta)).join("")}${chunk({}, reason)}`;
 
 /** A reply of these pieces of text. */
 export function says(pieces) {
@@ -44,7 +44,9 @@ export async function startServer() {
     } else if (request.method === "GET") {
       response.writeHead(200, CORS).end(JSON.stringify({ data: [{ id: MODEL, max_model_len: 1_000_000 }] }));
     } else {
-      response.writeHead(200, { ...CORS, "Content-Type": "text/event-stream" }).end(model.answer(body));
+      const usage = { prompt_tokens: body.length >> 2, completion_tokens: 40 };
+      const ending = `data: ${JSON.stringify({ choices: [], usage })}\n\ndata: [DONE]\n\n`;
+      response.writeHead(200, { ...CORS, "Content-Type": "text/event-stream" }).end(model.answer(body) + ending);
     }
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");

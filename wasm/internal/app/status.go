@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"buttercup/wasm/internal/agent"
@@ -83,9 +84,21 @@ func (s *session) spend(u llm.Usage) {
 // measure shows how full the window would be if a request were sent now.
 func (s *session) measure() {
 	tokens := 0
-	if c, err := compact.Load(s.ws); err == nil && len(c.Messages) > 0 {
+	if c, err := s.recentContext(); err == nil && len(c.Messages) > 0 {
 		step := s.outline(s.window(), s.readBrief())
 		tokens = c.Tokens(compact.Overhead(step.Request))
 	}
 	s.setStatus(func(st *event.Status) { st.Context = tokens })
+}
+
+// recentContext is enough of the context to tell its size. Where the server has counted the tokens
+// lately, that is one page of messages, so that a long conversation opens as fast as a short one.
+func (s *session) recentContext() (compact.Context, error) {
+	end := s.ws.Len()
+	recent, err := s.ws.Messages(max(end-pageSize, 0), end)
+	counted := slices.ContainsFunc(recent, func(m llm.Message) bool { return m.Usage.Input > 0 })
+	if !counted || slices.ContainsFunc(recent, func(m llm.Message) bool { return m.Kind == llm.Summary }) {
+		return compact.Load(s.ws)
+	}
+	return compact.Context{Messages: recent}, err
 }

@@ -11,7 +11,7 @@ import (
 func FuzzCodec(f *testing.F) {
 	f.Add([]byte{}, uint8(0), false, []byte{0, 0})
 	f.Add([]byte("short"), uint8(2), true, []byte{0xff, 0xff, 0xff, 0xff, 0x0f})
-	f.Add(bytes.Repeat([]byte("long enough to deflate "), 20), uint8(1), false, []byte{0, 0, 0, 1})
+	f.Add(bytes.Repeat([]byte("long enough to deflate "), 40), uint8(1), false, []byte{0, 0, 0, 1})
 	packer := deflater{}
 	f.Fuzz(func(t *testing.T, data []byte, links uint8, bulky bool, damage []byte) {
 		want := Object{Data: append([]byte{}, data...), Bulky: bulky}

@@ -87,8 +87,8 @@ func name(o Object, plain []byte) ID {
 }
 
 const (
-	// Below minDeflate, setting up the compressor costs more than it saves.
-	minDeflate = 192
+	// Below minDeflate bytes of data, setting up the compressor costs more than it saves. Links never deflate.
+	minDeflate = 512
 	// maxRatio is the most that deflate can achieve, so a size beyond it is damage.
 	maxRatio = 1032
 	// sample is how much of a bulky object is tried first: pictures and archives do not deflate.
@@ -101,7 +101,7 @@ type deflater map[int]*flate.Writer
 
 func (d deflater) pack(raw []byte, bulky bool) []byte {
 	plain := raw[1:]
-	if len(plain) < minDeflate {
+	if links, _ := binary.Uvarint(plain); len(plain)-int(links)*len(ID{}) < minDeflate {
 		return raw
 	}
 	if bulky && len(plain) > 4*sample && d.deflate(plain[len(plain)/2:][:sample], bulky) == nil {

@@ -45,6 +45,8 @@ type pageBackend struct {
 	page            bridge.Page
 	local, database *place
 	places          []*place
+	// missed is set while IndexedDB refuses saves, and behind once a place that lacks objects could take them.
+	missed, behind bool
 }
 
 func (b *pageBackend) Roots(ctx context.Context) (roots []string, err error) {
@@ -66,21 +68,31 @@ func (b *pageBackend) Read(ctx context.Context, place int, ids []ID) ([][]byte, 
 func (b *pageBackend) Save(ctx context.Context, save Save) error {
 	err := ErrFull
 	if b.database != nil {
-		if err = b.database.writeInPieces(ctx, save); errors.Is(err, ErrFull) {
+		if err = b.saveToBoth(ctx, save); errors.Is(err, ErrFull) {
 			b.dropCache(ctx)
-			err = b.database.writeInPieces(ctx, save)
+			err = b.saveToBoth(ctx, save)
 		}
 	}
-	switch {
-	case b.local == nil:
-		return err
-	case err == nil:
-		_ = b.copyToLocal(ctx, save) // the save stands; collection makes up for what is left out
-		return nil
-	case save.size() > localBytes:
+	if err == nil || b.local == nil || save.size() > localBytes {
 		return err
 	}
-	return b.local.write(ctx, placeCall{IDs: save.IDs, Root: save.Root, Frees: save.Frees}, save.Packed)
+	_, err = b.local.write(ctx, placeCall{}, save)
+	b.missed = b.missed || err == nil
+	return err
+}
+
+func (b *pageBackend) saveToBoth(ctx context.Context, save Save) error {
+	anew, err := b.database.writeInPieces(ctx, placeCall{Copy: b.local != nil}, save)
+	if err == nil {
+		b.behind, b.missed = b.missed || anew, false
+	}
+	return err
+}
+
+// fellBehind reports whether the last save found a place in need of a refill.
+func (b *pageBackend) fellBehind() (behind bool) {
+	behind, b.behind = b.behind, false
+	return behind
 }
 
 // dropCache may fail: all that comes of it is less room.
@@ -88,23 +100,6 @@ func (b *pageBackend) dropCache(ctx context.Context) {
 	if b.database != nil {
 		_, _ = bridge.Ask[any](ctx, b.page, "storage.cacheClear", nil)
 	}
-}
-
-// copyToLocal puts folders and logs before contents: one of them lost hides all that it links to.
-func (b *pageBackend) copyToLocal(ctx context.Context, save Save) error {
-	call := placeCall{Root: save.Root, Optional: true}
-	var packed [][]byte
-	room := localBytes
-	for _, linked := range []bool{true, false} {
-		call.Urgent = len(call.IDs)
-		for i, id := range save.IDs {
-			if id.linked() == linked && !id.Bulky() && room > 0 {
-				room -= len(save.Packed[i])
-				call.IDs, packed = append(call.IDs, id), append(packed, save.Packed[i])
-			}
-		}
-	}
-	return b.local.write(ctx, call, packed)
 }
 
 func (b *pageBackend) Sweep(ctx context.Context, keep []ID) error {
@@ -160,12 +155,7 @@ func (b *pageBackend) refill(ctx context.Context, from, to *place, ids []ID) err
 				found.IDs, found.Packed = append(found.IDs, some[i]), append(found.Packed, data)
 			}
 		}
-		if to == b.local {
-			err = b.copyToLocal(ctx, found)
-		} else {
-			err = to.write(ctx, placeCall{IDs: found.IDs}, found.Packed)
-		}
-		if err != nil {
+		if _, err := to.write(ctx, placeCall{Optional: to == b.local}, found); err != nil {
 			return err
 		}
 	}

@@ -27,6 +27,16 @@ type placeCall struct {
 	Urgent int  `json:"urgent,omitempty"`
 	// Optional has objects that do not fit left out; otherwise nothing is written.
 	Optional bool `json:"optional,omitempty"`
+	// Copy, once the write has succeeded, offers localStorage the root and the first Small objects, as optional.
+	Copy  bool `json:"copy,omitempty"`
+	Small int  `json:"small,omitempty"`
+}
+
+// written is the page's answer to a write.
+type written struct {
+	Fits bool
+	// Anew says that a place had been emptied, and so lacks what earlier saves put there.
+	Anew bool
 }
 
 func (p place) root(ctx context.Context) (string, error) {
@@ -65,29 +75,44 @@ func (p place) read(ctx context.Context, ids []ID) ([][]byte, error) {
 	return packed, nil
 }
 
-// write returns ErrFull if anything did not fit.
-func (p place) write(ctx context.Context, call placeCall, packed [][]byte) error {
-	call.Place = p.name
-	for _, data := range packed {
-		call.Sizes = append(call.Sizes, len(data))
+// write returns ErrFull if anything did not fit. It puts folders and logs before
+// contents, because one of them lost hides all that it links to, and bulky objects last.
+func (p place) write(ctx context.Context, call placeCall, save Save) (anew bool, err error) {
+	call.Place, call.Root, call.Frees = p.name, save.Root, save.Frees
+	blob := make([]byte, 0, save.size())
+	take := func(wanted func(ID) bool) int {
+		for i, id := range save.IDs {
+			if wanted(id) {
+				call.IDs, call.Sizes = append(call.IDs, id), append(call.Sizes, len(save.Packed[i]))
+				blob = append(blob, save.Packed[i]...)
+			}
+		}
+		return len(call.IDs)
 	}
-	return fitted(bridge.Ask[bool](ctx, p.page, "storage.write", call, bytes.Join(packed, nil)))
+	if linked := take(func(id ID) bool { return !id.Bulky() && id.linked() }); call.Copy || call.Optional {
+		call.Urgent = linked
+	}
+	call.Small = take(func(id ID) bool { return !id.Bulky() && !id.linked() })
+	take(ID.Bulky)
+	answer, err := bridge.Ask[written](ctx, p.page, "storage.write", call, blob)
+	return answer.Anew, fitted(answer.Fits, err)
 }
 
 // writeInPieces bounds the memory that a large save takes. The root goes with the last
 // piece, so a failure leaves nothing but garbage.
-func (p place) writeInPieces(ctx context.Context, save Save) error {
+func (p place) writeInPieces(ctx context.Context, call placeCall, save Save) (anew bool, err error) {
 	const piece = 16 << 20
 	from, size := 0, 0
 	for i, data := range save.Packed {
 		if size += len(data); size > piece && i > from {
-			if err := p.write(ctx, placeCall{IDs: save.IDs[from:i]}, save.Packed[from:i]); err != nil {
-				return err
+			if _, err := p.write(ctx, call, Save{IDs: save.IDs[from:i], Packed: save.Packed[from:i]}); err != nil {
+				return false, err
 			}
 			from, size = i, len(data)
 		}
 	}
-	return p.write(ctx, placeCall{IDs: save.IDs[from:], Root: save.Root, Frees: save.Frees}, save.Packed[from:])
+	save.IDs, save.Packed = save.IDs[from:], save.Packed[from:]
+	return p.write(ctx, call, save)
 }
 
 // fitted turns the page's answer to a write into an error.

@@ -64,6 +64,7 @@ func (s *Store) Commit(ctx context.Context, batch *Batch, data json.RawMessage, 
 	ctx = context.WithoutCancel(ctx)
 	s.saving.Lock()
 	defer s.saving.Unlock()
+	first := s.root.Data == nil
 	if s.erased {
 		return errors.New("everything was erased; reload the page")
 	}
@@ -86,6 +87,9 @@ func (s *Store) Commit(ctx context.Context, batch *Batch, data json.RawMessage, 
 	for id, raw := range batch.raw {
 		object, _ := parsePlain(raw[1:], id.Bulky())
 		s.cache.put(id, cached{object: object})
+	}
+	if b, ok := s.backend.(interface{ fellBehind() bool }); ok && b.fellBehind() && !first {
+		s.root.Debt = s.creditLimit()
 	}
 	if s.root.Debt >= s.creditLimit() && s.collect(ctx) != nil {
 		s.root.Debt = 1 // the save stands; collection is tried again when it is next due

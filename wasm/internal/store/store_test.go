@@ -116,6 +116,30 @@ func TestHighestGenerationWinsAndTheOtherPlaceIsRefilled(t *testing.T) {
 	}
 }
 
+func TestAPlaceThatFallsBehindWhileThePageRunsIsRefilled(t *testing.T) {
+	refuse := func(_, place string) error { return map[string]error{"database": errors.New("out of order")}[place] }
+	for name, fault := range map[string]func(*storetest.Page){
+		"localStorage is cleared":  func(page *storetest.Page) { page.Local.Clear() },
+		"IndexedDB is cleared":     func(page *storetest.Page) { page.Database.Clear() },
+		"IndexedDB refuses a save": func(page *storetest.Page) { page.Fault = refuse },
+	} {
+		page := storetest.NewPage()
+		s := open(t, page)
+		kept := mustSave(t, s, text("first"))
+		fault(page)
+		for _, next := range []string{"second", "third"} {
+			var batch store.Batch
+			kept = append(kept, batch.Put(text(next)))
+			list := batch.Put(store.Object{Links: kept})
+			require.NoError(t, s.Commit(t.Context(), &batch, fmt.Appendf(nil, "%q", list), []store.ID{list}))
+			page.Fault = nil
+		}
+		for _, alone := range []*storetest.Page{{Local: page.Local}, {Database: page.Database}} {
+			require.Equal(t, []string{"first", "second", "third"}, saved(t, alone), name)
+		}
+	}
+}
+
 func TestACorruptCopyIsPassedOver(t *testing.T) {
 	page := storetest.NewPage()
 	long := strings.Repeat("compressible ", 100)
@@ -215,7 +239,10 @@ func TestALargeSaveGoesInPiecesAndItsRootLast(t *testing.T) {
 	a, b := noise(9<<20), noise(9<<20+1)
 	a.Bulky, b.Bulky = true, true
 	writes := 0
-	page.Fault = func(string, string) error {
+	page.Fault = func(_, place string) error {
+		if place == "local" {
+			return nil
+		}
 		if writes++; writes == 2 {
 			return errors.New("out of order")
 		}

@@ -28,6 +28,8 @@ type Live struct {
 
 // stream is one item of a reply that is arriving.
 type stream struct {
+	kind     llm.DeltaType
+	call     int
 	item     event.Item
 	text     strings.Builder
 	sent     int // how much of text has been drawn
@@ -59,6 +61,11 @@ func (l *Live) Write(d llm.Delta) {
 }
 
 func (l *Live) streamFor(d llm.Delta) *stream {
+	for _, s := range l.streams {
+		if s.kind == d.Type && s.call == d.Call {
+			return s
+		}
+	}
 	item := event.Item{ID: l.id + ".assistant", Kind: "assistant", Streaming: true}
 	switch d.Type {
 	case llm.ReasoningDelta:
@@ -66,12 +73,7 @@ func (l *Live) streamFor(d llm.Delta) *stream {
 	case llm.CallDelta:
 		item = event.Item{ID: callID(l.id, d.Call), Kind: "tool", Card: &event.Card{Name: d.Name, State: "streaming"}}
 	}
-	for _, s := range l.streams {
-		if s.item.ID == item.ID {
-			return s
-		}
-	}
-	s := &stream{item: item}
+	s := &stream{kind: d.Type, call: d.Call, item: item}
 	l.streams = append(l.streams, s)
 	l.emit(item)
 	return s

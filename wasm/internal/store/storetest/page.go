@@ -61,7 +61,8 @@ type call struct {
 	IDs             []string
 	Sizes           []int
 	Frees, Optional bool
-	Urgent          int
+	Copy            bool
+	Urgent, Small   int
 }
 
 // Call implements bridge.Page.
@@ -117,9 +118,24 @@ func (p *Page) onPlace(name string, c call, blobs [][]byte) (bridge.Payload, err
 		return bridge.Pack(sizes, joined)
 	case "storage.write":
 		p.Traffic.BytesWritten += len(blobs[0]) + len(c.Root)
-		return bridge.Pack(place.write(c, blobs[0]))
+		return bridge.Pack(p.write(place, c, blobs[0]))
 	}
 	return bridge.Payload{}, fmt.Errorf("the page provides no %s", name)
+}
+
+func (p *Page) write(place *Place, c call, blob []byte) (answer struct{ Fits, Anew bool }) {
+	answer.Anew = place.Root == ""
+	own := c
+	if c.Copy {
+		own.Urgent = 0
+	}
+	answer.Fits = place.write(own, blob)
+	if answer.Fits && c.Copy && (p.Fault == nil || p.Fault("storage.write", "local") == nil) {
+		answer.Anew = answer.Anew || p.Local.Root == ""
+		c.IDs, c.Optional, c.Frees = c.IDs[:c.Small], true, false
+		p.Local.write(c, blob)
+	}
+	return answer
 }
 
 func (p *Place) write(c call, blob []byte) (fits bool) {
