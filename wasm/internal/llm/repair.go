@@ -146,12 +146,17 @@ func safeArgs(call Call) json.RawMessage {
 	if call.Broken != "" || json.Compact(&compact, call.Args) != nil || compact.Bytes()[0] != '{' {
 		return json.RawMessage("{}")
 	}
-	if !bytes.Contains(compact.Bytes(), []byte(`\u`)) {
-		return compact.Bytes()
+	return Unescaped(compact.Bytes())
+}
+
+// Unescaped undoes the escapes that Go's JSON encoder gives to the characters of HTML.
+func Unescaped(value json.RawMessage) json.RawMessage {
+	if !bytes.Contains(value, []byte(`\u`)) {
+		return value
 	}
 	unescape := strings.NewReplacer(
 		`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u2028`, "\u2028", `\u2029`, "\u2029")
-	return json.RawMessage(unescape.Replace(compact.String()))
+	return json.RawMessage(unescape.Replace(string(value)))
 }
 
 func answerTo(call Call, logged Result) Part {

@@ -9,11 +9,18 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func TestNoBlankIsKeptAfterALineContinuation(t *testing.T) {
+	out, err := Edit{Old: "make\nend", New: "make \\\nend"}.Apply("make  \nend\n")
+	require.NoError(t, err)
+	require.Equal(t, "make \\\nend\n", out.Text)
+}
+
 // FuzzNearMatch quotes lines as a model would, with any mix of its usual slips,
 // and changes one word. That word must be all that changes in the file.
 func FuzzNearMatch(f *testing.F) {
 	for slips := range uint8(32) {
 		f.Add("if (a) {  \n\t\tsay(“it’s”)\n\n\t} ", " — $& \t\n\tend", slips)
+		f.Add("0", " \n", slips)
 	}
 	f.Fuzz(func(t *testing.T, before, after string, slips uint8) {
 		if around := before + "|" + after; !utf8.ValidString(around) || strings.ContainsAny(around, "\r\ufeffQ") {

@@ -23,7 +23,7 @@ var edits = []struct{ name, text, old, new, want string }{
 	{"mixed endings", "a\nb\r\nc\r\nd\n", "b\nc", "b\nx\nc", "a\nb\r\nx\r\nc\r\nd\n"},
 	{"BOM quoted", "a\n", "\ufeffa", "\ufeffb", "b\n"},
 	{"BOM kept", "\ufeff  a\n", "\ta", "\tb", "\ufeff  b\n"},
-	{"trailing blanks", "z  \na  \nb\t\nc \n", "a\nb\nc", "a\nx\nc", "z  \na  \nx\nc \n"},
+	{"trailing blanks", "z  \na  \nb\t\nc \n", "a\nb\nc", "a\nx\nc", "z  \na  \nx\t\nc \n"},
 	{"blanks the file lacks", "a\nb\n", "a \nb ", "a \nc", "a\nc\n"},
 	{"look-alikes", "“Hi” — it’s\u00a05 “pm”\n", `"Hi" - it's 5 "pm"`, `"Hi" - it's 6 "pm"`, "“Hi” — it’s\u00a06 “pm”\n"},
 	{"spaces for tabs", "f {\n\tif a {\n\t\tb\n\t}\n}\n", "    if a {\n        b\n    }", "    if a {\n        if c {\n            b\n        }\n    }",

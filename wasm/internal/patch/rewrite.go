@@ -115,9 +115,10 @@ func indentStep(text string) string {
 
 // keepEnds returns wanted, spelt as in have for as long as it agrees with old at either end.
 func keepEnds(have, old, wanted string) string {
-	blanks := ""
-	if last, ending := lineEnd(old); last != utf8.RuneError && strings.HasSuffix(wanted, string(last)+ending) {
-		_, blanks = lineEnd(have) // the end of the line is not being changed, so blanks that the quote lacks stay
+	// Blanks at the end that the quote lacks stay, except where they would undo a line continuation.
+	blanks, ending := "", trailing(old)
+	if ending != old && ending != wanted && ending == trailing(wanted) && !strings.HasSuffix(wanted, `\`+ending) {
+		blanks = trailing(have)
 		have, old, wanted = strings.TrimSuffix(have, blanks), strings.TrimSuffix(old, ending), strings.TrimSuffix(wanted, ending)
 	}
 	head := agree(&have, &old, &wanted, utf8.DecodeRuneInString, func(s string, n int) string { return s[n:] })
@@ -126,12 +127,7 @@ func keepEnds(have, old, wanted string) string {
 	return string(head) + wanted + string(tail) + blanks
 }
 
-// lineEnd returns the last visible character of a text, and the blanks after it.
-func lineEnd(text string) (last rune, blanks string) {
-	body := strings.TrimRightFunc(text, unicode.IsSpace)
-	last, _ = utf8.DecodeLastRuneInString(body)
-	return last, text[len(body):]
-}
+func trailing(text string) string { return text[len(strings.TrimRightFunc(text, unicode.IsSpace)):] }
 
 // agree takes characters off one end of all three texts while they match, and returns those of have.
 func agree(have, old, wanted *string, peek func(string) (rune, int), drop func(string, int) string) (kept []rune) {
