@@ -13,7 +13,7 @@ import (
 	"buttercup/wasm/internal/toolchain"
 )
 
-func buildProgram(t *testing.T) string {
+func buildProgram(t testing.TB) string {
 	out := filepath.Join(t.TempDir(), "p.wasm")
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", out, "./testdata/program")
 	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")

@@ -148,15 +148,12 @@ func (m madeTool) tool(shell *Shell, runner sandbox.Runner) tool.Tool {
 		Name: m.Name, Description: m.Description, Gate: tool.Execute,
 		// The user who approves a call sees the code that it runs, which the agent may have changed since the last.
 		Show: func(args json.RawMessage) (llm.Display, error) {
-			code := m.program
+			var source string
+			var err error
 			if extension(m.program) != ".wasm" {
-				text, err := problem.ReadText(shell.Workspace.FS, m.program)
-				if err != nil {
-					return llm.Display{Title: string(args)}, err
-				}
-				code += ":\n" + text
+				source, err = problem.ReadText(shell.Workspace.FS, m.program)
 			}
-			return llm.Display{Title: string(args), Code: code}, nil
+			return llm.Display{Title: string(args), Code: strings.TrimSpace(m.program + " " + string(args) + "\n\n" + source)}, err
 		},
 		Run: func(ctx context.Context, args json.RawMessage) (tool.Result, error) {
 			if extension(m.program) == ".js" {

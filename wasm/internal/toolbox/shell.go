@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/patch"
 	"buttercup/wasm/internal/tool"
 	"buttercup/wasm/internal/toolchain"
 	"buttercup/wasm/internal/vfs"
@@ -17,9 +16,8 @@ import (
 
 const (
 	shellTime = 30 * time.Second
-	// Of a script's changes, so many are named to the model, and so many bytes are compared for the user.
+	// namedChanges is how many of a script's changes its result names.
 	namedChanges = 12
-	diffedBytes  = 256 << 10
 )
 
 // Shell runs scripts in the toolchain, and saves what each changed as one save or not at all.
@@ -42,7 +40,7 @@ func (s *Shell) Tool() tool.Tool {
 	return tool.New(tool.Def[shellInput]{
 		Name: "shell",
 		Description: "Run a bash command on the workspace's files. It has the usual file and text commands, sed and jq, " +
-			"and runs .wasm files. No network, git, node or python. Each call starts afresh in /, the workspace.",
+			"and runs .wasm files. No network, awk, git, node or python. Each call starts afresh in /, the workspace.",
 		Gate: tool.Execute,
 		Show: func(in shellInput) (llm.Display, error) {
 			first, _, _ := strings.Cut(strings.TrimSpace(in.Command), "\n")
@@ -78,14 +76,11 @@ func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Resul
 	s.emptyFolders = ended.EmptyFolders
 	s.mu.Unlock()
 
-	after := s.Workspace.FS.Tree()
-	diff, _ := vfs.Diff(before, after) // the save is made; what can be compared is enough to report it
+	diff, _ := vfs.Diff(before, s.Workspace.FS.Tree()) // the save is made; what can be compared is enough to report it
 	if len(diff) > 0 {
 		summary, notes = summary+", "+counted(len(diff), "file", "files")+" changed", append(notes, namedDifferences(diff))
 	}
-	result := shellResult(ended.Output, summary, ended.Status != 0, notes...)
-	result.Display.Diff = textDifferences(before, after, diff)
-	return result, nil
+	return shellResult(ended.Output, summary, ended.Status != 0, notes...), nil
 }
 
 // shellResult puts the notes first, where the cutting of a long output cannot take them.
@@ -133,30 +128,4 @@ func namedDifferences(diff []vfs.Difference) string {
 		names = append(names, fmt.Sprint("and ", more, " more"))
 	}
 	return "Saved: " + strings.Join(names, ", ") + "."
-}
-
-// textDifferences is a unified diff of the first changed files that are text and not too large.
-func textDifferences(before, after vfs.Tree, diff []vfs.Difference) string {
-	room := int64(diffedBytes)
-	text := func(tree vfs.Tree, name string) (string, bool) {
-		info, err := tree.Stat(name)
-		if err != nil || info.IsDir() {
-			return "", true
-		}
-		if info.Size() > room {
-			return "", false
-		}
-		room -= info.Size()
-		data, unread := fs.ReadFile(tree, name)
-		text, notText := vfs.Text(data)
-		return text, unread == nil && notText == nil
-	}
-	var all strings.Builder
-	for _, d := range diff[:min(len(diff), namedChanges)] {
-		old, hasOld := text(before, d.Path)
-		if now, hasNow := text(after, d.Path); hasOld && hasNow {
-			all.WriteString(patch.Diff(d.Path, old, now).Diff)
-		}
-	}
-	return all.String()
 }

@@ -54,7 +54,6 @@ func TestTheShellReportsItsStatusAndWhatItSaved(t *testing.T) {
 	result := runIn(t, shell, "echo 2 > a; cp a d/b; echo said; exit 3")
 	assert.Equal(t, "[Exit status 3. Saved: modified a, added d/b.]\nsaid", result.Text)
 	assert.True(t, result.Failed)
-	assert.Contains(t, result.Display.Diff, "-1\n+2\n")
 	assert.Contains(t, runIn(t, shell, "touch f{1..20}").Text, ", and 8 more.]")
 }
 

@@ -106,7 +106,7 @@ func (d *differ) files(a, b string) {
 		}
 	}
 	old, now := slices.Collect(strings.Lines(texts[0])), slices.Collect(strings.Lines(texts[1]))
-	edits := lcs.DiffLines(d.comparable(old), d.comparable(now))
+	edits := editsBetween(d.comparable(old), d.comparable(now))
 	switch {
 	case len(edits) == 0 && *d.identical:
 		d.printf("Files %s and %s are identical\n", a, b)
@@ -127,6 +127,21 @@ func (d *differ) files(a, b string) {
 		d.print("--- ", labels[0], "\n+++ ", labels[1], "\n")
 		d.unified(old, now, edits)
 	}
+}
+
+// editsBetween puts lines that were only added or only removed as low as they can go, as GNU's diff does.
+func editsBetween(old, now []string) []lcs.Diff {
+	edits := lcs.DiffLines(old, now)
+	for i := range slices.Backward(edits) {
+		e, limit := &edits[i], len(old)
+		if i+1 < len(edits) {
+			limit = edits[i+1].Start - 1
+		}
+		for e.End < limit && (e.Start == e.End && now[e.ReplStart] == now[e.ReplEnd] || e.ReplStart == e.ReplEnd && old[e.Start] == old[e.End]) {
+			e.Start, e.End, e.ReplStart, e.ReplEnd = e.Start+1, e.End+1, e.ReplStart+1, e.ReplEnd+1
+		}
+	}
+	return edits
 }
 
 var spaces = regexp.MustCompile(`\s+`)

@@ -147,7 +147,7 @@ func (c *call) convert(parts []string, next func() string) (text string, ended b
 	case "d", "i":
 		return fmt.Sprintf(spec+"d", c.integer(next())), false, nil
 	case "u", "x", "X", "o":
-		return fmt.Sprintf(spec+strings.Replace(verb, "u", "d", 1), uint64(c.integer(next()))), false, nil
+		return fmt.Sprintf(strings.NewReplacer("+", "", " ", "", "u", "d").Replace(spec+verb), uint64(c.integer(next()))), false, nil
 	case "f", "F", "e", "E", "g", "G":
 		return fmt.Sprintf(spec+verb, c.float(next())), false, nil
 	case "s":

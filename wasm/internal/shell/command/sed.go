@@ -168,6 +168,9 @@ func (s *sed) run(lines iter.Seq[string]) {
 	var stop func()
 	s.next, stop = iter.Pull(lines)
 	defer stop()
+	for _, in := range s.program {
+		in.opened, in.open = 0, in.from.isLine() && in.from.line == 0
+	}
 	for s.line = 0; !s.quit && s.advance(); {
 		if s.execute() && !s.quiet {
 			s.emitSpace()

@@ -17,6 +17,8 @@ type address struct {
 	re *regex
 }
 
+func (a *address) isLine() bool { return a != nil && a.kind == 'n' && a.step == 0 }
+
 // An instruction is one command of a sed script.
 type instruction struct {
 	from, to *address
@@ -32,7 +34,7 @@ type instruction struct {
 	file            string
 	letters         *strings.Replacer
 
-	// While a range is open, opened is the line that began it.
+	// opened is the line that last began the range.
 	opened int
 	open   bool
 }
@@ -105,7 +107,7 @@ func (p *sedParser) instruction() *instruction {
 			p.fail("unexpected ,")
 		}
 	}
-	if in.open = in.from != nil && in.from.kind == 'n' && in.from.line == 0 && in.from.step == 0; in.open && (in.to == nil || in.to.kind != '/') {
+	if in.from.isLine() && in.from.line == 0 && (in.to == nil || in.to.kind != '/') {
 		p.fail("invalid usage of line address 0")
 	}
 	in.negated = strings.Contains(p.take(`[ \t!]*`), "!")

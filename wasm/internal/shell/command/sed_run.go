@@ -151,7 +151,7 @@ func (s *sed) applies(in *instruction) bool {
 	case in.open && in.to.kind == 'n' && s.line > in.to.line: // its last line was skipped over
 		in.open = false
 		return s.applies(in)
-	case !in.open && !s.picks(in.from):
+	case !in.open && !s.begins(in):
 		return false
 	case !in.open:
 		if in.open, in.opened = true, s.line; in.to.kind == '/' {
@@ -167,6 +167,12 @@ func (s *sed) applies(in *instruction) bool {
 		in.open = !s.picks(in.to)
 	}
 	return true
+}
+
+// begins also holds where a range's first line never came this far, as in 2d;2,4p.
+func (s *sed) begins(in *instruction) bool {
+	missed := in.from.isLine() && in.opened == 0 && 0 < in.from.line && in.from.line < s.line
+	return missed && (in.to.kind != 'n' || s.line <= in.to.line) || s.picks(in.from)
 }
 
 func (s *sed) picks(a *address) bool {
