@@ -13,11 +13,13 @@ type shellState struct {
 	shell *toolbox.Shell
 }
 
-func (s *session) newShell() *toolbox.Shell {
-	return &toolbox.Shell{Workspace: s.toolWorkspace(), Toolchain: s.toolchain}
+// sharedShell serves the shell tool and the made tools, so that each sees the folders that another left empty.
+func (s *session) sharedShell() *toolbox.Shell {
+	s.shell.once.Do(func() { s.shell.shell = &toolbox.Shell{Workspace: s.toolWorkspace(), Toolchain: s.toolchain} })
+	return s.shell.shell
 }
 
-func (s *session) shellTools() []tool.Tool { return []tool.Tool{s.newShell().Tool()} }
+func (s *session) shellTools() []tool.Tool { return []tool.Tool{s.sharedShell().Tool()} }
 
 // madeTools reads the tools in .buttercup/tools, and says what is wrong with those that it leaves out.
-func (s *session) madeTools() ([]tool.Tool, []error) { return toolbox.Made(s.newShell(), s.runner()) }
+func (s *session) madeTools() ([]tool.Tool, []error) { return toolbox.Made(s.sharedShell(), s.runner()) }

@@ -101,9 +101,10 @@ func trap(ctx context.Context, p command.Process) error {
 	}
 	var events []string
 	for _, event := range args[1:] {
-		if event == "0" || event == "EXIT" {
+		switch event {
+		case "0", "EXIT":
 			events = append(events, "EXIT")
-		} else if event == "ERR" {
+		case "ERR":
 			events = append(events, event)
 		}
 	}

@@ -1,0 +1,47 @@
+// What a shell command and a WASI program take in the tab. Run `make` first.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { closeAll, open, ROOT } from "../lib/browser.mjs";
+import { call } from "../lib/model.mjs";
+
+const RUNS = 3;
+/** A model takes at least this long between two calls, and the spare toolchain starts meanwhile. */
+const THINKING_MS = 3000;
+
+function buildProgram() {
+  const folder = mkdtempSync(join(tmpdir(), "buttercup-bench-"));
+  const args = ["build", "-buildvcs=false", "-o", join(folder, "p.wasm"), "./wasm/internal/shell/testdata/program"];
+  execFileSync("go", args, { cwd: ROOT, env: { ...process.env, GOOS: "wasip1", GOARCH: "wasm" } });
+  const program = new Uint8Array(readFileSync(join(folder, "p.wasm")));
+  rmSync(folder, { recursive: true });
+  return program;
+}
+
+/** The time from the model's call to the arrival of its result, and that result. */
+async function time(tab, command) {
+  let start, took, result;
+  await sleep(THINKING_MS);
+  await tab.send("Run it", [
+    () => ((start = performance.now()), call("shell", { command, timeout_ms: 600_000 })),
+    ({ results }) => ((took = performance.now() - start), ([result] = results), "Done."),
+  ]);
+  assert.ok(!result.isError, result.text);
+  return { took, text: result.text };
+}
+
+const tab = await open({ provider: "openai" });
+const source = Array.from({ length: 1000 }, (_, n) => [`src/${n % 20}/${n}.js`, `let a${n};\n`.repeat(200)]);
+await tab.write({ "p.wasm": buildProgram(), ...Object.fromEntries(source) });
+await time(tab, "true");
+for (const command of ["true", "grep -rl a999 src", "seq 100000 | sort -rn | head -1", "./p.wasm hash 1024"]) {
+  const runs = [];
+  while (runs.length < RUNS) runs.push(await time(tab, command));
+  const { took, text } = runs.toSorted((a, b) => a.took - b.took)[RUNS >> 1];
+  console.log(`${command}: ${Math.round(took)} ms (${text})`);
+}
+console.log(`The program prints a hash and its own microseconds. Load average: ${loadavg()[0].toFixed(1)}`);
+await closeAll();
