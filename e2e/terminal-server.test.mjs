@@ -125,6 +125,16 @@ test("a message for the server goes to its sender's model, and stop ends it and 
   );
 });
 
+test("a message that the server cannot send is kept, and log says why", async (t) => {
+  const term = await terminal(t);
+  term.model.down = true;
+  const id = await term.ok("chat", "--no-wait", "Precious words");
+  const kept = await until(() => fs.readdirSync(term.record(id, "inbox")).find((name) => /undelivered/.test(name)));
+  assert.match(fs.readFileSync(term.record(id, `inbox/${kept}`), "utf8"), /Precious words/);
+  assert.match((await term.run("log")).err, /^The last line failed: Nothing answers at/);
+  await until(async () => !(await term.serverRuns()));
+});
+
 test("50 seeded kills lose no finished step", async (t) => {
   const term = await terminal(t, "anthropic");
   await term.ok("new", "s");
@@ -135,22 +145,20 @@ test("50 seeded kills lose no finished step", async (t) => {
   let made = 0;
   // A step is finished once the model has been sent its result.
   const hear = ({ messages }) => {
-    for (const { role, text } of messages) if (role === "tool" && !text.startsWith("Error")) finished.add(text);
+    for (const { role, text } of messages) if (role === "tool" && !text.includes("interrupted")) finished.add(text);
   };
   for (let kill = 0; kill < 50; kill++) {
     const [reached, resolve] = latch();
-    let steps = kill % 5 === 0 ? 0 : 1 + random(3);
-    const began = performance.now();
-    let pace = 40;
+    const steps = kill % 5 === 0 ? 0 : 1 + random(3); // none: it is killed while it opens the session
+    let asked = 0;
     term.model.script((request) => {
       hear(request);
-      pace = Math.min(performance.now() - began, 120) / 3;
-      if (--steps <= 0) resolve();
+      if (++asked === steps) resolve();
       return write(`steps/${++made}.txt`, content(made));
     });
     const job = term.start(["chat", "--session", "s", `Round ${kill}`]);
     if (steps) await Promise.race([reached, job.ended.then(({ err }) => assert.fail(`kill ${kill}: ${err}`))]);
-    await sleep((random(100) / 100) * pace);
+    await sleep(random(steps ? 20 : 60));
     job.kill("SIGKILL");
     await job.ended;
     if (kill % 7 === 3) fs.appendFileSync(term.record("s", "context.jsonl"), '{"role":"assistant","parts":[{"ty');
@@ -167,7 +175,6 @@ test("50 seeded kills lose no finished step", async (t) => {
   for (const name of fs.readdirSync(term.path("s", "steps"))) {
     assert.equal(term.read("s", `steps/${name}`), content(parseInt(name)));
   }
-  assert.deepEqual(fs.readdirSync(term.path("s")), [".buttercup", "steps"]);
   assert.ok(!texts(term.lines("s")).some((text) => text?.startsWith("The user ")), "a kill is not an outside edit");
   assert.equal(term.lines("s", "events.jsonl").at(-1).type, "done");
   assert.match(await term.chat("s", "/storage check"), /Nothing is damaged/);

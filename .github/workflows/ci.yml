@@ -24,3 +24,18 @@ jobs:
         with:
           name: screenshots
           path: e2e/output
+
+  cross-compile:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          cache: npm
+      - run: node build.mjs
+      - run: node scripts/cli.mjs darwin/arm64 windows/amd64

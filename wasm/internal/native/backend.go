@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"time"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -29,12 +31,31 @@ type backend struct {
 }
 
 func openBackend(file, cache string) (*backend, error) {
-	db, err := bolt.Open(file, 0o600, nil)
-	return &backend{db: db, cache: cache}, err
+	b := &backend{cache: cache}
+	return b, guarded(func() (err error) {
+		// The turn keeps others out. Only a process that failed halfway through opening a damaged file still holds its lock.
+		b.db, err = bolt.Open(file, 0o600, &bolt.Options{Timeout: 2 * time.Second})
+		return err
+	})
+}
+
+// guarded turns the way in which bbolt meets a damaged file, a panic or a fault in its map, into an error.
+func guarded(use func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			err = store.ErrDamaged
+		}
+	}()
+	return use()
+}
+
+func transact(begin func(func(*bolt.Tx) error) error, work func(*bolt.Tx) error) error {
+	return guarded(func() error { return begin(work) })
 }
 
 func (b *backend) update(change func(*bolt.Bucket) error) error {
-	return b.db.Update(func(tx *bolt.Tx) error {
+	return transact(b.db.Update, func(tx *bolt.Tx) error {
 		bucket, err := tx.CreateBucketIfNotExists([]byte(bucketName))
 		if err != nil {
 			return err
@@ -45,7 +66,7 @@ func (b *backend) update(change func(*bolt.Bucket) error) error {
 
 // view does nothing before the first save.
 func (b *backend) view(read func(*bolt.Bucket)) error {
-	return b.db.View(func(tx *bolt.Tx) error {
+	return transact(b.db.View, func(tx *bolt.Tx) error {
 		if bucket := tx.Bucket([]byte(bucketName)); bucket != nil {
 			read(bucket)
 		}

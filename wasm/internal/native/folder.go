@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"buttercup/wasm/internal/archive"
 	"buttercup/wasm/internal/vfs"
@@ -154,10 +156,15 @@ func (f *folder) remove(name string) error {
 	return err
 }
 
-// tidy removes what a killed process was writing.
-func (f *folder) tidy() {
-	left, _ := fs.Glob(f.root.FS(), unfinished+"*") // the pattern is well formed
-	for _, name := range left {
-		_ = f.root.Remove(name) // it does no harm where it is
+// tidy removes from a folder what a killed process was writing. A younger file may be a living one's.
+func tidy(folder string) {
+	entries, _ := os.ReadDir(folder) // such a file does no harm where it is
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), unfinished) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
 	}
 }

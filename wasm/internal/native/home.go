@@ -142,7 +142,7 @@ func writeJSON(name string, v any) error {
 
 // ReplaceFile writes a file that only the user can read, whole or not at all.
 func ReplaceFile(name string, data []byte) error {
-	f, err := os.CreateTemp(filepath.Dir(name), ".writing-*")
+	f, err := os.CreateTemp(filepath.Dir(name), unfinished+"*")
 	if err != nil {
 		return fmt.Errorf("%s cannot be written: %w", name, errors.Unwrap(err))
 	}

@@ -39,7 +39,8 @@ type shown struct {
 
 // reconcile makes the store and the disk agree, but for changes to files, which the app adopts and tells the model of.
 func (m *mirror) reconcile(ctx context.Context, s *store.Store) error {
-	m.tidy()
+	tidy(m.session.Folder())
+	tidy(m.session.path())
 	note := m.session.path(mirrorFile)
 	if s.Root() == nil || !exists(note) || readJSON(note, &m.shown) != nil {
 		return m.rebuild(ctx)

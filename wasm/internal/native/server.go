@@ -34,28 +34,33 @@ type Server struct {
 	// Log takes one line about a session.
 	Log func(id, text string)
 
-	mu sync.Mutex
-	// visits has the sessions that are being run, with a zero time, and those that are left alone until a time.
-	visits map[string]time.Time
+	// running holds the ids of the sessions that are being run, and troubles a trouble for some others.
+	running, troubles sync.Map
+}
+
+// trouble is a visit that failed. It is not tried again for a while, unless another letter comes first.
+type trouble struct {
+	until  time.Time
+	letter string
 }
 
 // watch runs until ctx ends or, if it may rest, until no session has work now or later.
 func (v *Server) watch(ctx context.Context, mayRest func() bool) {
-	var running sync.WaitGroup
-	defer running.Wait()
-	v.visits = map[string]time.Time{}
+	var visits sync.WaitGroup
+	defer visits.Wait()
 	for {
 		began, expected := time.Now(), false
 		sessions, _ := v.Home.Sessions() // a home that cannot be read has no work
 		for _, s := range sessions {
+			_, busy := v.running.Load(s.ID)
 			now, later := s.work()
-			busy, resting := v.visiting(s.ID)
-			if expected = expected || busy || later || now && !resting; busy || !now || resting && !s.hasLetter() {
+			now = now && !busy && !v.troubled(s)
+			if expected = expected || busy || now || later; !now {
 				continue
 			}
 			if turn, _ := s.TryTurn(); turn != nil {
-				v.note(s.ID, &time.Time{})
-				running.Go(func() { v.visit(ctx, turn) })
+				v.running.Store(s.ID, true)
+				visits.Go(func() { v.visit(ctx, turn) })
 			}
 		}
 		if !expected && mayRest() || sleep(ctx, min(max(watchTime, idleShare*time.Since(began)), longestWatch)) != nil {
@@ -64,19 +69,10 @@ func (v *Server) watch(ctx context.Context, mayRest func() bool) {
 	}
 }
 
-func (v *Server) visiting(id string) (busy, resting bool) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	until, found := v.visits[id]
-	return found && until.IsZero(), time.Now().Before(until)
-}
-
-func (v *Server) note(id string, until *time.Time) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if delete(v.visits, id); until != nil {
-		v.visits[id] = *until
-	}
+func (v *Server) troubled(s Session) bool {
+	last, _ := v.troubles.Load(s.ID)
+	t, _ := last.(trouble)
+	return time.Now().Before(t.until) && t.letter == s.firstLetter()
 }
 
 // work reports whether the session needs the server now, and whether it will later.
@@ -93,24 +89,27 @@ func (s Session) work() (now, later bool) {
 	return scheduled && time.Until(status.NextDue) <= 0 || status.State == "working" || status.Stamp != s.cardsStamp(), scheduled
 }
 
-func (s Session) hasLetter() bool {
-	queue := s.Waiting()
-	return len(queue) > 0 && isLetter(queue[0])
+// firstLetter is the file of the letter whose turn is next, or "".
+func (s Session) firstLetter() string {
+	if queue := s.Waiting(); len(queue) > 0 && isLetter(queue[0]) {
+		return queue[0]
+	}
+	return ""
 }
 
 func (v *Server) visit(ctx context.Context, turn *Turn) {
+	defer v.running.Delete(turn.ID)
 	var err error
-	if queue := turn.Waiting(); len(queue) > 0 && isLetter(queue[0]) {
-		err = v.deliver(ctx, turn, queue[0])
+	letter := turn.firstLetter()
+	if letter != "" {
+		err = v.deliver(ctx, turn, letter)
 	} else {
 		err = v.runCard(ctx, turn)
 	}
-	if err == nil {
-		v.note(turn.ID, nil)
-		return
+	if err != nil {
+		v.Log(turn.ID, "error: "+err.Error())
+		v.troubles.Store(turn.ID, trouble{until: time.Now().Add(troubleTime), letter: letter})
 	}
-	v.Log(turn.ID, "error: "+err.Error())
-	v.note(turn.ID, new(time.Now().Add(troubleTime)))
 }
 
 // runCard fails only if the session could not be run. A card that fails is backed off by its ledger.
@@ -133,7 +132,7 @@ func (v *Server) runCard(ctx context.Context, turn *Turn) error {
 	})
 }
 
-// deliver removes a letter once its line is in the conversation, so that a kill before then does not lose it.
+// deliver removes a letter only once its line is in the conversation, or has been carried out.
 func (v *Server) deliver(ctx context.Context, turn *Turn, name string) error {
 	var letter Letter
 	unread := readJSON(name, &letter)
@@ -146,24 +145,20 @@ func (v *Server) deliver(ctx context.Context, turn *Turn, name string) error {
 		}
 		show(e)
 	}
-	err := turn.Run(ctx, client, func(visit context.Context, r *Running) error {
+	err := turn.Run(ctx, client, func(ctx context.Context, r *Running) error {
 		if unread != nil {
 			return unread
 		}
-		visit, cancel := WithTimeout(visit, letter.Timeout)
+		ctx, cancel := WithTimeout(ctx, letter.Timeout)
 		defer cancel()
-		length := r.Workspace().Len()
-		_, err := r.Say(visit, letter.Line)
-		if err != nil {
-			v.Log(turn.ID, "error: "+err.Error())
-		}
-		if err != nil && ctx.Err() != nil && r.Workspace().Len() == length {
-			return nil // the server is ending, and the letter waits for the next
+		if _, err := r.Say(ctx, letter.Line); err != nil {
+			return err
 		}
 		return remove()
 	})
-	if err != nil && os.Rename(name, name+".undelivered") == nil {
-		return fmt.Errorf("%w; the message is kept in %s.undelivered", err, name)
+	// If it is the server that is ending, the letter waits for the next.
+	if err != nil && ctx.Err() == nil && os.Rename(name, name+".undelivered") == nil {
+		return fmt.Errorf("%w (the message is kept in %s.undelivered)", err, name)
 	}
 	return err
 }

@@ -130,6 +130,7 @@ func TestASaveThatWasNotWrittenOutIsFinished(t *testing.T) {
 	kill()
 	require.NoError(t, os.RemoveAll(b.at("to")))
 	b.edit(unfinished+"x", "half")
+	require.NoError(t, os.Chtimes(b.at(unfinished+"x"), time.Time{}, time.Now().Add(-time.Hour)))
 	b.edit("theirs", "edited since")
 
 	b.say("/rules")
@@ -168,8 +169,16 @@ func TestTheConversationOnDiskIsTheTruth(t *testing.T) {
 func TestADamagedStoreCostsOnlyUndo(t *testing.T) {
 	b := newBench(t)
 	b.step("one", put("a", "1"))
+	whole, err := os.ReadFile(b.path(storeFile))
+	require.NoError(t, err)
+	whole = slices.Clip(whole)
 	require.NoError(t, os.WriteFile(b.path(storeFile), []byte(strings.Repeat("noise", 9999)), 0o600))
 	require.ErrorContains(t, b.try(nil), "Delete it")
+	for _, damaged := range [][]byte{whole[:3*os.Getpagesize()], append(whole[:2*os.Getpagesize()], make([]byte, len(whole))...)} {
+		require.NoError(t, os.Remove(b.path(storeFile)))
+		require.NoError(t, os.WriteFile(b.path(storeFile), damaged, 0o600))
+		require.ErrorContains(t, b.try(nil), "Delete it")
+	}
 	require.NoError(t, os.Remove(b.path(storeFile)))
 	assert.Equal(t, "There is nothing to undo.", b.say("/undo"))
 	b.open(func(_ *Running, ws *workspace.Workspace) {
