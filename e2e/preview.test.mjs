@@ -53,7 +53,7 @@ for (const from of ["disk", "localhost"]) {
         "bad/import.js": `\nimport { a } from "./nowhere.js";\na();`,
         "bad/syntax.js": `let a = 1;\n\nlet b = (;`,
         "bad/syntax.ts": `\n\n\nconst n: number = = 1;`,
-        "bad/run.html": `<div id="root"></div>\n<script>\nconsole.log("starting");\nnew Image().src = "dog.png";\nfetch("/api/items");\nnothing();\n</script>\n<script type="module" src="throw.ts"></script>`,
+        "bad/run.html": `<div id="root"></div>\n<script>\nconsole.log("starting");\nnew Image().src = "dog.png";\nfetch("/api/items");\nnothing();\n</script>\n<script type="module" src="throw.ts"></script><iframe hidden src="link.html"></iframe>`,
         "bad/throw.ts": `interface A {}\n\nasync function start(): Promise<A> {\n  throw new Error("boom");\n}\nstart();`,
       });
       const [link, run] = await runTools(tabs[from], preview("bad/link.html"), preview("bad/run.html"));
@@ -67,6 +67,7 @@ for (const from of ["disk", "localhost"]) {
       assert.match(run, /api\/items: no such file\n +at bad\/run\.html:5:/);
       assert.match(run, /nothing is not defined\n +at bad\/run\.html:6:/);
       assert.match(run, /Error: boom\n +at bad\/throw\.ts:4:/);
+      assert.match(run, /an <iframe> stays blank/);
       assert.match(run, /THE PAGE IS EMPTY/);
     });
   });
@@ -172,6 +173,15 @@ test("localStorage outlasts a reload and belongs to one workspace; a changed fil
   await tab.send("/workspace new other");
   await tab.write(files);
   assert.match((await runTools(tab, preview("n.html")))[0], /visits: undefined/);
+});
+
+test("a screenshot reaches the model in each wire format", async () => {
+  const tab = tabs.localhost;
+  for (const provider of ["google", "openai", "vllm", "ollama"]) {
+    await tab.configure({ ...tab.model.settings(provider), network: "on" });
+    await tab.send("/clear");
+    assert.deepEqual((await look(tab, provider)).size, [1024, 768], provider);
+  }
 });
 
 test("a model without vision gets an outline, and is told so", async () => {

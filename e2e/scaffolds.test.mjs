@@ -115,6 +115,12 @@ for (const from of ["disk", "localhost"]) {
         systems.map((system) => /# Mode: (\S+)/.exec(system)[1]),
         ["general", "game-dev"],
       );
+      const { system, tools, body } = tab.model.last;
+      assert.equal(tools.length, 23);
+      assert.ok(
+        Buffer.byteLength(system + JSON.stringify(body.tools)) <= 16_000,
+        "the prompt and the tools outgrew 16 KB",
+      );
       assert.equal(await tab.page.inputValue("#mode"), "game-dev");
       assert.equal(await tab.page.textContent("#status-mode"), "game-dev");
       assert.deepEqual(tab.errors, []);

@@ -66,7 +66,11 @@ const Watch = (() => {
       complain(fault(event.error ?? event.message, `${event.filename}:${event.lineno}:${event.colno}`));
     });
     addEventListener("unhandledrejection", (event) => complain(fault(event.reason)));
-    addEventListener("securitypolicyviolation", (event) => complain({ kind: "blocked", text: event.blockedURI }));
+    addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
+      // No consent would let a frame in, so the user is not asked.
+      if (effectiveDirective !== "frame-src") complain({ kind: "blocked", text: blockedURI });
+      else complain({ kind: "error", text: "an <iframe> stays blank in a preview: link to the page instead" });
+    });
   }
 
   return { start, fault };

@@ -45,8 +45,8 @@ func (p packageLinker) link(entries []string) (unit, error) {
 	}
 	u := unit{Name: p.pkg.Name, ID: p.pkg.ID(), js: out.js, css: out.css}
 	for _, m := range result.Warnings {
-		if ref, ok := m.Detail.(packages.Ref); ok && !slices.Contains(u.Imports, ref) {
-			u.Imports = append(u.Imports, ref)
+		if d, ok := m.Detail.(dependency); ok && !slices.Contains(u.Imports, d) {
+			u.Imports = append(u.Imports, d)
 		}
 	}
 	return u, nil
@@ -123,12 +123,9 @@ func (p packageLinker) resolveBare(kind api.ResolveKind, specifier string) (api.
 	case !ok:
 		return api.OnResolveResult{}, fmt.Errorf("cannot resolve %q", specifier)
 	}
-	// An optional package is not fetched. It is there if the app imports it, and otherwise throws, as in Node.js.
+	ref.Range = versions
 	result := standIn(kind, ref)
-	if needed {
-		ref.Range = versions
-		result.Warnings = note(ref.Name, ref)
-	}
+	result.Warnings = note(ref.Name, dependency{Ref: ref, Optional: !needed})
 	return result, nil
 }
 

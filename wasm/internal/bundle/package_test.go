@@ -125,3 +125,15 @@ func TestAPackagesFaultIsLaidAtTheImport(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOptionalPeerIsThereOnlyIfTheAppHasIt(t *testing.T) {
+	w := newWorld(t)
+	w.publish("dom", "1.0.0", "", files{"index.js": `exports.flush = "flushed"`, "client.js": `exports.root = 1`})
+	w.publish("router", "1.0.0", `"peerDependencies": {"dom": "^1"}, "peerDependenciesMeta": {"dom": {"optional": true}},`, files{
+		"index.js": `try { require("dom/older") } catch {}
+			try { console.log(require("dom").flush) } catch { console.log("alone") }`,
+	})
+	assert.Equal(t, "alone", w.run(files{"main.js": `import "router"`}))
+	assert.Equal(t, "flushed", w.run(files{"main.js": `import "router"; import "dom/client"`}))
+	assert.Equal(t, "flushed", w.run(files{"main.js": `import "router"`, "package.json": `{"dependencies": {"dom": "1.0.0"}}`}))
+}

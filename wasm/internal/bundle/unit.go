@@ -20,14 +20,21 @@ import (
 var runtime string
 
 // unitFormat is part of a unit's cache key. Raise it when the same package would link to other code.
-const unitFormat = 1
+const unitFormat = 2
 
 // unit is a linked package: all the entries that a page uses of it, in one
 // piece, so that they share the files that they have in common.
 type unit struct {
 	Name, ID string
-	Imports  []packages.Ref
+	Imports  []dependency
 	js, css  []byte
+}
+
+// dependency is one package's import of another.
+type dependency struct {
+	packages.Ref
+	// Optional marks one that is linked only if the app has that package. Otherwise it throws, as in Node.js.
+	Optional bool
 }
 
 func (u unit) script() []byte {
@@ -55,6 +62,7 @@ func resolveGenerated(args api.OnResolveArgs) (api.OnResolveResult, bool) {
 func (l *linker) linkPackages(wants []want) (linked []unit) {
 	wanted := map[string][]want{}
 	units := map[string]unit{}
+	var optional []want
 	for len(wants) > 0 {
 		var grown []string
 		for _, w := range wants {
@@ -74,16 +82,36 @@ func (l *linker) linkPackages(wants []want) (linked []unit) {
 		wants = nil
 		for _, u := range l.linkAll(slices.Compact(slices.Sorted(slices.Values(grown))), wanted) {
 			units[u.Name] = u
-			for _, ref := range u.Imports {
-				wants = append(wants, want{Ref: ref, at: wanted[u.Name][0].at, by: u.ID})
+			for _, d := range u.Imports {
+				if w := (want{Ref: d.Ref, at: wanted[u.Name][0].at, by: u.ID}); d.Optional {
+					optional = append(optional, w)
+				} else {
+					wants = append(wants, w)
+				}
 			}
 		}
+		optional = slices.DeleteFunc(optional, func(w want) bool {
+			present := len(wanted[w.Name]) > 0 || l.uses(w.Name)
+			if present && l.offers(w.Ref) {
+				wants = append(wants, w)
+			}
+			return present
+		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(units)) {
 		linked = append(linked, units[name])
 		l.out.Packages = append(l.out.Packages, units[name].ID)
 	}
 	return linked
+}
+
+// offers reports whether the page's copy of a package has an entry.
+func (l *linker) offers(ref packages.Ref) bool {
+	pkg, err := l.choose(ref.Name, ref.Range)
+	if err == nil {
+		_, err = packageLinker{pkg: pkg}.entry(ref.Entry)
+	}
+	return err == nil
 }
 
 // admit chooses a wanted package's version, and warns if the page's one copy is not what was asked for.
