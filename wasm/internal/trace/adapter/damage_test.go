@@ -42,7 +42,9 @@ func TestResavedTracesReadTheSame(t *testing.T) {
 		"Python's NaN":  strings.NewReplacer(`{"role"`, `{"a":NaN,"b":[-Infinity,"\"NaN"],"role"`).Replace,
 		"capitals":      strings.NewReplacer(`"role":"assistant"`, `"role":"Assistant "`).Replace,
 		"zone as +0000": strings.NewReplacer(`Z"`, `+0000"`).Replace,
-		"no last end":   strings.TrimSpace,
+		// Large values are taken apart, and small ones searched.
+		"padded":      strings.NewReplacer(`}`+"\n", strings.Repeat(" ", 20_000)+"}\n", `},`+"\n", strings.Repeat(" ", 20_000)+"},\n").Replace,
+		"no last end": strings.TrimSpace,
 	}
 	for _, a := range adapter.BuiltIn() {
 		clean := string(sample(t, a.ID))

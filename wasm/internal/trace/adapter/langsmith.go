@@ -20,7 +20,7 @@ func readLangSmith(r *trace.Recorder, records Records) {
 	var runs []*smithRun
 	var gather func(source string, record Value, parent any)
 	gather = func(source string, record Value, parent any) {
-		fields, ok := record.raw.(map[string]any)
+		fields, ok := opened(record.raw).(map[string]any)
 		if !ok {
 			return
 		}
@@ -72,8 +72,8 @@ func readLangSmith(r *trace.Recorder, records Records) {
 
 // merge lays a patch over a run. A patch's "extra" adds to the post's.
 func merge(run, patch map[string]any) {
-	extra, _ := run["extra"].(map[string]any)
-	more, _ := patch["extra"].(map[string]any)
+	extra, _ := opened(run["extra"]).(map[string]any)
+	more, _ := opened(patch["extra"]).(map[string]any)
 	maps.Copy(run, patch)
 	if extra != nil {
 		maps.Copy(extra, more)

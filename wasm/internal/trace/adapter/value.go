@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/trace"
 )
@@ -18,20 +20,24 @@ type Value struct {
 	around any
 }
 
+// decodeStart reads the object or list with which a text starts.
 func decodeStart(text []byte) (v Value, end int, err error) {
+	if v, ok := decode(bytes.TrimSpace(text)); ok {
+		return v, len(text), nil
+	}
+	var first json.RawMessage
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber() // nanoseconds do not fit a float
-	err = decoder.Decode(&v.raw)
+	err = decoder.Decode(&first)
+	v, _ = decode(first)
 	return v, int(decoder.InputOffset()), err
 }
 
 // decode reads a text that is exactly one object or list.
 func decode(text []byte) (Value, bool) {
-	if len(text) == 0 || text[0] != '{' && text[0] != '[' {
+	if len(text) == 0 || text[0] != '{' && text[0] != '[' || !json.Valid(text) {
 		return Value{}, false
 	}
-	v, end, err := decodeStart(text)
-	return v, err == nil && end == len(text)
+	return Value{raw: outline(gjson.Parse(string(text)), 0)}, true
 }
 
 // Get returns the value at the first of some paths that has one. A path is keys and list positions, joined by dots.
@@ -50,6 +56,8 @@ func (v Value) Get(paths ...string) Value {
 
 func child(parent any, key string) any {
 	switch parent := parent.(type) {
+	case unread:
+		return outline(gjson.Get(string(parent), gjson.Escape(key)), 0)
 	case map[string]any:
 		return parent[key]
 	case []any:
@@ -71,13 +79,14 @@ func (v Value) True() bool { return v.raw == true }
 
 // IsList reports whether the value is a list.
 func (v Value) IsList() bool {
+	text, _ := v.raw.(unread)
 	_, ok := v.raw.([]any)
-	return ok
+	return ok || strings.HasPrefix(string(text), "[")
 }
 
 // List returns a list's items.
 func (v Value) List() []Value {
-	raw, _ := v.raw.([]any)
+	raw, _ := opened(v.raw).([]any)
 	items := make([]Value, len(raw))
 	for i, item := range raw {
 		items[i].raw = item
@@ -154,7 +163,7 @@ func (v Value) Text() string {
 	if text, ok := v.raw.(string); ok || v.raw == nil {
 		return text
 	}
-	return trace.JSON(v.raw)
+	return trace.JSON(plain(v.raw))
 }
 
 // Content reads a message's content: a string, or a list of blocks whose texts are joined.
@@ -186,13 +195,13 @@ func (v Value) or(preferred Value) Value {
 
 // Args reads a call's arguments: an object, or one inside a string.
 func (v Value) Args() trace.Args {
-	if object, ok := v.Parsed().raw.(map[string]any); ok {
+	if object, ok := plain(v.Parsed().raw).(map[string]any); ok {
 		return object
 	}
 	if v.Text() == "" {
 		return trace.Args{}
 	}
-	return trace.Args{"input": v.raw}
+	return trace.Args{"input": plain(v.raw)}
 }
 
 // Digest identifies the value, or is unknown if there is none.
