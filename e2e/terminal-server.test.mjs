@@ -142,7 +142,7 @@ test("50 seeded kills lose no finished step", async (t) => {
   const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
   const content = (n) => `step ${n}\n`.repeat(500);
   const finished = new Set();
-  let made = 0;
+  let [made, least] = [0, 0];
   // A step is finished once the model has been sent its result.
   const hear = ({ messages }) => {
     for (const { role, text } of messages) if (role === "tool" && !text.includes("interrupted")) finished.add(text);
@@ -151,6 +151,7 @@ test("50 seeded kills lose no finished step", async (t) => {
     const [reached, resolve] = latch();
     const steps = kill % 5 === 0 ? 0 : 1 + random(3); // none: it is killed while it opens the session
     let asked = 0;
+    least += Math.max(steps - 1, 0);
     term.model.script((request) => {
       hear(request);
       if (++asked === steps) resolve();
@@ -167,7 +168,7 @@ test("50 seeded kills lose no finished step", async (t) => {
   await term.chat("s", "Are you there?", ["Yes."]);
 
   const results = term.lines("s").flatMap(({ parts }) => parts.flatMap(({ result }) => result?.text ?? []));
-  assert.ok(finished.size >= 30, `only ${finished.size} steps were finished`);
+  assert.ok(finished.size >= least && least > 20, `only ${finished.size} steps were finished`);
   for (const text of finished) {
     assert.ok(results.includes(text), text);
     assert.ok(term.read("s", /steps\/\d+\.txt/.exec(text)[0]), text);

@@ -274,7 +274,7 @@ test("settings.json sets what KEYS would, but never a key", async (t) => {
   const term = await terminal(t);
   await term.ok("new", "s");
   const settings = (text) => fs.writeFileSync(join(term.home, "settings.json"), text);
-  settings('\ufeff{\r\n"maxSteps": 1\r\n}');
+  settings('\ufeff{\r\n"maxSteps": 1, "provider": "OpenAI"\r\n}');
   term.model.script(() => call("list"));
   assert.match((await term.run("chat", "--session", "s", "Go")).err, /^buttercup: Paused at the limit of 1 step/m);
   for (const [text, words] of [

@@ -57,6 +57,7 @@ func (c Choice) Over(base Choice) Choice {
 func (h Home) settings() (app.Patch, Choice, error) {
 	patch, choice := app.Patch{}, Choice{Provider: provider.Table()[0].ID}
 	err := cmp.Or(readJSON(h.path(settingsFile), &patch), readJSON(h.path(settingsFile), &choice))
+	choice.Provider = strings.ToLower(strings.TrimSpace(choice.Provider))
 	if patch == nil { // the file says null
 		patch = app.Patch{}
 	}

@@ -77,7 +77,7 @@ func Main(page string) int {
 func (p *program) root() *cobra.Command {
 	root := p.serveCommand()
 	root.SilenceErrors, root.SilenceUsage, root.PersistentPreRunE = true, true, p.prepare
-	root.PersistentFlags().StringVar(&p.network, "network", "", "let tools reach the network: `on|off`")
+	root.PersistentFlags().StringVar(&p.network, "network", "", "turn the tools' network `on|off`")
 	complete(root, "network", func() []string { return []string{"on", "off"} })
 	root.SetFlagErrorFunc(nearestFlag)
 	root.AddCommand(p.chatCommand(), p.newCommand(), p.startCommand(), p.stopCommand(), p.sessionsCommand(), p.tasksCommand(),
