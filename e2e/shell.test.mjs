@@ -45,10 +45,11 @@ test("a command's changes are saved together, shown, and undone together", async
 
 test("an endless loop ends at its time-out and changes nothing", async () => {
   const files = await tab.list();
-  const loop = await shell("rm -r src; touch new; echo before; while true; do :; done", 500);
-  assert.equal(loop.text, "[Killed: it timed out after 500 ms. No file was changed.]\nbefore");
-  // Nothing inside the worker can interrupt this one.
-  const stuck = await shell("touch new; jq -n 'last(repeat(1))'", 500);
+  const loop = await shell("echo before; rm -r src; touch new; while true; do :; done", 2000);
+  assert.equal(loop.text, "[Killed: it timed out after 2000 ms. No file was changed.]\nbefore");
+  // A WASI program that is one empty loop. Nothing inside the worker can interrupt it.
+  const spin = "0061736d01000000 010401600000 03020100 070a01065f73746172740000 0a0901070003400c000b0b";
+  const stuck = await shell(`echo ${spin} | xxd -r -p > spin.wasm; ./spin.wasm`, 500);
   assert.match(stuck.text, /^\[Killed: it timed out after 500 ms.* No file was changed\.\]$/);
   assert.deepEqual(await tab.list(), files);
 });

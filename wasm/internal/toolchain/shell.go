@@ -47,7 +47,7 @@ type ShellResult struct {
 // Shell runs a script over files, which must not change meanwhile, and returns the changes that it proposes.
 //
 // An instance keeps its own time, and so can return what was printed until then. But in a tab
-// nothing interrupts a loop inside one WASI program or one jq filter, so the time is also kept here.
+// nothing interrupts a loop inside a WASI program or a regular expression, so the time is also kept here.
 func (c Client) Shell(ctx context.Context, files fs.FS, req ShellRequest) (ShellResult, []vfs.Change, error) {
 	ctx, kill := context.WithCancelCause(ctx)
 	defer kill(nil)

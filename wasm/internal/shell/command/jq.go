@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -185,14 +186,28 @@ func (j *jqRun) inputs(yield func(any) bool) {
 	}
 }
 
+// breathing lets the watchers of time and memory run during a filter, since gojq asks Done at each of its steps.
+type breathing struct {
+	context.Context
+	steps int
+}
+
+func (b *breathing) Done() <-chan struct{} {
+	if b.steps++; b.steps%1000 == 0 {
+		Breathe()
+	}
+	return b.Context.Done()
+}
+
 // run filters each input, and returns the exit status that -e asks for.
 func (j *jqRun) run(code *gojq.Code, next pulled) (verdict int) {
 	verdict = jqNoOutput
+	ctx := &breathing{Context: j.ctx}
 	if *j.noInput {
 		next = gojq.NewIter[any](nil).Next
 	}
 	for input, ok := next(); ok && j.stopped() == nil; input, ok = next() {
-		outputs := code.RunWithContext(j.ctx, input, j.values...)
+		outputs := code.RunWithContext(ctx, input, j.values...)
 		for value, ok := outputs.Next(); ok && j.stopped() == nil; value, ok = outputs.Next() {
 			if halt, ok := value.(*gojq.HaltError); ok {
 				if j.status = halt.ExitCode(); halt.Value() != nil {
