@@ -45,7 +45,13 @@ describe("in Firefox", { skip }, () => {
     // No name but this computer's resolves, so that neither the page nor the browser can reach the internet.
     const extraPrefsFirefox = { "network.dns.disabled": true, "network.proxy.type": 0 };
     const defaultViewport = { width: 1280, height: 800 };
-    browser = await launch({ browser: "firefox", executablePath, extraPrefsFirefox, defaultViewport, timeout: 120_000 });
+    browser = await launch({
+      browser: "firefox",
+      executablePath,
+      extraPrefsFirefox,
+      defaultViewport,
+      timeout: 120_000,
+    });
     model = await startModel();
   });
   after(() => Promise.all([browser?.close(), model?.close()]));
@@ -96,7 +102,8 @@ describe("in Firefox", { skip }, () => {
       test("a preview runs, is photographed and is clicked", async () => {
         const files = Object.entries(SITE).map(([path, content]) => [path, Buffer.from(content).toString("base64")]);
         await page.evaluate(
-          (files) => buttercup.files.write(Object.fromEntries(files.map(([p, text]) => [p, Uint8Array.fromBase64(text)]))),
+          (files) =>
+            buttercup.files.write(Object.fromEntries(files.map(([p, text]) => [p, Uint8Array.fromBase64(text)]))),
           files,
         );
         const [opened, , facts, shot, , , pressed] = await runTools(

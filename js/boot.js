@@ -5,12 +5,23 @@
   /** A core that dies this often within a minute is left dead: restarting it would only hide the cause. */
   const MAX_CRASHES = 3;
   const RELOAD = { label: "RELOAD", run: () => location.reload() };
+  /** If something in the workspace is the cause, the others and /export backup are still within reach. */
+  const RESCUE = {
+    label: "OPEN AN EMPTY WORKSPACE",
+    run: () => (history.replaceState("rescue", ""), location.reload()),
+  };
 
   Bridge.provide("reload", () => location.reload());
 
   Bridge.provide("probe", async (/** @type {{knock: string}} */ { knock }, { signal }) => {
     if (knock && location.protocol === "https:") await fetch(knock, { mode: "no-cors", signal }).catch(() => {});
-    return { value: { origin: location.protocol === "file:" ? "null" : location.origin, userAgent: navigator.userAgent, localNetwork: await localNetwork() } };
+    return {
+      value: {
+        origin: location.protocol === "file:" ? "null" : location.origin,
+        userAgent: navigator.userAgent,
+        localNetwork: await localNetwork(),
+      },
+    };
   });
 
   /** The permission to reach local servers, under whichever name this browser knows it. */
@@ -53,11 +64,14 @@
     let crashes = [];
     for (;;) {
       const exited = Bridge.attach(await launch());
+      if (history.state === "rescue")
+        await Bridge.command("storage.rescue").finally(() => history.replaceState(null, ""));
       await Bridge.command("start");
       Started.resolve();
       const reason = await exited;
       crashes = [...crashes.filter((time) => Date.now() - time < 60_000), Date.now()];
-      if (crashes.length >= MAX_CRASHES) throw new Error(`The core keeps crashing (${reason.message}).`);
+      if (crashes.length >= MAX_CRASHES)
+        throw new Error(`The core keeps crashing (${reason.message}).`, { cause: "crash" });
       Bridge.publish({ type: "restart" });
       const text = `The core crashed (${reason.message}) and was restarted from the last save.`;
       Banner.show(text, [{ label: "OK", run: Banner.hide }]);
@@ -70,7 +84,7 @@
     Bridge.close(reason);
     Bridge.publish({ type: "restart" });
     Bridge.publish({ type: "lamp", state: "notready", usable: false });
-    Banner.show(reason.message, [RELOAD]);
+    Banner.show(reason.message, reason.cause === "crash" ? [RELOAD, RESCUE] : [RELOAD]);
     Started.reject(reason);
   }
 

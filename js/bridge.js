@@ -146,7 +146,7 @@ const Bridge = (() => {
     return new Promise((resolve) => {
       /** @param {string} text */
       const exit = (text) => {
-        const reason = new Error(text);
+        const reason = new Error(text, { cause: "crash" });
         worker.terminate();
         hangUp(reason);
         resolve(reason);

@@ -34,6 +34,8 @@ const { ours, peer, bare } = await race(await startServer(), {
 });
 heading("A reply of 20,000 deltas of Markdown, saved and drawn");
 compare(["ButterCup", ours.time], [PEER, peer.time], 3);
-const longest = ours.worst.longest ? `${ms(ours.longest)} (${ms(ours.worst.longest)} in the worst run)` : "none in any run";
+const longest = ours.worst.longest
+  ? `${ms(ours.longest)} (${ms(ours.worst.longest)} in the worst run)`
+  : "none in any run";
 verdict(`main-thread tasks over 50 ms: ${longest}`, ours.longest === 0);
 note(`bare fetch ${ms(bare.time)}; processor time: ButterCup ${ms(ours.processor)}, pi ${ms(peer.processor)}`);

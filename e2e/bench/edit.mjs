@@ -15,7 +15,10 @@ async function among(browser, count) {
   await page.click('[role="treeitem"]');
   await page.evaluate(() => buttercup.send("/clear"));
   return async (run) => {
-    model.script([calls(run, "edit", { path: PATH, old_string: "edit me", new_string: `edit ${run}` }), says(["Done."])]);
+    model.script([
+      calls(run, "edit", { path: PATH, old_string: "edit me", new_string: `edit ${run}` }),
+      says(["Done."]),
+    ]);
     await page.bringToFront();
     await settle(browser);
     const { texts, ...times } = await page.evaluate(editAndUndo, PATH, run);

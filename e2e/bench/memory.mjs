@@ -20,7 +20,8 @@ async function goMemory(session) {
   const { result: prototype } = await session.send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype" });
   const { objects } = await session.send("Runtime.queryObjects", { prototypeObjectId: prototype.objectId });
   const functionDeclaration = "function () { return this[0].buffer.byteLength }";
-  return (await session.send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration })).result.value;
+  return (await session.send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration })).result
+    .value;
 }
 
 async function run(browser) {

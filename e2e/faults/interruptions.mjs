@@ -54,7 +54,7 @@ const CRASHES = [
   () => {
     const post = self.postMessage;
     self.postMessage = (message, ...rest) => {
-      if (message.kind !== "exit") throw new Error("a test broke the line");
+      if (message.kind === "events") throw new Error("a test broke the line");
       post(message, ...rest);
     };
   },
@@ -71,7 +71,7 @@ async function crash({ page }, kind) {
     .workers()[0]
     .evaluate(CRASHES[kind % CRASHES.length])
     .catch((error) => assert.match(error.message, /closed|destroyed/));
-  await page.evaluate(() => void buttercup.files.list().catch(() => {}));
+  await page.evaluate(() => void buttercup.send("/queue").catch(() => {}));
   await closed;
 }
 
@@ -126,7 +126,7 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
     });
   });
 
-  test("a core that keeps crashing is left dead, and a reload has the work", async (t) => {
+  test("a core that keeps crashing is left dead, and an empty workspace leads back to the work", async (t) => {
     const tab = await open({ configure: false });
     t.after(() => tab.close());
     for (const n of [0, 1, 2]) {
@@ -134,6 +134,10 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
       await crash(tab, n);
     }
     await tab.page.getByText(/keeps crashing/).waitFor();
+    await Promise.all([tab.page.waitForEvent("load"), tab.button("OPEN AN EMPTY WORKSPACE").click()]);
+    await tab.ready();
+    assert.deepEqual(await tab.list(), []);
+    await tab.send("/workspace switch main");
     await tab.reload();
     assert.deepEqual(await tab.list(), ["0.txt", "1.txt", "2.txt"]);
   });

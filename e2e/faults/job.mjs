@@ -65,7 +65,7 @@ export class Job {
 
   #next({ results, messages }) {
     if (results.length) {
-      assert.equal(results[0].isError, false, results[0].text);
+      assert.match(results[0].text, /^(Created|Replaced)/);
       Object.assign(this.#files, this.#pending);
       this.counts.confirmed++;
     }

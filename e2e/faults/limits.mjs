@@ -79,7 +79,15 @@ export function limits({ mostSeconds }) {
     function sendPictures(pictures) {
       model.script(["Seen."]);
       const all = pictures.map((bytes) => bytes.toString("base64"));
-      return page.evaluate((all) => Bridge.command("send", { line: "Look" }, all.map((one) => Uint8Array.fromBase64(one))), all);
+      return page.evaluate(
+        (all) =>
+          Bridge.command(
+            "send",
+            { line: "Look" },
+            all.map((one) => Uint8Array.fromBase64(one)),
+          ),
+        all,
+      );
     }
 
     limit("a file of over 64 MB", () => {
@@ -89,23 +97,43 @@ export function limits({ mostSeconds }) {
     limit("a ZIP that unpacks to over 512 MB", () => assertZipRefused(zipOfZeros(65, 8 * MB), /512 MB/));
     limit("a ZIP that understates its size", () => assertZipRefused(zipOfZeros(65, 8 * MB, 10), /in it is damaged/));
     limit("a ZIP of 20,001 files", () => assertZipRefused(zipOfZeros(20_001, 1), /too many files.*20,?000/));
-    limit("a stream event of over 16 MB", () => assertReplyRefused(`data: {"x":"${"x".repeat(40 * MB)}"}\n\n`, /16 MB/));
+    limit("a stream event of over 16 MB", () =>
+      assertReplyRefused(`data: {"x":"${"x".repeat(40 * MB)}"}\n\n`, /16 MB/),
+    );
     limit("a stream event that nests too deep", () => assertReplyRefused(`data: ${"[".repeat(MB)}\n\n`, /200/));
 
     limit("arguments that nest too deep", async () => {
       const args = `{"path":"never.txt","content":"no","extra":${"[".repeat(201)}${"]".repeat(201)}}`;
       await tab.send("Write", [call("write", args), "Noted."]);
-      assert.equal(model.last.results[0].isError, true);
+      assert.match(model.last.results[0].text, /^Error/);
     });
 
-    for (const depth of [201, 100_000]) {
-      const deep = `extra: ${"[".repeat(depth)}${"]".repeat(depth)}\n`;
-      const attempt = async () => {
-        await tab.send("Hello", ["Hello."]);
-        assert.match(await page.innerText("#transcript"), /config\.yaml.*200/);
+    // 9,000 is within what Go's parsers take, but past what the stack of a browser's worker does.
+    const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
+    for (const depth of [201, 9000]) {
+      const files = {
+        "config.yaml": `extra: ${nested(depth)}`,
+        "skills/deep/SKILL.md": `---\nname:\n${"- ".repeat(depth)}x\n---\nText`,
+        "tasks/deep.json": `{"name": "deep", "description": "x", "comments": ${nested(depth)}}`,
+        "tools/deep.json": `{"name": "deep", "input_schema": ${'{"not":'.repeat(depth)}{}${"}".repeat(depth)}}`,
       };
-      limit(`YAML that nests ${depth} deep`, attempt, { ".buttercup/config.yaml": deep });
+      for (const [path, text] of Object.entries(files)) {
+        const attempt = async () => {
+          await tab.send("Hello", ["Hello."]);
+          assert.match(await page.textContent("body"), new RegExp(`${path}.*limit of 200`));
+        };
+        limit(`${path} that nests ${depth} deep`, attempt, { [`.buttercup/${path}`]: text });
+      }
     }
+
+    limit("a reply whose Markdown nests 50,000 deep", async () => {
+      const raw = (content) => `data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\ndata: [DONE]\n\n`;
+      for (const text of [`${">".repeat(50_000)} word`, `[${"*a ".repeat(50_000)}word${" a*".repeat(50_000)}](x)`]) {
+        await tab.send("/clear");
+        assert.equal((await tab.send("Speak", [{ raw: raw(text) }])).ok, true);
+        assert.match(await page.textContent("#transcript .assistant"), /word/);
+      }
+    });
 
     limit(
       "a tool result of over 2,000 lines or 50 KB",

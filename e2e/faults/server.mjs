@@ -9,7 +9,10 @@ const STATUSES = [429, 500, 502, 503, 504, 529];
 const WRITE = call("write", { path: "once.txt", content: "once", append: true });
 
 function burst(label, length) {
-  return Array.from({ length }, (_, n) => ({ status: STATUSES[pick(`${label} ${n}`, STATUSES.length)], error: "Busy" }));
+  return Array.from({ length }, (_, n) => ({
+    status: STATUSES[pick(`${label} ${n}`, STATUSES.length)],
+    error: "Busy",
+  }));
 }
 
 async function meetFaults(provider) {

@@ -31,7 +31,8 @@ function failWrites({ at, lasting }) {
   ]) {
     const write = type.prototype[method];
     type.prototype[method] = function (...args) {
-      if (++window.writes === at || (lasting && window.writes > at)) throw new DOMException("disk fault", "UnknownError");
+      if (++window.writes === at || (lasting && window.writes > at))
+        throw new DOMException("disk fault", "UnknownError");
       return write.apply(this, args);
     };
   }
@@ -67,7 +68,10 @@ async function exported(tab, what, pattern) {
   const download = tab.page.waitForEvent("download");
   const { ok, text } = await tab.send(`/export ${what}`);
   assert.ok(ok, text);
-  return execFileSync("unzip", ["-p", await (await download).path(), pattern], { encoding: "utf8" });
+  return execFileSync("unzip", ["-p", await (await download).path(), pattern], {
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
 }
 
 export function stores({ everyNthWrite }) {
@@ -156,7 +160,7 @@ export function stores({ everyNthWrite }) {
 
     await t.test("an object that is damaged in one store is read from the other", async () => {
       await tab.page.evaluate(damage, { text: FILES["a.txt"], places: ["local"] });
-      await tab.page.evaluate(damage, { text: "Remember the word heron.\"}", places: ["database"] });
+      await tab.page.evaluate(damage, { text: 'Remember the word heron."}', places: ["database"] });
       await tab.reload();
       await assertAllThere(tab);
     });

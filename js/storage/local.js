@@ -41,7 +41,7 @@ const LocalPlace = (() => {
     let [at, bits, held] = [0, 0, 0];
     for (let i = 1; i < text.length; i++) {
       held = (held << 15) | ((text.charCodeAt(i) - BASE) & 0x7fff);
-      for (bits += 15; bits >= 8 && at < bytes.length; ) bytes[at++] = held >>> (bits -= 8);
+      for (bits += 15; bits >= 8 && at < bytes.length;) bytes[at++] = held >>> (bits -= 8);
     }
     return bytes;
   }

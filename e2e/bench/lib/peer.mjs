@@ -19,7 +19,10 @@ const { outputFiles } = await build({
 });
 
 export async function openPeer(browser) {
-  return openPage(browser, await servePage(`<!doctype html><meta charset="utf-8"><script>${outputFiles[0].text}</script>`));
+  return openPage(
+    browser,
+    await servePage(`<!doctype html><meta charset="utf-8"><script>${outputFiles[0].text}</script>`),
+  );
 }
 
 /**

@@ -19,6 +19,16 @@ func (a *App) addStorageRoutes(routes bridge.Routes) {
 		return err
 	})
 	routes["storage.legacy"] = bridge.Action(a.answerLegacyOffer)
+	routes["storage.rescue"] = bridge.Action(a.rescue)
+}
+
+// rescue turns to an empty workspace before the start, for when something in the active one crashes the core.
+func (a *App) rescue(ctx context.Context, _ none) error {
+	ws, err := a.library.Create(ctx, a.library.FreeNames("rescue")[0])
+	if err != nil {
+		return err
+	}
+	return a.library.Switch(ctx, ws.ID())
 }
 
 // greetStorage says at start what the user should know of the browser's storage.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"syscall/js"
 	"time"
 
@@ -17,12 +19,15 @@ import (
 const frame = 16 * time.Millisecond
 
 // Port is the core's end of the line to the page; js/bridge.js is the other.
-// It needs no lock, because js/wasm has one thread and never pre-empts a goroutine.
+// It has locks although js/wasm has one thread: any allocation can park a goroutine for the collector.
 type Port struct {
+	mu      sync.Mutex
 	lastID  int
 	calls   map[int]*call
-	events  []byte // a JSON array that is not closed yet
-	yielded time.Time
+	yielded atomic.Int64
+
+	emitting sync.Mutex // held until a batch is posted, which keeps batches in order
+	events   []byte     // a JSON array that is not closed yet
 }
 
 // call is a call to the page that has not been answered.
@@ -45,11 +50,10 @@ func NewPort() *Port { return &Port{calls: map[int]*call{}} }
 // Serve answers the page's commands, each in a goroutine of its own, and never returns.
 func (p *Port) Serve(commands bridge.Handler) {
 	js.Global().Set("onmessage", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		switch m := decode(args[0].Get("data")); {
-		case m.kind == "call":
+		if m := decode(args[0].Get("data")); m.kind == "call" {
 			go p.answer(m, commands)
-		case p.calls[m.id] != nil:
-			p.calls[m.id].answer <- m
+		} else if c := p.find(m.id); c != nil {
+			c.answer <- m
 		}
 		return nil
 	}))
@@ -68,7 +72,7 @@ func (p *Port) answer(m envelope, handle bridge.Handler) {
 	}()
 	ctx := context.Background()
 	if m.within != 0 {
-		outer := p.calls[m.within]
+		outer := p.find(m.within)
 		if outer == nil || outer.serve == nil {
 			reply.err = "nobody is listening any more"
 			return
@@ -88,10 +92,9 @@ func (p *Port) Call(ctx context.Context, name string, in bridge.Payload, serve b
 	}
 	ctx, cancel := context.WithCancel(ctx) // its questions end with it
 	defer cancel()
-	p.lastID++
-	id, c := p.lastID, &call{ctx: ctx, serve: serve, answer: make(chan envelope, 1)}
-	p.calls[id] = c
-	defer delete(p.calls, id)
+	c := &call{ctx: ctx, serve: serve, answer: make(chan envelope, 1)}
+	id := p.add(c)
+	defer p.remove(id)
 
 	post(envelope{kind: "call", id: id, name: name, payload: in})
 	select {
@@ -106,12 +109,34 @@ func (p *Port) Call(ctx context.Context, name string, in bridge.Payload, serve b
 	}
 }
 
+func (p *Port) add(c *call) (id int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lastID++
+	p.calls[p.lastID] = c
+	return p.lastID
+}
+
+func (p *Port) find(id int) *call {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.calls[id]
+}
+
+func (p *Port) remove(id int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.calls, id)
+}
+
 // Emit is the event.Sink that leads to the page.
 func (p *Port) Emit(e event.Event) {
 	data, err := event.Marshal(e)
 	if err != nil {
 		panic(fmt.Sprintf("event %s: %v", e.Type(), err))
 	}
+	p.emitting.Lock()
+	defer p.emitting.Unlock()
 	separator := byte(',')
 	if len(p.events) == 0 {
 		separator = '['
@@ -121,6 +146,8 @@ func (p *Port) Emit(e event.Event) {
 }
 
 func (p *Port) flush() {
+	p.emitting.Lock()
+	defer p.emitting.Unlock()
 	if len(p.events) > 0 {
 		post(envelope{kind: "events", payload: bridge.Payload{JSON: append(p.events, ']')}})
 		p.events = nil
@@ -129,9 +156,9 @@ func (p *Port) flush() {
 
 // Yield lets the worker hear the page. Long work calls it often, or STOP would wait for that work to end.
 func (p *Port) Yield() {
-	if time.Since(p.yielded) > 3*frame {
+	if time.Now().UnixNano()-p.yielded.Load() > int64(3*frame) {
 		time.Sleep(time.Millisecond)
-		p.yielded = time.Now()
+		p.yielded.Store(time.Now().UnixNano())
 	}
 }
 

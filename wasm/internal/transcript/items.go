@@ -103,7 +103,7 @@ func answered(item event.Item, result llm.Result) event.Item {
 
 func indented(args json.RawMessage) string {
 	var b bytes.Buffer
-	if json.Indent(&b, args, "", "  ") != nil {
+	if json.Indent(&b, llm.Unescaped(args), "", "  ") != nil {
 		return string(args)
 	}
 	return b.String()
