@@ -123,6 +123,9 @@ func readMade(tree vfs.Tree, file string, programs []string) (made madeTool, err
 		return wrong("description", "it needs a description, which says when to call the tool")
 	}
 	key, raw := made.schemaField()
+	if raw == nil && strings.Contains(text, `"properties":`) {
+		return wrong("properties", "the arguments belong under the key input_schema")
+	}
 	if made.schema, err = readSchema(raw); err != nil {
 		return wrong(key, "%s: %v", key, err)
 	}

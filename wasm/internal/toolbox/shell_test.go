@@ -117,6 +117,7 @@ func TestABrokenToolIsNamedAndTheOthersStay(t *testing.T) {
 		{"t", "{\n\"description\": 5}", ".sh", "t.json:2: description cannot be a JSON number"},
 		{"t", "{\n\"name\": \"u\"}", ".sh", `t.json:2: the name "u" must be the file's own`},
 		{"t", `{"name": "t"}`, ".sh", "t.json:1: it needs a description"},
+		{"t", "{\"description\": \"d\",\n\"schema\": {\"properties\": {}}}", ".sh", "t.json:2: the arguments belong under the key input_schema"},
 		{"a b", withSchema("{}"), ".sh", "a b.json:1: a tool's name is"},
 		{"Sub-Agent", withSchema("{}"), ".sh", "Sub-Agent is a built-in tool"},
 		{"use_tool", withSchema("{}"), ".sh", "use_tool is a built-in tool"},
