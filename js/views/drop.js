@@ -44,11 +44,29 @@
     }
   }
 
-  /** An item can be read only while its event runs. One that is not on a disk has no entry. @param {DataTransferItem} item */
+  /** @param {FileSystemHandle} handle @param {string} path @returns {Promise<{path: string, file: File}[]>} */
+  async function walkHandle(handle, path = handle.name) {
+    if (handle instanceof FileSystemFileHandle) return [{ path, file: await handle.getFile() }];
+    const found = [];
+    for await (const inner of /** @type {{values(): AsyncIterable<FileSystemHandle>}} */ (
+      /** @type {unknown} */ (handle)
+    ).values()) {
+      found.push(walkHandle(inner, `${path}/${inner.name}`));
+    }
+    return (await Promise.all(found)).flat();
+  }
+
+  /**
+   * An item can be read only while its event runs. One that is not on a disk has no entry.
+   * @param {DataTransferItem & {getAsFileSystemHandle?: () => Promise<FileSystemHandle>}} item
+   */
   async function contents(item) {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (entry?.isDirectory) return walk(entry);
-    return file ? [{ path: file.name, file }] : [];
+    if (!entry?.isDirectory) return file ? [{ path: file.name, file }] : [];
+    // Chromium cannot list an entry for a page that was opened from disk.
+    if (location.protocol === "file:" && item.getAsFileSystemHandle)
+      return walkHandle(await item.getAsFileSystemHandle());
+    return walk(entry);
   }
 
   /** @param {DragEvent} event */

@@ -120,6 +120,7 @@ func (r *request) end(ctx context.Context) {
 	for _, note := range r.edits.release() {
 		r.record(ctx, note)
 	}
+	r.save(ctx)
 	for _, item := range r.changeItems(r.first+1, r.ws.Len()) {
 		r.emit(item.Item)
 	}

@@ -12,10 +12,11 @@ import (
 const saveWithin = 30 * time.Millisecond
 
 // keep appends a message. A call or a result is saved with the next change to the files or, if none comes at
-// once, by itself: a quick step thus costs one save and not three. Any other message is saved before keep returns.
+// once, by itself: a quick step thus costs one save and not three. Any other message is saved before keep returns,
+// and so is every message in a terminal, where other programs read the log as it grows.
 func (s *session) keep(ctx context.Context, m llm.Message) {
 	waiting := s.ws.Queue(m)
-	if m.Role != llm.Tool && len(m.Calls()) == 0 {
+	if m.Role != llm.Tool && len(m.Calls()) == 0 || s.app.host.Page == nil {
 		s.save(ctx)
 		return
 	}

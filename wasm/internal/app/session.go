@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -131,18 +130,9 @@ func (s *session) stop() {
 	}
 }
 
-// record appends a message and draws it. It saves even after STOP. A failed save
-// does not end the work: the message stays in memory and goes with the next save.
+// record appends a message and draws it.
 func (s *session) record(ctx context.Context, m llm.Message) {
 	m.Time = time.Now().UnixMilli()
 	s.live.Record(s.ws.Len(), m)
-	err := s.ws.Append(context.WithoutCancel(ctx), m)
-
-	s.mu.Lock()
-	told := s.unsaved
-	s.unsaved = err != nil
-	s.mu.Unlock()
-	if err != nil && !told {
-		s.fail(fmt.Errorf("the conversation is not being saved: %w", err))
-	}
+	s.keep(ctx, m)
 }
