@@ -38,7 +38,9 @@ async function assertTextIsWhole(tab) {
   assert.equal(await page.inputValue("#base-url"), "https://models.test");
   assert.equal(await page.inputValue('[name="maxSteps"]'), "77");
   assert.equal((await tab.list()).length, 44);
-  const texts = await Promise.all(["notes/é.txt", "long.txt", "count.txt", "many/39.txt"].map((path) => tab.read(path)));
+  const texts = await Promise.all(
+    ["notes/é.txt", "long.txt", "count.txt", "many/39.txt"].map((path) => tab.read(path)),
+  );
   assert.deepEqual(texts, ["héllo\r\n", "A line that deflates.\n".repeat(500), "012345678", "1"]);
   assert.equal(await page.locator('#transcript .card[data-state="done"]').count(), 9);
   assert.equal(await page.textContent("#transcript .assistant strong"), "Counted.");
@@ -56,8 +58,8 @@ async function assertTextIsWhole(tab) {
 for (const [name, stores] of Object.entries({ "both stores": stored, "IndexedDB alone": { ...stored, local: {} } })) {
   test(`format 1 opens whole from ${name}`, async (t) => {
     const tab = await openStored(t, stores);
-    const checkKey = () => Bridge.command("configure", {}).then(({ text }) => text);
-    assert.equal(/API key/.test(await tab.page.evaluate(checkKey)), stores !== stored, "keys are in localStorage alone");
+    const hasKey = /saved/.test(await tab.page.getAttribute("#api-key", "placeholder"));
+    assert.equal(hasKey, stores === stored, "keys are in localStorage alone");
     assert.match((await tab.send("/storage check")).text, /45 files .* 2 workspaces\. Nothing is damaged/);
     await assertTextIsWhole(tab);
     assert.deepEqual(await tab.page.evaluate(async () => [...(await buttercup.files.bytes("raw.bin"))]), [0, 255, 128]);
