@@ -52,6 +52,8 @@ type Trace struct {
 	Events []*Event `json:"events"`
 	// Problems are the parts of the file that could not be read.
 	Problems []Problem `json:"problems,omitempty"`
+	// Untimed says why there are no times, where the file seems to have some.
+	Untimed string `json:"-"`
 }
 
 // Problem is a line or a record that was left out.

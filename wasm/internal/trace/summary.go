@@ -19,6 +19,8 @@ type Summary struct {
 	Millis       *int64    `json:"duration_ms"`
 	Hints        []Hint    `json:"hints"`
 	Problems     []Problem `json:"problems,omitempty"`
+
+	untimed string
 }
 
 // Summary adds the trace up.
@@ -27,6 +29,8 @@ func (t *Trace) Summary() Summary {
 	s := Summary{AdapterID: first.AdapterID, RunID: first.RunID, Status: last.Status, ToolCalls: []string{}, Hints: t.Hints(), Problems: t.Problems}
 	if !first.Time.IsZero() {
 		s.Millis = new(last.Time.Sub(first.Time).Milliseconds())
+	} else if t.Untimed != "" {
+		s.untimed = ": " + t.Untimed
 	}
 	var total Usage
 	for _, e := range t.Events {
@@ -61,7 +65,7 @@ func (s Summary) Facts() []Fact {
 	return []Fact{
 		{"format", s.AdapterID},
 		{"status", string(s.Status)},
-		{"time", duration(s.Millis)},
+		{"time", duration(s.Millis) + s.untimed},
 		{"steps", fmt.Sprint(s.Steps)},
 		{"tools", fmt.Sprintf("%s, %d failed", Count(len(s.ToolCalls), "call"), s.ToolErrors)},
 		{"tokens", tokens},

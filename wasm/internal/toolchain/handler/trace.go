@@ -24,7 +24,7 @@ func serveTraces(mux *http.ServeMux, core bridge.Handler) {
 // traceIn gives the bytes of the trace that came with a request, and makes room to decode them:
 // past the memory limit that an instance has in a tab, the collector would run without pause.
 func traceIn(blobs [][]byte) []byte {
-	const decodedSize = 24 // times that of the JSON
+	const decodedSize = 16 // times that of the JSON
 	if len(blobs) == 0 {
 		return nil
 	}

@@ -84,6 +84,11 @@ func TestAMessageOfAnUnknownRoleIsReported(t *testing.T) {
 	assert.Equal(t, "line 2 is damaged: it is not valid JSON", ingest(t, hello+`{"role":"user",}`).Problems[0].String())
 }
 
+func TestATimeThatIsNotISOIsNamedAndNotGuessed(t *testing.T) {
+	run := ingest(t, strings.ReplaceAll(string(sample(t, "claude-code")), "2026-01-02T", "01/02/2026 "))
+	assert.Contains(t, run.Summary().String(), `time    unknown: line 2 has the time "01/02/2026 03:04:00Z"`)
+}
+
 func TestWhatIsNoTraceIsRefusedWithItsCause(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                  "it is empty",

@@ -105,11 +105,26 @@ func (reg Registry) Ingest(data []byte, options Options) (*trace.Trace, error) {
 	}
 	r.Directory = cmp.Or(r.Directory, options.Directory)
 	t := r.Finish(a.ID, options.Files)
+	t.Untimed = f.strangeTime(a)
 	f.problems = append(f.problems, t.Problems...)
 	if t.Problems = f.problems; len(t.Events) == 2 {
 		return nil, f.explain(fmt.Errorf("it looks like %s, but holds no message, model call or tool call", a.Name))
 	}
 	return t, nil
+}
+
+// strangeTime describes the first time that is spelt in a way that cannot be read without a guess, such as 01/02/2026.
+func (f *file) strangeTime(a Adapter) string {
+	seen := 0
+	for source, record := range f.records(a) {
+		if at := record.Get("timestamp", "start_time", "steps.0.timestamp"); at.String() != "" && at.Time().IsZero() {
+			return fmt.Sprintf("%s has the time %.40q, and times must be like 2026-01-02T03:04:05Z", source, at.String())
+		}
+		if seen++; seen == probed {
+			break
+		}
+	}
+	return ""
 }
 
 func (reg Registry) detect(f *file) (Adapter, bool) {
