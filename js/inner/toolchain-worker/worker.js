@@ -32,7 +32,9 @@
   /** @param {{route: string, body: Uint8Array<ArrayBuffer>}} message */
   async function serve({ route, body }) {
     await ready.promise;
-    const response = await binding.handleRequest?.(new Request(`http://toolchain${route}`, { method: "POST", body }));
+    const request = new Request(`http://toolchain${route}`, { method: "POST" });
+    Object.defineProperty(request, "body", { value: new Response(body).body }); // Firefox has no Request.body
+    const response = await binding.handleRequest?.(request);
     if (!response?.ok) throw new Error((await response?.text())?.trim());
     const answer = await response.arrayBuffer();
     postMessage({ kind: "done", body: new Uint8Array(answer) }, [answer]);
