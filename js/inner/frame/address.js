@@ -88,7 +88,7 @@ const Address = (() => {
     record(false, null, url);
     standInForHistory();
     const standIn = makeLocation();
-    Object.defineProperty(window, "__location", { get: () => standIn, set: (to) => go(to) });
+    Object.defineProperty(window, "__location", { get: () => standIn, set: go });
     // Code that reaches the real location through a variable still hands it to URL as a base.
     window.URL = new Proxy(URL, {
       construct: (Real, [to, base], Made) => Reflect.construct(Real, [to, /^about:/.test(base) ? href() : base], Made),
