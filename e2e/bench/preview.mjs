@@ -1,6 +1,7 @@
 // A first preview of a React app beside a second one, after one edit. In both, the toolchain is loaded and the
 // packages are downloaded. Run `make` first.
 import assert from "node:assert/strict";
+import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { react } from "../cdn/apps.mjs";
 import { startCdn } from "../cdn/server.mjs";
@@ -12,9 +13,10 @@ const TARGET = 0.25;
 /** A model takes at least this long between two calls, and the spare toolchain warms up meanwhile. */
 const THINKING_MS = 3000;
 
+const { dependencies } = createRequire(import.meta.url)("../cdn/node_modules/react-dom/package.json");
 /** It downloads every file that the app needs. Its further imports keep the app from using the packages as linked here. */
 const DOWNLOADER = ["react", "react/jsx-runtime", "react-dom/client"]
-  .concat(["react", "react-dom", "scheduler"].map((name) => `${name}/package.json`))
+  .concat(["react", "react-dom", `scheduler@${dependencies.scheduler}`].map((name) => `${name}/package.json`))
   .map((name) => `import "${name}";`)
   .join("\n");
 
