@@ -1,6 +1,7 @@
 // The eval's judges, proved with a scripted model: a judge that cannot fail, or cannot pass, measures nothing.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { attempt, summarize } from "./eval/attempt.mjs";
 import { JOBS } from "./eval/jobs/index.mjs";
 import { verdict } from "./eval/judge.mjs";
@@ -40,6 +41,11 @@ test("work that is nearly right fails", async () => {
   ]) {
     assert.match(await verdict(job(name), asFiles(files)), /^got /, name);
   }
+});
+
+test("a judge that fails at once leaves no time-out to end the run later", async () => {
+  assert.equal(await verdict(job("settings file"), new Map(), 1), "there is no settings.json");
+  await sleep(10);
 });
 
 test("code that never returns fails", async () => {

@@ -75,13 +75,13 @@ class Work {
  */
 export async function verdict(job, files, patience = 20_000) {
   const work = new Work(files);
-  const late = sleep(patience, undefined, { ref: false }).then(() => assert.fail("the result did not respond"));
+  const late = () => sleep(patience, undefined, { ref: false }).then(() => assert.fail("the result did not respond"));
   try {
-    await Promise.race([job.judge(work), late]);
+    await Promise.race([job.judge(work), late()]);
     return "";
   } catch (fault) {
     const compared = fault.generatedMessage && `got ${JSON.stringify(fault.actual)}`;
-    return (compared || fault.message.split("\n")[0]).slice(0, 100);
+    return (compared || fault.message.split("\n")[0].replace("page.evaluate: ", "")).slice(0, 100);
   } finally {
     await work.close();
   }
