@@ -29,7 +29,7 @@ const (
 // The log is not changed. What Repair makes of a reply never depends on later
 // replies, so a server's prompt cache stays valid as the log grows.
 func Repair(log []Message, to Origin) []Message {
-	h := history{to: to, taken: map[string]bool{}}
+	h := history{to: to, messages: make([]Message, 0, len(log)+1), taken: make(map[string]bool, len(log)/2)}
 	for i, m := range log {
 		switch m.Role {
 		case User:

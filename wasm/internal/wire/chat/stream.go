@@ -62,6 +62,7 @@ type decoder struct {
 	calls           map[int]*wire.Block // by the server's index, which may start at -1 or 1
 	lastCall        *wire.Block
 	refused         bool
+	shortcut        wire.Shortcut
 }
 
 func newDecoder(reply *wire.Reply) *decoder {
@@ -79,6 +80,9 @@ func (d *decoder) handle(event []byte) error {
 		d.reply.Stop = cmp.Or(d.reply.Stop, llm.StopEnd)
 		return wire.ErrDone
 	}
+	if d.shortcut.Take(event) {
+		return nil
+	}
 	var c chunk
 	if err := wire.Decode(event, &c); err != nil {
 		return err
@@ -94,6 +98,7 @@ func (d *decoder) handle(event []byte) error {
 	d.count(choice.Usage)
 	if piece := cmp.Or(choice.Delta, choice.Message); piece != nil {
 		d.add(piece)
+		d.learn(event, piece)
 	}
 	return d.finish(choice.Finish)
 }
@@ -106,6 +111,18 @@ func (d *decoder) add(piece *delta) {
 	for _, call := range piece.ToolCalls {
 		d.reply.Stop = "" // some servers finish after each call, which says nothing of the next
 		d.addCall(call)
+	}
+}
+
+// learn lets the events that follow take a shortcut, if this one held text or reasoning and nothing else.
+func (d *decoder) learn(event []byte, piece *delta) {
+	text, isText := piece.Content.(string)
+	switch reasoning := cmp.Or(piece.ReasoningContent, piece.Reasoning); {
+	case piece.Refusal != "" || len(piece.ToolCalls)+len(piece.ReasoningDetails) > 0:
+	case reasoning == "":
+		d.shortcut.Learn(event, "content", text, d.text)
+	case text == "" && (isText || piece.Content == nil):
+		d.shortcut.Learn(event, d.reasoningField, reasoning, d.reasoning)
 	}
 }
 
