@@ -37,7 +37,7 @@ const tab = await open({ provider: "openai" });
 const source = Array.from({ length: 1000 }, (_, n) => [`src/${n % 20}/${n}.js`, `let a${n};\n`.repeat(200)]);
 await tab.write({ "p.wasm": buildProgram(), ...Object.fromEntries(source) });
 await time(tab, "true");
-for (const command of ["true", "grep -rl a999 src", "seq 100000 | sort -rn | head -1", "./p.wasm hash 1024"]) {
+for (const command of ["true", "grep -rl a999 src", "./p.wasm hash 64"]) {
   const runs = [];
   while (runs.length < RUNS) runs.push(await time(tab, command));
   const { took, text } = runs.toSorted((a, b) => a.took - b.took)[RUNS >> 1];

@@ -6,7 +6,7 @@ import "testing"
 func BenchmarkProgram(b *testing.B) {
 	before := files{"p.wasm": buildProgram(b)}
 	for b.Loop() {
-		result, _ := run(b, before, "time -p ./p.wasm hash 0; time -p ./p.wasm hash 0; time -p ./p.wasm hash 1024")
+		result, _ := run(b, before, "time -p ./p.wasm hash 0; ./p.wasm hash 64")
 		b.Log(result.Output)
 	}
 }

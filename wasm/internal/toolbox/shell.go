@@ -3,7 +3,7 @@ package toolbox
 import (
 	"context"
 	"fmt"
-	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -56,7 +56,7 @@ func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Resul
 	s.mu.Lock()
 	req.EmptyFolders = s.emptyFolders
 	s.mu.Unlock()
-	pinned := &watchedTree{Tree: s.Workspace.FS.Tree()}
+	pinned := s.Workspace.FS.Tree()
 	ended, changes, err := s.Toolchain().Shell(ctx, pinned, req)
 	if err != nil {
 		return tool.Result{}, err
@@ -69,7 +69,7 @@ func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Resul
 		summary, notes = fmt.Sprint("exit ", ended.Status), append(notes, fmt.Sprint("Exit status ", ended.Status, "."))
 	}
 	before := s.Workspace.FS.Tree()
-	if err := s.save(ctx, pinned, changes); err != nil {
+	if err := s.save(ctx, pinned, ended.Read, changes); err != nil {
 		return shellResult(ended.Output, "not saved", true, append(notes, "No file was changed: "+err.Error()+".")...), nil
 	}
 	s.mu.Lock()
@@ -95,28 +95,16 @@ func shellResult(output, summary string, failed bool, notes ...string) tool.Resu
 }
 
 // save guards the user's unread changes as write does. A script that read the file, as sed -i does, builds on them.
-func (s *Shell) save(ctx context.Context, pinned *watchedTree, changes []vfs.Change) error {
+func (s *Shell) save(ctx context.Context, pinned vfs.Tree, read []string, changes []vfs.Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
 	for _, change := range changes {
-		_, read := pinned.opened.Load(change.Path)
-		if !change.Remove && !read && pinned.Version(change.Path) != "" && s.Workspace.unseen(change.Path) {
+		if !change.Remove && pinned.Version(change.Path) != "" && !slices.Contains(read, change.Path) && s.Workspace.unseen(change.Path) {
 			return fmt.Errorf("the user has changed %s since you last read it, and this would overwrite that. Use read on it first", change.Path)
 		}
 	}
-	return toolchain.Commit(ctx, s.Workspace.FS, pinned.Tree, changes)
-}
-
-// watchedTree is a snapshot that remembers which of its files were read.
-type watchedTree struct {
-	vfs.Tree
-	opened sync.Map
-}
-
-func (t *watchedTree) Open(name string) (fs.File, error) {
-	t.opened.Store(name, true)
-	return t.Tree.Open(name)
+	return toolchain.Commit(ctx, s.Workspace.FS, pinned, changes)
 }
 
 func namedDifferences(diff []vfs.Difference) string {

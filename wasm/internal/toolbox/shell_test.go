@@ -71,6 +71,23 @@ func TestTheShellDoesNotWriteOverTheUsersWork(t *testing.T) {
 	assert.Equal(t, "[Saved: modified a.]\na\nMine", runIn(t, shell, "ls; sed -i s/m/M/ a; cat a").Text)
 }
 
+func TestManyFilesAreReadWithFewQuestions(t *testing.T) {
+	many, questions := map[string]string{"d/empty": "", "d/large": strings.Repeat("x\n", 1<<20), "d/mine": "1\n"}, 0
+	for i := range 100 {
+		many[fmt.Sprint("d/", i)] = fmt.Sprintln(i)
+	}
+	shell := shellOver(vfs.Memory(many), transportFunc(func(ctx context.Context, route string, body []byte, host bridge.Handler) ([]byte, error) {
+		return handler.Local{}.RoundTrip(ctx, route, body, func(ctx context.Context, name string, in bridge.Payload) (bridge.Payload, error) {
+			questions++
+			return host(ctx, name, in)
+		})
+	}))
+	shell.Workspace.Unseen = func(path string) bool { return path == "d/mine" }
+	text := runIn(t, shell, "cat d/[0-9]* d/empty | jq -s add; wc -c < d/large; echo 2 > d/mine").Text
+	assert.Regexp(t, `the user has changed d/mine.*\n4950\n2097152$`, text, "a file that was only fetched has not been read")
+	assert.Less(t, questions, 15)
+}
+
 func TestAnInstanceThatIsStuckIsKilledFromOutside(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stuck := shellOver(vfs.Memory(nil), transportFunc(func(ctx context.Context, _ string, _ []byte, host bridge.Handler) ([]byte, error) {

@@ -16,12 +16,13 @@ type Cache interface {
 
 // The questions that an instance may ask. Each takes one string: a path, a URL or a key.
 const (
-	askStat     = "stat"
-	askOpen     = "open"
-	askDownload = "download"
-	askRecall   = "recall"
-	askRemember = "remember"
-	askStarted  = "started"
+	askStat      = "stat"
+	askOpen      = "open"
+	askDownload  = "download"
+	askRecall    = "recall"
+	askRemember  = "remember"
+	askFollowing = "following"
+	askStarted   = "started"
 )
 
 // downloaded is the JSON of a download's answer; the bytes go beside it.
@@ -37,6 +38,13 @@ func (c Client) host(job Job) bridge.Routes {
 	if job.Files != nil {
 		routes[askStat] = bridge.Query(func(_ context.Context, name string) (*entry, error) { return stat(job.Files, name) })
 		routes[askOpen] = withBytes(func(_ context.Context, name string) (any, []byte, error) { return open(job.Files, name) })
+		routes[askFollowing] = func(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
+			name, err := bridge.Unpack[string](in)
+			if err != nil {
+				return bridge.Payload{}, err
+			}
+			return following(job.Files, name)
+		}
 	}
 	if job.Started != nil {
 		routes[askStarted] = bridge.Action(func(context.Context, string) error {

@@ -15,7 +15,9 @@ func serveShell(mux *http.ServeMux, core bridge.Handler) {
 
 func runShell(ctx context.Context, req request[toolchain.ShellRequest]) (reply toolchain.Reply[toolchain.ShellResult], err error) {
 	if err = req.Host.Started(); err == nil {
-		reply.Value, reply.Changes = shell.Run(ctx, req.Host, req.Args)
+		files := toolchain.NewReadAhead(req.Host)
+		reply.Value, reply.Changes = shell.Run(ctx, files, req.Args)
+		reply.Value.Read = files.Read()
 	}
 	return reply, err
 }
