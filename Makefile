@@ -3,7 +3,7 @@ GOLANGCI_VERSION := v2.12.2
 GOLANGCI := $(or $(shell command -v golangci-lint),.tools/$(GOLANGCI_VERSION)/golangci-lint)
 NPM_BIN := node_modules/.bin
 
-.PHONY: build run single cli bench test test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
+.PHONY: build run single cli bench faults test test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
 
 # After this, index.html works from disk. BUTTERCUP_FAST=1 packs quickly and less tightly.
 build:
@@ -21,6 +21,9 @@ cli: single
 
 bench: test-tools single
 	node e2e/bench/run.mjs $(ARGS)
+
+faults: test-tools build
+	node --test-reporter=spec e2e/faults/run.mjs
 
 test: test-go test-browser
 

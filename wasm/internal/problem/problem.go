@@ -120,6 +120,12 @@ func (f Field) Decode(v any, takes string) error {
 
 // YAML reads a mapping from text that starts on the given line of its file. Keys without a value are left out.
 func YAML(path, text string, firstLine int) ([]Field, error) {
+	// The parser recurses, and a few thousand levels overflow a browser's stack. Each level takes one of these marks.
+	const mostMarks = 1000
+	if marks := regexp.MustCompile(`[\[{]|[-?:]\s`).FindAllStringIndex(text, mostMarks+1); len(marks) > mostMarks {
+		return nil, At(path, firstLine-1+lineAt(text, marks[mostMarks][0]),
+			"it has over %d keys and items, or is nested deeper than the limit of %d", mostMarks, maxDepth)
+	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(strings.Repeat("\n", firstLine-1)+text), &document); err != nil {
 		return nil, At(path, firstLine+faultyLine(text, cause(err)), "not valid YAML: %s", cause(err))

@@ -75,7 +75,8 @@ func listFiles(out *sheet, files []vfs.File) bool {
 
 // listFolders is listFiles with one line for each folder under prefix, so that a large one cannot hide the rest.
 func listFolders(out *sheet, files []vfs.File, prefix string) bool {
-	for fits := true; len(files) > 0; {
+	for len(files) > 0 {
+		var fits bool
 		n := 1
 		if name, _, nested := strings.Cut(files[0].Path[len(prefix):], "/"); nested {
 			folder := prefix + name + "/"
