@@ -121,9 +121,9 @@ describe("in Firefox", { skip }, () => {
         assert.match(opened.results[0].text, /No errors\.\nText: Corner shop/);
         const { total, sprite, fonts, xhr, worker } = JSON.parse(facts.results[0].text);
         assert.deepEqual([total, sprite, fonts, xhr, worker], [7, 6, 1, 24, "item,price"]);
-        const [{ mediaType, data }] = shot.images;
+        const [{ mediaType, bytes }] = shot.images;
         const points = [20, 60, 100, 140].map((x) => [x, 20]);
-        const colours = await page.evaluate(coloursAt, `data:${mediaType};base64,${data}`, points);
+        const colours = await page.evaluate(coloursAt, `data:${mediaType};base64,${bytes.toString("base64")}`, points);
         assert.deepEqual(colours, ["ff0000", "0000ff", "00ff00", "ff00ff"]);
         assert.match(pressed.results[0].text, /Pressed 42/);
       });

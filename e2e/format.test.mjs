@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
+import { noise } from "./faults/job.mjs";
 import { address, browser, ROOT, startModel, Tab } from "./lib/index.mjs";
 
 const stored = JSON.parse(readFileSync(join(ROOT, "e2e/testdata/stored/format-1.json"), "utf8"));
@@ -71,4 +73,15 @@ test("format 1 opens from localStorage alone, and names what only IndexedDB held
   const tab = await openStored(t, { local: stored.local });
   assert.match((await tab.send("/storage check")).text, /Damaged:\n.*raw\.bin.*\n.*1 of the conversation's/);
   await assertTextIsWhole(tab);
+});
+
+test("bytes of any length come back from localStorage's characters, none of which is a surrogate", () => {
+  const source = readFileSync(join(ROOT, "js/storage/local.js"), "utf8");
+  const { pack, unpack } = runInNewContext(`${source}; LocalPlace`, { TextDecoder, Uint8Array, Uint16Array });
+  for (let length = 0; length < 500; length++) {
+    for (const bytes of [noise(length, length), Buffer.alloc(length), Buffer.alloc(length, 255)]) {
+      assert.match(pack(bytes), /^[\u0100-\u80ff]+$/);
+      assert.deepEqual(Buffer.from(unpack(pack(bytes))), bytes);
+    }
+  }
 });

@@ -61,14 +61,38 @@ const Assets = (() => {
     return /** @type {() => string} */ (read);
   });
 
-  /** @param {string} name @param {ResponseInit} [init] */
-  async function unpack(name, init) {
-    const gzip = new Blob([Uint8Array.fromBase64((await packed(name))())]);
-    return new Response(gzip.stream().pipeThrough(new DecompressionStream("gzip")), init);
+  /** It also runs in a worker, so it uses nothing from around it. @param {string} base64 @param {ResponseInit} [init] */
+  function inflate(base64, init) {
+    const gzip = new Response(Uint8Array.fromBase64(base64)).body;
+    return new Response(gzip?.pipeThrough(new DecompressionStream("gzip")), init);
   }
 
   /** @param {string} name */
+  const unpack = async (name) => inflate((await packed(name))());
+  /** @param {string} name */
   const text = async (name) => (await unpack(name)).text();
+
+  const COMPILER = `onmessage = ({ data }) =>
+    WebAssembly.compileStreaming((${inflate})(data, { headers: { "Content-Type": "application/wasm" } }))
+      .then(postMessage, reportError);`;
+
+  /** A worker unpacks the megabytes, while the page is still being read or is in use. @param {string} name */
+  async function compile(name) {
+    const address = URL.createObjectURL(new Blob([COMPILER], { type: "text/javascript" }));
+    const worker = new Worker(address, { name: "compiler" });
+    /** @type {PromiseWithResolvers<WebAssembly.Module>} */
+    const { promise, resolve, reject } = Promise.withResolvers();
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      reject(new Error(`${name} could not be compiled: ${event.message || "its worker did not start"}`));
+    };
+    packed(name).then((read) => worker.postMessage(read()), reject);
+    return promise.finally(() => {
+      worker.terminate();
+      URL.revokeObjectURL(address);
+    });
+  }
 
   return {
     text,
@@ -80,9 +104,7 @@ const Assets = (() => {
       await load(address).finally(() => URL.revokeObjectURL(address));
     }),
     /** Compiles a WebAssembly module, once. */
-    module: once((name) =>
-      WebAssembly.compileStreaming(unpack(name, { headers: { "Content-Type": "application/wasm" } })),
-    ),
+    module: once(compile),
     /** Called by the build's scripts. @param {string} name @param {() => string} read gives the base64 */
     deliver: (name, read) => arrival(name).resolve(read),
   };

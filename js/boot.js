@@ -35,13 +35,12 @@
 
   /** A page opened from disk can start a worker only from a blob. */
   async function launch() {
-    const [module, runtime, launcher] = await Promise.all([
-      Assets.module("core"),
-      Assets.text("wasm_exec"),
-      Assets.text("launch"),
-    ]);
-    const started = new Worker(URL.createObjectURL(new Blob([runtime, launcher], { type: "text/javascript" })));
-    started.postMessage(module);
+    const sources = await Promise.all([Assets.text("wasm_exec"), Assets.text("launch")]);
+    const started = new Worker(URL.createObjectURL(new Blob(sources, { type: "text/javascript" })));
+    // Both stores load while the core compiles.
+    void DatabasePlace.connect().catch(() => {});
+    LocalPlace.open();
+    started.postMessage(await Assets.module("core"));
     return started;
   }
 

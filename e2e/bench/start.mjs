@@ -23,7 +23,7 @@ function floorPage() {
     <script type="text/plain" id="packed">${gzipSync(readFileSync(module), { level: 9 }).toString("base64")}</script>
     <script>
       window.buttercup = { ready: new Promise((resolve) => (window.started = resolve)) };
-      const bytes = new Blob([Uint8Array.fromBase64(packed.text)]).stream().pipeThrough(new DecompressionStream("gzip"));
+      const bytes = new Response(Uint8Array.fromBase64(packed.text)).body.pipeThrough(new DecompressionStream("gzip"));
       const [go, response] = [new Go(), new Response(bytes, { headers: { "Content-Type": "application/wasm" } })];
       WebAssembly.instantiateStreaming(response, go.importObject).then(({ instance }) => go.run(instance));
     </script>`,

@@ -9,6 +9,8 @@ import { address, CHROMIUM_FLAGS, open, startModel, temporaryFolder } from "../l
 import { beside, Job, pick } from "./job.mjs";
 
 const settings = { maxSteps: 1000 };
+/** Without a graphics card, the pulsing lamp would take more of the processor than the job does. */
+const context = { reducedMotion: "reduce" };
 
 /** Runs the job up to a moment that the label decides: a few steps, and then part of one. */
 async function runUntilMoment(job, tab, label) {
@@ -34,7 +36,7 @@ async function repeat(t, times, tab, fault) {
 
 /** A browser of its own, with its storage on disk. */
 async function launch(profile, model, url) {
-  const options = { executablePath: await findChromium(), args: CHROMIUM_FLAGS };
+  const options = { executablePath: await findChromium(), args: CHROMIUM_FLAGS, ...context };
   return beside({ context: await chromium.launchPersistentContext(profile, options), model, url });
 }
 
@@ -77,7 +79,7 @@ async function crash({ page }, kind) {
 
 export function interruptions({ reloads, kills, takeOvers, crashes }) {
   test("a reload or a closed tab loses no confirmed save", async (t) => {
-    await repeat(t, reloads, await open({ from: "disk", settings }), async (tab, round) => {
+    await repeat(t, reloads, await open({ from: "disk", settings, context }), async (tab, round) => {
       if (round % 2 === 0) return tab.page.reload().then(() => tab);
       await tab.page.close();
       return beside(tab);
@@ -98,7 +100,7 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
   });
 
   test("a second tab takes over in the middle of a request, and the first stops", async (t) => {
-    const first = await open({ settings });
+    const first = await open({ settings, context });
     let waiting = await beside(first);
     await waiting.button("TAKE OVER").waitFor();
     await repeat(t, takeOvers, first, async (old, _, job) => {
@@ -114,7 +116,7 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
   });
 
   test("a core that crashes starts again by itself from the last save", async (t) => {
-    await repeat(t, crashes, await open({ settings }), async (tab, round) => {
+    await repeat(t, crashes, await open({ settings, context }), async (tab, round) => {
       await crash(tab, round);
       await tab.page.getByText(/crashed .* restarted from the last save/).waitFor();
       await tab.button("OK").click();

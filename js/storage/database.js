@@ -123,6 +123,7 @@ const DatabasePlace = (() => {
   }
 
   return {
+    connect,
     open,
     write,
     /** Reports whether the browser has closed the connection, and so may have emptied the place, since the last call. */

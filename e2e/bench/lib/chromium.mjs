@@ -68,7 +68,7 @@ export async function openApp(browser, settings, init) {
 }
 
 /** The core's worker. */
-export const core = (page) => page.workers()[0];
+export const core = (page) => page.workers().at(-1);
 
 /** Sends a line, and resolves to its answer and the time, taken inside the page, until that is painted. */
 export async function timeLine(page, line) {
