@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { closeAll, open, ROOT } from "../lib/browser.mjs";
 import { call } from "../lib/model.mjs";
 
-const RUNS = 3;
+const RUNS = Number(process.env.RUNS ?? 3);
 /** A model takes at least this long between two calls, and the spare toolchain starts meanwhile. */
 const THINKING_MS = 3000;
 
