@@ -111,9 +111,9 @@ func (a *App) sandboxRoutes() bridge.Routes {
 }
 
 // exportHTML gives one file that runs the app whose page is at path.
-func (s *session) exportHTML(ctx context.Context, path string) (string, error) {
+func (s *session) exportHTML(ctx context.Context, path string) (sandbox.Exported, error) {
 	if s.app.host.Page == nil {
-		return "", errNoPage
+		return sandbox.Exported{}, errNoPage
 	}
 	return s.preview().Export(ctx, path)
 }

@@ -22,4 +22,6 @@ func (s *session) sharedShell() *toolbox.Shell {
 func (s *session) shellTools() []tool.Tool { return []tool.Tool{s.sharedShell().Tool()} }
 
 // madeTools reads the tools in .buttercup/tools, and says what is wrong with those that it leaves out.
-func (s *session) madeTools() ([]tool.Tool, []error) { return toolbox.Made(s.sharedShell(), s.runner()) }
+func (s *session) madeTools() ([]tool.Tool, []error) {
+	return toolbox.Made(s.sharedShell(), s.runner())
+}

@@ -56,7 +56,7 @@ func (s *session) exportZip(ctx context.Context, filename string) (string, error
 }
 
 func (s *session) exportPage(ctx context.Context, page string) (string, error) {
-	html, err := s.exportHTML(ctx, page)
+	out, err := s.exportHTML(ctx, page)
 	if err != nil {
 		return "", err
 	}
@@ -66,10 +66,14 @@ func (s *session) exportPage(ctx context.Context, page string) (string, error) {
 	}
 	name := archive.Filename(stem, ".html")
 	size, err := s.app.download(ctx, name, "text/html", func(w io.Writer) error {
-		_, err := io.WriteString(w, html)
+		_, err := io.WriteString(w, out.HTML)
 		return err
 	})
-	return fmt.Sprintf("Exported %s as %s (%s), which runs by itself.", page, name, size), err
+	answer := fmt.Sprintf("Exported %s as %s (%s), which runs by itself. It holds the files that its code names:\n%s", page, name, size, lines(out.Files))
+	if len(out.Faulty) > 0 {
+		answer += "\nThese pages in it have faults, which their previews show: " + some(out.Faulty) + "."
+	}
+	return answer, err
 }
 
 func (a *App) exportBackup(ctx context.Context) (string, error) {

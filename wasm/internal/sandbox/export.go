@@ -25,22 +25,30 @@ type bundle struct {
 	Pages   map[string]string `json:"pages"`
 	Modules map[string]string `json:"modules"`
 	Files   []shipped         `json:"files"`
+	faulty  []string          // the pages, other than the entry, that do not link
+}
+
+// Exported is an app as one HTML file.
+type Exported struct {
+	HTML string
+	// Files are those that it holds, and Faulty the pages among them that do not link.
+	Files, Faulty []string
 }
 
 // Export gives one HTML file that runs an app with nothing beside it. It holds the
 // preview's own runtime, so what worked there works in it. A page that does not link is refused.
-func (p *Preview) Export(ctx context.Context, page string) (string, error) {
+func (p *Preview) Export(ctx context.Context, page string) (out Exported, err error) {
 	address, err := p.addressOfPage(page)
 	if err != nil {
-		return "", err
+		return out, err
 	}
 	app, err := gather(ctx, p.Linker(), p.Files.Tree(), address)
 	if err != nil {
-		return "", err
+		return out, err
 	}
 	runtime, err := bridge.Ask[struct{ Guest, Code string }](ctx, p.Page, "preview.runtime", nil)
 	if err != nil {
-		return "", err
+		return out, err
 	}
 	// Marshal writes < as an escape, so nothing in the app can end the script.
 	data, err := json.Marshal([]any{runtime.Code + "\nStandalone.start(app, guest);", app, runtime.Guest})
@@ -48,7 +56,11 @@ func (p *Preview) Export(ctx context.Context, page string) (string, error) {
 onload = () => (([code, ...parts]) => new Function("app", "guest", code)(...parts))(%s);
 </script>
 `
-	return fmt.Sprintf(shell, data), err
+	for _, file := range app.Files {
+		out.Files = append(out.Files, file.Path)
+	}
+	out.HTML, out.Faulty = fmt.Sprintf(shell, data), app.faulty
+	return out, err
 }
 
 func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (*bundle, error) {
@@ -74,6 +86,9 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 			}
 			if linked.Failed() && file.Path == entry {
 				return nil, fmt.Errorf("%s was not exported, because it has faults:\n%s", entry, problemText(linked))
+			}
+			if linked.Failed() {
+				app.faulty = append(app.faulty, file.Path)
 			}
 			app.Pages[file.Path] = string(withBase(linked, addressOf(file.Path)))
 		}

@@ -28,7 +28,15 @@ func (m mentions) mean(file string) bool {
 	case !under(folder, m.entry) && (m.opens(folder) || strings.HasPrefix(base, "index.") && m.ends("/"+path.Base(folder))):
 		return true
 	}
-	return ending != "" && under(path.Dir(m.entry), file) && m.ends("}"+ending, `"`+ending, "'"+ending, "`"+ending)
+	return ending != "" && under(path.Dir(m.entry), file) && m.completes(ending)
+}
+
+// completes reports whether the code puts an ending on a name that it computes. accept=".csv" does not.
+func (m mentions) completes(ending string) bool {
+	return m.ends("}"+ending) || strings.ContainsFunc(quotes, func(quote rune) bool {
+		text := string(quote) + ending + string(quote)
+		return m.has("+"+text, "+ "+text)
+	})
 }
 
 // reaches reports whether the code names the way to a folder. Without this,

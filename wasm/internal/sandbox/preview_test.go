@@ -145,13 +145,13 @@ func TestAChangeSinceTheLoadIsPointedOut(t *testing.T) {
 
 func TestAnExportHoldsWhatTheAppCouldAskForAndNothingElse(t *testing.T) {
 	wanted := fileSet{
-		"app/index.html":      `<a href="about/"></a><script src="/src/main.js"></script><audio controls>`,
+		"app/index.html":      `<a href="about/"></a><script src="/src/main.js"></script><audio controls><input accept=".csv">`,
 		"app/src/main.js":     "import './ui'; import '../../shared/util'; fetch('data.csv'); fetch(`levels/${n}/map.json`); img.src = 'sprites/' + name; load('sounds', id + '.wav'); fetch('/my%20font.ttf')",
 		"app/src/ui/index.ts": "", "shared/util.ts": "", "app/data.csv": "", "app/levels/1/map.json": "", "app/sprites/a.png": "",
 		"app/sounds/hit.wav": "", "app/public/my font.ttf": "", "app/about/index.html": `<a href="../index.html">`,
 	}
 	files := fileSet{
-		"app/notes.txt": "", "app/.env": "", "app/drafts/data.csv": "", "controls/index.html": "", "other/data.csv": "",
+		"app/salaries.csv": "", "app/notes.txt": "", "app/.env": "", "app/drafts/data.csv": "", "controls/index.html": "", "other/data.csv": "",
 		"other/sprites/a.png": "", "other/src/main.js": "", "shared/secret.js": "",
 	}
 	maps.Copy(files, wanted)

@@ -1,9 +1,10 @@
 package toolbox
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"slices"
+	"io/fs"
 	"strings"
 	"sync"
 	"time"
@@ -69,7 +70,7 @@ func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Resul
 		summary, notes = fmt.Sprint("exit ", ended.Status), append(notes, fmt.Sprint("Exit status ", ended.Status, "."))
 	}
 	before := s.Workspace.FS.Tree()
-	if err := s.save(ctx, pinned, ended.Read, changes); err != nil {
+	if err := s.save(ctx, pinned, changes); err != nil {
 		return shellResult(ended.Output, "not saved", true, append(notes, "No file was changed: "+err.Error()+".")...), nil
 	}
 	s.mu.Lock()
@@ -94,17 +95,22 @@ func shellResult(output, summary string, failed bool, notes ...string) tool.Resu
 	return tool.Result{Text: text, Failed: failed, Display: llm.Display{Summary: summary}}
 }
 
-// save guards the user's unread changes as write does. A script that read the file, as sed -i does, builds on them.
-func (s *Shell) save(ctx context.Context, pinned vfs.Tree, read []string, changes []vfs.Change) error {
+// save guards the user's unread changes as write does. Only appending is known to keep them.
+func (s *Shell) save(ctx context.Context, pinned vfs.Tree, changes []vfs.Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
 	for _, change := range changes {
-		if !change.Remove && pinned.Version(change.Path) != "" && !slices.Contains(read, change.Path) && s.Workspace.unseen(change.Path) {
+		if !change.Remove && pinned.Version(change.Path) != "" && s.Workspace.unseen(change.Path) && !appends(pinned, change) {
 			return fmt.Errorf("the user has changed %s since you last read it, and this would overwrite that. Use read on it first", change.Path)
 		}
 	}
 	return toolchain.Commit(ctx, s.Workspace.FS, pinned, changes)
+}
+
+func appends(pinned vfs.Tree, change vfs.Change) bool {
+	before, err := fs.ReadFile(pinned, change.Path)
+	return err == nil && bytes.HasPrefix(change.Data, before)
 }
 
 func namedDifferences(diff []vfs.Difference) string {

@@ -68,7 +68,8 @@ func TestTheShellDoesNotWriteOverTheUsersWork(t *testing.T) {
 	shell := shellOver(files, handler.Local{})
 	shell.Workspace.Unseen = func(path string) bool { return path == "a" }
 	assert.Contains(t, runIn(t, shell, "touch b; echo 2 > a").Text, "the user has changed a since you last read it")
-	assert.Equal(t, "[Saved: modified a.]\na\nMine", runIn(t, shell, "ls; sed -i s/m/M/ a; cat a").Text)
+	assert.Contains(t, runIn(t, shell, "grep -l m a; echo 2 > a").Text, "the user has changed a since you last read it")
+	assert.Equal(t, "[Saved: modified a.]\na\nmine\nmore", runIn(t, shell, "ls; echo more >> a; cat a").Text)
 }
 
 func TestManyFilesAreReadWithFewQuestions(t *testing.T) {
@@ -84,7 +85,7 @@ func TestManyFilesAreReadWithFewQuestions(t *testing.T) {
 	}))
 	shell.Workspace.Unseen = func(path string) bool { return path == "d/mine" }
 	text := runIn(t, shell, "cat d/[0-9]* d/empty | jq -s add; wc -c < d/large; echo 2 > d/mine").Text
-	assert.Regexp(t, `the user has changed d/mine.*\n4950\n2097152$`, text, "a file that was only fetched has not been read")
+	assert.Regexp(t, `the user has changed d/mine.*\n4950\n2097152$`, text)
 	assert.Less(t, questions, 15)
 }
 

@@ -3,9 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
 	"sync"
 
 	"buttercup/wasm/internal/bridge"
@@ -75,11 +73,4 @@ func (r *ReadAhead) fetch(name string) {
 			r.unread[name] = answer.Blobs[i]
 		}
 	}
-}
-
-// Read lists the files that ReadFile was asked for.
-func (r *ReadAhead) Read() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Sorted(maps.Keys(r.read))
 }

@@ -42,8 +42,6 @@ type ShellResult struct {
 	// Killed says why the script was not let finish, if it was not. It then has no status and no changes.
 	Killed       string
 	EmptyFolders []string
-	// Read lists the workspace's files that the script read.
-	Read []string
 }
 
 // Shell runs a script over files, which must not change meanwhile, and returns the changes that it proposes.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 
 // jqPrelude adds what gojq lacks, and has the builtins that show an object's order ask keyOrder.
 const jqPrelude = `
+	def _each: if type == "object" then .[keys_unsorted[]] else .[] end;
+	def map(f): [_each | f];
 	def to_entries: [keys_unsorted[] as $k | {key: $k, value: .[$k]}];
 	def with_entries(f): to_entries | map(f) | from_entries;
 	def tojson: _ordered_json;
@@ -139,6 +142,7 @@ func (j *jqRun) compile(filter string, inputs pulled) (*gojq.Code, error) {
 		return nil, err
 	}
 	j.order.learnQuery(query)
+	eachNode(reflect.ValueOf(query), iterateInOrder)
 	query.FuncDefs = append(prelude.FuncDefs, query.FuncDefs...)
 	function := func(name string, fn func(any) any) gojq.CompilerOption {
 		return gojq.WithFunction(name, 0, 0, func(value any, _ []any) any { return fn(value) })

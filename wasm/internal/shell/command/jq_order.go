@@ -56,23 +56,42 @@ func (o *keyOrder) learn(keys []string) bool {
 
 func (o *keyOrder) learnQuery(query *gojq.Query) {
 	o.filter = query.String()
-	var walk func(reflect.Value)
-	walk = func(node reflect.Value) { // gojq has no visitor
-		switch node = reflect.Indirect(node); node.Kind() {
-		case reflect.Slice:
-			for _, item := range node.Seq2() {
-				walk(item)
-			}
-		case reflect.Struct:
-			if object, ok := node.Interface().(gojq.Object); ok {
-				o.learn(literalKeys(object))
-			}
-			for _, field := range node.Fields() {
-				walk(field)
-			}
+	eachNode(reflect.ValueOf(query), func(object *gojq.Object) { o.learn(literalKeys(*object)) })
+}
+
+// eachNode visits the nodes of one type in a filter, outermost first. gojq has no visitor.
+func eachNode[T any](node reflect.Value, visit func(*T)) {
+	if found, ok := reflect.TypeAssert[*T](node); ok && found != nil {
+		visit(found)
+	}
+	switch node = reflect.Indirect(node); node.Kind() {
+	case reflect.Slice:
+		for _, item := range node.Seq2() {
+			eachNode(item, visit)
+		}
+	case reflect.Struct:
+		for _, field := range node.Fields() {
+			eachNode(field, visit)
 		}
 	}
-	walk(reflect.ValueOf(query))
+}
+
+// iterateInOrder turns a[] into (a | _each), so that values come in the order of keys_unsorted.
+func iterateInOrder(term *gojq.Term) {
+	for at, suffix := range slices.Backward(term.SuffixList) {
+		if !suffix.Iter {
+			continue
+		}
+		head, rest := *term, term.SuffixList[at+1:]
+		head.SuffixList = head.SuffixList[:at]
+		each := &gojq.Term{Type: gojq.TermTypeFunc, Func: &gojq.Func{Name: "_each"}}
+		if len(rest) > 0 && rest[0].Optional {
+			each.SuffixList, rest = rest[:1], rest[1:]
+		}
+		piped := &gojq.Query{Left: &gojq.Query{Term: &head}, Op: gojq.OpPipe, Right: &gojq.Query{Term: each}}
+		*term = gojq.Term{Type: gojq.TermTypeQuery, Query: piped, SuffixList: rest}
+		return
+	}
 }
 
 func literalKeys(object gojq.Object) (keys []string) {

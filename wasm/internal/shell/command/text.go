@@ -3,6 +3,7 @@ package command
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"buttercup/wasm/internal/shell/overlay"
 )
 
 func cat(c *call) error {
@@ -21,6 +24,10 @@ func cat(c *call) error {
 	}
 	number, blanks, midLine := 0, 0, false
 	c.each(c.args, func(_ string, r io.Reader) (err error) {
+		c.flush()
+		if file, ok := r.(input).ReadCloser.(*overlay.File); ok && file.Feeds(c.Stdout) {
+			return errors.New("input file is output file")
+		}
 		if c.flags.NFlag() == 0 {
 			_, err = io.Copy(c, r)
 			return err

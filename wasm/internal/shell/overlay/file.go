@@ -142,3 +142,9 @@ func (f *File) Seek(offset int64, whence int) (int64, error) {
 
 // Close does nothing: each write has already taken effect.
 func (f *File) Close() error { return nil }
+
+// Feeds reports whether what is written to w would come out of f, so that copying one to the other could never end.
+func (f *File) Feeds(w io.Writer) bool {
+	out, ok := w.(*File)
+	return ok && out.node == f.node && f.Stat().Size() > 0
+}

@@ -15,9 +15,7 @@ func serveShell(mux *http.ServeMux, core bridge.Handler) {
 
 func runShell(ctx context.Context, req request[toolchain.ShellRequest]) (reply toolchain.Reply[toolchain.ShellResult], err error) {
 	if err = req.Host.Started(); err == nil {
-		files := toolchain.NewReadAhead(req.Host)
-		reply.Value, reply.Changes = shell.Run(ctx, files, req.Args)
-		reply.Value.Read = files.Read()
+		reply.Value, reply.Changes = shell.Run(ctx, toolchain.NewReadAhead(req.Host), req.Args)
 	}
 	return reply, err
 }
