@@ -16,13 +16,13 @@ const templatesWorkspace = "templates"
 func agentCommands() []command {
 	return []command{
 		{name: "agent", usage: "[new NAME [--init-from A | --blank] | forget]", help: "list or make agent templates; forget the models allowed here", options: words("new ", "forget"), run: (*session).agentCommand},
-		{name: "sessions", help: "list the workspaces with their agents and tasks", run: (*session).sessions},
-		{name: "log", usage: "[-n N]", help: "show the last requests and their replies", run: (*session).log},
-		{name: "tasks", usage: "[arm|pause|resume NAME]", help: "list or control the task cards", options: (*session).taskOptions, run: (*session).tasksCommand},
-		{name: "start", help: "wake this session, so that its tasks run", run: (*session).start},
-		{name: "stop", help: "put this session's tasks to sleep", run: (*session).sleep},
+		{name: "sessions", aside: true, help: "list the workspaces with their agents and tasks", run: (*session).sessions},
+		{name: "log", aside: true, usage: "[-n N]", help: "show the last requests and their replies", run: (*session).log},
+		{name: "tasks", aside: true, usage: "[arm|pause|resume NAME]", help: "list or control the task cards", options: (*session).taskOptions, run: (*session).tasksCommand},
+		{name: "start", aside: true, help: "wake this session, so that its tasks run", run: (*session).start},
+		{name: "stop", aside: true, help: "put this session's tasks to sleep", run: (*session).sleep},
 		{name: "memory", usage: "[KEY=VALUE | KEY=@FILE]", help: "list the memory, or set one layer", run: (*session).memory},
-		{name: "skills", help: "list the skills", run: (*session).skills},
+		{name: "skills", aside: true, help: "list the skills", run: (*session).skills},
 	}
 }
 

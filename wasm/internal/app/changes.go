@@ -118,5 +118,5 @@ func (s *session) revert(ctx context.Context, in revert) (err error) {
 			return err
 		}
 	}
-	return s.byHand(ctx, "the revert of "+in.Path, back)
+	return s.changeFiles(ctx, "the revert of "+in.Path, true, s.disarmRevived, []vfs.Change{back})
 }

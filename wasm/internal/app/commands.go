@@ -18,6 +18,8 @@ type command struct {
 	name, usage, help string
 	// atOnce commands do not wait their turn in the queue.
 	atOnce bool
+	// aside commands leave the conversation alone, so they need not wait for a card's run to end.
+	aside bool
 	// options lists what may follow the name, for completion. It may be nil.
 	options func(s *session) []string
 	run     func(s *session, ctx context.Context, args string) (string, error)
@@ -41,7 +43,7 @@ func commands() []command {
 		{name: "clear", help: "empty the conversation and keep the files", run: (*session).clear},
 		{name: "wipe", help: "empty the conversation and remove the files", run: (*session).wipe},
 		{name: "hosts", usage: "[forget]", help: "show or forget the hosts that you have allowed", options: words("forget"), run: (*session).hosts},
-		{name: "workspace", usage: "[new NAME [--agent A] | switch REF | rename NAME | delete REF]", help: "list, make, switch, rename or delete workspaces", options: (*session).workspaceOptions, run: (*session).workspaceCommand},
+		{name: "workspace", usage: "[new NAME [--agent A] | switch REF | rename NAME | delete REF]", help: "list, make, switch, rename or delete workspaces", aside: true, options: (*session).workspaceOptions, run: (*session).workspaceCommand},
 	}, fileCommands(), agentCommands(), traceCommands())
 }
 

@@ -63,7 +63,9 @@ func (s *session) compactCommand(ctx context.Context, _ string) (string, error) 
 		return "", err
 	}
 	r := s.newRequest()
-	r.model = r.namedModel(ctx, r.brief.agent.Model, false)
+	if r.model, err = r.namedModel(ctx, r.brief.agent.Model, false); err != nil {
+		return "", err
+	}
 	s.ws.Checkpoint("/compact")
 	if err := r.compactNow(ctx); errors.Is(err, compact.ErrNothing) {
 		return "There is nothing to compact yet.", nil

@@ -26,25 +26,24 @@ type edits struct {
 // byUser makes a change of the user's own to the files, as one step of undo, and tells the model.
 // A file that existed and was changed is then safe from being written over unread.
 func (s *session) byUser(ctx context.Context, label string, changes ...vfs.Change) error {
-	return s.changeFiles(ctx, label, false, changes)
+	return s.changeFiles(ctx, label, false, s.disarmRevived, changes)
 }
 
 // byHand is byUser for the editor, where a new file is the user's own work too.
 func (s *session) byHand(ctx context.Context, label string, changes ...vfs.Change) error {
-	return s.changeFiles(ctx, label, true, changes)
+	return s.changeFiles(ctx, label, true, s.armWritten, changes)
 }
 
-func (s *session) changeFiles(ctx context.Context, label string, guardNew bool, changes []vfs.Change) error {
+func (s *session) changeFiles(ctx context.Context, label string, guardNew bool, judgeCards func(context.Context, vfs.Tree), changes []vfs.Change) error {
 	before := s.ws.Tree()
 	s.ws.Checkpoint(label)
+	if r := s.running(); r != nil {
+		defer s.ws.Checkpoint(r.label) // the rest of the request is a step of its own
+	}
 	if err := s.ws.Apply(ctx, changes...); err != nil {
 		return err
 	}
-	if guardNew {
-		s.armWritten(ctx, before)
-	} else {
-		s.disarmRevived(ctx, before)
-	}
+	judgeCards(ctx, before)
 	s.tellModel(ctx, difference(before, s.ws.Tree()), guardNew)
 	s.app.showWorkspaces()
 	return nil
@@ -147,7 +146,7 @@ func (s *session) unseen() []string {
 }
 
 // carryOver keeps files guarded after the conversation that knew of their changes has been cleared.
-func (e *edits) carryOver(paths []string) {
+func (s *session) carryOver(ctx context.Context, paths []string) {
 	if len(paths) == 0 {
 		return
 	}
@@ -157,7 +156,6 @@ func (e *edits) carryOver(paths []string) {
 	}
 	note := llm.Remark("The user " + describe(diff) + ". Read a file before you change it.")
 	note.Files.Edited = paths
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.waiting = []llm.Message{note}
+	s.edits.take()
+	s.record(ctx, note)
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"buttercup/wasm/internal/agent"
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/task"
 )
@@ -14,6 +15,8 @@ import (
 const (
 	// heartbeatLabel is the one undo step that consecutive runs share.
 	heartbeatLabel = "the scheduled work"
+	// redoGrace is how long after /undo the cards wait.
+	redoGrace = 10 * time.Minute
 	// longestNap bounds a wait, because timers stand still while a laptop sleeps, and budgets renew at midnight.
 	longestNap = 30 * time.Second
 )
@@ -104,7 +107,19 @@ func (s *session) nextCard() (first task.Card, at time.Time, ok bool) {
 			first, at, ok = c, next, true
 		}
 	}
+	redoable := s.ws.RedoLabel() != ""
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if redoable && at.Before(s.heldUntil) {
+		at = s.heldUntil
+	}
 	return first, at, ok
+}
+
+func (s *session) holdCards(until time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.heldUntil = until
 }
 
 // runDue waits for the session's turn, and only then decides what is due.
@@ -149,7 +164,12 @@ func (s *session) runCard(ctx context.Context, c task.Card) error {
 	if failure != nil {
 		s.fail(failure)
 	}
-	return errors.Join(failure, s.changeLedger(ctx, func(l task.Ledger) task.Ledger { return l.End(c, time.Now(), failure) }))
+	retry := failure
+	// A run that was stopped, or a single one that used up its steps, has done its work as far as it will.
+	if errors.Is(failure, errStopped) || c.Interval == 0 && (errors.Is(failure, agent.ErrMaxSteps) || errors.Is(failure, agent.ErrStuck)) {
+		retry = nil
+	}
+	return errors.Join(failure, s.changeLedger(ctx, func(l task.Ledger) task.Ledger { return l.End(c, time.Now(), retry) }))
 }
 
 // markCard notes a run in the card's file, for its readers. The schedule does not depend on it.

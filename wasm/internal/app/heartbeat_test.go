@@ -163,3 +163,67 @@ func TestASessionThatWaitsForApprovalBlocksNoOther(t *testing.T) {
 		assert.Equal(t, "Done.", d.send("And the user goes on."))
 	})
 }
+
+// waiting has the card's run ask for approval, on screen.
+func (d *desk) waiting() {
+	d.configure(Patch{"autoApprove": false})
+	d.script(calls("write", `{"path":"a.txt","content":"a"}`))
+	d.wait(time.Hour)
+	require.Len(d.t, d.sent(), 1)
+}
+
+func TestTheUserCanLeaveOrStopACardThatWaits(t *testing.T) {
+	withCard(t, hourly, func(d *desk) {
+		d.waiting()
+		assert.Contains(t, d.send("/workspace switch main"), "Switched")
+	})
+	withCard(t, `{"name":"once","start_at":"2000-01-01T00:30:00Z"}`, func(d *desk) {
+		d.waiting()
+		d.Stop()
+		d.wait(time.Hour)
+		assert.Empty(t, d.sent())
+	})
+}
+
+func TestAnImportedCardIsNotArmedByARequestOrAMove(t *testing.T) {
+	withCard(t, hourly, func(d *desk) {
+		d.waiting()
+		d.drop(".buttercup/tasks/x.json", `{"description":"Imported."}`)
+		require.NoError(t, d.answer(t.Context(), struct{ ID, Choice string }{heard[event.Question](d)[0].ID, "ALLOW"}))
+		d.wait(time.Second)
+		d.choice = "ALLOW"
+		d.send("Move it.", calls("move", `{"from":".buttercup/tasks/x.json","to":".buttercup/tasks/y.json"}`))
+		d.wait(time.Minute)
+		assert.NotContains(t, d.shown(), "Imported.")
+		assert.Contains(t, d.send("/tasks"), "y (once, pending): Imported.; will not run: waits to be armed")
+	})
+}
+
+func TestCardsLeaveTimeToRedo(t *testing.T) {
+	withCard(t, `{"name":"often","interval":60}`, func(d *desk) {
+		d.send("Write.", calls("write", `{"path":"a.txt","content":"a"}`))
+		d.send("/undo")
+		d.wait(5 * time.Minute)
+		assert.Contains(t, d.send("/redo"), "added a.txt")
+	})
+}
+
+func TestACardNeverGoesToAVendorInPlaceOfItsOwnModel(t *testing.T) {
+	withCard(t, hourly, func(d *desk) {
+		d.drop(".buttercup/config.yaml", "provider: vllm")
+		d.configure(Patch{"provider": "xai", "baseUrl": "https://vendor.test", "apiKey": "k", "model": "m"})
+		d.wait(time.Hour)
+		assert.Empty(t, d.sent())
+		assert.Contains(t, d.send("/tasks"), "you have not allowed it")
+	})
+}
+
+func TestTheDutyCanPauseItself(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		d.send("/workspace new home --agent assistant")
+		require.NoError(t, d.SetDuty(t.Context(), 60))
+		d.script(calls("task_pause", `{"name":"duty"}`))
+		d.wait(time.Hour)
+		assert.Len(t, d.sent(), 2)
+	})
+}

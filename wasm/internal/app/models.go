@@ -17,24 +17,29 @@ import (
 const consentsRecord = "consents"
 
 // namedModel resolves a model that config.yaml names. It returns nil where the user's own choice stands.
-func (r *request) namedModel(ctx context.Context, wish profile.Choice, fallback bool) *target {
+// With no one to tell, a model that cannot be used is an error: that choice may be a vendor, and the file's a local one.
+func (r *request) namedModel(ctx context.Context, wish profile.Choice, fallback bool) (*target, error) {
 	if wish == (profile.Choice{}) {
-		return nil
+		return nil, nil
 	}
 	own, _ := r.app.target() // a fault in it is reported when it is used
 	t, err := r.app.targetOf(wish)
 	if err == nil && t == own {
-		return nil
+		return nil, nil
 	}
 	// Another model of the same server is harmless, unless that server passes it on, as Ollama does its cloud models.
 	if err == nil && (fallback || t.Provider != own.Provider || strings.Contains(strings.ToLower(t.Model), "cloud")) {
 		err = r.consent(ctx, t, fallback)
 	}
-	if err != nil {
-		r.notify(fmt.Sprintf("config.yaml names %s, which is not used: %s.", strings.TrimSpace(wish.Provider+" "+wish.Model), err))
-		return nil
+	if err == nil {
+		return &t, nil
 	}
-	return &t
+	err = fmt.Errorf("config.yaml names %s, which is not used: %w", strings.TrimSpace(wish.Provider+" "+wish.Model), err)
+	if r.unattended && !fallback {
+		return nil, err
+	}
+	r.notify(err.Error() + ".")
+	return nil, nil
 }
 
 // targetOf takes only a provider that the user has set up: a file supplies no address and no key.
@@ -56,7 +61,7 @@ func (r *request) consent(ctx context.Context, t target, fallback bool) error {
 	if _, err := r.ws.Record(consentsRecord, &given); err != nil || slices.Contains(given, what) {
 		return err
 	}
-	refused := errors.New("you have not allowed it")
+	refused := errors.New("you have not allowed it in this workspace")
 	if r.unattended || slices.Contains(r.refused, what) {
 		return refused
 	}

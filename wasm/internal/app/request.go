@@ -24,6 +24,7 @@ type request struct {
 	allowAll   bool      // the user chose ALLOW ALL
 	sub        *subAgent // set while one works
 
+	label string   // of its step of undo
 	first int      // the length of the log before the request
 	tree  vfs.Tree // the files as they were before the running call
 	sent  llm.Sent // what the latest step carried besides messages
@@ -37,10 +38,12 @@ func (s *session) run(ctx context.Context, opening llm.Message) (string, error) 
 	return s.newRequest().run(ctx, opening)
 }
 
-func (r *request) run(ctx context.Context, opening llm.Message) (string, error) {
-	r.model = r.namedModel(ctx, r.brief.agent.Model, false)
-	r.fallback = r.namedModel(ctx, r.brief.agent.Fallback, true)
-	_, err := r.connection(ctx)
+func (r *request) run(ctx context.Context, opening llm.Message) (_ string, err error) {
+	if r.model, err = r.namedModel(ctx, r.brief.agent.Model, false); err != nil {
+		return "", err
+	}
+	r.fallback, _ = r.namedModel(ctx, r.brief.agent.Fallback, true) // a request can do without one
+	_, err = r.connection(ctx)
 	if err != nil && r.fallBack(ctx, err) {
 		_, err = r.connection(ctx)
 	}
@@ -95,11 +98,12 @@ func goOn() event.Action {
 
 func (r *request) begin(ctx context.Context, opening llm.Message) {
 	r.first, r.tree = r.ws.Len(), r.ws.Tree()
-	r.setRunning(r)
-	if !r.unattended {
+	if r.label = heartbeatLabel; !r.unattended {
+		r.label = requestLabel + "“" + excerpt(opening.Text()) + "”"
 		r.app.setFailed("")
-		r.ws.Checkpoint(requestLabel + "“" + excerpt(opening.Text()) + "”")
+		r.ws.Checkpoint(r.label)
 	}
+	r.setRunning(r)
 	r.network.forgetDenials()
 	r.setStatus(func(st *event.Status) { st.Step, st.Input, st.Cached, st.Output = 0, 0, 0, 0 })
 	r.setPhase("waiting", "")

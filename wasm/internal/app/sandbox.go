@@ -54,12 +54,16 @@ func (s *session) runner() sandbox.Runner {
 func (s *session) relay() *sandbox.Relay {
 	return &sandbox.Relay{
 		Model: func(ctx context.Context) (llm.Model, error) {
-			conn, err := s.app.connection(ctx)
+			r := s.running() // whose model and budget then apply
+			if r == nil || r.standIn != nil {
+				r = s.newRequest()
+			}
+			model, _, err := r.modelNow(ctx)
 			if err != nil {
 				// The cause names the endpoint, which is none of the sandbox's business.
 				return nil, errors.New("no model is ready: the user must choose one in KEYS")
 			}
-			return conn.model, nil
+			return model, nil
 		},
 		Allow: func(ctx context.Context, calls int) (bool, error) {
 			choice, err := s.ask(ctx, event.Question{

@@ -50,6 +50,8 @@ func (s *session) cardsChanged(ctx context.Context, before vfs.Tree, judge func(
 		for _, c := range s.kit().cards {
 			if was, ok := withPath(earlier, c.Path); ok {
 				l = judge(l, &was, c)
+			} else if i := slices.IndexFunc(earlier, c.SameWork); i >= 0 && !l.Armed(earlier[i]) { // it was moved or copied
+				l = l.Disarm(c)
 			} else {
 				l = judge(l, nil, c)
 			}
@@ -65,22 +67,29 @@ func (s *session) cardsChanged(ctx context.Context, before vfs.Tree, judge func(
 // was waiting goes on waiting, and the duty needs the user's word whoever wrote it.
 func (s *session) armWritten(ctx context.Context, before vfs.Tree) {
 	s.cardsChanged(ctx, before, func(l task.Ledger, was *task.Card, now task.Card) task.Ledger {
-		if now.Path != "" && (was == nil || l.Armed(*was)) {
+		switch {
+		case now.Path == "" || l.Of(now).Held || l.Armed(now):
+		case was == nil: // an earlier card of its name may have run
+			return l.Again(now).Arm(now, time.Now())
+		case l.Armed(*was):
 			return l.Arm(now, time.Now())
 		}
 		return l
 	})
 }
 
-// disarmRevived makes a card wait for the user if undo, redo or an import has brought it back to life.
+// disarmRevived makes a card wait for the user if undo, redo or an import has reworded it or brought it to life.
 func (s *session) disarmRevived(ctx context.Context, before vfs.Tree) {
 	s.cardsChanged(ctx, before, func(l task.Ledger, was *task.Card, now task.Card) task.Ledger {
-		if now.Live() && (was == nil || !was.Live()) {
+		if !l.Armed(now) || now.Live() && (was == nil || !was.Live()) {
 			return l.Disarm(now)
 		}
 		return l
 	})
 }
+
+// Cards implements toolbox.Schedule.
+func (s *session) Cards() []task.Card { return s.kit().cards }
 
 // Outlook implements toolbox.Schedule.
 func (s *session) Outlook(c task.Card) string {
@@ -97,6 +106,9 @@ func (s *session) Outlook(c task.Card) string {
 
 // SetStatus implements toolbox.Schedule. It arms nothing, because the tools that call it pass no gate.
 func (s *session) SetStatus(ctx context.Context, c task.Card, status task.Status) error {
+	if c.Path == "" && status == task.Pending {
+		return errors.New("only the user can start the duty: /tasks arm duty")
+	}
 	if c.Path == "" { // the duty has no status of its own
 		return s.changeLedger(ctx, func(l task.Ledger) task.Ledger { return l.Disarm(c) })
 	}

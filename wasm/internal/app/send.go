@@ -66,6 +66,11 @@ func (s *session) fitPicture(ctx context.Context, data []byte) (picture.Fitted, 
 
 // perform runs a line whose turn has come.
 func (a *App) perform(ctx context.Context, l *line) event.Done {
+	if isCommand(l.Text) && l.session.beating.Load() {
+		if c, _, _ := findCommand(l.Text); c.aside {
+			return a.finish(l.session.command(ctx, l.Text))
+		}
+	}
 	text, err := l.session.exclusively(ctx, func(ctx context.Context) (string, error) {
 		if isCommand(l.Text) {
 			return l.session.command(ctx, l.Text)

@@ -39,9 +39,10 @@ type session struct {
 	mu          sync.Mutex
 	cancel      context.CancelCauseFunc
 	status      event.Status
-	request     *request // the one that is running
-	namedWindow int      // the window of the model that config.yaml names, while that is in use
-	unsaved     bool     // the last message could not be saved, and the user has been told
+	request     *request  // the one that is running
+	heldUntil   time.Time // no card runs before it, while there is something to redo
+	namedWindow int       // the window of the model that config.yaml names, while that is in use
+	unsaved     bool      // the last message could not be saved, and the user has been told
 }
 
 func (a *App) active() *session { return a.session(a.library.Active()) }

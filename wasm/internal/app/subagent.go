@@ -19,7 +19,7 @@ type subAgent struct {
 	*request
 	readOnly bool
 	log      scratchLog
-	seen     []string // the files that it has read, which its parent has not
+	seen     map[string]string // the versions of the files that it has read, which its parent has not
 }
 
 // scratchLog is a conversation that is never saved by itself. It implements compact.Log.
@@ -37,7 +37,7 @@ func (s *session) delegate(ctx context.Context, task string, readOnly bool) ([]l
 	if r == nil || r.standIn != nil {
 		return nil, errors.New("a sub-agent needs a model, and a replay has none")
 	}
-	r.sub = &subAgent{request: r, readOnly: readOnly, log: scratchLog{llm.Say(llm.User, task)}}
+	r.sub = &subAgent{request: r, readOnly: readOnly, seen: map[string]string{}, log: scratchLog{llm.Say(llm.User, task)}}
 	defer func() { r.sub = nil }()
 	_, err := agent.Run(ctx, r.sub, s.maxSteps())
 	if err != nil {
@@ -109,7 +109,10 @@ func (a *subAgent) Shrink(ctx context.Context) error {
 
 // Record implements agent.Host.
 func (a *subAgent) Record(ctx context.Context, m llm.Message) {
-	a.log, a.seen = append(a.log, m), append(a.seen, a.edits.takeSeen()...)
+	a.log = append(a.log, m)
+	for _, path := range a.edits.takeSeen() {
+		a.seen[path] = a.ws.Tree().Version(path)
+	}
 	a.spend(m.Usage)
 	a.betweenCalls(ctx, m)
 }

@@ -41,6 +41,7 @@ func (s *session) controlCard(ctx context.Context, verb, name string) (string, e
 	if err != nil {
 		return "", err
 	}
+	s.holdCards(time.Time{})
 	if !s.working() { // in a request, the change joins that request's step of undo
 		s.ws.Checkpoint("/tasks " + verb)
 	}

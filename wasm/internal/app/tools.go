@@ -23,7 +23,7 @@ func (s *session) toolWorkspace() toolbox.Workspace {
 		Strict: func() bool { return !s.app.config.current().Recoveries },
 		Saw:    s.edits.saw,
 		Unseen: func(path string) bool {
-			if r := s.running(); r != nil && r.sub != nil && slices.Contains(r.sub.seen, path) {
+			if r := s.running(); r != nil && r.sub != nil && r.sub.seen[path] == s.ws.Tree().Version(path) {
 				return false
 			}
 			return slices.Contains(s.unseen(), path)

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"buttercup/wasm/internal/archive"
 	"buttercup/wasm/internal/bridge"
 	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/profile"
 	"buttercup/wasm/internal/vfs"
 	"buttercup/wasm/internal/workspace"
 )
@@ -120,7 +122,17 @@ func (s *session) addFiles(ctx context.Context, files []vfs.Change) (string, err
 	if len(diff) == 0 {
 		return "Imported " + what + ", and nothing changed: the workspace had the same already.", nil
 	}
-	return fmt.Sprintf("Imported %s (%s): %s. /undo takes it back.", what, vfs.Size(totalSize(files)), describe(diff)) + s.waitingCards(), nil
+	return fmt.Sprintf("Imported %s (%s): %s. /undo takes it back.", what, vfs.Size(totalSize(files)), describe(diff)) + agentChanged(diff) + s.waitingCards(), nil
+}
+
+// agentChanged warns that an import has changed who the agent is, or is empty.
+func agentChanged(diff []vfs.Difference) string {
+	for _, d := range diff {
+		if folder, _ := path.Split(d.Path); folder == profile.Folder+"/" {
+			return "\nThat includes the agent's own files, so its instructions and its tools may have changed: see PROMPT and TOOLS."
+		}
+	}
+	return ""
 }
 
 // restore adds workspaces beside those that are there.

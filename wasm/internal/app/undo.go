@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"strings"
+	"time"
 
 	"buttercup/wasm/internal/profile"
 	"buttercup/wasm/internal/vfs"
@@ -14,7 +15,12 @@ func (s *session) undo(ctx context.Context, _ string) (string, error) {
 	if s.ws.UndoLabel() == "" {
 		return "There is nothing to undo.", nil
 	}
-	return s.travel(ctx, "Undid ", s.ws.Undo)
+	s.holdCards(time.Now().Add(redoGrace))
+	answer, err := s.travel(ctx, "Undid ", s.ws.Undo)
+	if _, _, scheduled := s.nextCard(); scheduled && s.app.host.Page != nil {
+		answer += " A task's run would end the chance to /redo, so tasks wait for ten minutes."
+	}
+	return answer, err
 }
 
 func (s *session) redo(ctx context.Context, _ string) (string, error) {
@@ -57,7 +63,7 @@ func (s *session) clear(ctx context.Context, _ string) (string, error) {
 	if err := s.ws.Clear(ctx); err != nil {
 		return "", err
 	}
-	s.edits.carryOver(unseen)
+	s.carryOver(ctx, unseen)
 	s.showConversation()
 	return "Cleared the conversation; the files are untouched. /undo brings it back.", nil
 }

@@ -159,7 +159,7 @@ func (s *session) deleteWorkspace(ctx context.Context, ws *workspace.Workspace) 
 	if !s.confirm(ctx, "Delete the workspace "+name+"?", "Its files, conversation and undo history go for good. /export backup saves them first.", "DELETE") {
 		return "Nothing was deleted.", context.Cause(ctx)
 	}
-	if doomed := a.session(ws); doomed != s {
+	if doomed := a.session(ws); doomed != s || s.isUnattended() {
 		doomed.stop()
 	}
 	if err := a.library.Delete(ctx, ws.ID()); err != nil {

@@ -28,10 +28,12 @@ type Ledger struct {
 // Run is the record of one card.
 type Run struct {
 	// Approved holds the digests of the wordings and schedules that may run.
-	Approved []string  `json:"approved,omitempty"`
-	ArmedAt  time.Time `json:"armedAt,omitzero"`
-	Started  time.Time `json:"started,omitzero"`
-	Ended    time.Time `json:"ended,omitzero"`
+	Approved []string `json:"approved,omitempty"`
+	// Held is true of a card that only the user can arm.
+	Held    bool      `json:"held,omitempty"`
+	ArmedAt time.Time `json:"armedAt,omitzero"`
+	Started time.Time `json:"started,omitzero"`
+	Ended   time.Time `json:"ended,omitzero"`
 	// Failures counts the runs that have failed in a row, and Failure says why the last did.
 	Failures int    `json:"failures,omitempty"`
 	Failure  string `json:"failure,omitempty"`
@@ -44,6 +46,9 @@ func (c Card) key() string {
 	}
 	return fmt.Sprintf("%s/%d", strings.ToLower(c.Name), max(c.CreatedAt.UnixMilli(), 0))
 }
+
+// SameWork reports whether two cards make the agent do the same, at the same times.
+func (c Card) SameWork(other Card) bool { return c.digest() == other.digest() }
 
 // digest covers what a card makes the agent do, and when.
 func (c Card) digest() string {
@@ -73,7 +78,7 @@ func (l Ledger) Arm(c Card, now time.Time) Ledger {
 		return l
 	}
 	return l.with(c, func(r *Run) {
-		if len(r.Approved) == 0 {
+		if r.Held = false; len(r.Approved) == 0 {
 			r.ArmedAt = now
 		}
 		r.Approved = append(slices.Clone(r.Approved[max(len(r.Approved)+1-keptApprovals, 0):]), c.digest())
@@ -81,7 +86,9 @@ func (l Ledger) Arm(c Card, now time.Time) Ledger {
 }
 
 // Disarm makes the card wait for the user.
-func (l Ledger) Disarm(c Card) Ledger { return l.with(c, func(r *Run) { r.Approved = nil }) }
+func (l Ledger) Disarm(c Card) Ledger {
+	return l.with(c, func(r *Run) { r.Approved, r.Held = nil, true })
+}
 
 // Start records a run before it begins, so that a crash cannot make it happen twice.
 func (l Ledger) Start(c Card, now time.Time) Ledger {
@@ -159,7 +166,7 @@ func (c Card) after(last, armed time.Time) time.Time {
 	switch {
 	case c.StartAt.After(last):
 		return c.StartAt
-	case c.StartAt.After(made):
+	case !c.StartAt.IsZero():
 		return c.StartAt.Add((last.Sub(c.StartAt)/c.Interval + 1) * c.Interval)
 	}
 	return last.Add(c.Interval)

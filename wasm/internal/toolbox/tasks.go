@@ -18,6 +18,8 @@ import (
 
 // Schedule is the side of a session's tasks that is not in its files.
 type Schedule interface {
+	// Cards lists the cards, and the duty, which has no file.
+	Cards() []task.Card
 	// Outlook says when a card runs next, or why it will not.
 	Outlook(c task.Card) string
 	// SetStatus pauses, resumes or finishes a card.
@@ -47,7 +49,7 @@ type cardFilter struct {
 func Tasks(w Workspace, schedule Schedule) []tool.Tool {
 	setting := func(name, description string, status task.Status) tool.Tool {
 		return tool.New(tool.Def[cardName]{Name: name, Description: description, Run: func(ctx context.Context, in cardName) (tool.Result, error) {
-			c, err := w.card(in.Name)
+			c, err := task.Find(schedule.Cards(), in.Name)
 			if err == nil {
 				err = schedule.SetStatus(ctx, c, status)
 			}
@@ -96,6 +98,9 @@ func (w Workspace) proposeCard(in cardInput) (proposal, error) {
 
 func (w Workspace) proposeCardUpdate(in cardInput) (proposal, error) {
 	c, err := w.card(in.Name)
+	if err != nil && strings.EqualFold(in.Name, "duty") {
+		err = errors.New("the duty is set in config.yaml and has no card: keep its progress in memory")
+	}
 	if err != nil {
 		return refused(in.Name, err)
 	}
@@ -138,9 +143,9 @@ func setTime(name string, field *time.Time, given *string) (err error) {
 func now() string { return "It is now " + time.Now().Format("Monday, "+time.RFC3339) + "." }
 
 func listCards(files fs.FS, schedule Schedule, status string) tool.Result {
-	cards, problems := task.Load(files)
+	_, problems := task.Load(files)
 	parts := []string{now()}
-	for _, c := range cards {
+	for _, c := range schedule.Cards() {
 		if status == "" || string(c.Status) == status {
 			parts = append(parts, fmt.Sprintf("%s\nStatus: %s; %s", c.Brief(), c.Status, schedule.Outlook(c)))
 		}
