@@ -180,7 +180,9 @@ test("a full page has no serious accessibility fault in either theme, and fits a
 
 /** The parts of the page that would need scrolling sideways. */
 function tooWide() {
-  const parts = document.querySelectorAll("html, .titlebar, #tabs, #transcript, .dock, .panel:not([inert]), .statusbar");
+  const parts = document.querySelectorAll(
+    "html, .titlebar, #tabs, #transcript, .dock, .panel:not([inert]), .statusbar",
+  );
   return [...parts].filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.id || part.className);
 }
 

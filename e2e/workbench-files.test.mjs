@@ -27,7 +27,11 @@ async function append(text) {
 
 async function download(press) {
   const [file] = await Promise.all([page.waitForEvent("download"), press()]);
-  return { name: file.suggestedFilename(), mimeType: "application/octet-stream", buffer: readFileSync(await file.path()) };
+  return {
+    name: file.suggestedFilename(),
+    mimeType: "application/octet-stream",
+    buffer: readFileSync(await file.path()),
+  };
 }
 
 /** Drags paths from the disk onto an element, as the desktop would. */
@@ -35,7 +39,8 @@ async function drop(selector, files) {
   const { x, y, width, height } = await page.locator(selector).boundingBox();
   const session = await tab.context.newCDPSession(page);
   const drag = { x: x + width / 2, y: y + height / 2, data: { items: [], files, dragOperationsMask: 1 } };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, ...drag });
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, ...drag });
 }
 
 function onDisk(files) {
@@ -170,7 +175,10 @@ test("a dropped or picked folder comes in without its litter, and a dropped pict
 });
 
 test("the export buttons give a ZIP and a backup that import again, and one HTML file that runs", async () => {
-  const files = { "index.html": '<p></p><script src="a.js"></script>', "a.js": 'document.querySelector("p").append("ran")' };
+  const files = {
+    "index.html": '<p></p><script src="a.js"></script>',
+    "a.js": 'document.querySelector("p").append("ran")',
+  };
   await fresh(tab, "out", files);
   await say(tab, "Remember this", ["I will."]);
   const zip = await download(() => page.click("#export-zip"));

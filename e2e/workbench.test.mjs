@@ -76,7 +76,10 @@ test("a request's diff reverts one file and leaves the other", async () => {
   const edit = (path) => call("edit", { path, old_string: "old", new_string: "new" });
   await say(tab, "Edit both", [edit("a.txt"), edit("b.txt"), "Done."]);
   await page.locator(".change summary", { hasText: "a.txt" }).click();
-  await eventually(() => page.locator(".change .diff :is(.removed, .added)").allTextContents(), ["-old a\n", "+new a\n"]);
+  await eventually(
+    () => page.locator(".change .diff :is(.removed, .added)").allTextContents(),
+    ["-old a\n", "+new a\n"],
+  );
   await tab.button("REVERT a.txt").click();
   await eventually(() => tab.read("a.txt"), "old a\n");
   assert.equal(await tab.read("b.txt"), "new b\n");
@@ -193,7 +196,10 @@ test("a pasted picture is scaled for the model, and kept whole as a file with on
 
   await say(tab, "What is this?", ["Grey."]);
   assert.equal(model.last.images.length, 1);
-  await eventually(() => page.locator(".user img").evaluate((img) => [img.naturalWidth, img.naturalHeight]), [1568, 100]);
+  await eventually(
+    () => page.locator(".user img").evaluate((img) => [img.naturalWidth, img.naturalHeight]),
+    [1568, 100],
+  );
   assert.ok(await page.isHidden("#attachments"));
 });
 
@@ -207,7 +213,8 @@ test("a line that is refused comes back with its pictures", async () => {
 });
 
 test("a tool that is switched off is not offered to the model", async () => {
-  const offered = async () => (await say(tab, "Hello", ["Hi."])) && model.last.tools.some(({ name }) => name === "grep");
+  const offered = async () =>
+    (await say(tab, "Hello", ["Hi."])) && model.last.tools.some(({ name }) => name === "grep");
   await page.click("#tab-tools");
   const toggle = page.getByRole("switch", { name: "grep" });
   await toggle.uncheck();

@@ -35,7 +35,8 @@ const Ownership = (() => {
 
   return {
     /** Takes the store if no other tab has it. */
-    acquire: async () => (await request({ ifAvailable: true })) || request({ signal: AbortSignal.timeout(PATIENCE_MS) }),
+    acquire: async () =>
+      (await request({ ifAvailable: true })) || request({ signal: AbortSignal.timeout(PATIENCE_MS) }),
     /** Takes the store from the tab that has it. */
     takeOver: async () => void (await request({ steal: true })),
     /** @param {() => void} listener called when another tab has taken the store */
