@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall/js"
@@ -57,6 +58,8 @@ func (p *Port) Serve(commands bridge.Handler) {
 		}
 		return nil
 	}))
+	// With a heap this small the collector would run every few megabytes. These pages are never touched.
+	defer runtime.KeepAlive(make([]byte, 8<<20))
 	post(envelope{kind: "up"})
 	select {}
 }

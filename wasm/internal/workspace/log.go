@@ -89,17 +89,17 @@ func (l log) append(s *store.Store, batch *store.Batch, messages []llm.Message) 
 	return l, nil
 }
 
-// read returns a range of messages. The pin holds the log.
-func (l log) read(pin *store.Pin, from, to int) ([]llm.Message, error) {
+// read appends a range of messages to into. The pin holds the log.
+func (l log) read(pin *store.Pin, from, to int, into []llm.Message) ([]llm.Message, error) {
 	defer runtime.KeepAlive(pin)
 	if from == to {
-		return nil, nil
+		return into, nil
 	}
 	spans, err := l.top(pin.Store)
 	for err == nil {
 		spans = slices.DeleteFunc(spans, func(s span) bool { return s.from >= to || s.from+s.size <= from })
 		if spans[0].size == 1 {
-			return getMessages(pin.Store, spanIDs(spans))
+			return getMessages(pin.Store, spanIDs(spans), into)
 		}
 		spans, err = split(pin.Store, spans)
 	}
@@ -113,6 +113,7 @@ func split(s *store.Store, spans []span) (parts []span, err error) {
 		groups--
 	}
 	objects, err := s.Get(spanIDs(spans[:groups])...)
+	parts = make([]span, 0, groups*fanOut+len(spans))
 	for g, object := range objects {
 		size := spans[g].size / fanOut
 		for i := range fanOut {

@@ -44,7 +44,7 @@ func decodeMessage(o *store.Object) *storedMessage {
 	return &storedMessage{message: *m, pictures: o.Links}
 }
 
-func getMessages(s *store.Store, ids []store.ID) ([]llm.Message, error) {
+func getMessages(s *store.Store, ids []store.ID, messages []llm.Message) ([]llm.Message, error) {
 	stored, err := store.Decode(s, decodeMessage, ids...)
 	if err != nil {
 		return nil, err
@@ -66,15 +66,14 @@ func getMessages(s *store.Store, ids []store.ID) ([]llm.Message, error) {
 		}
 		return picture.Data, true
 	}
-	messages := make([]llm.Message, len(ids))
-	for i, m := range stored {
+	for _, m := range stored {
 		switch {
 		case m == nil:
-			messages[i] = llm.Remark(lostMessage)
+			messages = append(messages, llm.Remark(lostMessage))
 		case len(m.pictures) == 0:
-			messages[i] = m.message
+			messages = append(messages, m.message)
 		default:
-			messages[i] = mapPictures(m.message, next)
+			messages = append(messages, mapPictures(m.message, next))
 		}
 	}
 	return messages, nil

@@ -91,7 +91,10 @@ func (w *Workspace) Messages(from, to int) ([]llm.Message, error) {
 	if length := saved.Len + len(unsaved); from < 0 || from > to || to > length {
 		return nil, fmt.Errorf("there are no messages %d to %d in a conversation of %d", from, to, length)
 	}
-	messages, err := saved.read(pin, min(from, saved.Len), min(to, saved.Len))
+	if from == to {
+		return nil, nil
+	}
+	messages, err := saved.read(pin, min(from, saved.Len), min(to, saved.Len), make([]llm.Message, 0, to-from))
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +109,18 @@ func (w *Workspace) Append(ctx context.Context, messages ...llm.Message) error {
 	w.unsaved = append(w.unsaved, messages...)
 	w.library.mu.Unlock()
 	return w.change(ctx, false, func(*draft) error { return nil })
+}
+
+// Queue adds a message to the conversation without saving it. It goes with the next save, which an empty Append
+// forces. The function that is returned reports whether it is still waiting.
+func (w *Workspace) Queue(m llm.Message) (waiting func() bool) {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	w.library.mu.Lock()
+	defer w.library.mu.Unlock()
+	w.unsaved = append(w.unsaved, m)
+	index := w.entry.Now.Log.Len + len(w.unsaved) - 1
+	return func() bool { return w.saved().Now.Log.Len <= index }
 }
 
 // Clear empties the conversation.
