@@ -304,3 +304,59 @@ test("at a terminal, the gate asks", { skip: !hasScript && "it needs script(1)" 
   assert.deepEqual([term.read("s", "no.txt"), term.read("s", "yes.txt")], [undefined, "yes"]);
   assert.match(job.out, /Done�\[2J\./);
 });
+
+test("export replaces only a backup of that session alone", async (t) => {
+  const term = await terminal(t);
+  for (const id of ["s", "other"]) await term.ok("new", id);
+  await term.ok("export", "s", "s.zip");
+  await term.ok("export", "s", "s.zip");
+  const before = fs.readFileSync(join(term.cwd, "s.zip"));
+  assert.match((await term.run("export", "other", "s.zip")).err, /a backup of "s", not of other/);
+  assert.deepEqual(fs.readFileSync(join(term.cwd, "s.zip")), before);
+});
+
+test("a session's model changes only when another has answered", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  const model = () => JSON.parse(fs.readFileSync(term.record("s", "choice.json"))).model;
+  const first = model();
+  const run = async (...args) => (await term.start(args, { env: { BUTTERCUP_MODEL: "other" } }).ended).code;
+  term.model.script([{ status: 400, error: "No such luck" }]);
+  assert.deepEqual([await run("chat", "--session", "s", "Hi"), model()], [1, first]);
+  assert.deepEqual([await run("chat", "--session", "s", "/tasks"), model()], [0, first]);
+  assert.deepEqual([await run("start", "s"), model()], [0, first]);
+  term.model.script(["Hello."]);
+  assert.deepEqual([await run("chat", "--session", "s", "Hi"), model()], [0, "other"]);
+  term.model.script(["Later."]);
+  await term.ok("chat", "--session", "s", "--no-wait", "Back to the first");
+  await until(() => model() === first);
+  await until(async () => !(await term.serverRuns()));
+});
+
+test("/help, /queue and /stop do not wait for a busy session", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  term.model.script([{ text: "Slowly", hang: true }]);
+  const busy = term.start(["chat", "--session", "s", "Go"]);
+  await until(() => busy.out);
+  const ask = (line) => term.ok("chat", "--session", "s", line);
+  assert.match(await ask("/help"), /^\/undo /m);
+  fs.writeFileSync(term.record("s", "inbox/1-1.json"), '{"line": "Later"}');
+  assert.equal(await ask("/queue"), "1 line waiting:\n  Later");
+  assert.equal(await ask("/Queue clear"), "Took 1 line off the queue.");
+  assert.equal(await ask("/queue"), "The queue is empty.");
+  assert.match(await ask("/stop"), /^s is asleep/);
+  assert.match((await busy.ended).err, /stopped by buttercup stop/);
+});
+
+test("any command that meets a damaged conversation mends it, and says so", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  await term.chat("s", "Hi", ["Hello."]);
+  for (const line of ["chat --session s /rules", "stop s", "log s", "tasks s", "export s s.zip"]) {
+    fs.appendFileSync(term.record("s", "context.jsonl"), "oops\n");
+    const { code, err } = await term.run(...line.split(" "));
+    assert.match(err, /line 3 of .* is kept as .*context.jsonl.damaged/, line);
+    assert.deepEqual([code, term.lines("s").length], [0, 2], line);
+  }
+});

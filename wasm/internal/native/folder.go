@@ -26,8 +26,11 @@ type folder struct {
 	root *os.Root
 	// known spares reading the files that have not changed.
 	known map[string]stamp
-	// modes are those of removed files, by version, so that a script that is moved can still be run.
-	modes map[string]fs.FileMode
+	// moved holds the modes of the files that this process removed, by version, so that a script that is moved can still be run.
+	moved map[string]fs.FileMode
+	// removed is by path, and outlasts the process in modesFile.
+	removed   map[string]removed
+	modesFile string
 	// skip is told of what a workspace cannot hold, and why.
 	skip func(what string)
 }
@@ -37,7 +40,7 @@ func openFolder(name string) (*folder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the session's folder cannot be opened: %w", err)
 	}
-	return &folder{root: root, known: map[string]stamp{}, modes: map[string]fs.FileMode{}, skip: func(string) {}}, nil
+	return &folder{root: root, known: map[string]stamp{}, moved: map[string]fs.FileMode{}, removed: map[string]removed{}, skip: func(string) {}}, nil
 }
 
 // addFiles writes the files that a folder lacks.
@@ -69,6 +72,13 @@ func (f *folder) Write(before, after vfs.Tree) error {
 // carry changes each file that is as one tree has it to what the other has. It leaves the others, and names the first.
 func (f *folder) carry(from, to vfs.Tree) error {
 	diff, err := vfs.Diff(from, to)
+	var going []string
+	for _, d := range diff {
+		if d.Kind == vfs.Removed {
+			going = append(going, d.Path)
+		}
+	}
+	err = cmp.Or(err, f.noteModes(going, from))
 	for _, removals := range []bool{true, false} {
 		for _, d := range diff {
 			if (d.Kind == vfs.Removed) == removals {
@@ -87,7 +97,7 @@ func (f *folder) carryOne(name, old string, to vfs.Tree) error {
 	case now != old:
 		return fmt.Errorf("%s has just been changed from outside, so nothing was written; read it again", name)
 	case want == "":
-		f.modes[old] = mode
+		f.moved[old] = mode
 		return f.remove(name)
 	case mode != 0 && mode&0o200 == 0:
 		return fmt.Errorf("%s is read-only on disk, so nothing was written", name)
@@ -96,7 +106,7 @@ func (f *folder) carryOne(name, old string, to vfs.Tree) error {
 		if err != nil {
 			return err
 		}
-		return f.put(name, data, cmp.Or(mode, f.modes[want]))
+		return f.put(name, data, cmp.Or(mode, f.modeOf(name, want)))
 	}
 }
 
@@ -123,7 +133,7 @@ func (f *folder) look(name string) (version string, mode fs.FileMode, err error)
 
 // put replaces a file whole. A mode of 0 is the usual one.
 func (f *folder) put(name string, data []byte, mode fs.FileMode) error {
-	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+	if err := f.makeFolder(path.Dir(name)); err != nil {
 		return err
 	}
 	temporary := unfinished + rand.Text()

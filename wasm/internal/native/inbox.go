@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -122,13 +123,33 @@ func (s Session) Interrupt(ctx context.Context) (turn *Turn, dropped []string, e
 	if _, err := run.TryLockContext(ctx, pollTime); err != nil {
 		return nil, nil, err
 	}
+	return &Turn{Session: s, lock: run}, s.DropLetters(), nil
+}
+
+// DropLetters takes the letters off the queue, and returns their lines.
+func (s Session) DropLetters() (dropped []string) {
 	for _, name := range s.Waiting() {
 		var letter Letter
 		if isLetter(name) && errors.Join(readJSON(name, &letter), os.Remove(name)) == nil {
 			dropped = append(dropped, letter.Line)
 		}
 	}
-	return &Turn{Session: s, lock: run}, dropped, nil
+	return dropped
+}
+
+// Queue words what waits, in order. A ticket's line is known only to its own process.
+func (s Session) Queue() (lines []string) {
+	for _, name := range s.Waiting() {
+		letter := Letter{Line: "(" + name + " cannot be read)"}
+		if isLetter(name) {
+			_ = readJSON(name, &letter) // the line then says so
+		} else {
+			_, process, _ := strings.Cut(strings.TrimSuffix(filepath.Base(name), ticketSuffix), "-")
+			letter.Line = "(a command that waits in process " + process + ")"
+		}
+		lines = append(lines, letter.Line)
+	}
+	return lines
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

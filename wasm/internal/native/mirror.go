@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 
 	"buttercup/wasm/internal/archive"
@@ -24,6 +25,8 @@ type mirror struct {
 	*folder
 	session Session
 	ws      *workspace.Workspace
+	// tell is given the news of a repair.
+	tell func(text string)
 
 	shown shown
 	lines int    // in context.jsonl
@@ -81,11 +84,32 @@ func (m *mirror) rebuild(ctx context.Context) error {
 func (m *mirror) takeConversation(ctx context.Context, label string) error {
 	messages, err := m.session.Conversation()
 	if err != nil {
-		return err
+		return m.setAside(err)
 	}
 	m.ws.Checkpoint(label)
 	defer m.ws.Checkpoint("")
 	return m.ws.Replace(ctx, messages)
+}
+
+// setAside copies a context.jsonl that cannot be understood, so that the caller can write the store's conversation over it.
+func (m *mirror) setAside(cause error) error {
+	name := m.session.path(contextFile)
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	if m.ws.Len() == 0 && !exists(m.session.path(mirrorFile)) {
+		return fmt.Errorf("%w, and %s has no copy of the conversation; correct or delete that line", cause, storeFile)
+	}
+	kept := name + ".damaged"
+	for n := 2; exists(kept); n++ {
+		kept = fmt.Sprintf("%s.damaged-%d", name, n)
+	}
+	if err := ReplaceFile(kept, data); err != nil {
+		return err
+	}
+	m.tell(fmt.Sprintf("The conversation was written again from %s, because %v. The damaged file is kept as %s.", storeFile, cause, kept))
+	return nil
 }
 
 // Settle is part of workspace.Mirror.

@@ -24,9 +24,14 @@ import (
 // ErrStopped is why work ends when its session is interrupted.
 var ErrStopped = errors.New("stopped by buttercup stop")
 
+// RepairNotice is the ID of the item which says that the conversation was written again from the store.
+const RepairNotice = "repaired"
+
 // Client is whoever runs a session: a command or the server. Any field may be left out.
 type Client struct {
 	Choice Choice
+	// Chooses marks a user's line. Choice is then filled in by Session.Choose, and remembered once the model answers.
+	Chooses bool
 	// Emit is given one event at a time.
 	Emit event.Sink
 	// Ask returns one of a question's choices.
@@ -43,6 +48,9 @@ type Running struct {
 
 	emitting sync.Mutex
 	events   *os.File // nil once the session is closed
+	answered bool
+	// unsaved is why the model that answered could not be remembered.
+	unsaved error
 }
 
 // Run opens the session, does some work in it, closes it and ends the turn. Interrupt ends the work's context.
@@ -62,7 +70,7 @@ func (t *Turn) Run(ctx context.Context, client Client, work func(context.Context
 	if r.events, err = openEvents(t.path(eventsFile)); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, r.closeEvents()) }()
+	defer func() { err = cmp.Or(err, r.closeEvents(), r.unsaved) }()
 	f, err := openFolder(t.Folder())
 	if err != nil {
 		return err
@@ -81,12 +89,12 @@ func (t *Turn) Run(ctx context.Context, client Client, work func(context.Context
 }
 
 // Refresh brings Status up to date with the folder, unless the session is busy, and so will be when its turn ends.
-func (s Session) Refresh(ctx context.Context) error {
+func (s Session) Refresh(ctx context.Context, emit event.Sink) error {
 	turn, err := s.TryTurn()
 	if turn == nil {
 		return err
 	}
-	return turn.Run(ctx, Client{}, func(context.Context, *Running) error { return nil })
+	return turn.Run(ctx, Client{Emit: emit}, func(context.Context, *Running) error { return nil })
 }
 
 func (s Session) unreadable(err error) error {
@@ -108,12 +116,18 @@ func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
 	if r.App, err = app.Open(ctx, host); err != nil {
 		return s.unreadable(err)
 	}
+	if r.client.Chooses {
+		if r.client.Choice, err = s.Choose(r.client.Choice); err != nil {
+			return err
+		}
+	}
 	if err := s.home.configure(r.App, r.client.Choice, r.client.Ask != nil); err != nil {
 		return err
 	}
 	if known := (map[string]stamp{}); readJSON(s.path(knownFile), &known) == nil && known != nil {
 		f.known = known
 	}
+	f.keepModes(s.path(modesFile))
 	told := map[string]bool{}
 	f.skip = func(what string) {
 		if !told[what] {
@@ -122,7 +136,9 @@ func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
 		}
 	}
 	r.status.Stamp = s.cardsStamp() // before the cards are read, so that no later change goes unseen
-	m := &mirror{folder: f, session: s, ws: r.Workspace()}
+	m := &mirror{folder: f, session: s, ws: r.Workspace(), tell: func(text string) {
+		r.emit(ctx, event.Item{ID: RepairNotice, Kind: "notice", Text: text})
+	}}
 	if err := m.reconcile(ctx, saved); err != nil {
 		return err
 	}
@@ -140,6 +156,9 @@ func (r *Running) emit(ctx context.Context, e event.Event) {
 		return
 	}
 	logEvent(r.events, e)
+	if status, ok := e.(event.Status); ok && r.client.Chooses && !r.answered && (status.Phase == "streaming" || status.Output > 0) {
+		r.answered, r.unsaved = true, r.session.answeredBy(r.client.Choice)
+	}
 	if r.client.Emit != nil {
 		r.client.Emit(e)
 	}

@@ -137,8 +137,8 @@ func (v *Server) deliver(ctx context.Context, turn *Turn, name string) error {
 	var letter Letter
 	unread := readJSON(name, &letter)
 	client := v.Client(turn.Session)
-	show, remove := client.Emit, sync.OnceValue(func() error { return os.Remove(name) })
-	client.Choice = Choice{Network: v.Choice.Network}.Over(letter.Choice)
+	show, remove := client.Emit, sync.OnceValue(func() error { return unlessMissing(os.Remove(name)) })
+	client.Choice, client.Chooses = Choice{Network: v.Choice.Network}.Over(letter.Choice), true
 	client.Emit = func(e event.Event) {
 		if status, ok := e.(event.Status); ok && status.Step > 0 {
 			_ = remove() // a failure is reported below

@@ -34,6 +34,7 @@ const (
 	storeFile    = "store.db"
 	mirrorFile   = "mirror.json"
 	knownFile    = "files.json"
+	modesFile    = "modes.json"
 	inboxFolder  = "inbox"
 	runLock      = "run.lock"
 	stopLock     = "stop.lock"
@@ -117,7 +118,8 @@ func (s Session) Put(files []vfs.Change) error {
 		return err
 	}
 	for _, file := range files {
-		err = cmp.Or(err, f.put(file.Path, file.Data, 0))
+		_, mode, _ := f.look(file.Path) // put says what is in the way
+		err = cmp.Or(err, f.put(file.Path, file.Data, mode))
 	}
 	return cmp.Or(err, f.root.Close())
 }

@@ -158,12 +158,48 @@ func TestTheConversationOnDiskIsTheTruth(t *testing.T) {
 	assert.Equal(t, []string{"one", "secret", "three"}, b.texts())
 
 	rewrite("oops\n" + string(whole))
-	require.ErrorContains(t, b.try(nil), "line 1 of "+b.path(contextFile)+" is not a message")
+	b.say("/rules")
+	assert.Equal(t, []string{"one", "secret", "three"}, b.texts())
+	assert.Contains(t, b.notices[len(b.notices)-1], "line 1 of "+b.path(contextFile)+" is not a message")
+	rewrite("again\n")
+	require.NoError(t, os.Remove(b.path(mirrorFile)))
+	b.say("/rules")
+	records := contents(t, os.DirFS(b.path()))
+	assert.Equal(t, "oops\n"+string(whole), records["context.jsonl.damaged"])
+	assert.Equal(t, "again\n", records["context.jsonl.damaged-2"])
 	require.NoError(t, os.Remove(b.path(contextFile)))
 	b.say("/clear")
 	assert.Empty(t, b.texts())
 	b.say("/undo")
 	assert.Equal(t, []string{"one", "secret", "three"}, b.texts())
+
+	rewrite("oops\n")
+	require.NoError(t, os.Remove(b.path(storeFile)))
+	require.ErrorContains(t, b.try(nil), "correct or delete that line")
+}
+
+func TestUndoInALaterProcessBringsPermissionsBack(t *testing.T) {
+	b := newBench(t)
+	b.step("one", put("private/key", "same"), put("run.sh", "same"), put("locked", "l"))
+	modes := map[string]fs.FileMode{"private": 0o700, "private/key": 0o600, "run.sh": 0o755, "locked": 0o444}
+	for name, mode := range modes {
+		require.NoError(t, os.Chmod(b.at(name), mode))
+	}
+	b.open(func(_ *Running, ws *workspace.Workspace) {
+		ws.Checkpoint("two")
+		require.NoError(t, ws.Apply(t.Context(), put("run.sh", "edited")))
+		require.NoError(t, ws.Apply(t.Context(), gone("private/key"), gone("run.sh"), gone("locked")))
+	})
+	require.Empty(t, b.disk())
+	b.say("/undo")
+	for name, mode := range modes {
+		info, err := os.Stat(b.at(name))
+		require.NoError(t, err)
+		assert.Equal(t, mode, info.Mode().Perm(), name)
+	}
+	b.step("remove", gone("locked"))
+	b.step("a new file of that name", put("locked", "new"))
+	b.step("is not read-only", put("locked", "newer"))
 }
 
 func TestADamagedStoreCostsOnlyUndo(t *testing.T) {

@@ -112,8 +112,7 @@ func (s Session) remembered(otherwise Choice) (Choice, error) {
 	return own.Over(otherwise), err
 }
 
-// Choose settles the model for a command's line, and has the session remember it, so that
-// a server which was started with other variables never sends the conversation elsewhere.
+// Choose gives the model for a user's line: what is given, over what the session remembers, over settings.json.
 // What is remembered of the network is for cards alone.
 func (s Session) Choose(given Choice) (Choice, error) {
 	_, base, err := s.home.settings()
@@ -121,26 +120,38 @@ func (s Session) Choose(given Choice) (Choice, error) {
 		return given, err
 	}
 	own, err := s.remembered(Choice{Provider: base.Provider, BaseURL: base.BaseURL, Model: base.Model})
-	if err != nil {
-		return given, err
-	}
 	choice := given.Over(own)
-	err = writeJSON(s.path(choiceFile), choice)
 	choice.Network = given.Network
 	return choice, err
 }
 
-// Remember is Choose for a command that sends nothing. If it names no model, that stays open for the server to settle.
+// Remember keeps a choice of network, and a choice of model if the session has none yet.
+// If no model is named, that stays open for the server to settle.
 func (s Session) Remember(given Choice) error {
-	if given != (Choice{Network: given.Network}) {
-		_, err := s.Choose(given)
-		return err
-	}
 	own, err := s.remembered(Choice{})
-	if err != nil || given.Network == "" {
+	if err != nil {
 		return err
 	}
-	return writeJSON(s.path(choiceFile), given.Over(own))
+	choice := Choice{Network: given.Network}
+	if own.Provider == "" && given != choice {
+		if choice, err = s.Choose(given); err != nil {
+			return err
+		}
+	}
+	if choice = choice.Over(own); choice == own {
+		return nil
+	}
+	return writeJSON(s.path(choiceFile), choice)
+}
+
+// answeredBy has the session remember a model that has answered in it, so that a
+// server which was started with other variables never sends the conversation elsewhere.
+func (s Session) answeredBy(model Choice) error {
+	own, err := s.remembered(Choice{})
+	if model.Network = own.Network; err != nil || model == own {
+		return err
+	}
+	return writeJSON(s.path(choiceFile), model)
 }
 
 // keyHint names the variable that a provider's key is missing from, if it is.

@@ -75,21 +75,26 @@ func (p *program) chat(cmd *cobra.Command, f chatFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	choice, err := s.Choose(p.choice)
-	if err != nil {
+	if err := p.remember(s, f.session == ""); err != nil {
+		return err
+	}
+	if f.session == "" && !f.noWait {
+		say(os.Stderr, "session %s", s.ID)
+	}
+	if answered, err := p.atOnce(ctx, s, line); answered {
+		if err == nil && f.keepAlive {
+			return p.needServer(cmd.Context(), true)
+		}
 		return err
 	}
 	if f.noWait {
-		if err := s.Post(native.Letter{Line: line, Choice: choice, Timeout: f.timeout}); err != nil {
+		if err := s.Post(native.Letter{Line: line, Choice: p.choice, Timeout: f.timeout}); err != nil {
 			return err
 		}
 		say(os.Stdout, "%s", s.ID)
 		return p.needServer(cmd.Context(), f.keepAlive)
 	}
-	if f.session == "" {
-		say(os.Stderr, "session %s", s.ID)
-	}
-	err = p.inTurn(ctx, s, choice, func(ctx context.Context, r *native.Running) error {
+	err = p.inTurn(ctx, s, native.Client{Choice: p.choice, Chooses: true}, func(ctx context.Context, r *native.Running) error {
 		_, err := r.Say(ctx, line)
 		return err
 	})
@@ -98,6 +103,18 @@ func (p *program) chat(cmd *cobra.Command, f chatFlags, args []string) error {
 	}
 	p.hintAtServer(s)
 	return err
+}
+
+// remember keeps --network for the cards, and gives a new session its first model. Only a model's answer changes that.
+func (p *program) remember(s native.Session, isNew bool) error {
+	choice, err := s.Choose(p.choice)
+	if err != nil {
+		return err
+	}
+	if !isNew {
+		choice = native.Choice{Network: choice.Network}
+	}
+	return s.Remember(choice)
 }
 
 func readMessage(args []string) (string, error) {
@@ -190,7 +207,7 @@ func readTextFile(name string) (string, error) {
 }
 
 // inTurn waits for the session's turn, and works in it with the terminal as its screen.
-func (p *program) inTurn(ctx context.Context, s native.Session, choice native.Choice, work func(context.Context, *native.Running) error) error {
+func (p *program) inTurn(ctx context.Context, s native.Session, client native.Client, work func(context.Context, *native.Running) error) error {
 	waits := 0
 	turn, err := s.AwaitTurn(ctx, func(letter bool) error {
 		if waits++; waits == 4 { // the server's glance at a session is not worth a line
@@ -206,7 +223,7 @@ func (p *program) inTurn(ctx context.Context, s native.Session, choice native.Ch
 	}
 	shown := newScreen()
 	defer shown.flush()
-	client := native.Client{Choice: choice, Emit: shown.emit, Commands: p.slashCommands(s)}
+	client.Emit, client.Commands = shown.emit, p.slashCommands(s)
 	if k := findKeyboard(); k != nil {
 		client.Ask = k.ask
 	} else {

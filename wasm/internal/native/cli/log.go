@@ -36,6 +36,9 @@ func (p *program) logCommand() *cobra.Command {
 		if f.since != "" && !cmd.Flags().Changed("number") {
 			f.requests = -1
 		}
+		if err := repair(ctx, s); err != nil {
+			return err
+		}
 		return showLog(ctx, s, f)
 	})
 	cmd.Flags().IntVarP(&f.requests, "number", "n", 5, "show the last `N` requests")

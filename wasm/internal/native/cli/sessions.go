@@ -49,12 +49,12 @@ func (p *program) newCommand() *cobra.Command {
 	return cmd
 }
 
-// control is inTurn for work that needs no model. What the environment chooses is remembered for the cards.
+// control is inTurn for work that needs no model. A session that remembers none takes the environment's, for its cards.
 func (p *program) control(ctx context.Context, s native.Session, work func(context.Context, *native.Running) error) error {
 	if err := s.Remember(p.choice); err != nil {
 		return err
 	}
-	return p.inTurn(ctx, s, p.choice, work)
+	return p.inTurn(ctx, s, native.Client{Choice: p.choice}, work)
 }
 
 // onSession is a command whose argument names a session. Where that may be left out, it is the latest.
@@ -94,22 +94,22 @@ func (p *program) startCommand() *cobra.Command {
 }
 
 func (p *program) stopCommand() *cobra.Command {
-	return p.onSession("stop ID", "End what a session is doing, and put its cards to sleep", func(ctx context.Context, s native.Session) error {
-		turn, dropped, err := s.Interrupt(ctx)
-		if err != nil {
-			return err
-		}
-		for _, line := range dropped {
-			say(os.Stderr, "Took off the queue: %s", line)
-		}
-		return turn.Run(ctx, native.Client{}, func(ctx context.Context, r *native.Running) error {
-			_, err := r.Say(ctx, "/stop")
-			if err == nil {
-				say(os.Stdout, "%s is asleep: none of its tasks runs until buttercup start.", s.ID)
-			}
-			return err
-		})
-	})
+	return p.onSession("stop ID", "End what a session is doing, and put its cards to sleep", stop)
+}
+
+// repair is for a command that reads the conversation without opening the session. Opening it mends a damaged one.
+func repair(ctx context.Context, s native.Session) error {
+	if _, err := s.Conversation(); err != nil {
+		return s.Refresh(ctx, tellRepair)
+	}
+	return nil
+}
+
+// tellRepair is the event.Sink of a command that shows nothing else of a session.
+func tellRepair(e event.Event) {
+	if item, ok := e.(event.Item); ok && item.ID == native.RepairNotice {
+		say(os.Stderr, "%s", item.Text)
+	}
 }
 
 func (p *program) sessionsCommand() *cobra.Command {
@@ -152,7 +152,7 @@ func stateOf(s native.Session, status native.Status) string {
 
 func (p *program) tasksCommand() *cobra.Command {
 	return p.onSession("tasks [ID]", "List a session's task cards", func(ctx context.Context, s native.Session) error {
-		if err := s.Refresh(ctx); err != nil {
+		if err := s.Refresh(ctx, tellRepair); err != nil {
 			return err
 		}
 		status := s.Status()

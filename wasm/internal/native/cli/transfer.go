@@ -17,14 +17,17 @@ import (
 func (p *program) exportCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "export ID FILE", Short: "Write a session as a backup, which a tab can import", Args: cobra.ExactArgs(2), ValidArgsFunction: p.completeSession,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := p.home.Find(args[0])
+			if err == nil {
+				err = repair(cmd.Context(), s)
+			}
 			if err != nil {
 				return err
 			}
 			backup, skipped, err := s.Export()
 			if err == nil {
-				err = writeBackup(args[1], backup)
+				err = writeBackup(args[1], s.ID, backup)
 			}
 			if err != nil {
 				return err
@@ -36,15 +39,21 @@ func (p *program) exportCommand() *cobra.Command {
 	}
 }
 
-// writeBackup replaces an older backup, and nothing else.
-func writeBackup(name string, backup []byte) error {
+// writeBackup replaces an older backup of this session alone, and nothing else.
+func writeBackup(name, id string, backup []byte) error {
 	if info, err := os.Stat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > 0) {
+		var held []archive.Workspace
 		old, err := readBackup(name)
 		if err == nil {
-			_, err = archive.ReadBackup(old)
+			held, err = archive.ReadBackup(old)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return fmt.Errorf("%s is there already and is not a backup, so it was not replaced", name)
+		case len(held) != 1:
+			return fmt.Errorf("%s is a backup of %d workspaces, so it was not replaced; give another name", name, len(held))
+		case held[0].Name != id:
+			return fmt.Errorf("%s is a backup of %.80q, not of %s, so it was not replaced; give another name", name, held[0].Name, id)
 		}
 	}
 	return native.ReplaceFile(name, backup)
