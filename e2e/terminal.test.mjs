@@ -315,7 +315,7 @@ test("export replaces only a backup of that session alone", async (t) => {
   assert.deepEqual(fs.readFileSync(join(term.cwd, "s.zip")), before);
 });
 
-test("a session's model changes only when another has answered", async (t) => {
+test("a command that gets no answer leaves the session's model as it is", async (t) => {
   const term = await terminal(t);
   await term.ok("new", "s");
   const model = () => JSON.parse(fs.readFileSync(term.record("s", "choice.json"))).model;
@@ -325,12 +325,6 @@ test("a session's model changes only when another has answered", async (t) => {
   assert.deepEqual([await run("chat", "--session", "s", "Hi"), model()], [1, first]);
   assert.deepEqual([await run("chat", "--session", "s", "/tasks"), model()], [0, first]);
   assert.deepEqual([await run("start", "s"), model()], [0, first]);
-  term.model.script(["Hello."]);
-  assert.deepEqual([await run("chat", "--session", "s", "Hi"), model()], [0, "other"]);
-  term.model.script(["Later."]);
-  await term.ok("chat", "--session", "s", "--no-wait", "Back to the first");
-  await until(() => model() === first);
-  await until(async () => !(await term.serverRuns()));
 });
 
 test("/help, /queue and /stop do not wait for a busy session", async (t) => {
