@@ -39,6 +39,7 @@ func Load(log Log) (Context, error) {
 	if err != nil {
 		return c, err
 	}
+	c.Messages, c.indexes = slices.Grow(c.Messages, len(rest)), slices.Grow(c.indexes, len(rest))
 	lastStep := lastIndex(rest[:max(at-from, 0)], func(m llm.Message) bool { return m.Role == llm.Assistant })
 	for i, m := range rest {
 		if from+i == at {

@@ -6,7 +6,6 @@ package llm
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 )
 
 // Role says who a message is from.
@@ -183,13 +182,13 @@ func (m Message) Text() string { return m.join(TextPart) }
 func (m Message) Reasoning() string { return m.join(ReasoningPart) }
 
 func (m Message) join(want PartType) string {
-	var b strings.Builder
+	text := "" // nearly always one part, which is then not copied
 	for _, p := range m.Parts {
 		if p.Type == want {
-			b.WriteString(p.Text)
+			text += p.Text
 		}
 	}
-	return b.String()
+	return text
 }
 
 // Calls lists the message's tool calls in order.

@@ -172,19 +172,15 @@ func answerTo(call Call, logged Result) Part {
 	return Part{Type: ResultPart, Result: &result}
 }
 
-// pending holds results by call id, oldest first: a server may give two calls one id.
-type pending map[string][]Result
+// pending holds results, oldest first: a server may give two calls one id.
+type pending []*Result
 
 // resultsAtHead collects the results logged before the next reply.
-func resultsAtHead(log []Message) pending {
-	results := pending{}
-	for _, m := range log {
-		if m.Role == Assistant {
-			break
-		}
-		for _, p := range m.Parts {
+func resultsAtHead(log []Message) (results pending) {
+	for i := 0; i < len(log) && log[i].Role != Assistant; i++ {
+		for _, p := range log[i].Parts {
 			if p.Type == ResultPart && p.Result != nil {
-				results[p.Result.CallID] = append(results[p.Result.CallID], *p.Result)
+				results = append(results, p.Result)
 			}
 		}
 	}
@@ -192,9 +188,11 @@ func resultsAtHead(log []Message) pending {
 }
 
 func (p pending) take(id string) (result Result, found bool) {
-	if len(p[id]) == 0 {
-		return Result{Text: noResult, IsError: true}, false
+	for i, r := range p {
+		if r != nil && r.CallID == id {
+			p[i] = nil
+			return *r, true
+		}
 	}
-	result, p[id] = p[id][0], p[id][1:]
-	return result, true
+	return Result{Text: noResult, IsError: true}, false
 }

@@ -35,7 +35,7 @@ func Flatten(m llm.Message) (text string, pictures []llm.Image) {
 // pictures of each Tool message into the User message after it, adding one if
 // there is none. It takes a repaired history.
 func LiftPictures(history []llm.Message) []llm.Message {
-	var lifted []llm.Message
+	lifted := make([]llm.Message, 0, len(history))
 	for _, m := range history {
 		if last := len(lifted) - 1; m.Role == llm.User && last >= 0 && lifted[last].Role == llm.User {
 			lifted[last].Parts = append(lifted[last].Parts, m.Parts...)

@@ -60,6 +60,7 @@ func (c *Client) encode(req llm.Request, effort effortFields) request {
 		StreamOptions: map[string]bool{"include_usage": true},
 		MaxTokens:     req.MaxTokens,
 		effortFields:  effort,
+		Messages:      make([]message, 0, len(req.Messages)+1),
 	}
 	if prefix := c.quirks.CacheControlFor; prefix != "" && strings.HasPrefix(c.target.Model, prefix) {
 		body.CacheControl = map[string]string{"type": "ephemeral"}
