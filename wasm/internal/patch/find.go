@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -116,30 +115,4 @@ func bareLines(text string) (bare []string, starts []int) {
 		offset += len(line)
 	}
 	return bare, append(starts, offset)
-}
-
-// lineNumber is the margin that read and its peers print.
-var lineNumber = regexp.MustCompile(`(?m)^ *(\d+)(?:\t|→|: ?| ?\| ?|$)`)
-
-// withoutLineNumbers strips the margin if every line of Old has one. New loses
-// its own only if it starts with the same number: it may be a table with an id column.
-func (e Edit) withoutLineNumbers() (Edit, bool) {
-	for line := range strings.Lines(e.Old) {
-		if !lineNumber.MatchString(line) {
-			return e, false
-		}
-	}
-	if margin := lineNumber.FindStringSubmatch(e.New); margin != nil && margin[1] == lineNumber.FindStringSubmatch(e.Old)[1] {
-		e.New = lineNumber.ReplaceAllString(e.New, "")
-	}
-	e.Old = lineNumber.ReplaceAllString(e.Old, "")
-	return e, strings.TrimSpace(e.Old) != ""
-}
-
-// startLines reports whether each hit begins its line, as text that followed a margin must.
-func startLines(text string, hits []span) bool {
-	return !slices.ContainsFunc(hits, func(hit span) bool {
-		before := strings.TrimRight(text[:hit.start], " \t\ufeff")
-		return before != "" && !strings.HasSuffix(before, "\n")
-	})
 }

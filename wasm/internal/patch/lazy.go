@@ -6,12 +6,12 @@ import (
 )
 
 var (
-	// aside is the start of a line that could be a remark to the reader: a comment, a bracket or an ellipsis.
-	aside = regexp.MustCompile(`^(?://|#|/\*|\{\s*/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(?:\.\.\.|…)$|^[Rr]est of\b`)
+	// aside is a line that could hold a remark to the reader: a comment, a bracket or an ellipsis.
+	aside = regexp.MustCompile(`^(?://|#|/\*|\{\s*/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(?:\.\.\.|…)$|^[Rr]est of\b|/\*|\s//|<!--`)
 	// elision is the wording with which models leave text out.
 	elision = regexp.MustCompile(`(?i)\b(?:unchanged|omitted|for brevity|same as (?:before|above)|as before|(?:remains?|stays?) the same|` +
-		`(?:rest|remainder) of\b|(?:existing|previous|remaining|original|other) (?:\w+ )?(?:code|content|functions|methods|lines|styles|rows|implementation))` +
-		`|^\W*(?:\.\.\.|…)\W*$`)
+		`(?:rest|remainder) of\b|the rest\b|no (?:\w+ )?changes?\b|(?:existing|previous|remaining|original|other) (?:\w+ )?(?:code|content|functions|methods|lines|styles|rows|implementation))` +
+		`|^\W*(?:\.\.\.|…)\W*$|(?://|#|/\*|<!--)\s*(?:\.\.\.|…)`)
 )
 
 // Placeholder returns the line, such as "// ... rest unchanged", that stands in

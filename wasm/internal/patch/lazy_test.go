@@ -25,3 +25,12 @@ func TestPlaceholder(t *testing.T) {
 		assert.Empty(t, Placeholder(c[0], c[1]), name)
 	}
 }
+
+func TestPlaceholdersInOtherWords(t *testing.T) {
+	for _, line := range []string{
+		"// ... keep the rest", "// ... (no changes below)", "# no other changes", "function f() { /* ... unchanged ... */ }",
+		"<!-- ... more slides here ... -->", "go(); // the rest stays",
+	} {
+		assert.Equal(t, line, Placeholder(strings.Repeat("work()\n", 100), "start()\n"+line+"\n"))
+	}
+}

@@ -71,8 +71,14 @@ func (e Edit) Apply(text string) (Outcome, error) {
 	if hits, how := e.find(text); len(hits) > 0 {
 		return e.splice(text, hits, how)
 	}
-	if bare, ok := e.withoutLineNumbers(); ok && !e.Exact {
+	if margin := marginOf(e.Old); margin != nil && !e.Exact {
+		bare := e
+		bare.Old = margin.ReplaceAllString(e.Old, "")
 		if hits, how := bare.find(text); len(hits) > 0 && startLines(text, hits) {
+			var err error
+			if bare.New, err = e.unnumbered(margin); err != nil {
+				return Outcome{}, err
+			}
 			how.ignores = "pasted line numbers"
 			return bare.splice(text, hits, how)
 		}

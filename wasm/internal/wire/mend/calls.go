@@ -65,7 +65,7 @@ func withCalls(reply llm.Message, prose string, calls []llm.Call, position int) 
 }
 
 func callScanner() scanner {
-	return scanner{marks: []string{callOpen, functionOpen, thinkOpen}, lineMarks: []string{"{", "[{", "[\n"}}
+	return scanner{marks: []string{callOpen, functionOpen, thinkOpen}, lineMarks: []string{"{", "[{", "[\n"}, skipsAsides: true}
 }
 
 // readCalls parts text into prose and calls to the named tools. cut says that
@@ -80,14 +80,19 @@ func readCalls(text string, tools []string, cut bool) (prose string, calls []llm
 			_, ok := tool.Named(tools, call.Name)
 			return !ok
 		}
-		// One unknown name among known ones goes to the gate, which tells the model.
-		if len(slices.DeleteFunc(slices.Clone(found), undeclared)) > 0 {
+		// An unknown name goes to the gate, which tells the model, if both tags or a known name show that a call was meant.
+		if len(found) > 0 && enclosed(text[scan.pos:end]) || len(slices.DeleteFunc(slices.Clone(found), undeclared)) > 0 {
 			kept.WriteString(text[from:scan.pos])
 			calls, from = append(calls, found...), end
 		}
 		scan.pos = end
 	}
 	return kept.String() + text[from:], calls
+}
+
+// enclosed reports whether a written call has an opening and a closing tag.
+func enclosed(written string) bool {
+	return strings.HasPrefix(written, "<") && (strings.HasSuffix(written, callClose) || strings.HasSuffix(written, functionClose))
 }
 
 // readAt reads what a mark opens, and returns the text after it.
@@ -101,7 +106,7 @@ func readAt(text, mark string, first, cut bool) (calls []llm.Call, rest string) 
 		calls, rest = readFunction(body, cut)
 		tagged = true
 	} else {
-		calls, rest = readJSON(body)
+		calls, rest = readJSON(body, tagged)
 	}
 	rest, closed := cutTag(rest, callClose)
 	// JSON with neither tag may be an answer or an example, unless it is the whole reply.

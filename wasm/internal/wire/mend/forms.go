@@ -14,36 +14,59 @@ const (
 	functionClose  = "</function>"
 	parameterOpen  = "<parameter="
 	parameterClose = "</parameter>"
+	fence          = "```"
 	// nameWithin is how far into a call its tool's name is looked for.
 	nameWithin = 200
 )
 
 // readJSON reads the Hermes form, {"name": …, "arguments": {…}}, or a list of those.
-func readJSON(text string) (calls []llm.Call, rest string) {
+// tagged says that <tool_call> came before it.
+func readJSON(text string, tagged bool) (calls []llm.Call, rest string) {
+	fenced := false
+	if inner, found := strings.CutPrefix(text, fence); found && tagged {
+		text, fenced = strings.TrimLeft(strings.TrimPrefix(inner, "json"), blanks), true
+	}
 	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
 		return nil, text
 	}
 	data, rest := cutJSON(text)
+	if fenced {
+		rest, _ = cutTag(rest, fence)
+	}
 	if data[0] == '{' {
 		data = "[" + data + "]"
 	}
-	var written []struct {
-		Name                  string
-		Arguments, Parameters json.RawMessage
-	}
+	var written []map[string]json.RawMessage
 	if json.Unmarshal([]byte(data), &written) != nil {
 		// Where faulty JSON ends cannot be known, so all up to the tag belongs to it.
 		end := indexAny(text, callClose)
 		return brokenCall(calledName(text), text[:end]), text[end:]
 	}
-	for _, w := range written {
-		args := cmp.Or(string(w.Arguments), string(w.Parameters))
-		if _, closed := cutTag(rest, callClose); args == "" && !closed {
+	_, closed := cutTag(rest, callClose)
+	for _, fields := range written {
+		var name string
+		_ = json.Unmarshal(fields["name"], &name) // without one, it is a call to no tool
+		args, wrapped := argumentsIn(fields)
+		if !wrapped && !tagged && !closed {
 			return nil, rest // any record may have a name
 		}
-		calls = append(calls, newCall(w.Name, args)...)
+		calls = append(calls, newCall(name, args)...)
 	}
 	return calls, rest
+}
+
+// argumentsIn finds a call's arguments: under one of their usual keys, or else beside its name.
+func argumentsIn(fields map[string]json.RawMessage) (args string, wrapped bool) {
+	delete(fields, "name")
+	args = cmp.Or(string(fields["arguments"]), string(fields["parameters"]))
+	if args == "" && len(fields) == 1 { // beside other keys, these are arguments themselves
+		args = cmp.Or(string(fields["args"]), string(fields["input"]))
+	}
+	if args != "" {
+		return args, true
+	}
+	flat, _ := json.Marshal(fields) // it was decoded from JSON
+	return string(flat), false
 }
 
 // newCall takes arguments as an object, as a string that holds one, or as nothing.
@@ -98,10 +121,10 @@ func readFunction(text string, cut bool) (calls []llm.Call, rest string) {
 		if !found {
 			break
 		}
-		var value string
-		value, rest = cutValue(after)
+		value, after, sure := cutValue(after)
+		rest = after
 		fields = append(fields, quote(key)+":"+quote(value))
-		sound = sound && !seen[key]
+		sound = sound && sure && !seen[key]
 		seen[key] = true
 	}
 	rest, closed := cutTag(rest, functionClose)
@@ -125,18 +148,6 @@ func cutName(text, open string) (name, rest string, found bool) {
 		}
 	}
 	return "", text, false
-}
-
-// cutValue reads a parameter's value. It runs to the last closing tag before the
-// next parameter, so a file may itself hold such tags; failing that, to any tag.
-func cutValue(text string) (value, rest string) {
-	span := text[:indexAny(text, parameterOpen)]
-	end := strings.LastIndex(span, parameterClose)
-	if end < 0 {
-		end = indexAny(span, functionClose, callClose, callOpen, functionOpen)
-	}
-	rest, _ = cutTag(text[end:], parameterClose)
-	return strings.TrimSuffix(strings.TrimPrefix(text[:end], "\n"), "\n"), rest
 }
 
 // calledName finds the tool's name near the start of a call that may be unfinished.

@@ -12,11 +12,11 @@ import (
 
 // A file must arrive byte for byte, whatever it holds, and the same call inside a fence must not run.
 func FuzzWrittenCall(f *testing.F) {
-	for _, seed := range []string{"", "\n\na\n\n", "```js\n`${a}`\n```", `"}} \u003c\`, hermes, "</function></parameter>", "<think>a</think>"} {
+	for _, seed := range []string{"", "\n\na\n\n", "```js\n`${a}`\n```", `"}} \u003c\`, hermes, "</function></parameter>", "a\n</think>\n"} {
 		f.Add(seed, uint8(3))
 	}
-	// The Qwen form has no escapes, so these cannot be told from its own structure or from the end of a thought.
-	ambiguous := regexp.MustCompile(`<parameter=|</think>`)
+	// The Qwen form has no escapes, so these cannot be told from its own structure.
+	ambiguous := regexp.MustCompile(`<parameter=|</parameter>\s*</(function|tool_call)>`)
 	f.Fuzz(func(t *testing.T, content string, size uint8) {
 		if !utf8.ValidString(content) {
 			t.Skip()

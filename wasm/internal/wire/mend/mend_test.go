@@ -98,6 +98,20 @@ func TestCallsWrittenAsTextAreRecovered(t *testing.T) {
 		{"<function=write><parameter=path>a\n<parameter=content>b\n</tool_call>\n" + coder, "", writeAB + " " + readA},
 		{"<function=write><parameter=content>\n  <x></function></parameter>\n\n</parameter></function>", "",
 			`write{"content":"  <x></function></parameter>\n"}`},
+		{"<function=write><parameter=content>Use <tool_call> tags.\nmore\n</function>", "", `write{"content":"Use <tool_call> tags.\nmore"}`},
+		{coder + " It ends in </parameter>", "It ends in </parameter>", readA},
+		{"<function=read><parameter=path>a</function> I left out </parameter>.", "I left out </parameter>.", readA},
+		{"<function=write><parameter=content>a</function>b</function>", "b</function>", "broken write{}"},
+		{`<tool_call>{"name":"create_file","arguments":{}}</tool_call>`, "", "create_file{}"},
+		{"<function=launch><parameter=x>1</parameter></function>", "", `launch{"x":"1"}`},
+		{"<tool_call>\n```json\n" + bare + "\n```\n</tool_call>", "", readA},
+		{"> ```\n> code\n> ```\n" + hermes, "> ```\n> code\n> ```", readA},
+		{"    " + hermes, "", readA},
+		{`<tool_call>{"name":"read","path":"a"}</tool_call>`, "", readA},
+		{`<tool_call>{"name":"read","input":{"path":"a"}}</tool_call>`, "", readA},
+		{`{"name":"read","args":{"path":"a"}}`, "", readA},
+		{`<tool_call>{"name":"read","args":"x","path":"a"}`, "", `read{"args":"x","path":"a"}`},
+		{`<tool_call>{"name":"write","arguments":{"content":"</think>"}}</tool_call>`, "", `write{"content":"</think>"}`},
 		{"<function=read><parameter=path>a<parameter=path>b</function>", "", "broken read{}"},
 	} {
 		for _, size := range []int{1, 3, 1000} {
@@ -122,8 +136,9 @@ func TestExamplesAreNotRun(t *testing.T) {
 		`{"name": "read", "version": "1.0.0"}`,
 		"The tag <function=read> opens a call, as does <tool_call>.",
 		"Well <think>" + hermes + "</think> no.",
-		`<tool_call>{"name":"launch","arguments":{}}</tool_call>`,
-		"<function=launch><parameter=x>" + hermes + "</parameter></function>",
+		`{"name":"launch","arguments":{}}`,
+		"For example:\n\n    <tool_call>" + bare + "</tool_call>",
+		"The page says:\n> <tool_call>" + bare + "</tool_call>",
 		"The tags <think> and </think> enclose reasoning. a < b <tool",
 	} {
 		reply, streamed := ask(t, mended(&server{text: text}))
@@ -172,6 +187,8 @@ func TestInlineThinkingBecomesReasoning(t *testing.T) {
 	}
 	reply, _ := ask(t, mended(&server{text: "Maybe " + hermes + "\n</think>\nNo."}))
 	assert.Equal(t, []string{"Maybe " + hermes + "\n", "No.", ""}, []string{reply.Reasoning(), reply.Text(), outline(reply)})
+	reply, _ = ask(t, mended(&server{text: "I could " + hermes + " but no.</think>No."}))
+	assert.Equal(t, []string{"No.", ""}, []string{reply.Text(), outline(reply)})
 }
 
 func TestToolsMoveIntoThePromptWhenTheServerRefusesThem(t *testing.T) {

@@ -7,9 +7,13 @@ import "strings"
 type scanner struct {
 	// marks count anywhere; lineMarks only as the first thing on a line.
 	marks, lineMarks []string
+	// skipsAsides also passes over quoted lines, and lines indented as code.
+	skipsAsides bool
 	// pos is how much of the text is known to hold no mark.
-	pos     int
-	midLine bool
+	pos          int
+	midLine      bool
+	indent       int  // of this line
+	begun, aside bool // there have been words; this line is one to pass over
 	// code is the run of backticks or tildes that opened the code we are in.
 	code        string
 	codeIsBlock bool // it has run past the line that opened it
@@ -23,8 +27,12 @@ func (s *scanner) next(text string, more bool) string {
 		if mark, partial := s.markAt(rest); mark != "" || partial && more {
 			return mark
 		}
-		width := 1
-		switch rest[0] {
+		width, c := 1, rest[0]
+		s.noteAside(c)
+		if s.aside {
+			c = '.' // nothing in it opens or closes code
+		}
+		switch c {
 		case '\n':
 			if len(s.code) < len("```") {
 				s.code = ""
@@ -47,9 +55,26 @@ func (s *scanner) next(text string, more bool) string {
 	return ""
 }
 
+func (s *scanner) noteAside(c byte) {
+	const codeIndent = 4
+	switch {
+	case c == '\n':
+		s.indent, s.aside = 0, false
+	case !s.skipsAsides || s.midLine || s.code != "":
+	case c == ' ':
+		s.indent++
+	case c == '\t':
+		s.indent += codeIndent
+	case c == '>':
+		s.aside = true
+	}
+	s.begun = s.begun || s.midLine
+	s.aside = s.aside || s.begun && s.indent >= codeIndent
+}
+
 // markAt returns the mark that rest begins with, or says that rest is the start of one.
 func (s *scanner) markAt(rest string) (found string, partial bool) {
-	if s.code != "" {
+	if s.code != "" || s.aside {
 		return "", false
 	}
 	groups := [][]string{s.marks, s.lineMarks}

@@ -59,12 +59,24 @@ func splitThinking(text string) []llm.Part {
 // as happens when the chat template writes <think> for the model. That shows
 // only at the closing tag, so such reasoning streams as text at first.
 func opensInTemplate(text string) bool {
-	scan := scanner{marks: []string{thinkOpen, thinkClose}}
-	if scan.next(text, false) != thinkClose {
-		return false
+	scan, called := scanner{marks: []string{thinkOpen, thinkClose, callOpen, functionOpen}}, false
+	for {
+		switch mark := scan.next(text, false); mark {
+		case "", thinkOpen:
+			return false
+		case thinkClose:
+			// In the middle of a sentence the tag may be only mentioned, but no call before it may run.
+			after := text[scan.pos+len(thinkClose):]
+			return called || !scan.midLine || after == "" || after[0] == '\n'
+		default:
+			written := text[scan.pos:]
+			_, rest := readAt(written, mark, false, false)
+			if written = written[:len(written)-len(rest)]; !enclosed(written) {
+				written = mark
+			}
+			scan.pos, called = scan.pos+len(written), true // a tag inside a whole call is a file's text
+		}
 	}
-	after := text[scan.pos+len(thinkClose):]
-	return !scan.midLine || after == "" || after[0] == '\n'
 }
 
 // splitter passes text on as it arrives, holding back only what may be the start of a tag.
