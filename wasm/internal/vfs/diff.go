@@ -53,6 +53,20 @@ func Diff(a, b Tree) (diff []Difference, err error) {
 	return compare(files[0], files[1]), err
 }
 
+// Preload reads, in one trip to storage, those files of a diff that t holds and that are no larger than
+// largest, for a caller that will open them one by one. That caller meets any failure.
+func (t Tree) Preload(diff []Difference, largest int64) {
+	var wanted []store.ID
+	for _, d := range diff {
+		if e, err := t.find(d.Path); err == nil && e.size <= largest {
+			wanted = append(wanted, e.id)
+		}
+	}
+	if len(wanted) > 0 {
+		_, _ = t.pin.Store.Get(wanted...)
+	}
+}
+
 func without(nodes, others []File) []File {
 	shared := make(map[File]bool, len(others))
 	for _, f := range others {

@@ -47,6 +47,19 @@ func TestAnEditAndItsUndoCostLittleMoreAmongManyFiles(t *testing.T) {
 	require.Less(t, many.BytesWritten, 2*few.BytesWritten)
 }
 
+func TestTheFilesOfADiffAreReadInOneTrip(t *testing.T) {
+	page := storetest.NewPage()
+	require.NoError(t, open(t, page).ws.Apply(t.Context(), put("a", "1"), put("b/c", "2"), put("large", "333")))
+	tree := open(t, page).ws.Tree()
+	diff, err := vfs.Diff(vfs.Tree{}, tree)
+	require.NoError(t, err)
+	require.Equal(t, storetest.Traffic{Calls: 1, ObjectsRead: 2}, traffic(page, func() {
+		tree.Preload(diff, 2)
+		_, err = tree.Open("b/c")
+	}))
+	require.NoError(t, err)
+}
+
 func TestLateStepsCostLikeEarlyOnes(t *testing.T) {
 	page := storetest.NewPage()
 	ws := open(t, page).ws
