@@ -32,6 +32,8 @@ func called(p callPattern, least, most int) expectation {
 		switch n := len(fitting); {
 		case n > most:
 			return &miss{found: fmt.Sprintf("it was called %s: %s", times(n), describe(fitting[most])), near: fitting[most]}
+		case n == 0 && least == 0:
+			return p.slip(run, calls)
 		case n >= least:
 			return nil
 		case n > 0:

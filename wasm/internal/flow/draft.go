@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -78,18 +79,38 @@ func firstWords(text string, n int) string {
 	return strings.Join(words[:min(len(words), n)], " ")
 }
 
+// secret reports whether a file is of a kind that holds keys or passwords. A flow is made to be shared.
+func secret(name string) bool {
+	patterns := strings.Fields(`.env* *.env .dev.vars *.pem *.key *.p12 *.pfx *.jks *.keystore *.ppk *.tfvars *.tfstate id_rsa* id_dsa* id_ecdsa* id_ed25519*
+		.npmrc .yarnrc* .pypirc .netrc _netrc .pgpass .htpasswd .git-credentials credentials credentials.json secrets.json secrets.y*ml secrets.toml
+		.ssh .aws .gnupg .kube .docker`)
+	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), func(part string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			fits, _ := path.Match(pattern, part) // they are well formed
+			return fits
+		})
+	})
+}
+
 // startingFiles takes the text files that the request named, and as many others as are small enough.
+// Those that may hold secrets come first among the omitted, with that reason.
 func startingFiles(before fs.FS, t *trace.Trace) (files map[string]string, omitted []string, err error) {
-	named := map[string]bool{}
+	named, secrets := map[string]bool{}, map[string]bool{}
 	for _, call := range t.Of(trace.ToolCalled) {
 		for _, name := range call.Paths {
-			named[name] = true
+			if named[name] = true; secret(name) {
+				secrets[name] = true
+			}
 		}
 	}
 	files, room := map[string]string{}, int64(startingBytes)
 	err = fs.WalkDir(before, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() || !named[name] && (strings.HasPrefix(name, Folder+"/") || strings.HasPrefix(name, ".buttercup/tasks/")) {
 			return err
+		}
+		if secret(name) {
+			secrets[name] = true
+			return nil
 		}
 		info, err := d.Info()
 		if err != nil {
@@ -104,7 +125,11 @@ func startingFiles(before fs.FS, t *trace.Trace) (files map[string]string, omitt
 		omitted = append(omitted, name)
 		return nil
 	})
-	return files, omitted, err
+	var withheld []string
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		withheld = append(withheld, name+" (left out because it may hold secrets)")
+	}
+	return files, append(withheld, omitted...), err
 }
 
 // draftReplies leaves out a reply without calls, unless it is the last: in a replay, it would end the run.
@@ -139,9 +164,10 @@ func draftReplies(t *trace.Trace) (replies []any) {
 	return replies
 }
 
-// replayable leaves out what needs a model, and use_tool, which only a small window is offered.
+// replayable leaves out what needs a model, what may spell out a secret, and use_tool, which only a small window is offered.
 func replayable(call *trace.Event) bool {
-	return !call.Delegated && call.ToolName != "use_tool" && call.Normalized != "sub_agent" && !strings.ContainsAny(call.ToolName, ",;")
+	return !call.Delegated && call.ToolName != "use_tool" && call.Normalized != "sub_agent" && !strings.ContainsAny(call.ToolName, ",;") &&
+		!slices.ContainsFunc(call.Paths, secret)
 }
 
 // draftExpectations holds the run to what worked, and to what it left in the files.
@@ -170,6 +196,7 @@ func draftExpectations(t *trace.Trace, start map[string]string) (expect []any) {
 	changed := t.Files()
 	for _, name := range slices.Sorted(maps.Keys(changed))[:min(len(changed), draftedChecks)] {
 		switch a := changed[name].Artifact; {
+		case secret(name):
 		case a.Change == trace.Deleted:
 			expect = append(expect, ordered{"file", name, "exists", false})
 		case a.Content != nil && newLine(start[name], *a.Content) != "":

@@ -69,8 +69,7 @@ agent: Billing
 file: unseen.txt
 {file: other.txt, exists: no}
 reply: {contains: SK1, matches: ^Booked}
-max_steps: 6
-max_tokens: 300`) {
+max_steps: 6`) {
 		report := grade(t, expect, trip, flow.Run{})
 		assert.Equal(t, len(report.Checks), report.Count(flow.Passed), report.String())
 	}

@@ -20,7 +20,8 @@ type Run struct {
 	// Fault says why the run ended early. It fails the flow.
 	Fault string
 
-	start map[string]string
+	start   map[string]string
+	scripts map[*trace.Event]*script
 }
 
 // Verdict is how one check came out.
@@ -63,10 +64,12 @@ func (f *Flow) Read(data []byte) (*trace.Trace, error) {
 
 // Grade checks every expectation.
 func (f *Flow) Grade(run Run) Report {
-	run.start = f.Files
+	run.start, run.scripts = f.Files, map[*trace.Event]*script{}
 	report := Report{Name: f.Name, Mode: run.Mode, Trace: run.Trace}
 	if run.Fault != "" {
 		report.Checks = append(report.Checks, Check{Verdict: Failed, Expected: "the run comes to its end", Found: run.Fault})
+	} else if run.Trace.Status() == trace.Failed {
+		report.Checks = append(report.Checks, endedInError(run.Trace))
 	}
 	for _, e := range f.expect {
 		report.Checks = append(report.Checks, e.grade(&run))
@@ -75,6 +78,16 @@ func (f *Flow) Grade(run Run) Report {
 		report.Checks = append(report.Checks, Check{Verdict: Failed, Expected: "something is checked", Found: "every expectation was skipped"})
 	}
 	return report
+}
+
+func endedInError(t *trace.Trace) Check {
+	c := Check{Verdict: Failed, Expected: "the run comes to its end"}
+	for _, e := range t.Of(trace.StateChanged) {
+		if e.Key == trace.StateError {
+			c.Found, c.Event = fmt.Sprintf("it ended in the error %s, at %s", quote(e.Text), e.Where()), e.Number
+		}
+	}
+	return c
 }
 
 func (e expectation) grade(run *Run) Check {

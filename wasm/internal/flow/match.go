@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,8 +24,12 @@ type callPattern struct {
 	succeeded *bool
 }
 
-// names accepts a tool's own name, or ButterCup's for the same job.
+// names accepts a tool's own name, or ButterCup's for the same job. A patch may do several.
 func (p callPattern) names(call *trace.Event) bool {
+	return p.namesTool(call) || len(call.Patched[strings.ToLower(p.tool)]) > 0
+}
+
+func (p callPattern) namesTool(call *trace.Event) bool {
 	return strings.EqualFold(p.tool, call.ToolName) || strings.EqualFold(p.tool, call.Normalized)
 }
 
@@ -32,14 +37,43 @@ func (p callPattern) fits(t *trace.Trace, call *trace.Event) bool {
 	return p.names(call) && len(p.differences(t, call)) == 0
 }
 
-// differences lists all but the name that keeps a call from fitting.
-func (p callPattern) differences(t *trace.Trace, call *trace.Event) []string {
-	args := maps.Clone(call.Args)
-	if want, ok := p.args["path"].(string); ok && !p.exact && slices.Contains(call.Paths, want) {
-		args["path"] = want
-	} else if args["path"] == nil && !p.exact && len(call.Paths) > 0 {
-		args["path"] = call.Paths[0]
+// paths lists what the argument path may stand for in a call: itself, and each file that the call concerns.
+func (p callPattern) paths(call *trace.Event) []string {
+	paths := call.Paths
+	if p.names(call) && !p.namesTool(call) {
+		paths = call.Patched[strings.ToLower(p.tool)]
 	}
+	if own, ok := call.Args["path"].(string); ok {
+		return append([]string{own}, paths...)
+	} else if p.exact || call.Args["path"] != nil {
+		return nil
+	}
+	return paths
+}
+
+func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// differences lists all but the name that keeps a call from fitting, for the one of its paths that fits best.
+func (p callPattern) differences(t *trace.Trace, call *trace.Event) (fewest []string) {
+	paths := p.paths(call)
+	if len(paths) == 0 {
+		return p.differencesOf(t, call, maps.Clone(call.Args))
+	}
+	for i, name := range paths {
+		args := maps.Clone(call.Args)
+		if want, ok := p.args["path"].(string); ok && cleanPath(want) == cleanPath(name) {
+			name = want
+		}
+		args["path"] = name
+		if found := p.differencesOf(t, call, args); i == 0 || len(found) < len(fewest) {
+			fewest = found
+		}
+	}
+	return fewest
+}
+
+// differencesOf is differences with these arguments, which it uses up.
+func (p callPattern) differencesOf(t *trace.Trace, call *trace.Event, args map[string]any) []string {
 	var found []string
 	for _, key := range slices.Sorted(maps.Keys(p.matching)) {
 		if got, ok := args[key]; !ok {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"math"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -120,6 +121,7 @@ func finalReply(run *Run) (string, *trace.Event, error) {
 var (
 	errNoFile  = errors.New("there is no such file")
 	errUnknown = errors.New("the trace does not show what the file holds")
+	errUntold  = errors.New("the trace does not show what became of the file")
 )
 
 // fileText reads a file as the run left it. Of a saved trace, only the trace and the starting files tell.
@@ -128,6 +130,12 @@ func fileText(name string) subject {
 		changed := run.Trace.Files()
 		origin := changed[name]
 		start, started := run.start[name]
+		if run.Files == nil {
+			origin = latestChange(changed, name)
+			if cause, err := run.doubt(name, origin); err != nil {
+				return "", cause, err
+			}
+		}
 		switch {
 		case run.Files != nil:
 			text, err := readText(run.Files, name)
@@ -151,6 +159,17 @@ func fileText(name string) subject {
 		nearest := problem.Nearest(name, slices.Sorted(maps.Keys(changed)))
 		return "", changed[nearest], fmt.Errorf("%w; the nearest that the run changed is %s", errNoFile, trace.Brief(nearest))
 	}
+}
+
+// latestChange is the last event that changed a file, which may be the removal of a folder above it.
+func latestChange(changed map[string]*trace.Event, name string) *trace.Event {
+	latest := changed[name]
+	for above := path.Dir(name); above != path.Dir(above); above = path.Dir(above) {
+		if e := changed[above]; e != nil && e.Artifact.Change == trace.Deleted && (latest == nil || e.Number > latest.Number) {
+			latest = e
+		}
+	}
+	return latest
 }
 
 func readText(files fs.FS, name string) (string, error) {
@@ -179,7 +198,7 @@ func fileExists(name string, wanted bool) expectation {
 	return expectation{text: text, ceiling: true, check: func(run *Run) *miss {
 		_, origin, err := fileText(name)(run)
 		switch missing := errors.Is(err, errNoFile); {
-		case missing && wanted:
+		case missing && wanted, errors.Is(err, errUntold):
 			return &miss{found: err.Error(), near: origin}
 		case !missing && !wanted:
 			return &miss{found: "it does", near: origin}

@@ -54,6 +54,8 @@ type Trace struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Untimed says why there are no times, where the file seems to have some.
 	Untimed string `json:"-"`
+	// Total is what the file gives as the tokens of the whole run, input and output together, or 0.
+	Total int `json:"-"`
 }
 
 // Problem is a line or a record that was left out.
@@ -93,10 +95,12 @@ type Event struct {
 	CallID     string `json:"call_id,omitempty"`
 	Args       Args   `json:"args,omitzero"`
 	// Paths are the files that a call names or changed, relative to where the agent worked.
-	Paths  []string `json:"paths,omitempty"`
-	Failed bool     `json:"is_error,omitempty"`
-	Call   int      `json:"call_event,omitempty"`
-	Result int      `json:"result_event,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+	// Patched holds the files of a patch by what it would do to them: write, edit or delete.
+	Patched map[string][]string `json:"-"`
+	Failed  bool                `json:"is_error,omitempty"`
+	Call    int                 `json:"call_event,omitempty"`
+	Result  int                 `json:"result_event,omitempty"`
 
 	To       string    `json:"to_agent,omitempty"`
 	Key      string    `json:"key,omitempty"`

@@ -12,15 +12,19 @@ const editBudget = 256 << 20
 // Artifact is a change to a file.
 type Artifact struct {
 	Path string `json:"path"`
-	// Change is written, edited or deleted.
+	// Change is written, edited, deleted or touched.
 	Change string `json:"change"`
 	// Content is the file after the change, where the trace shows enough to know it.
 	// Of the edits to one file, only the last has it.
 	Content *string `json:"content,omitempty"`
 }
 
-// Deleted is the Change of a file that is gone.
-const Deleted = "deleted"
+const (
+	// Deleted is the Change of a file that is gone.
+	Deleted = "deleted"
+	// Touched is the Change of a file that was made, changed or removed: the trace does not say which.
+	Touched = "touched"
+)
 
 // Files returns the latest artifact event of each path.
 func (t *Trace) Files() map[string]*Event {
@@ -141,8 +145,10 @@ func (f *files) also(artifacts []*Artifact, touched []string) []*Artifact {
 		case explained[f.relative(name)]:
 		case gone != "" && strings.HasPrefix(name, gone):
 			artifacts = append(artifacts, f.set(name, Deleted, nil))
-		default:
+		case gone != "": // it was moved there with its folder
 			artifacts = append(artifacts, f.set(name, "edited", nil))
+		default:
+			artifacts = append(artifacts, f.set(name, Touched, nil))
 		}
 	}
 	return artifacts

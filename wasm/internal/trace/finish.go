@@ -55,7 +55,7 @@ func (r *Recorder) Finish(adapterID string, start map[string]string) *Trace {
 			e.Result = e.result.Number
 		}
 	}
-	return &Trace{Events: events, Problems: r.skipped}
+	return &Trace{Events: events, Problems: r.skipped, Total: r.Total}
 }
 
 // endings finds each turn's final reply, keyed by the event that it follows, and how the last turn ended.

@@ -49,6 +49,7 @@ func (n *normalizer) implied(e *Event, touched []string) []*Event {
 		if name, ok := e.Args.path(); ok && name != "" {
 			e.Paths = []string{n.files.relative(name)}
 		}
+		n.files.notePatch(e)
 		if to := handoff(e); to != "" && (e.result == nil || e.result.Worked()) {
 			n.handedTo = to
 			found = append(found, &Event{Type: AgentHandoff, To: to})
@@ -59,7 +60,7 @@ func (n *normalizer) implied(e *Event, touched []string) []*Event {
 			found, artifacts = state(e.call), n.files.apply(e.call)
 		}
 		for _, a := range n.files.also(artifacts, touched) {
-			if len(e.call.Paths) == 0 || e.call.Paths[0] != a.Path {
+			if e.call.Patched == nil && (len(e.call.Paths) == 0 || e.call.Paths[0] != a.Path) {
 				e.call.Paths = append(e.call.Paths, a.Path)
 			}
 			found = append(found, &Event{Type: ArtifactProduced, Artifact: a, call: e.call})

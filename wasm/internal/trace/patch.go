@@ -17,6 +17,20 @@ func patchIn(call *Event) (string, bool) {
 	return "", false
 }
 
+// notePatch gives a call the files that its patch names, whether or not it worked.
+func (f *files) notePatch(call *Event) {
+	text, ok := patchIn(call)
+	if !ok {
+		return
+	}
+	jobs := map[string]string{"written": "write", "edited": "edit", Deleted: "delete"}
+	call.Patched = map[string][]string{}
+	for _, a := range newFiles(f.directory, nil).patch(text) {
+		call.Paths = append(call.Paths, a.Path)
+		call.Patched[jobs[a.Change]] = append(call.Patched[jobs[a.Change]], a.Path)
+	}
+}
+
 // patch follows a patch in Codex's format: sections that start with "*** Add File: ",
 // "*** Update File: " or "*** Delete File: ".
 func (f *files) patch(text string) []*Artifact {

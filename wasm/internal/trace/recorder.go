@@ -18,6 +18,8 @@ type Recorder struct {
 	RunID string
 	// Directory is where the agent worked. The paths of files are given relative to it.
 	Directory string
+	// Total: see Trace.
+	Total int
 
 	events  []*Event
 	source  string

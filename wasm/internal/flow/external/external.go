@@ -75,7 +75,10 @@ func execute(ctx context.Context, f *flow.Flow, script *syntax.File, scratch, ho
 	defer stop()
 	stdout := &output{overflow: func([]byte) []byte { cancel(fmt.Errorf("what it printed: %w", adapter.ErrTooLarge)); return nil }, limit: adapter.MaxBytes}
 	stderr := &output{overflow: func(all []byte) []byte { return all[len(all)-complaintBytes:] }, limit: complaintBytes}
+	var started groups
+	defer started.kill()
 	runner, err := interp.New(
+		interp.ExecHandlers(started.handler),
 		interp.Dir(scratch),
 		interp.Env(expand.ListEnviron(append(os.Environ(), "FLOW_DIR="+home)...)),
 		interp.StdIO(strings.NewReader(f.Input), stdout, stderr),

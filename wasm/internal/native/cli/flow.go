@@ -74,15 +74,23 @@ func (r *flowRun) all(paths []string) error {
 		r.parsed = false
 		return err
 	}
-	var results []flow.Result
+	results := make([]flow.Result, len(paths))
+	for i, path := range paths {
+		results[i] = flow.Result{Path: path, Err: errors.New("the run was ended before this flow had a result")}
+	}
+	if old, err := os.Lstat(r.junit); err == nil && old.Mode().IsRegular() {
+		if err := r.writeJUnit(results); err != nil { // so that not even a kill leaves an older report
+			return err
+		}
+	}
 	passed := 0
-	for _, path := range paths {
+	for i, path := range paths {
 		start := time.Now()
 		report, err := r.one(path)
 		if ctx := r.cmd.Context(); ctx.Err() != nil {
-			return context.Cause(ctx)
+			return errors.Join(context.Cause(ctx), r.writeJUnit(results))
 		}
-		results = append(results, flow.Result{Path: path, Report: report, Err: err, Took: time.Since(start)})
+		results[i] = flow.Result{Path: path, Report: report, Err: err, Took: time.Since(start)}
 		if err != nil {
 			say(r.cmd.ErrOrStderr(), "buttercup: %s: %s", path, err)
 			continue

@@ -12,6 +12,7 @@ import (
 func readATIF(r *trace.Recorder, records Records) {
 	for source, document := range records {
 		r.RunID = cmp.Or(r.RunID, document.Get("session_id", "trajectory_id").String())
+		r.Total += document.Get("final_metrics.total_prompt_tokens").Int() + document.Get("final_metrics.total_completion_tokens").Int()
 		readTrajectory(r, document, trace.Thread{Key: source, Agent: document.Get("agent.name").String()}, "")
 	}
 }
