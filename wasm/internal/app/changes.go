@@ -52,7 +52,10 @@ func (s *session) changeItems(from, to int) []changesItem {
 			continue
 		}
 		item := event.Item{ID: fmt.Sprintf("changes%d", step.From), Kind: "changes"}
-		for i, d := range difference(step.Before, step.After) {
+		diff := difference(step.Before, step.After)
+		step.Before.Preload(diff[:min(len(diff), mostDiffs)], largestDiffFile)
+		step.After.Preload(diff[:min(len(diff), mostDiffs)], largestDiffFile)
+		for i, d := range diff {
 			item.Changes = append(item.Changes, change(step, d, i < mostDiffs))
 		}
 		if len(item.Changes) > 0 {

@@ -150,7 +150,7 @@ func (s *session) saveFlow(ctx context.Context, typed string) (string, error) {
 	}
 	answer := fmt.Sprintf("Saved the last request as %s; edit what it expects on FILES.\n/flow run %[1]s replays it, and with --live the model is asked afresh.", name)
 	if omitted := draft.Omitted; len(omitted) > 0 {
-		answer += fmt.Sprintf("\nIt lacks %s, as too large or not text:\n%s", count(len(omitted), "starting file"), lines(omitted[:min(len(omitted), 10)]))
+		answer += fmt.Sprintf("\nIt lacks %s (too large, not text or secret):\n%s", count(len(omitted), "starting file"), lines(omitted[:min(len(omitted), 10)]))
 	}
 	return answer, nil
 }
