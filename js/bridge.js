@@ -147,6 +147,7 @@ const Bridge = (() => {
       /** @param {string} text */
       const exit = (text) => {
         const reason = new Error(text, { cause: "crash" });
+        worker.onerror = worker.onmessage = null; // its last words must not end the next core
         worker.terminate();
         hangUp(reason);
         resolve(reason);

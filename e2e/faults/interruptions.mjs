@@ -120,7 +120,7 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
       await crash(tab, round);
       await tab.page.getByText(/crashed .* restarted from the last save/).waitFor();
       await tab.button("OK").click();
-      tab.errors = tab.errors.filter((error) => !error.includes("a test broke"));
+      tab.errors = tab.errors.filter((error) => !/a test broke|Go program has already exited/.test(error));
       await tab.page.evaluate(() => {
         const now = Date.now;
         Date.now = () => now() + 61_000; // crashes that come close together are not restarted
