@@ -1,6 +1,8 @@
 PORT ?= 7250
-GOLANGCI_VERSION := v2.12.2
-GOLANGCI := $(or $(shell command -v golangci-lint),.tools/$(GOLANGCI_VERSION)/golangci-lint)
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI := $(or $(shell command -v golangci-lint),.tools/$(GOLANGCI_VERSION)/bin/golangci-lint)
+# The linter, the tests and the build share compiled packages only if they agree on this flag.
+export GOFLAGS += -trimpath
 NPM_BIN := node_modules/.bin
 
 .PHONY: build run single cli bench faults test test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
@@ -42,9 +44,10 @@ eval: test-tools build
 
 lint: lint-go lint-js
 
+# The second run covers the packages that only js/wasm compiles.
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run ./wasm/...
-	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/...
+	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/cmd/core ./wasm/cmd/toolchain ./wasm/internal/browser/...
 
 lint-js: packages
 	$(NPM_BIN)/eslint --max-warnings 0 .
@@ -61,8 +64,13 @@ packages:
 test-tools: packages
 	@node scripts/install.mjs --tests
 
-.tools/%/golangci-lint:
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+# conda-forge's build spares minutes of compiling.
+.tools/%/bin/golangci-lint:
+ifneq ($(shell command -v micromamba),)
+	micromamba create -y -q -p "$(CURDIR)/.tools/$*" -c conda-forge golangci-lint=$*
+else
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
+endif
 
 clean:
 	rm -rf build bin e2e/output docs/index.html docs/.nojekyll
