@@ -5,7 +5,7 @@ GOLANGCI := $(or $(shell command -v golangci-lint),.tools/$(GOLANGCI_VERSION)/bi
 export GOFLAGS += -trimpath
 NPM_BIN := node_modules/.bin
 
-.PHONY: build run single cli bench faults test test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
+.PHONY: build run single cli bench faults test test-all test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
 
 # After this, index.html works from disk. BUTTERCUP_FAST=1 packs quickly and less tightly.
 build:
@@ -34,6 +34,10 @@ test-go: test-tools
 
 test-browser: test-tools single
 	node --test --test-concurrency=2 --test-reporter=spec e2e/*.test.mjs
+
+# Adds the slow suites, and runs others from disk as well as from localhost.
+test-all: test-go single
+	BUTTERCUP_ALL=1 node --test --test-concurrency=2 --test-reporter=spec e2e/*.test.mjs e2e/*.long.mjs
 
 # These two need a real model, so they are no part of `make test`.
 test-live: test-tools build

@@ -1,13 +1,13 @@
 // The sandbox's guards, tried against this test's own page, key and second loopback server.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { call, open } from "./lib/index.mjs";
+import { call, open, ways } from "./lib/index.mjs";
 import { runTools, sample, startBystander } from "./lib/sandbox.mjs";
 
 const preview = (path) => ["preview", { path }];
 const click = (selector) => ["navigate", { action: "click", selector }];
 
-for (const from of ["disk", "localhost"]) {
+for (const from of ways("disk", "localhost")) {
   describe(`from ${from}`, () => {
     let tab, other;
     before(async () => {

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { pixi, react, three } from "./cdn/apps.mjs";
 import { startCdn } from "./cdn/server.mjs";
-import { call, open } from "./lib/index.mjs";
+import { call, open, ways } from "./lib/index.mjs";
 import { look, runTools } from "./lib/sandbox.mjs";
 
 const size = { width: 400, height: 300 };
@@ -35,7 +35,7 @@ const APPS = {
   },
 };
 
-for (const from of ["disk", "localhost"]) {
+for (const from of ways("localhost", "disk")) {
   test(`apps on real packages run from ${from}, and again after a reload with the CDN stopped`, async (t) => {
     const cdn = await startCdn();
     t.after(cdn.close);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { startCdn } from "./cdn/server.mjs";
-import { call, open } from "./lib/index.mjs";
+import { call, open, ways } from "./lib/index.mjs";
 import { look, runTools } from "./lib/sandbox.mjs";
 
 const go = (action, more) => ["navigate", { action, ...more }];
@@ -94,7 +94,7 @@ const SCAFFOLDS = {
   },
 };
 
-for (const from of ["disk", "localhost"]) {
+for (const from of ways("disk", "localhost")) {
   describe(`from ${from}`, () => {
     let tab, cdn;
     before(async () => {

@@ -25,7 +25,12 @@ export const CHROMIUM_FLAGS = [
 
 /** An https site that is not on this computer. The harness answers for it inside the browser. */
 const PUBLIC_PAGE = "https://pages.test/buttercup/";
+/** The ways of opening the page that a slow suite goes through: all under `make test-all`, otherwise the first. */
+export const ways = (...all) => (process.env.BUTTERCUP_ALL ? all : all.slice(0, 1));
+
 const TIMEOUT = 60_000;
+/** Without a graphics card, a pulsing lamp costs more than the work that it stands for. */
+const CONTEXT = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" };
 const cleanups = [];
 let launched;
 
@@ -106,7 +111,7 @@ function recordEvents() {
 export async function open({ from = "localhost", provider, settings, configure = true, ...options } = {}) {
   const model = options.model?.url ? options.model : await startModel(options.model);
   if (model !== options.model) cleanups.push(() => model.close());
-  const context = await (await browser()).newContext({ viewport: { width: 1280, height: 800 }, ...options.context });
+  const context = await (await browser()).newContext({ ...CONTEXT, ...options.context });
   context.setDefaultTimeout(TIMEOUT);
   await context.addInitScript(recordEvents);
   if (options.init) await context.addInitScript(options.init);
