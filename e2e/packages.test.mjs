@@ -100,7 +100,7 @@ test("with a local model, the single file contacts a host only once the user all
     assert.match(await answering("ALLOW", "run_agent", { entry: "sum.ts" }), /20,\s*22/);
     assert.match((await tab.runTool("npm_info", { name: "react-dom" })).text, /react-dom\/client.*versions: 19\./s);
     assert.match((await tab.runTool("npm_file", { name: "three" })).text, /^examples\/ +\d+ files$/m);
-    assert.match((await tab.runTool("npm_file", { name: "d3-dsv", path: "src/csv.js" })).text, /csvParse/);
+    assert.match((await tab.runTool("npm_file", { name: "d3-dsv", path: "dist/d3-dsv.js" })).text, /csvParse/);
   });
 
   await t.test("on: a CORS refusal is named, and redirects are followed", async () => {

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"sync"
 
@@ -30,8 +31,14 @@ func (n *network) Permitted() (origins []string, all bool) {
 }
 
 // Permit implements fetch.Policy.
-func (n *network) Permit(ctx context.Context, url string) error {
-	origin := provider.Origin(url)
+func (n *network) Permit(ctx context.Context, address string) error {
+	var origin string
+	if u, err := url.Parse(address); err == nil {
+		origin = provider.Origin(u.Scheme + "://" + u.Host) // it takes base URLs, which have no query or user
+	}
+	if origin == "" {
+		return fmt.Errorf("%.200q is not an http:// or https:// address", address)
+	}
 	if settled, err := n.settled(origin); settled {
 		return err
 	}
@@ -47,7 +54,7 @@ func (n *network) Permit(ctx context.Context, url string) error {
 
 	choice, err := n.session.ask(ctx, event.Question{
 		Title:   "Allow requests to " + origin + "?",
-		Detail:  "The agent wants " + url + "\nWhatever a request holds leaves this machine. ALLOW is remembered for this host.",
+		Detail:  "The agent wants " + address + "\nWhatever a request holds leaves this machine. ALLOW is remembered for this host.",
 		Choices: []string{"ALLOW", "DENY"},
 	})
 	if err != nil {

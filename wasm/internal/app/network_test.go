@@ -32,8 +32,9 @@ func TestWithALocalModelEachOriginIsAskedAboutOnce(t *testing.T) {
 		check("the user denied", 1, "DENY", "https://a.test/1", "https://a.test/2")
 		check("HTTP 200", 1, "ALLOW", "https://a.test/1", "https://A.test/2")
 		d.reopen(0)
-		check("HTTP 200", 0, "DENY", "https://a.test/3")
-		for _, other := range []string{"http://a.test/", "https://a.test:8443/", "https://b.a.test/", "https://a.test@b.test/"} {
+		check("HTTP 200", 0, "DENY", "https://a.test/3", "https://a.test/4?q=a b")
+		check("HTTP 200", 1, "ALLOW", "https://c.test/?q=1")
+		for _, other := range []string{"http://a.test/", "https://a.test:8443/", "https://b.a.test/", "https://a.test@b.test/", "https://d.test/?q=1"} {
 			check("the user denied", 1, "DENY", other)
 		}
 
