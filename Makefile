@@ -29,8 +29,9 @@ faults: test-tools build
 
 test: test-go test-browser
 
+# `make lint` runs vet.
 test-go: test-tools
-	go test ./wasm/...
+	go test -vet=off ./wasm/...
 
 test-browser: test-tools single
 	node --test --test-concurrency=2 --test-reporter=spec e2e/*.test.mjs
