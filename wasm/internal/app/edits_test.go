@@ -57,3 +57,12 @@ func TestASubAgentCannotWriteOverAnEditMadeSinceItRead(t *testing.T) {
 		assert.Equal(t, "mine", d.file("a.txt"))
 	})
 }
+
+func TestAPageThatEndsAtACallHoldsItsResult(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		d.send("Go.", calls("list", "{}"))
+		page, _, err := d.active().page(2)
+		require.NoError(t, err)
+		assert.Equal(t, "done", page.Items[1].Card.State)
+	})
+}

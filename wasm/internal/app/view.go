@@ -55,6 +55,11 @@ func (s *session) showConversation() {
 // page draws the messages that come before an index, never parting a call from its result.
 func (s *session) page(before int) (event.Transcript, []llm.Message, error) {
 	before = min(max(before, 0), s.ws.Len())
+	for ; before < s.ws.Len(); before++ {
+		if next, err := s.ws.Messages(before, before+1); err != nil || next[0].Role != llm.Tool {
+			break
+		}
+	}
 	from := max(before-pageSize, 0)
 	messages, err := s.ws.Messages(from, before)
 	for err == nil && from > 0 && messages[0].Role == llm.Tool {
