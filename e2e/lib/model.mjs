@@ -107,6 +107,7 @@ class ScriptedModel {
       demand(format === "gemini" ? path.includes("alt=sse") : format === "ollama" || body.stream, "Ask for a stream");
       await this.#answer({ provider, format, path, headers, body, model: inPath ?? body.model }, response);
     } catch (fault) {
+      if (fault.code === "ECONNRESET") return; // the client went away while it was sending
       const { status = 400, message, body } = fault;
       if (format) this.rejected.push(`${provider}: ${fault instanceof Refusal ? message : fault.stack}`);
       if (response.headersSent) response.destroy();
