@@ -12,11 +12,14 @@ const AXE = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
 const PANELS = ["files", "preview", "tools", "tasks", "prompt", "trace", "keys"];
 const DESKTOP = { width: 1280, height: 800 };
 
-/** Keeps the core from starting until the test calls `startCore`. */
+/** Keeps the core from starting until the test calls `startCore`, by holding back the module that its worker is sent. */
 function delayCore() {
-  const compile = WebAssembly.compileStreaming;
-  const allowed = sessionStorage.started ? null : new Promise((resolve) => (window.startCore = resolve));
-  WebAssembly.compileStreaming = async (source) => (await allowed, compile(source));
+  if (sessionStorage.started) return;
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    if (message instanceof WebAssembly.Module && !window.startCore) window.startCore = () => post.call(this, message);
+    else post.call(this, message, ...rest);
+  };
 }
 
 let tab, page, model;
@@ -34,6 +37,7 @@ test("the page takes typing before the core is ready, and a line that cannot be 
   await page.reload();
   await page.click("#prompt");
   await page.keyboard.type("Typed early\n");
+  await page.waitForFunction(() => window.startCore);
   assert.deepEqual(await tab.events(), []);
   await page.evaluate(() => ((sessionStorage.started = true), window.startCore()));
   await eventually(() => page.textContent("#items"), /No model is ready/);

@@ -15,35 +15,43 @@ const USAGE = `Usage: make eval ARGS="--url http://localhost:11434 [options]"
   --effort LEVEL       off, low, medium or high (medium)
   --steps N            the most steps for one job (12)
   --seconds N          the most time for one job (600)
+  --parallel N         how many jobs run at once, for a server that batches (1)
   --only PATTERN       only the jobs whose "kind: name" matches`;
 
 function readOptions() {
   const defaults = { url: "", provider: "ollama", model: "", recoveries: "on", window: "0", effort: "medium" };
-  Object.assign(defaults, { steps: "12", seconds: "600", only: "" });
+  Object.assign(defaults, { steps: "12", seconds: "600", parallel: "1", only: "" });
   const options = Object.entries(defaults).map(([name, value]) => [name, { type: "string", default: value }]);
   const { values } = parseArgs({ options: Object.fromEntries(options) });
-  if (!URL.canParse(values.url) || !["on", "off"].includes(values.recoveries) || !(values.seconds > 0)) {
+  const counts = values.seconds > 0 && /^[1-9]\d?$/.test(values.parallel);
+  if (!URL.canParse(values.url) || !["on", "off"].includes(values.recoveries) || !counts) {
     throw new Error(USAGE);
   }
   return values;
 }
 
-async function evaluate({ url, provider, model, recoveries, window, effort, steps, seconds, only }) {
+async function evaluate({ url, provider, model, recoveries, window, effort, steps, seconds, parallel, only }) {
   const jobs = JOBS.filter(({ kind, name }) => new RegExp(only, "i").test(`${kind}: ${name}`));
   if (jobs.length === 0) throw new Error(`No job matches ${only}.`);
   const settings = { provider, baseUrl: url, model, effort, recoveries: recoveries === "on" };
   Object.assign(settings, { contextWindow: Number(window), maxSteps: Number(steps) });
-  const { tab, ready } = await openReal({ ...settings, apiKey: process.env.BUTTERCUP_API_KEY });
+  const openOne = () => openReal({ ...settings, apiKey: process.env.BUTTERCUP_API_KEY });
+  const pages = [];
+  while (pages.length < Math.min(parallel, jobs.length)) pages.push(await openOne());
+  const { ready } = pages[0];
   console.log(`${ready} Recoveries are ${recoveries}.`);
 
   const record = join(ROOT, "e2e/output", `eval-recoveries-${recoveries}.json`);
   mkdirSync(join(record, ".."), { recursive: true });
   const outcomes = [];
-  for (const job of jobs) {
-    outcomes.push(await attempt(tab, job, { seconds: Number(seconds) }));
-    console.log(describe(outcomes.at(-1)));
-    writeFileSync(record, JSON.stringify({ ready, settings, outcomes }, null, 2));
+  async function work({ tab }) {
+    while (jobs.length > 0) {
+      outcomes.push(await attempt(tab, jobs.shift(), { seconds: Number(seconds) }));
+      console.log(describe(outcomes.at(-1)));
+      writeFileSync(record, JSON.stringify({ ready, settings, outcomes }, null, 2));
+    }
   }
+  await Promise.all(pages.map(work));
   console.log(`${summarize(outcomes)}\nEach call and last reply is in ${record}`);
 }
 

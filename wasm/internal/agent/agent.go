@@ -36,6 +36,8 @@ type Step struct {
 	Limit   tool.Limit // of one result
 	// HasFallback cuts the retries short, because another model can take over.
 	HasFallback bool
+	// Reminds sends back a reply that shows work instead of doing it.
+	Reminds bool
 }
 
 // Why a request can end without an answer, besides a failed model call and STOP.
@@ -72,6 +74,9 @@ func Run(ctx context.Context, host Host, maxSteps int) (llm.Message, error) {
 		}
 
 		steering := host.Steering()
+		if len(steering) == 0 && n < maxSteps {
+			steering = reminder(step, reply)
+		}
 		for _, m := range steering {
 			host.Record(ctx, m)
 		}

@@ -84,9 +84,13 @@ func (h *host) Stream(ctx context.Context, _ llm.Request, emit func(llm.Delta)) 
 	return reply, err
 }
 
-func (h *host) Prepare(context.Context) (agent.Step, error) { return h.step, nil }
-func (h *host) Record(_ context.Context, m llm.Message)     { h.log = append(h.log, m) }
-func (h *host) Observe(e agent.Event)                       { h.events = append(h.events, e) }
+func (h *host) Prepare(context.Context) (agent.Step, error) {
+	h.step.Request.Messages = h.log
+	return h.step, nil
+}
+
+func (h *host) Record(_ context.Context, m llm.Message) { h.log = append(h.log, m) }
+func (h *host) Observe(e agent.Event)                   { h.events = append(h.events, e) }
 
 func (h *host) Shrink(context.Context) error {
 	h.shrunk++

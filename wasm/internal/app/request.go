@@ -154,11 +154,22 @@ func (r *request) modelNow(ctx context.Context) (llm.Model, int, error) {
 	return conn.model, conn.info.Window, nil
 }
 
+// isLocal reports whether the model runs on a server of the user's, where a further step costs only time.
+func (r *request) isLocal(ctx context.Context) bool {
+	conn, err := r.connection(ctx)
+	if err != nil {
+		return false
+	}
+	row, _ := provider.Find(conn.endpoint.Provider)
+	return row.Local
+}
+
 // step is the next step without its messages, and the job that would compact them.
 func (r *request) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	model, window, err := r.modelNow(ctx)
 	step := r.outline(window, r.brief)
 	step.Model, step.HasFallback = model, r.fallback != nil
+	step.Reminds = r.standIn == nil && !step.Tools.Strict && r.isLocal(ctx)
 	return step, r.compaction(step, window), err
 }
 

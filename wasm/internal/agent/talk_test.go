@@ -1,0 +1,66 @@
+package agent_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/tool"
+)
+
+const (
+	codeInReply = "Here it is:\n```js\nlet a\n```"
+	callInReply = "I will call:\n{\"name\": \"write\", \"arguments\": {\"path\": \"a\"}}\nand that is all."
+)
+
+func reminding(line string, script ...turn) *host {
+	h := newHost(script...)
+	h.step.Reminds, h.log = true, []llm.Message{llm.Say(llm.User, line)}
+	return h
+}
+
+func TestWorkThatIsOnlyShownIsAskedForAndNotRun(t *testing.T) {
+	for reply, note := range map[string]string{
+		codeInReply: "code in a reply is not saved",
+		callInReply: "did not make it",
+		"```json\n{\"name\":\"Read\",\"parameters\":{}}\n```": "did not make it",
+	} {
+		h := reminding("Make a.js.", says(reply), calls(`write {"path":"b"}`), says("Done."))
+		assert.Equal(t, "Done.", h.finish(t))
+		assert.Equal(t, []string{"write {b 0}"}, h.ran)
+		assert.Contains(t, h.notes(), note)
+	}
+}
+
+func TestAModelThatKeepsTalkingIsLeftItsAnswer(t *testing.T) {
+	h := reminding("Make a.js.", says(codeInReply))
+	assert.Equal(t, codeInReply, h.finish(t))
+	assert.Equal(t, 2, h.attempts)
+
+	read := calls(`read {}`)
+	h = reminding("Make a.js.", says(codeInReply), read, says(codeInReply), read, says(codeInReply))
+	assert.Equal(t, codeInReply, h.finish(t))
+	assert.Equal(t, 5, h.attempts)
+}
+
+func TestAnAnswerIsNotSentBack(t *testing.T) {
+	for name, arrange := range map[string]func(*host){
+		"not wanted": func(h *host) { h.step.Reminds = false },
+		"a question": func(h *host) { h.log[0] = llm.Say(llm.User, "Is there a shorter way?") },
+		"a lesson":   func(h *host) { h.log[0] = llm.Say(llm.User, "explain closures") },
+		"no code":    func(h *host) { h.script = []turn{says(`The record is {"name": "Ada", "parameters": 2}.`)} },
+		"work done": func(h *host) {
+			h.log = append(h.log, llm.Message{Role: llm.User, Kind: llm.Note, Files: llm.Files{Changed: []string{"a.js"}}})
+		},
+		"no way to write": func(h *host) {
+			h.step.Tools.Tools = slices.DeleteFunc(h.step.Tools.Tools, func(t tool.Tool) bool { return t.Gate == tool.Write })
+		},
+	} {
+		h := reminding("Make a.js.", says(codeInReply))
+		arrange(h)
+		h.finish(t)
+		assert.Equal(t, 1, h.attempts, name)
+	}
+}
