@@ -36,6 +36,8 @@ const Bridge = (() => {
   const running = new Map();
   /** @type {Set<(event: any) => void>} */
   const listeners = new Set();
+  /** @type {{type: string, listener: (event: any) => void}[]} */
+  const skimmers = [];
   /** @type {Envelope[]} Commands sent before the core was up. */
   const held = [];
   /** @type {Worker | null} */
@@ -45,7 +47,7 @@ const Bridge = (() => {
   let lastId = 0;
   /** @type {string[]} Batches of events. */
   const undrawn = [];
-  const [REST, LONGEST_REST_MS] = [3, 100];
+  const [REST, LONGEST_REST_MS] = [10, 250];
   let [restUntil, drawing] = [0, 0];
 
   /**
@@ -93,15 +95,18 @@ const Bridge = (() => {
     else caller?.resolve({ value: JSON.parse(json || "null"), blobs });
   }
 
-  /** One listener's fault must not keep an event from the others. @param {unknown} event */
-  function publish(event) {
-    for (const listener of listeners) {
-      try {
-        listener(event);
-      } catch (error) {
-        reportError(error);
-      }
+  /** One listener's fault must not keep an event from the others. @param {(event: any) => void} listener @param {unknown} event */
+  function tell(listener, event) {
+    try {
+      listener(event);
+    } catch (error) {
+      reportError(error);
     }
+  }
+
+  /** @param {unknown} event */
+  function publish(event) {
+    for (const listener of listeners) tell(listener, event);
   }
 
   /**
@@ -113,7 +118,12 @@ const Bridge = (() => {
     drawing = 0;
     if (!undrawn.length) return;
     const start = performance.now();
-    for (const json of undrawn.splice(0)) JSON.parse(json).forEach(publish);
+    const events = undrawn.splice(0).flatMap((json) => JSON.parse(json));
+    events.forEach(publish);
+    for (const { type, listener } of skimmers) {
+      const latest = events.findLast((event) => event.type === type);
+      if (latest) tell(listener, latest);
+    }
     restUntil = start + LONGEST_REST_MS;
     const painted = () => (restUntil = start + Math.min(REST * (performance.now() - start), LONGEST_REST_MS));
     requestAnimationFrame(() => setTimeout(painted));
@@ -194,6 +204,8 @@ const Bridge = (() => {
     command: async (name, args, blobs) => (await call(name, args, blobs)).value,
     /** Listens to events of one type. @type {(type: string, listener: (event: any) => void) => () => void} */
     on: (type, listener) => onAny((event) => event.type === type && listener(event)),
+    /** Listens to the last of each batch, where an event replaces the one before. @type {(type: string, listener: (event: any) => void) => void} */
+    onLatest: (type, listener) => void skimmers.push({ type, listener }),
     /** Offers the core a function by name. @type {(name: string, fn: Provided) => void} */
     provide: (name, fn) => void provided.set(name, fn),
   };

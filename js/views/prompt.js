@@ -84,7 +84,7 @@ const Prompt = (() => {
     stopButton.disabled = !busy;
     field.placeholder = busy ? "Enter queues, Ctrl+Enter steers" : idleHint;
   }
-  Bridge.on("status", (/** @type {Core.Status} */ { phase }) => drawBusy(phase !== "idle"));
+  Bridge.onLatest("status", (/** @type {Core.Status} */ { phase }) => drawBusy(phase !== "idle"));
   Bridge.on("restart", () => drawBusy(false));
 
   return {

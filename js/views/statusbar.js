@@ -37,7 +37,7 @@
     fill.value = window ? context / window : 0;
   }
 
-  Bridge.on("status", (/** @type {Core.Status} */ status) => {
+  Bridge.onLatest("status", (/** @type {Core.Status} */ status) => {
     drawPhase(status);
     drawCounts(status);
     clearInterval(ticker);

@@ -4,6 +4,7 @@
 (() => {
   const LAMP_LABELS = { notready: "NOT READY", checking: "CHECKING", ready: "READY", busy: "WORKING", error: "ERROR" };
   const lamp = Dom.id("lamp");
+  let blinking = 0;
   const mode = Dom.typed("mode", HTMLSelectElement);
   const theme = Dom.typed("theme", HTMLSelectElement);
   const asked = new URLSearchParams(location.search).get("theme")?.toLowerCase();
@@ -27,10 +28,18 @@
     }
   }
 
+  /** Everything that is at work blinks in time with the lamp. @param {boolean} on */
+  function blink(on) {
+    clearInterval(blinking);
+    document.body.classList.remove("blink");
+    if (on) blinking = window.setInterval(() => document.body.classList.toggle("blink"), 550);
+  }
+
   Bridge.on("lamp", (/** @type {Core.Lamp} */ { state, text = "" }) => {
     lamp.dataset.state = state;
     lamp.textContent = LAMP_LABELS[state];
     lamp.title = text;
+    blink(state === "busy" || state === "checking");
   });
 
   Bridge.on("settings", (/** @type {Core.Settings} */ { values, modes }) => {

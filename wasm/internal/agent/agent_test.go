@@ -40,10 +40,13 @@ func TestAMessageThatArrivesDuringTheLastReplyIsAnswered(t *testing.T) {
 func TestACallThatCannotRunGetsAResultThatSaysWhy(t *testing.T) {
 	broken := calling(`write {}`)
 	broken.Parts[0].Call.Broken = `{"path": "a`
+	long := calling(`write {}`)
+	long.Parts[0].Call.Broken = `{"content": "` + strings.Repeat("a", 3000)
 	for why, reply := range map[string]llm.Message{
 		`there is no tool "launch"`: calling(`launch {}`),
 		"limit":                     calling(`read {"limit":"many"}`),
-		"not a valid JSON object":   broken,
+		"in double quotes":          broken,
+		"in parts with append":      long,
 		"the user said no":          calling(`write {}`),
 	} {
 		h := newHost(replies(reply, nil), says("I see."))

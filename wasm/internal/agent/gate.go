@@ -49,8 +49,7 @@ func pass(ctx context.Context, host Host, tools tool.Set, call llm.Call) (out to
 		return out, err
 	}
 	if call.Broken != "" {
-		return out, errors.New("the arguments were cut off or are not a valid JSON object, so nothing was run; " +
-			"send the call again, and write a long file in parts with append: true")
+		return out, brokenArguments(call.Broken)
 	}
 	t, args, err := tools.Resolve(call)
 	if err != nil {
@@ -70,4 +69,15 @@ func pass(ctx context.Context, host Host, tools tool.Set, call llm.Call) (out to
 	out, err = plan.Run(ctx)
 	out.Display = out.Display.Or(plan.Display)
 	return out, err
+}
+
+// brokenArguments speaks of appending only where the call may have been cut off: a small model
+// that is told of it appends its second try to the first.
+func brokenArguments(written string) error {
+	const long = 2000
+	advice := `send the call again, with each string in double quotes and \" for a quote inside one`
+	if len(written) > long {
+		advice = "if they were cut off, write a long file in parts with append: true"
+	}
+	return errors.New("the arguments are not a valid JSON object, so nothing was run; " + advice)
 }

@@ -13,7 +13,8 @@ const (
 	maxReminders = 2
 
 	unrunNote = "Your reply showed a call, but did not make it, so nothing was run. " +
-		"If you meant it, make that call now, with no other words. If it was an example, give your answer again in short."
+		"If you meant it, make it now as a real tool call, with no code fence and no other words. " +
+		"If it was an example, give your answer again in short."
 	unsavedNote = "No file has changed: code in a reply is not saved. If the user asked for a file or a change, " +
 		"call a tool now, and read a file before you change it. If they wanted only an answer, give it again in short."
 )
@@ -31,29 +32,28 @@ func reminder(step Step, reply llm.Message) []llm.Message {
 	for start >= 0 && !history[start].OpensRequest() {
 		start--
 	}
-	if !step.Reminds || start < 0 || len(reply.Calls()) > 0 || isReminder(history[len(history)-1]) {
+	if !step.Reminds || start < 0 || len(reply.Calls()) > 0 {
 		return nil
 	}
 	reminded, changed := 0, false
 	for _, m := range history[start:] {
-		if isReminder(m) {
+		if m.Kind == llm.Note && (m.Text() == unrunNote || m.Text() == unsavedNote) {
 			reminded++
 		}
 		changed = changed || len(m.Files.Changed) > 0
 	}
 	writes := slices.ContainsFunc(step.Tools.Tools, func(t tool.Tool) bool { return t.Gate == tool.Write })
+	var note string
 	switch {
-	case reminded >= maxReminders:
 	case showsCall(reply.Text(), step.Tools):
-		return []llm.Message{llm.Remark(unrunNote)}
+		note = unrunNote
 	case writes && !changed && strings.Contains(reply.Text(), "```") && !question.MatchString(history[start].Text()):
-		return []llm.Message{llm.Remark(unsavedNote)}
+		note = unsavedNote
 	}
-	return nil
-}
-
-func isReminder(m llm.Message) bool {
-	return m.Kind == llm.Note && (m.Text() == unrunNote || m.Text() == unsavedNote)
+	if justTold := history[len(history)-1].Text() == note; note == "" || justTold || reminded >= maxReminders {
+		return nil
+	}
+	return []llm.Message{llm.Remark(note)}
 }
 
 func showsCall(text string, tools tool.Set) bool {

@@ -39,6 +39,10 @@ func TestAModelThatKeepsTalkingIsLeftItsAnswer(t *testing.T) {
 	assert.Equal(t, codeInReply, h.finish(t))
 	assert.Equal(t, 2, h.attempts)
 
+	h = reminding("Make a.js.", says(codeInReply), says(callInReply))
+	assert.Equal(t, callInReply, h.finish(t))
+	assert.Equal(t, 3, h.attempts)
+
 	read := calls(`read {}`)
 	h = reminding("Make a.js.", says(codeInReply), read, says(codeInReply), read, says(codeInReply))
 	assert.Equal(t, codeInReply, h.finish(t))
