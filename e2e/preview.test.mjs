@@ -175,6 +175,28 @@ test("localStorage outlasts a reload and belongs to one workspace; a changed fil
   assert.match((await runTools(tab, preview("n.html")))[0], /visits: undefined/);
 });
 
+test("a page that hangs after its report does not hold up the next one, which shows the latest files", async () => {
+  const tab = tabs.localhost;
+  const hang = `addEventListener("message", () => { for (;;); })`;
+  await tab.write({ "h.html": `<p>first</p><script>${hang}</script>` });
+  assert.match((await runTools(tab, preview("h.html")))[0], /first/);
+  await tab.page.$eval('iframe[title="Preview"]', (frame) => frame.contentWindow.postMessage("", "*"));
+  await tab.write({ "h.html": "<p>second</p>" });
+  assert.match((await runTools(tab, preview("h.html")))[0], /second/);
+});
+
+test("a report waits for what a timer or a request is about to show", async () => {
+  const tab = tabs.localhost;
+  await tab.write({
+    "late.txt": "fetched",
+    "timer.html": `<p id=p>early</p><script>setTimeout(() => (p.textContent = "timed"), 80)</script>`,
+    "fetch.html": `<p id=p>early</p><script type=module>p.textContent = await (await fetch("late.txt")).text()</script>`,
+  });
+  const [timer, fetched] = await runTools(tab, preview("timer.html"), preview("fetch.html"));
+  assert.match(timer, /timed/);
+  assert.match(fetched, /fetched/);
+});
+
 test("a screenshot reaches the model in each wire format", async () => {
   const tab = tabs.localhost;
   for (const provider of ["google", "openai", "vllm", "ollama"]) {
@@ -188,8 +210,10 @@ test("a model without vision gets an outline, and is told so", async () => {
   const tab = tabs.localhost;
   tab.model.capabilities = ["completion", "tools"];
   await tab.configure({ ...tab.model.settings("ollama"), network: "on" });
+  await tab.write({ "plain.html": "<h1>Seed list</h1>" });
+  await runTools(tab, preview("plain.html"));
   const { text, images } = await tab.runTool("screenshot", {});
-  assert.match(text, /^You cannot see pictures, so this is a text outline of n\.html[^]*visits: undefined/);
+  assert.match(text, /^You cannot see pictures, so this is a text outline of plain\.html[^]*Seed list/);
   assert.deepEqual(images, []);
 });
 

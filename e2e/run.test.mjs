@@ -23,7 +23,7 @@ test("run_js shows output and a value, reads the workspace, and names a fault's 
   assert.equal(value, `n 1n Map {1 => undefined}\n=> {"a": [NaN]}`);
   assert.equal(files, `=> [["data/a.csv"], "x", 239]`);
   assert.match(thrown, /TypeError.*\n +at line 2: null\.x;/);
-  assert.match(syntax, /SyntaxError.*\n +at line 2: const b = ;/);
+  assert.match(syntax, /SyntaxError: Unexpected token ';'\n +at line 2: const b = ;/);
   assert.match(missing, /a\.csv: no such file \(there is data\/a\.csv\)/);
   assert.match(node, /This is not Node/);
   assert.equal(late, "late");

@@ -5,7 +5,7 @@
 (() => {
   /** @typedef {{worker: Worker, outcome: Promise<Uint8Array>, ask?: CallContext["ask"]}} Instance */
 
-  const SPARE_DELAY_MS = 250;
+  const SPARE_DELAY_MS = 600;
   /** @type {string | undefined} */
   let address;
   /** @type {Instance | undefined} */

@@ -23,7 +23,9 @@ async function fill(keep) {
 }
 
 const { ours, plain } = await withBrowser(async (browser) => {
-  const page = await openApp(browser, null, () => Object.defineProperty(window, "indexedDB", { value: undefined }));
+  const page = await openApp(browser, null, {
+    init: () => Object.defineProperty(window, "indexedDB", { value: undefined }),
+  });
   const batches = await fill((batch) => importFiles(page, batch));
   await page.reload({ timeout: 0 });
   assert.match((await timeLine(page, "/storage check")).text, /Nothing is damaged/);

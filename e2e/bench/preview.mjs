@@ -1,15 +1,14 @@
 // A first preview of a React app beside a second one, after one edit. In both, the toolchain is loaded and the
-// packages are downloaded. Run `make` first.
+// packages are downloaded.
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { react } from "../cdn/apps.mjs";
 import { startCdn } from "../cdn/server.mjs";
-import { closeAll, open } from "../lib/browser.mjs";
-import { call } from "../lib/model.mjs";
+import { importFiles, openApp, timeLine, withBrowser } from "./lib/chromium.mjs";
+import { compare, heading, interleave } from "./lib/measure.mjs";
+import { calls, says, startServer } from "./lib/server.mjs";
 
-const RUNS = 5;
-const TARGET = 0.25;
 /** A model takes at least this long between two calls, and the spare toolchain warms up meanwhile. */
 const THINKING_MS = 3000;
 
@@ -20,45 +19,43 @@ const DOWNLOADER = ["react", "react/jsx-runtime", "react-dom/client"]
   .map((name) => `import "${name}";`)
   .join("\n");
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const [cdn, model] = [await startCdn(), await startServer()];
+let lastCall = 0;
 
-/** The time from the model's call to the arrival of its result. */
-async function timePreview(tab, shows) {
+/** Resolves to the time from the model's call to the arrival of its result, which must match. */
+async function timeCall(page, name, args, expected) {
   let start, took, result;
-  await sleep(THINKING_MS);
-  await tab.send("Look", [
-    () => ((start = performance.now()), call("preview", { path: "react/index.html" })),
-    ({ results }) => ((took = performance.now() - start), (result = results[0].text), "Done."),
-  ]);
-  assert.ok(result.includes("No errors.") && result.includes(shows), result);
+  model.answer = (body) => {
+    if (!start) return ((start = performance.now()), calls(++lastCall, name, args));
+    [took, result] = [performance.now() - start, JSON.parse(body).messages.at(-1).content];
+    return says(["Done."]);
+  };
+  await timeLine(page, "Go.");
+  assert.match(result, expected);
   return took;
 }
 
-async function measure(cdn) {
-  const tab = await open({ provider: "openai", settings: cdn.settings });
-  await tab.write({ ...react, "react/download.js": DOWNLOADER });
-  assert.match((await tab.runTool("run_agent", { entry: "react/download.js" })).text, /^It ran/);
+async function timePreview(page, expected) {
+  await sleep(THINKING_MS);
+  return timeCall(page, "preview", { path: "react/index.html" }, new RegExp(`^(?=[^]*No errors)[^]*${expected}`));
+}
+
+async function run(browser) {
+  const page = await openApp(browser, { ...model.settings, ...cdn.settings, network: "on" }, { unwatched: true });
+  await importFiles(page, Object.entries({ ...react, "react/download.js": DOWNLOADER }));
+  await timeCall(page, "run_agent", { entry: "react/download.js" }, /^It ran/);
   const downloads = cdn.requests.length;
-  const first = await timePreview(tab, "Garden of 1");
-  await tab.runTool("edit", { path: "react/src/App.tsx", old_string: "Garden of", new_string: "Meadow of" });
-  const second = await timePreview(tab, "Meadow of 1");
+  // The browser has by now optimised the linker on these very packages, which a user's first preview would not find.
+  await page.reload();
+  await timeCall(page, "shell", { command: "echo loaded" }, /loaded/);
+
+  const first = await timePreview(page, "Garden of 1");
+  await timeCall(page, "edit", { path: "react/src/App.tsx", old_string: "Garden of", new_string: "Meadow of" }, /App/);
+  const second = await timePreview(page, "Meadow of 1");
   assert.deepEqual(cdn.requests.slice(downloads), [], "a timed preview downloaded something");
-  await tab.close();
   return { first, second };
 }
 
-const cdn = await startCdn();
-try {
-  const runs = [];
-  while (runs.length < RUNS) runs.push(await measure(cdn));
-  const [first, second] = ["first", "second"].map((turn) => median(runs.map((run) => run[turn])));
-  const share = second / first;
-  console.log(
-    `preview of a React app, median of ${RUNS} (target: the second in at most ${TARGET} of the first's time)`,
-  );
-  console.log(
-    `  first ${first.toFixed(0)} ms; after one edit ${second.toFixed(0)} ms (${share.toFixed(2)}): ${share <= TARGET ? "met" : "MISSED"}`,
-  );
-} finally {
-  await Promise.all([closeAll(), cdn.close()]);
-}
+const { ours } = await interleave({ ours: () => withBrowser(run) }).finally(() => cdn.close());
+heading("A React app's preview, from the model's call to its result");
+compare(["after one edit", ours.second], ["the first", ours.first], 0.25);

@@ -40,7 +40,7 @@ function noteReady() {
 function start(url, profile, files) {
   return withBrowser(async (browser) => {
     const before = await processorTime(browser);
-    const page = await openPage(browser, url, noteReady);
+    const page = await openPage(browser, url, { init: noteReady, unwatched: true });
     const time = await page.evaluate(() => window.readyAt);
     const processor = (await processorTime(browser)) - before;
     await page.evaluate(() => window.painted());

@@ -2,13 +2,28 @@
 
 // The page's part of a preview: it puts a frame on the stage, and carries Go's questions to it.
 (() => {
-  /** @type {Map<string, {iframe: HTMLIFrameElement, ask: ReturnType<typeof Frame.connect>}>} by workspace */
+  /** @typedef {{iframe: HTMLIFrameElement, ask: Awaited<ReturnType<typeof Frame.connect>>}} Mount */
+
+  /** A frame that has not started by then is taken to share a process with a page that hangs. */
+  const [STUCK_MS, PROCESS_END_MS] = [2000, 1500];
+  /** @type {Map<string, Mount>} by workspace */
   const mounted = new Map();
+  /** @type {string[] | undefined} */
+  let texts;
+
+  // An empty frame keeps the browser's process for sandboxed frames alive from one page to the next,
+  // and with it the packages that it has compiled.
+  const keeper = Object.assign(Frame.create("", ""), { hidden: true, srcdoc: "" });
+  Bridge.on("preview", (/** @type {Core.Preview} */ { state }) => state === "closed" && keeper.remove());
+  Bridge.on("restart", () => keeper.remove());
+
+  /** @param {number} ms @returns {Promise<void>} */
+  const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
   /** The code that runs ahead of the app's, as the body of a function. */
   async function runtime() {
-    const [guest, frame] = await Promise.all([Assets.text("guest"), Assets.text("frame")]);
-    return { guest, code: `${guest}\n${frame}` };
+    texts ??= await Promise.all([Assets.text("guest"), Assets.text("frame")]);
+    return { guest: texts[0], code: texts.join("\n") };
   }
 
   Bridge.provide("preview.runtime", async () => ({ value: await runtime() }));
@@ -22,20 +37,33 @@
       ...launch,
       guest,
       html: new TextDecoder().decode(blobs[0]),
+      libraries: blobs.slice(1 + files.length).map((code) => new TextDecoder().decode(code)),
       files: files.map((/** @type {object} */ file, /** @type {number} */ i) => ({ ...file, bytes: blobs[i + 1] })),
     };
-    const iframe = Frame.create(csp, "allow-scripts allow-forms allow-pointer-lock");
-    iframe.allow = "autoplay *; fullscreen *; gamepad *";
-    PreviewView.place(workspace, iframe, first ? size : null);
     const program = `${code}\nSite.preview(port, start);\n//# sourceURL=buttercup`;
-    const mount = { iframe, ask: Frame.connect(iframe, { program, start }, context) };
-    mounted.set(workspace, mount);
-    try {
-      await Promise.all([mount.ask, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
-    } finally {
-      if (mounted.get(workspace) === mount) mounted.delete(workspace);
-      PreviewView.remove(iframe);
+    const over = new Promise((resolve) => signal.addEventListener("abort", resolve));
+
+    /** @returns {Promise<Mount>} */
+    async function open(patient = false) {
+      const iframe = Frame.create(csp, "allow-scripts allow-forms allow-pointer-lock");
+      iframe.allow = "autoplay *; fullscreen *; gamepad *";
+      PreviewView.place(workspace, iframe, first ? size : null);
+      over.then(() => PreviewView.remove(iframe));
+      const started = Frame.connect(iframe, { program, start }, context);
+      const ask = await (patient ? started : Promise.race([started, sleep(STUCK_MS)]));
+      if (ask) return { iframe, ask };
+      keeper.remove();
+      iframe.remove();
+      await sleep(PROCESS_END_MS);
+      signal.throwIfAborted();
+      return open(true);
     }
+
+    const mount = await open();
+    mounted.set(workspace, mount);
+    if (!keeper.isConnected) document.body.append(keeper);
+    await over;
+    if (mounted.get(workspace) === mount) mounted.delete(workspace);
   });
 
   Bridge.provide("preview.ask", async ({ workspace, name, args }) => {
@@ -43,8 +71,7 @@
     if (!mount) throw new Error("the frame was closed");
     const focused = document.activeElement;
     try {
-      const ask = await mount.ask;
-      return await ask(name, name === "capture" ? { library: await Assets.text("snapdom") } : args);
+      return await mount.ask(name, name === "capture" ? { library: await Assets.text("snapdom") } : args);
     } finally {
       // What the agent does in the frame must not take the keyboard from a user who is typing.
       const stolen = document.activeElement === mount.iframe && !mount.iframe.matches(":hover");

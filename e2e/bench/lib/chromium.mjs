@@ -6,6 +6,9 @@ import { findChromium } from "../../../scripts/install.mjs";
 import { address, CHROMIUM_FLAGS, temporaryFolder } from "../../lib/browser.mjs";
 import { sum } from "./measure.mjs";
 
+// Without this, the driver keeps sandboxed frames in the page's process, where they start sooner than they do for users.
+process.env.PUPPETEER_TEST_EXPERIMENTAL_CHROME_FEATURES = "true";
+
 /** Gives `use` a browser on a profile, a new one unless it is named, and closes it afterwards. */
 export async function withBrowser(use, userDataDir = temporaryFolder()) {
   const browser = await puppeteer.launch({
@@ -43,9 +46,14 @@ export async function settle(browser) {
   }
 }
 
-/** Opens an address. `init` runs before the page's scripts. */
-export async function openPage(browser, url, init) {
+/**
+ * Opens an address. `init` runs before the page's scripts. The driver holds up each new worker and frame until it has
+ * attached to it, so where their start is timed, `unwatched` keeps it away from them.
+ */
+export async function openPage(browser, url, { init, unwatched } = {}) {
   const page = await browser.newPage();
+  if (unwatched)
+    await page._client().send("Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false });
   page.on("pageerror", (error) => assert.fail(error));
   await page.evaluateOnNewDocument(() => {
     /** Resolves once all that has been put in the page so far is painted. */
@@ -57,8 +65,8 @@ export async function openPage(browser, url, init) {
 }
 
 /** Opens the single file, on a port of its own and so with empty storage. */
-export async function openApp(browser, settings, init) {
-  const page = await openPage(browser, await address("single"), init);
+export async function openApp(browser, settings, options) {
+  const page = await openPage(browser, await address("single"), options);
   await page.evaluate(() => buttercup.ready);
   if (settings) {
     const { ok, text } = await page.evaluate((all) => buttercup.configure(all), settings);

@@ -9,6 +9,10 @@
  */
 const Pace = (() => {
   const QUIET_MS = 120;
+  /** A page that has used none of these has nothing on its way, and is at rest sooner. */
+  const DEFERRERS = `setTimeout setInterval requestAnimationFrame requestIdleCallback fetch XMLHttpRequest Worker
+    WebSocket EventSource FileReader Image Audio AudioContext createImageBitmap`.split(/\s+/);
+  const PLAIN_QUIET_MS = 30;
   /** A page that never rests, such as a game, is looked at after this long. */
   const RESTLESS_MS = 600;
   const LOADING_MS = 8000;
@@ -23,6 +27,7 @@ const Pace = (() => {
   const due = new Map();
   /** @type {Worker | undefined} */
   let clock;
+  let quietMs = PLAIN_QUIET_MS;
 
   /** @param {number} ms @returns {Promise<unknown>} */
   function sleep(ms) {
@@ -32,13 +37,24 @@ const Pace = (() => {
     return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
   }
 
+  /** @param {FrameRequestCallback} callback */
+  function requestFrame(callback) {
+    const id = realFrame((time) => (due.delete(id), callback(time)));
+    due.set(id, callback);
+    return id;
+  }
+
   function start() {
-    window.requestAnimationFrame = (callback) => {
-      const id = realFrame((time) => (due.delete(id), callback(time)));
-      due.set(id, callback);
-      return id;
-    };
+    window.requestAnimationFrame = requestFrame;
     window.cancelAnimationFrame = (id) => (due.delete(id), realCancel(id));
+    /** @type {ProxyHandler<Function>} */
+    const noticing = {
+      apply: (...call) => ((quietMs = QUIET_MS), Reflect.apply(...call)),
+      construct: (...call) => ((quietMs = QUIET_MS), Reflect.construct(...call)),
+    };
+    for (const name of DEFERRERS.filter((name) => name in window)) {
+      Reflect.set(window, name, new Proxy(Reflect.get(window, name), noticing));
+    }
   }
 
   function makeUpFrame() {
@@ -73,7 +89,7 @@ const Pace = (() => {
   }
 
   async function frames(count = 1) {
-    for (let i = 0; i < count; i++) await new Promise((resolve) => requestAnimationFrame(resolve));
+    for (let i = 0; i < count; i++) await new Promise(requestFrame);
   }
 
   const loading = () =>
@@ -93,14 +109,19 @@ const Pace = (() => {
     let [loaded, changed] = [start, start];
     const observer = new MutationObserver(() => (changed = performance.now()));
     observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    // A game may draw its first picture a frame or two after it has started. Those frames pass during the wait.
+    let drawing = Promise.resolve();
+    let drawnAfter = -1;
     for (let now = start; now - start < LOADING_MS; now = performance.now()) {
       if (loading()) loaded = changed = now;
       if (moving()) changed = now;
-      if (now - changed >= QUIET_MS || now - loaded >= RESTLESS_MS) break;
-      await sleep(20);
+      if (drawnAfter !== changed) [drawnAfter, drawing] = [changed, frames(2)];
+      const left = Math.min(changed + quietMs, loaded + RESTLESS_MS) - now;
+      if (left <= 0) break;
+      await sleep(Math.min(left, 20));
     }
     observer.disconnect();
-    await frames(2);
+    await drawing;
   }
 
   return { start, sleep, frames, rest, driving, loading };

@@ -9,6 +9,7 @@
  * @typedef {object} Launch
  * @property {string} address the page's URL in the workspace
  * @property {string} html the linked page, which begins with its <base>
+ * @property {string[]} libraries classic scripts that run before it
  * @property {Shipped[]} files
  * @property {string} guest the text of js/inner/guest, for workers
  */
@@ -71,7 +72,7 @@ const Site = (() => {
    * Replaces the document with the page. Opening it drops every listener, so they are added afterwards.
    * @param {Launch} launch @param {Parameters<typeof Address.start>[1]} travel @param {() => void} prepare
    */
-  function write({ address, html, files, guest }, travel, prepare) {
+  function write({ address, html, libraries, files, guest }, travel, prepare) {
     document.open();
     Files.ship(files);
     Address.start(address, travel);
@@ -81,6 +82,7 @@ const Site = (() => {
     Workers.start(guest);
     prepare();
     addEventListener("load", () => document.getElementById(location.hash.slice(1))?.scrollIntoView());
+    for (const code of libraries) (0, eval)(code);
     document.write(html);
     document.close();
   }

@@ -5,7 +5,7 @@
  * What sandbox.Export puts in the file. Bytes are base64.
  * @typedef {object} Bundle
  * @property {string} entry
- * @property {Record<string, string>} pages linked pages by path
+ * @property {Record<string, {html: string, libraries: string[]}>} pages linked pages by path
  * @property {{path: string, type: string, data: string}[]} files
  * @property {Record<string, string>} modules linked modules by path, for workers
  */
@@ -38,7 +38,7 @@ const Standalone = (() => {
     function pageAt(url) {
       const path = Files.pathOf(url);
       const name = [path, `${path}index.html`, `${path}/index.html`].find((name) => Object.hasOwn(bundle.pages, name));
-      return name && bundle.pages[name];
+      return name ? bundle.pages[name] : undefined;
     }
     /** @param {string} to */
     function open(to) {
@@ -57,7 +57,7 @@ const Standalone = (() => {
       ...{ path, type },
       bytes: Uint8Array.from(atob(data ?? ""), (character) => character.charCodeAt(0)),
     }));
-    const launch = { address: url.href + location.hash, html: pageAt(url) ?? "", files, guest };
+    const launch = { address: url.href + location.hash, html: "", libraries: [], ...pageAt(url), files, guest };
     Site.write(launch, { open, back: () => History.prototype.back.call(history) }, () => Links.start(false));
   }
 

@@ -30,7 +30,9 @@ const Watch = (() => {
     const stack = thrown instanceof Error ? (thrown.stack ?? "").replace(String(thrown), "") : "";
     // A syntax error's stack tells who loaded the script; only the event knows the faulty line.
     const frames = thrown instanceof SyntaxError ? [place, stack] : [stack, place];
-    return { kind: "uncaught", text: Inspect.show(thrown), stack: frames.join("\n") };
+    // How the script was loaded is no part of its fault, and would mislead a model.
+    const text = Inspect.show(thrown).replace(/Failed to execute '(importScripts|write)' on '\w+': /, "");
+    return { kind: "uncaught", text, stack: frames.join("\n") };
   }
 
   function watchConsole() {

@@ -14,6 +14,8 @@ import (
 	"buttercup/wasm/internal/sandbox"
 	"buttercup/wasm/internal/tool"
 	"buttercup/wasm/internal/toolbox"
+	"buttercup/wasm/internal/toolchain"
+	"buttercup/wasm/internal/vfs"
 )
 
 var errNoPage = errors.New("this needs a browser: run ButterCup in a tab")
@@ -22,6 +24,7 @@ var errNoPage = errors.New("this needs a browser: run ButterCup in a tab")
 type sandboxState struct {
 	once    sync.Once
 	preview *sandbox.Preview
+	ahead   toolchain.Prelinker
 }
 
 // preview is the session's own, so one that is off screen disturbs no other.
@@ -40,7 +43,16 @@ func (s *session) preview() *sandbox.Preview {
 	return s.sandbox.preview
 }
 
-func (s *session) linker() sandbox.Linker { return s.toolchain() }
+func (s *session) linker() sandbox.Linker {
+	return toolchain.Prelinked{Client: s.toolchain(), From: &s.sandbox.ahead}
+}
+
+// prelink readies the page that is open for its next preview.
+func (s *session) prelink(tree vfs.Tree) {
+	if page := s.preview().Showing(); page != "" {
+		s.sandbox.ahead.Start(s.toolchain(), tree, page)
+	}
+}
 
 // runner runs code, or a workspace module with its imports, wherever the host runs such things.
 func (s *session) runner() sandbox.Runner {

@@ -64,6 +64,7 @@ func (a *App) newSession(ws *workspace.Workspace) *session {
 	s.network = &network{session: s, asking: make(chan struct{}, 1)}
 	ws.Watch(func(before, after vfs.Tree) {
 		s.showFileChanges(before, after)
+		s.prelink(after)
 		if kitVersion(before) != kitVersion(after) {
 			s.showTools()
 			a.stir()

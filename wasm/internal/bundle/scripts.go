@@ -161,15 +161,15 @@ func (p *page) routeImports(script module, code string) string {
 // linkModules links all the page's modules as one, so that a module which two
 // of them import runs once. It gives the markup that goes before and after the page.
 func (p *page) linkModules() (head, tail []byte) {
-	head = []byte(scriptTag("", []byte(runtime)))
+	p.out.Libraries = [][]byte{[]byte(runtime + "//# sourceURL=buttercup\n")}
 	if len(p.modules) == 0 {
-		return head, nil
+		return nil, nil
 	}
 	app := p.linkApp(p.entryModule())
 	units := p.linkPackages(app.wants)
 	var css []byte
 	for _, unit := range units {
-		head = append(head, scriptTag("", fmt.Appendf(unit.script(), "//# sourceURL=npm:%s\n", unit.ID))...)
+		p.out.Libraries = append(p.out.Libraries, fmt.Appendf(unit.script(), "//# sourceURL=npm:%s\n", unit.ID))
 		css = append(css, unit.css...)
 	}
 	if css = append(css, app.css...); len(css) > 0 {

@@ -80,7 +80,8 @@ func (w *world) run(workspace files) string {
 
 // player runs a module, or a page's scripts in a browser's order.
 const player = `
-	const code = JSON.parse(require("fs").readFileSync(0, "utf8"));
+	const [code, ...libraries] = JSON.parse(require("fs").readFileSync(0, "utf8"));
+	for (const library of libraries) require("vm").runInThisContext(library);
 	const tags = [...code.matchAll(/<script([^>]*)src="(data:[^,]*,([^"]*))"/g)];
 	(async () => {
 		if (!code.startsWith("<!doctype")) return import("data:text/javascript;base64," + Buffer.from(code).toString("base64"));
@@ -92,7 +93,11 @@ const player = `
 
 func execute(t *testing.T, linked *toolchain.Linked) string {
 	t.Helper()
-	input, err := json.Marshal(string(linked.Code))
+	texts := []string{string(linked.Code)}
+	for _, library := range linked.Libraries {
+		texts = append(texts, string(library))
+	}
+	input, err := json.Marshal(texts)
 	require.NoError(t, err)
 	node := exec.CommandContext(t.Context(), "node", "-e", player)
 	node.Stdin = bytes.NewReader(input)

@@ -21,11 +21,16 @@ var workerCall = regexp.MustCompile("new Worker\\(\\s*(?:new URL\\(\\s*)?[\"'`](
 
 // bundle is an app as js/inner/frame/standalone.js takes it.
 type bundle struct {
-	Entry   string            `json:"entry"`
-	Pages   map[string]string `json:"pages"`
-	Modules map[string]string `json:"modules"`
-	Files   []shipped         `json:"files"`
-	faulty  []string          // the pages, other than the entry, that do not link
+	Entry   string                  `json:"entry"`
+	Pages   map[string]exportedPage `json:"pages"`
+	Modules map[string]string       `json:"modules"`
+	Files   []shipped               `json:"files"`
+	faulty  []string                // the pages, other than the entry, that do not link
+}
+
+type exportedPage struct {
+	HTML      string   `json:"html"`
+	Libraries []string `json:"libraries"`
 }
 
 // Exported is an app as one HTML file.
@@ -76,7 +81,7 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 	for _, call := range workerCall.FindAllStringSubmatch(text, -1) {
 		workers = append(workers, path.Base(call[1]))
 	}
-	app := &bundle{Entry: address, Pages: map[string]string{}, Modules: map[string]string{}, Files: []shipped{}}
+	app := &bundle{Entry: address, Pages: map[string]exportedPage{}, Modules: map[string]string{}, Files: []shipped{}}
 	for _, file := range contents {
 		app.Files = append(app.Files, shipped{Path: file.Path, Type: vfs.MediaType(file.Path), Data: file.Data})
 		if file.Path == entry || vfs.MediaType(file.Path) == vfs.MediaType(".html") {
@@ -90,7 +95,11 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 			if linked.Failed() {
 				app.faulty = append(app.faulty, file.Path)
 			}
-			app.Pages[file.Path] = string(withBase(linked, addressOf(file.Path)))
+			page := exportedPage{HTML: string(withBase(linked, addressOf(file.Path))), Libraries: []string{}}
+			for _, code := range linked.Libraries {
+				page.Libraries = append(page.Libraries, string(code))
+			}
+			app.Pages[file.Path] = page
 		}
 		if slices.Contains(workers, path.Base(file.Path)) {
 			if linked, err := linker.LinkModule(ctx, tree, file.Path); err == nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -64,7 +65,7 @@ func (f *frame) mount(ctx context.Context, first bool) error {
 	in, err := bridge.Pack(map[string]any{
 		"workspace": v.Workspace, "size": v.size, "first": first, "csp": f.witness.fence.csp(), "sealed": !f.witness.fence.open,
 		"address": f.address, "storage": areas, "files": files,
-	}, append([][]byte{withBase(f.linked, f.address)}, blobs...)...)
+	}, slices.Concat([][]byte{withBase(f.linked, f.address)}, blobs, f.linked.Libraries)...)
 	if err != nil {
 		return err
 	}

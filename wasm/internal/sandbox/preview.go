@@ -160,6 +160,16 @@ func (p *Preview) visit() (*visit, error) {
 	return p.current, nil
 }
 
+// Showing is the file of the page that is open, or "".
+func (p *Preview) Showing() string {
+	if v, err := p.visit(); err == nil {
+		if f := v.shown.Load(); f != nil {
+			return f.path
+		}
+	}
+	return ""
+}
+
 // Close takes the page down. why is for the user and the model, and follows "because".
 func (p *Preview) Close(why error) {
 	if v, err := p.visit(); err == nil {

@@ -56,8 +56,11 @@ func (p Problem) String() string {
 type Linked struct {
 	// Code is an HTML document whose scripts, styles and pictures are inline or
 	// data: URLs, or else one ES module with the entry's exports.
-	Code     []byte `json:"-"`
-	Problems []Problem
+	Code []byte `json:"-"`
+	// Libraries are classic scripts that must run before a page. As data: URLs inside it, a megabyte
+	// of packages would be encoded, parsed as HTML and decoded again at every preview.
+	Libraries [][]byte `json:"-"`
+	Problems  []Problem
 	// Packages lists what was linked in, as name@version.
 	Packages []string
 	// Scripts maps run-time positions back to the workspace: see Locate and Rewrite.
@@ -92,9 +95,9 @@ func (c Client) link(ctx context.Context, route string, files fs.FS, path string
 	if err != nil {
 		return nil, err
 	}
-	if len(reply.Blobs) != 1 {
+	if len(reply.Blobs) == 0 {
 		return nil, errCutOff
 	}
-	reply.Value.Code = reply.Blobs[0]
+	reply.Value.Code, reply.Value.Libraries = reply.Blobs[0], reply.Blobs[1:]
 	return &reply.Value, nil
 }

@@ -80,7 +80,7 @@ func link(fn func(fs.FS, *packages.Source, string) (*toolchain.Linked, error)) r
 	return func(_ context.Context, req request[toolchain.LinkRequest]) (reply toolchain.Reply[*toolchain.Linked], err error) {
 		reply.Value, err = fn(req.Host, &packages.Source{Host: req.Host, CDN: req.Args.CDN}, req.Args.Path)
 		if err == nil {
-			reply.Blobs = [][]byte{reply.Value.Code}
+			reply.Blobs = append([][]byte{reply.Value.Code}, reply.Value.Libraries...)
 		}
 		return reply, err
 	}
