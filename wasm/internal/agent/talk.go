@@ -12,8 +12,9 @@ import (
 const (
 	maxReminders = 2
 
+	// The tags work for every model: where they are not its own form, package mend reads them.
 	unrunNote = "Your reply showed a call, but did not make it, so nothing was run. " +
-		"If you meant it, make it now as a real tool call, with no code fence and no other words. " +
+		"If you meant it, send it now between <tool_call> and </tool_call>, with no code fence and no other words. " +
 		"If it was an example, give your answer again in short."
 	unsavedNote = "No file has changed: code in a reply is not saved. If the user asked for a file or a change, " +
 		"call a tool now, and read a file before you change it. If they wanted only an answer, give it again in short."

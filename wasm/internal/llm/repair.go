@@ -154,10 +154,11 @@ func Unescaped(value json.RawMessage) json.RawMessage {
 	if !bytes.Contains(value, []byte(`\u`)) {
 		return value
 	}
-	unescape := strings.NewReplacer(
-		`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u2028`, "\u2028", `\u2029`, "\u2029")
 	return json.RawMessage(unescape.Replace(string(value)))
 }
+
+var unescape = strings.NewReplacer(
+	`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u2028`, "\u2028", `\u2029`, "\u2029")
 
 func answerTo(call Call, logged Result) Part {
 	result := Result{CallID: call.ID, Name: call.Name, Text: logged.Text, IsError: logged.IsError}
