@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { before, test } from "node:test";
 import { browser } from "./lib/browser.mjs";
 import { ROOT } from "./lib/index.mjs";
-import { png } from "./lib/sandbox.mjs";
+import { png } from "./lib/media.mjs";
 
 const source = (path) => readFileSync(join(ROOT, path), "utf8");
 const capture = source("js/inner/frame/capture.js");
@@ -13,7 +13,7 @@ const library = `${source("node_modules/@zumer/snapdom/dist/snapdom.js")};window
 
 const box = (style = "") => `<div style="width: 80px; height: 40px; background: #f00; ${style}"></div>`;
 const article = `<h2>Heading</h2><p>Some words that go on for long enough to wrap over more than one line.</p>${box()}`;
-const tile = `data:image/png;base64,${Buffer.from(png(2, [0, 0, 255])).toString("base64")}`;
+const tile = `data:image/png;base64,${png(2, 2, [0, 0, 255]).toString("base64")}`;
 const PAGES = {
   "a heading's margin": article,
   "margins that collapse through the body": `<body style="margin: 32px auto; width: 300px"><main>${article}</main>`,

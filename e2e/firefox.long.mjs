@@ -5,7 +5,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { address, call, ROOT, startModel } from "./lib/index.mjs";
-import { font, png, sample, wav } from "./lib/sandbox.mjs";
+import { font, png, wav } from "./lib/media.mjs";
+import { sample } from "./lib/sandbox.mjs";
 
 const executablePath =
   process.env.BUTTERCUP_FIREFOX ||
@@ -20,10 +21,10 @@ const JOB = [
 ];
 const SITE = {
   ...sample("site"),
-  "site/img/banner.png": png(4, [255, 0, 0]),
-  "site/img/logo.png": png(4, [0, 255, 0]),
-  "site/sprites/a.png": png(6, [0, 0, 255]),
-  "site/sprites/b.png": png(4, [255, 0, 255]),
+  "site/img/banner.png": png(4, 4, [255, 0, 0]),
+  "site/img/logo.png": png(4, 4, [0, 255, 0]),
+  "site/sprites/a.png": png(6, 6, [0, 0, 255]),
+  "site/sprites/b.png": png(4, 4, [255, 0, 255]),
   "site/beep.wav": wav(),
   "site/icons.ttf": font(),
   "count.html": `<button onclick="this.textContent = 'Pressed ' + ++localStorage.n">Press</button>

@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { afterEach, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { address, call, open, ROOT } from "./lib/index.mjs";
-import { eventually, fresh, hold, png, row, say } from "./lib/workbench.mjs";
+import { png } from "./lib/media.mjs";
+import { eventually, fresh, hold, row, say } from "./lib/workbench.mjs";
 
 const AXE = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
 const PANELS = ["files", "preview", "tools", "tasks", "prompt", "trace", "keys"];

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { open, temporaryFolder } from "./lib/index.mjs";
-import { font, look, png, runTools, sample, wav } from "./lib/sandbox.mjs";
+import { font, png, wav } from "./lib/media.mjs";
+import { look, runTools, sample } from "./lib/sandbox.mjs";
 
 const preview = (path, more) => ["preview", { path, ...more }];
 const go = (action, more) => ["navigate", { action, ...more }];
@@ -14,10 +15,10 @@ const FILES = {
   ...sample("site"),
   ...sample("controls"),
   ...sample("canvas"),
-  "site/img/banner.png": png(4, [255, 0, 0]),
-  "site/img/logo.png": png(4, [0, 255, 0]),
-  "site/sprites/a.png": png(6, [0, 0, 255]),
-  "site/sprites/b.png": png(4, [255, 0, 255]),
+  "site/img/banner.png": png(4, 4, [255, 0, 0]),
+  "site/img/logo.png": png(4, 4, [0, 255, 0]),
+  "site/sprites/a.png": png(6, 6, [0, 0, 255]),
+  "site/sprites/b.png": png(4, 4, [255, 0, 255]),
   "site/beep.wav": wav(),
   "site/icons.ttf": font(),
 };

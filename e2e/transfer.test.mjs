@@ -6,7 +6,8 @@ import { join, relative } from "node:path";
 import { before, test } from "node:test";
 import { crc32 } from "node:zlib";
 import { open, temporaryFolder } from "./lib/index.mjs";
-import { eventually, fresh, png } from "./lib/workbench.mjs";
+import { png } from "./lib/media.mjs";
+import { eventually, fresh } from "./lib/workbench.mjs";
 
 let tab, page;
 before(async () => ({ page } = tab = await open()));

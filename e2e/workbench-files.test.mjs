@@ -4,7 +4,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, before, test } from "node:test";
 import { call, open, temporaryFolder } from "./lib/index.mjs";
-import { eventually, fresh, png, row, say } from "./lib/workbench.mjs";
+import { png } from "./lib/media.mjs";
+import { eventually, fresh, row, say } from "./lib/workbench.mjs";
 
 let tab, page;
 before(async () => ({ page } = tab = await open({ from: "disk" })));
@@ -132,7 +133,7 @@ test("the keyboard alone makes, edits, moves and deletes files", async () => {
 });
 
 test("a picture is shown, and a file that is not text says so", async () => {
-  await fresh(tab, "view", { "grey.png": new Uint8Array(png(40, 30)), "blob.bin": new Uint8Array([0, 1, 2, 255]) });
+  await fresh(tab, "view", { "grey.png": png(40, 30), "blob.bin": new Uint8Array([0, 1, 2, 255]) });
   await openFile("grey.png");
   await eventually(() => page.textContent("#viewer figcaption"), /^40 × 30/);
   await openFile("blob.bin");

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { afterEach, before, test } from "node:test";
 import { call, open } from "./lib/index.mjs";
-import { eventually, fresh, hold, png, row, say } from "./lib/workbench.mjs";
+import { png } from "./lib/media.mjs";
+import { eventually, fresh, hold, row, say } from "./lib/workbench.mjs";
 
 let tab, page, model;
 before(async () => ({ page, model } = tab = await open()));

@@ -2,7 +2,7 @@
 // Run it once for each new format, into e2e/testdata/stored/. Never write a fixture again: it stands for users' data.
 import { closeAll, open } from "../lib/browser.mjs";
 import { call } from "../lib/model.mjs";
-import { png } from "../lib/workbench.mjs";
+import { png } from "../lib/media.mjs";
 
 async function dump() {
   /* global DatabasePlace */

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { crc32, deflateRawSync } from "node:zlib";
 import { call, open, temporaryFolder } from "../lib/index.mjs";
-import { png } from "../lib/workbench.mjs";
+import { png } from "../lib/media.mjs";
 import { assertSound } from "./job.mjs";
 
 const MB = 2 ** 20;

@@ -4,7 +4,6 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join, relative } from "node:path";
-import { crc32, deflateSync } from "node:zlib";
 import { ROOT } from "./browser.mjs";
 import { call } from "./model.mjs";
 
@@ -14,38 +13,6 @@ export function sample(name) {
   const files = readdirSync(join(root, name), { recursive: true, withFileTypes: true }).filter((file) => file.isFile());
   const paths = files.map((file) => join(file.parentPath, file.name));
   return Object.fromEntries(paths.map((path) => [relative(root, path), new Uint8Array(readFileSync(path))]));
-}
-
-/** A square PNG of one colour. */
-export function png(size, rgb) {
-  const word = (n) => Buffer.from(n.toString(16).padStart(8, "0"), "hex");
-  const chunk = (type, data) => {
-    const body = Buffer.concat([Buffer.from(type), data]);
-    return Buffer.concat([word(data.length), body, word(crc32(body))]);
-  };
-  const row = [0, ...Array(size).fill(rgb).flat()];
-  return new Uint8Array(
-    Buffer.concat([
-      Buffer.from("89504e470d0a1a0a", "hex"),
-      chunk("IHDR", Buffer.concat([word(size), word(size), Buffer.from([8, 2, 0, 0, 0])])),
-      chunk("IDAT", deflateSync(Buffer.from(Array(size).fill(row).flat()))),
-      chunk("IEND", Buffer.alloc(0)),
-    ]),
-  );
-}
-
-/** A quarter of a second of silence, as 8-bit WAV at 8 kHz. */
-export function wav() {
-  const format = "10000000 0100 0100 401f0000 401f0000 0100 0800";
-  const head = `52494646 f4070000 57415645 666d7420 ${format} 64617461 d0070000`;
-  return new Uint8Array(Buffer.concat([Buffer.from(head.replaceAll(" ", ""), "hex"), Buffer.alloc(2000, 128)]));
-}
-
-/** A real font, borrowed from a test dependency. */
-export function font() {
-  const folder = join(ROOT, "node_modules/playwright-core/lib/vite/traceViewer");
-  const name = readdirSync(folder).find((name) => name.endsWith(".ttf"));
-  return new Uint8Array(readFileSync(join(folder, name)));
 }
 
 /** Has the model make these calls, each [name, args], in one reply. Resolves to the text of each result. */

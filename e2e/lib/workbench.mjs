@@ -1,6 +1,5 @@
 // What the tests of the page's controls share.
 import assert from "node:assert/strict";
-import { crc32, deflateSync } from "node:zlib";
 
 /** Gives a shared tab an empty workspace, so that a test need not start a core of its own. */
 export async function fresh(tab, name, files) {
@@ -42,19 +41,3 @@ export async function hold(tab, turn, ...later) {
 
 /** A row of the file tree. */
 export const row = (tab, name) => tab.page.getByRole("treeitem", { name, exact: true });
-
-/** A grey PNG of this size. */
-export function png(width, height) {
-  const word = (n) => Buffer.from([n >>> 24, n >>> 16, n >>> 8, n]);
-  const chunk = (name, data) => {
-    const body = Buffer.concat([Buffer.from(name), data]);
-    return Buffer.concat([word(data.length), body, word(crc32(body))]);
-  };
-  const line = Buffer.alloc(width + 1, 128).fill(0, 0, 1);
-  return Buffer.concat([
-    Buffer.from("89504e470d0a1a0a", "hex"),
-    chunk("IHDR", Buffer.concat([word(width), word(height), Buffer.from([8, 0, 0, 0, 0])])),
-    chunk("IDAT", deflateSync(Buffer.concat(Array(height).fill(line)))),
-    chunk("IEND", Buffer.alloc(0)),
-  ]);
-}

@@ -14,7 +14,7 @@
   // An empty frame keeps the browser's process for sandboxed frames alive from one page to the next,
   // and with it the packages that it has compiled.
   const keeper = Object.assign(Frame.create("", ""), { hidden: true, srcdoc: "" });
-  Bridge.on("preview", (/** @type {Core.Preview} */ { state }) => state === "closed" && keeper.remove());
+  Bridge.on("preview", ({ state }) => state === "closed" && keeper.remove());
   Bridge.on("restart", () => keeper.remove());
 
   /** @param {number} ms @returns {Promise<void>} */

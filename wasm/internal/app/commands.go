@@ -8,9 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
-
 	"buttercup/wasm/internal/hub"
+	"buttercup/wasm/internal/problem"
 )
 
 // command is one slash command. The tab answers it; no model sees it.
@@ -74,13 +73,14 @@ func lines(texts []string) string { return "  " + strings.Join(texts, "\n  ") }
 func findCommand(text string) (command, string, error) {
 	word, args := firstWord(text)
 	name, all := strings.ToLower(word[1:]), commands()
-	nearest := slices.MinFunc(all, func(a, b command) int {
-		return levenshtein.ComputeDistance(excerpt(name), a.name) - levenshtein.ComputeDistance(excerpt(name), b.name)
-	})
-	if nearest.name != name {
-		return nearest, args, fmt.Errorf("there is no command %s. The nearest is /%s; /help lists them all", excerpt(word), nearest.name)
+	var names []string
+	for _, c := range all {
+		if c.name == name {
+			return c, args, nil
+		}
+		names = append(names, c.name)
 	}
-	return nearest, args, nil
+	return command{}, args, fmt.Errorf("there is no command %s. The nearest is /%s; /help lists them all", excerpt(word), problem.Nearest(name, names))
 }
 
 // command runs a slash command and shows its answer.

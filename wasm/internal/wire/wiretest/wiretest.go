@@ -99,17 +99,3 @@ func Answered(reply llm.Message) []llm.Message {
 	}
 	return messages
 }
-
-// Pictured is a step of the Target's with two calls. The first returns a PNG
-// whose base64 is "UE5H", the second fails, and the user then says "Also this."
-func Pictured() []llm.Message {
-	call := func(id string) llm.Part {
-		return llm.Part{Type: llm.CallPart, Call: &llm.Call{ID: id, Name: "read", Args: json.RawMessage("{}")}}
-	}
-	return []llm.Message{
-		{Role: llm.Assistant, Origin: llm.Origin{Provider: "own", Model: "m"}, Parts: []llm.Part{call("a"), call("b")}},
-		llm.Answer(llm.Result{CallID: "a", Text: "seen", Images: []llm.Image{{MediaType: "image/png", Data: []byte("PNG")}}}),
-		llm.Answer(llm.Result{CallID: "b", Text: "gone", IsError: true}),
-		llm.Say(llm.User, "Also this."),
-	}
-}
