@@ -4,8 +4,8 @@
 /** Turns the HTML of the core's Markdown renderer into nodes. It is the only place where a string becomes markup. */
 const Markup = (() => {
   /** Laying out more HTML than this at once would make the page stutter. */
-  const LONG = 16_000;
-  const BLOCKS_A_STRETCH = 40;
+  const LONG = 8000;
+  const BLOCKS_A_STRETCH = 20;
 
   /** @template T @param {T[]} all */
   function stretches(all) {

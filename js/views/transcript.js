@@ -17,6 +17,8 @@ const Transcript = (() => {
   let earlier = 0;
   let following = true;
   let lastTop = 0;
+  /** @type {Core.Delta | null} */
+  let gathered = null;
 
   const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END_PX;
 
@@ -96,6 +98,21 @@ const Transcript = (() => {
     scroller.scrollTop = scroller.scrollHeight - fromEnd;
   }
 
+  /** Deltas that arrive together are drawn as one, so that Markup sees how much it has to lay out. @param {Core.Delta} delta */
+  function gather(delta) {
+    if (gathered?.id !== delta.id) extend();
+    if (!gathered) queueMicrotask(extend);
+    const { text = "", settled = "" } = gathered ?? {};
+    gathered = { ...delta, text: text + delta.text, settled: settled + (delta.settled ?? "") };
+  }
+
+  function extend() {
+    const [delta, entry] = [gathered, shown.get(gathered?.id ?? "")];
+    gathered = null;
+    if (delta && entry) Items.extend(entry.item, entry.node, delta);
+  }
+
+  Bridge.onAny(({ type }) => type === "delta" || extend());
   Bridge.on("transcript", (/** @type {Core.Transcript} */ { items, earlier }) => {
     shown = new Map();
     Items.closeAll();
@@ -104,10 +121,7 @@ const Transcript = (() => {
     follow();
   });
   Bridge.on("item", put);
-  Bridge.on("delta", (/** @type {Core.Delta} */ delta) => {
-    const entry = shown.get(delta.id);
-    if (entry) Items.extend(entry.item, entry.node, delta);
-  });
+  Bridge.on("delta", gather);
   Bridge.on("retract", (/** @type {{id: string}} */ { id }) => {
     shown.get(id)?.node.remove();
     shown.delete(id);

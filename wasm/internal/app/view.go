@@ -27,14 +27,15 @@ func (a *App) viewRoutes() bridge.Routes {
 // show draws the whole session, for a host that has just turned to it.
 func (s *session) show() {
 	s.app.showWorkspaces()
-	s.showConversation()
-	s.showTools()
+	// The listing reads each level of folders at once, and so spares what follows many small reads.
 	files, err := s.ws.Tree().Files()
 	all := event.Files{Reset: true}
 	for _, f := range files {
 		all.Put = append(all.Put, event.File{Path: f.Path, Size: f.Size()})
 	}
 	s.emit(all)
+	s.showConversation()
+	s.showTools()
 	if err != nil {
 		s.fail(err)
 	}

@@ -45,7 +45,7 @@ func pairAt(text string, i int) uint16 {
 
 // index returns the offset of the first literal in text, or -1.
 func (s *sieve) index(text string) int {
-	for i := s.step - 1; i+1 < len(text); i += s.step {
+	for i := s.skip(text, s.step-1); i+1 < len(text); i = s.skip(text, i+s.step) {
 		for offsets := s.offsets[pairAt(text, i)]; offsets != 0; {
 			offset := bits.Len16(offsets) - 1
 			if s.starts(text[i-offset:]) {
@@ -55,6 +55,24 @@ func (s *sieve) index(text string) int {
 		}
 	}
 	return -1
+}
+
+// skip passes over pairs that no literal holds. In wasm, Go's jumps cost more than the
+// lookups do, so it takes four pairs a turn from a window that needs no bounds check.
+func (s *sieve) skip(text string, i int) int {
+	const mask = 63 // three steps fit
+	step, offsets := s.step, &s.offsets
+	a, b, c := step&mask, 2*step&mask, 3*step&mask
+	for ; i+mask+2 <= len(text); i += 4 * step {
+		w := text[i : i+mask+2]
+		if offsets[pairAt(w, 0)]|offsets[pairAt(w, a)]|offsets[pairAt(w, b)]|offsets[pairAt(w, c)] != 0 {
+			break
+		}
+	}
+	for i+1 < len(text) && offsets[pairAt(text, i)] == 0 {
+		i += step
+	}
+	return i
 }
 
 func (s *sieve) starts(text string) bool {
