@@ -154,3 +154,16 @@ describe("the user is told", () => {
     assert.deepEqual(await notices(tab, "<think>|<function"), []);
   });
 });
+
+test("code that a reply only shows is asked for again, but not after DENY", async (t) => {
+  const tab = await open({ provider: "ollama" });
+  t.after(() => tab.close());
+  const [shown, write] = ["```js\nlet a;\n```", call("write", { path: "a.js", content: "let a;" })];
+  assert.equal((await tab.send("Create a.js.", [shown, write, "Done."])).text, "Done.");
+  assert.equal(await tab.read("a.js"), "let a;");
+
+  await tab.configure({ autoApprove: false });
+  await tab.type("Create b.js.", [call("write", { path: "b.js", content: "let b;" }), shown]);
+  await tab.button("DENY").click();
+  assert.deepEqual(await tab.done(), { ok: true, text: shown });
+});

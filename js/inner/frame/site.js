@@ -68,6 +68,15 @@ const Site = (() => {
     return { value: await (name === "act" ? act(args) : scene()) };
   }
 
+  /** As with a script element, a fault is reported and the page goes on. @param {string} code */
+  function runScript(code) {
+    try {
+      (0, eval)(code);
+    } catch (error) {
+      reportError(error);
+    }
+  }
+
   /**
    * Replaces the document with the page. Opening it drops every listener, so they are added afterwards.
    * @param {Launch} launch @param {Parameters<typeof Address.start>[1]} travel @param {() => void} prepare
@@ -82,7 +91,7 @@ const Site = (() => {
     Workers.start(guest);
     prepare();
     addEventListener("load", () => document.getElementById(location.hash.slice(1))?.scrollIntoView());
-    for (const code of libraries) (0, eval)(code);
+    libraries.forEach(runScript);
     document.write(html);
     document.close();
   }

@@ -22,44 +22,61 @@ const (
 
 var (
 	shownCall = regexp.MustCompile(`"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:`)
-	question  = regexp.MustCompile(`(?i)\?|^\W*(?:how|what|why|which|where|explain|show|describe|review|compare|suggest)\b`)
+	// These read English only. A request that they do not understand gets no reminder, which is the safe mistake.
+	asksForChange = regexp.MustCompile(`(?i)\b(?:create|write|make|build|add|fix|change|edit|update|set|replace|rename|move|remove|delete|implement|refactor)\b`)
+	asksForWords  = regexp.MustCompile(`(?i)^\W*(?:how|what|why|which|where|is|does|should|explain|describe|review|compare|suggest)\b|` +
+		`\b(?:show|tell|give) me\b|\b(?:don.?t|do not|without) (?:chang|edit|writ|sav)`)
+	aboutCalls = regexp.MustCompile(`(?i)\b(?:tool|call|example)s?\b`)
 )
 
 // reminder notices a reply that talks of work instead of doing it, which is how a small model most often
 // fails, and returns the note that sends it back. Nothing in the reply is run: it may be only an example.
 func reminder(step Step, reply llm.Message) []llm.Message {
-	history := step.Request.Messages
-	start := len(history) - 1
-	for start >= 0 && !history[start].OpensRequest() {
-		start--
-	}
-	if !step.Reminds || start < 0 || len(reply.Calls()) > 0 {
+	request := liveRequest(step.Request.Messages)
+	if !step.Reminds || request == nil || len(reply.Calls()) > 0 || reply.Stop == llm.StopLength || reply.Stop == llm.StopRefusal {
 		return nil
 	}
-	reminded, changed := 0, false
-	for _, m := range history[start:] {
+	asked := request[0].Text()
+	undone, reminded := asksForChange.MatchString(asked) && !asksForWords.MatchString(asked), 0
+	for _, m := range request {
+		if m.Kind == llm.Steer {
+			return nil // the user is watching, and may have asked for something else
+		}
 		if m.Kind == llm.Note && (m.Text() == unrunNote || m.Text() == unsavedNote) {
 			reminded++
 		}
-		changed = changed || len(m.Files.Changed) > 0
+		undone = undone && len(m.Files.Changed) == 0
 	}
 	writes := slices.ContainsFunc(step.Tools.Tools, func(t tool.Tool) bool { return t.Gate == tool.Write })
 	var note string
-	switch {
-	case showsCall(reply.Text(), step.Tools):
+	switch shown, ok := shownTool(reply.Text(), step.Tools); {
+	case ok && (undone || shown.Gate == tool.Open && !aboutCalls.MatchString(asked)):
 		note = unrunNote
-	case writes && !changed && strings.Contains(reply.Text(), "```") && !question.MatchString(history[start].Text()):
+	case writes && undone && strings.Contains(reply.Text(), "```"):
 		note = unsavedNote
 	}
-	if justTold := history[len(history)-1].Text() == note; note == "" || justTold || reminded >= maxReminders {
+	if justTold := request[len(request)-1].Text() == note; note == "" || justTold || reminded >= maxReminders {
 		return nil
 	}
 	return []llm.Message{llm.Remark(note)}
 }
 
-func showsCall(text string, tools tool.Set) bool {
-	return slices.ContainsFunc(shownCall.FindAllStringSubmatch(text, -1), func(match []string) bool {
-		_, err := tool.Find(tools.Tools, match[1], true)
-		return err == nil
-	})
+// liveRequest is the end of a history, from the message that opened its last request.
+func liveRequest(history []llm.Message) []llm.Message {
+	for i, m := range slices.Backward(history) {
+		if m.OpensRequest() {
+			return history[i:]
+		}
+	}
+	return nil
+}
+
+// shownTool finds the first tool to which a text shows a call.
+func shownTool(text string, tools tool.Set) (tool.Tool, bool) {
+	for _, match := range shownCall.FindAllStringSubmatch(text, -1) {
+		if t, err := tool.Find(tools.Tools, match[1], true); err == nil {
+			return t, true
+		}
+	}
+	return tool.Tool{}, false
 }

@@ -52,10 +52,19 @@ func TestAModelThatKeepsTalkingIsLeftItsAnswer(t *testing.T) {
 func TestAnAnswerIsNotSentBack(t *testing.T) {
 	for name, arrange := range map[string]func(*host){
 		"not wanted": func(h *host) { h.step.Reminds = false },
-		"a question": func(h *host) { h.log[0] = llm.Say(llm.User, "Is there a shorter way?") },
-		"a lesson":   func(h *host) { h.log[0] = llm.Say(llm.User, "explain closures") },
-		"no code":    func(h *host) { h.script = []turn{says(`The record is {"name": "Ada", "parameters": 2}.`)} },
+		"cut off": func(h *host) {
+			cut := llm.Say(llm.Assistant, codeInReply)
+			cut.Stop = llm.StopLength
+			h.script = []turn{replies(cut, nil)}
+		},
+		"steered": func(h *host) {
+			steer := llm.Say(llm.User, "Only a draft, please.")
+			steer.Kind = llm.Steer
+			h.log = append(h.log, steer)
+		},
+		"no code": func(h *host) { h.script = []turn{says(`The record is {"name": "Ada", "parameters": 2}.`)} },
 		"work done": func(h *host) {
+			h.script = []turn{says(codeInReply + callInReply)}
 			h.log = append(h.log, llm.Message{Role: llm.User, Kind: llm.Note, Files: llm.Files{Changed: []string{"a.js"}}})
 		},
 		"no way to write": func(h *host) {
@@ -66,5 +75,24 @@ func TestAnAnswerIsNotSentBack(t *testing.T) {
 		arrange(h)
 		h.finish(t)
 		assert.Equal(t, 1, h.attempts, name)
+	}
+}
+
+func TestARequestForNoChangeGetsNoReminderToMakeOne(t *testing.T) {
+	for _, line := range []string{
+		"Is there a shorter way?", "explain closures", "Give me a regex for dates", "Run the tests and report the output",
+		"What does add do?", "Show me the call you would make", "Plan the fix, but don’t change anything", "Continue.", "什么是闭包？",
+	} {
+		h := reminding(line, says(codeInReply+callInReply))
+		h.finish(t)
+		assert.Equal(t, 1, h.attempts, line)
+	}
+}
+
+func TestAShownReadIsAskedForUnlessTheQuestionIsAboutCalls(t *testing.T) {
+	for line, attempts := range map[string]int{"What is in a.txt?": 2, "How does a tool call look?": 1} {
+		h := reminding(line, says(`{"name": "read", "arguments": {}}`))
+		h.finish(t)
+		assert.Equal(t, attempts, h.attempts, line)
 	}
 }

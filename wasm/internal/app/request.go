@@ -22,6 +22,7 @@ type request struct {
 	fallback   *target   // the model that takes over if that one fails, or nil
 	standIn    llm.Model // if set, it replies in place of any model
 	allowAll   bool      // the user chose ALLOW ALL
+	denied     bool      // the user has chosen DENY
 	sub        *subAgent // set while one works
 
 	label string   // of its step of undo
@@ -169,7 +170,7 @@ func (r *request) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	model, window, err := r.modelNow(ctx)
 	step := r.outline(window, r.brief)
 	step.Model, step.HasFallback = model, r.fallback != nil
-	step.Reminds = r.standIn == nil && !step.Tools.Strict && r.isLocal(ctx)
+	step.Reminds = r.standIn == nil && !r.denied && !step.Tools.Strict && r.isLocal(ctx)
 	return step, r.compaction(step, window), err
 }
 
@@ -234,6 +235,7 @@ func (r *request) Approve(ctx context.Context, name string, what llm.Display) er
 		Choices: []string{"ALLOW", "ALLOW ALL", "DENY"},
 	})
 	if choice == "DENY" {
+		r.denied = true
 		return errors.New("the user denied this call, and nothing was done; do not try it another way, but ask what they want")
 	}
 	r.allowAll = choice == "ALLOW ALL"

@@ -107,3 +107,14 @@ func TestExcerptKeepsTheMatchAndWholeCharacters(t *testing.T) {
 	assert.Equal(t, "short", Line{Text: "short", At: 4}.Excerpt(20))
 	assert.Equal(t, "…ééhitééé…", Line{Text: pad + "hit" + pad, At: len(pad)}.Excerpt(15))
 }
+
+func TestTheSieveFindsALiteralAtEveryOffsetOfALongText(t *testing.T) {
+	for _, length := range []int{2, 3, 5, 16, 17, 26} {
+		literal := "abcdefghijklmnopqrstuvwxyz"[:length]
+		s := newSieve([]string{literal})
+		for at := range 200 {
+			text := strings.Repeat("-", at) + literal + strings.Repeat("-", 199-at)
+			require.Equal(t, at, s.index(text), literal)
+		}
+	}
+}
