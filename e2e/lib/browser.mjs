@@ -213,7 +213,12 @@ export class Tab {
 
   /** Imports {path: string | Uint8Array}. */
   async write(files) {
-    await this.page.evaluate((files) => buttercup.files.write(files), files);
+    // The driver would send a Buffer as JSON.
+    const entries = Object.entries(files).map(([path, data]) => [
+      path,
+      Buffer.isBuffer(data) ? new Uint8Array(data) : data,
+    ]);
+    await this.page.evaluate((files) => buttercup.files.write(files), Object.fromEntries(entries));
   }
 
   read(path) {
