@@ -64,7 +64,7 @@ test("a card fires with no client attached, until stop; start wakes it", async (
   await term.ok("server", "stop");
   assert.match((await follower.ended).err, /The server has ended/);
 
-  await term.ok("start", "s");
+  assert.match(await term.ok("start", "s"), /^s is awake/);
   await until(() => term.read("s", "dots.txt").length > dots.length);
   assert.deepEqual(term.model.rejected, []);
 });

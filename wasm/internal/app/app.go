@@ -31,6 +31,8 @@ type Host struct {
 	Runner    func(files vfs.FS) sandbox.Runner
 	// Commands, by name, take the place of slash commands that the host answers itself.
 	Commands map[string]func(ctx context.Context, args string) (string, error)
+	// Name, where it is set, is what the user calls the host's only workspace.
+	Name string
 	// Spend counts unattended tokens for a host whose sessions have a store each. It may be nil.
 	Spend Spend
 	// Yield is called now and then by long work, so that a host with one thread can hear STOP. It may be nil.

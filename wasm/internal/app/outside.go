@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,9 @@ var ErrNotMine = errors.New("the host does not answer this")
 
 // Workspace is the active workspace, for a host that keeps a mirror of it.
 func (a *App) Workspace() *workspace.Workspace { return a.library.Active() }
+
+// name is what the user calls the session.
+func (s *session) name() string { return cmp.Or(s.app.host.Name, s.ws.Name()) }
 
 // Use is Set for a host whose settings lie elsewhere: they start from the defaults, and neither they
 // nor the keys, which are by provider, are saved. Where nobody can be asked, network "ask" means "off".

@@ -64,7 +64,7 @@ func (s *session) controlCard(ctx context.Context, verb, name string) (string, e
 // overview is a session as the TASKS panel shows it.
 func (s *session) overview() event.Session {
 	k, ledger := s.kit(), s.ledger()
-	shown := event.Session{ID: s.ws.ID(), Name: s.ws.Name(), Agent: k.agent.Agent, State: "idle", Active: s.onScreen()}
+	shown := event.Session{ID: s.ws.ID(), Name: s.name(), Agent: k.agent.Agent, State: "idle", Active: s.onScreen()}
 	switch {
 	case s.asking.Load() > 0:
 		shown.State = "waiting"
@@ -164,10 +164,10 @@ func (s *session) waitingCards() string {
 
 // start answers /start.
 func (s *session) start(ctx context.Context, _ string) (string, error) {
-	return s.ws.Name() + " is awake: its tasks run when they are due." + s.waitingCards(), s.setAsleep(ctx, false)
+	return s.name() + " is awake: its tasks run when they are due." + s.waitingCards(), s.setAsleep(ctx, false)
 }
 
 // sleep answers /stop.
 func (s *session) sleep(ctx context.Context, _ string) (string, error) {
-	return s.ws.Name() + " is asleep: none of its tasks runs until /start.", s.setAsleep(ctx, true)
+	return s.name() + " is asleep: none of its tasks runs until /start.", s.setAsleep(ctx, true)
 }

@@ -110,7 +110,7 @@ func (s *session) ownTrace(ctx context.Context) (shown event.Trace, text string,
 	if len(log) > 0 {
 		shown, text, err = s.viewTrace(ctx, "the conversation", log)
 	}
-	shown.Title, shown.Own = s.ws.Name(), true
+	shown.Title, shown.Own = s.name(), true
 	return shown, text, err
 }
 
@@ -161,7 +161,7 @@ func (s *session) exportTrace(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := archive.Filename(s.ws.Name(), ".atif.json")
+	name := archive.Filename(s.name(), ".atif.json")
 	size, err := s.app.download(ctx, name, "application/json", func(w io.Writer) error {
 		_, err := w.Write(bytes.Join(reply.Blobs, nil))
 		return err

@@ -47,7 +47,7 @@ func (s *session) exportZip(ctx context.Context, filename string) (string, error
 	if len(files) == 0 {
 		return "", errors.New("there are no files to export" + leftOut(lost))
 	}
-	name := archive.Filename(cmp.Or(filename, s.ws.Name()), ".zip")
+	name := archive.Filename(cmp.Or(filename, s.name()), ".zip")
 	size, err := s.app.download(ctx, name, "application/zip", func(w io.Writer) error { return archive.WriteZip(w, files) })
 	if err != nil {
 		return "", err
@@ -62,7 +62,7 @@ func (s *session) exportPage(ctx context.Context, page string) (string, error) {
 	}
 	stem := strings.TrimSuffix(path.Base(page), path.Ext(page))
 	if stem == "index" {
-		stem = s.ws.Name()
+		stem = s.name()
 	}
 	name := archive.Filename(stem, ".html")
 	size, err := s.app.download(ctx, name, "text/html", func(w io.Writer) error {

@@ -70,7 +70,7 @@ func (s *session) clear(ctx context.Context, _ string) (string, error) {
 
 // wipe answers /wipe.
 func (s *session) wipe(ctx context.Context, _ string) (string, error) {
-	if !s.confirm(ctx, "Wipe "+s.ws.Name()+"?", "This empties the conversation and removes every file outside .buttercup/. /undo brings them back.", "WIPE") {
+	if !s.confirm(ctx, "Wipe "+s.name()+"?", "This empties the conversation and removes every file outside .buttercup/. /undo brings them back.", "WIPE") {
 		return "Nothing was wiped.", context.Cause(ctx)
 	}
 	before := s.ws.Tree()

@@ -112,7 +112,7 @@ func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
 		return s.unreadable(err)
 	}
 	host := s.home.host(saved, func(e event.Event) { r.emit(ctx, e) })
-	host.Commands = r.client.Commands
+	host.Name, host.Commands = s.ID, r.client.Commands
 	if r.App, err = app.Open(ctx, host); err != nil {
 		return s.unreadable(err)
 	}

@@ -29,6 +29,15 @@ func sampleTool() tool.Tool {
 	return tool.New(tool.Def[sampleArgs]{Enums: map[string][]string{"status": {"pending", "active", "done"}}})
 }
 
+func TestNameStandsForTheThingThatAToolIsAbout(t *testing.T) {
+	type input struct {
+		Skill string `json:"skill"`
+	}
+	got, err := tool.Coerce(tool.New(tool.Def[input]{}).Schema, []byte(`{"name":"release"}`))
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"skill":"release"}`, string(got))
+}
+
 func TestCoerceAcceptsWhatHasOneMeaning(t *testing.T) {
 	schema := sampleTool().Schema
 	const item = `{"path":"a","items":[{"text":"x","status":"active"}]}`

@@ -49,7 +49,9 @@ code script javascript js source
 command cmd script
 items todos tasks
 text content title task
-url uri link`
+url uri link
+skill name skillname
+mode name`
 
 	valueAliases = `
 pending todo notstarted open
