@@ -23,13 +23,13 @@ const PROJECT = {
   "js/inner/worker/2.js": "const second = 2;",
   "js/inner/empty/.keep": "",
   "js/vendor/marks.mjs": `import { tags } from "@lezer/highlight"; window.runs = (window.runs ?? 0) + !!tags.comment;`,
-  "js/late.js": `window.late = document.querySelector("p").textContent;`,
+  "js/early.js": `window.early = true;`,
   "js/awkward.js": `window.awkward = [${JSON.stringify(AWKWARD)}, /<!--/u.test("<" + "!--")]; // </script>`,
   "css/look.css": `p::after { content: "</style>"; background: url(dot.svg) }`,
   "css/dot.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`,
   "docs/manual.md": "kept",
   "index.html": `<!doctype html><meta charset="utf-8"><link rel="icon" href="css/dot.svg">
-    <link rel="stylesheet" href="css/look.css"><script defer src="js/late.js"></script>
+    <link rel="stylesheet" href="css/look.css"><script src="js/early.js"></script>
     <body><p>mini</p><!-- <script src="js/gone.js"></script> -->
     <script src="build/manifest.js"></script><script src="js/assets.js"></script>
     <script src="js/awkward.js"></script></body>`,
@@ -60,10 +60,8 @@ async function assertWorks(page) {
     await Promise.all([Assets.script("marks"), Assets.script("marks")]);
     return {
       awkward: window.awkward,
-      late: window.late,
       style: getComputedStyle(document.querySelector("p"), "::after").content,
       worker: await Assets.text("worker"),
-      magic: [...(await Assets.bytes("core")).slice(0, 4)],
       compiledOnce: (await Assets.module("toolchain")) === (await Assets.module("toolchain")),
       runs: window.runs,
       unknown: await Assets.text("empty").catch((error) => error.message),
@@ -71,10 +69,8 @@ async function assertWorks(page) {
   });
   assert.deepEqual(seen, {
     awkward: [AWKWARD, true],
-    late: "mini",
     style: '"</style>"',
     worker: "const first = 1;\nconst second = 2;",
-    magic: [0, 97, 115, 109],
     compiledOnce: true,
     runs: 1,
     unknown: "This page was built without empty. Run make, then reload.",
@@ -140,7 +136,7 @@ test("a second build packs only what changed", (t) => {
 });
 
 const REFUSED = {
-  "a script that does not parse": [{ "js/late.js": "\nconst = 1;" }, /js\/late\.js:2: Unexpected token/],
+  "a script that does not parse": [{ "js/early.js": "\nconst = 1;" }, /js\/early\.js:2: Unexpected token/],
   "a worker that does not parse": [{ "js/inner/worker/2.js": "}" }, /worker\/2\.js:1: Unexpected token/],
   "a style sheet that does not parse": [{ "css/look.css": "p { color red }" }, /css\/look\.css:1: Expected ":"/],
   "Go that does not compile": [{ "wasm/cmd/core/main.go": goProgram("var x = y") }, /undefined: y/],

@@ -107,6 +107,8 @@ test("navigate does each action, while another panel shows", async () => {
     [click("#gift"), /now checked/],
     [go("type", { selector: "#who", text: "Zoë", clear: true }), /now holds "Zoë"/],
     [go("key", { key: "Enter" }), /sent Zoë l true/],
+    [go("key", { key: "Control+A" }), /^Pressed/],
+    [go("type", { text: "Al" }), /now holds "Al"/],
     [go("key", { key: "ArrowRight", hold_ms: 100 }), /held for ([2-9]|\d\d+) frames/],
     [go("drag", { x: 620, y: 40, dx: 50, dy: 30 }), /#knob at 620,40[^]*moved 50,30/],
     [go("drag", { selector: "#card", dx: 200 }), /dropped card/],
@@ -234,4 +236,29 @@ test("an exported app runs from disk with nothing beside it, and holds no file t
   await page.getByText("route #/cart").waitFor();
   await page.getByText("About").click();
   await page.getByText("query null, pages 1").waitFor();
+});
+
+test("text and inspect look inside the web component that a selector names", async () => {
+  const tab = tabs.disk;
+  await tab.write({ "c.html": `<my-app><template shadowrootmode=open><button>Inside</button></template></my-app>` });
+  const looks = ["text", "inspect"].map((action) => go(action, { selector: "my-app" }));
+  const [, text, inspected] = await runTools(tab, preview("c.html"), ...looks);
+  assert.match(text, /Inside/);
+  assert.match(inspected, /<button> "Inside"/);
+});
+
+test("an exported form posts to another site", async () => {
+  const tab = tabs.disk;
+  await tab.write({
+    "f.html": `<form method=post action="https://form.test/"><button name=a value=1>Send</button></form>`,
+  });
+  const download = tab.page.waitForEvent("download");
+  await tab.send("/export html f.html");
+  const path = join(temporaryFolder(), "form.html");
+  await (await download).saveAs(path);
+  const page = await tab.context.newPage();
+  await page.route("https://form.test/", (route) => route.fulfill({ body: `got ${route.request().postData()}` }));
+  await page.goto(pathToFileURL(path).href);
+  await page.getByText("Send").click();
+  await page.getByText("got a=1").waitFor();
 });

@@ -73,6 +73,7 @@ test("a mistake gets one line that names it, and leaves no session", async (t) =
     [1, 'no session "gardn"; the nearest is garden', "chat --session gardn Hi"],
     ...["start", "stop", "log", "tasks"].map((verb) => [1, "the nearest is garden", `${verb} ../garden`]),
     [1, 'no agent "reviwer"; the nearest is reviewer', "chat --agent reviwer Hi"],
+    [1, "/stop needs --session ID", "chat /stop"],
     [1, "--agent is for a new session", "chat --session garden --agent reviewer Hi"],
     [2, 'no flag "--sesion"; the nearest is --session', "chat --sesion garden Hi"],
     [2, 'no flag "-watch"; the nearest is --watch', "log -watch"],

@@ -138,6 +138,10 @@ test("a picture is shown, and a file that is not text says so", async () => {
   await eventually(() => page.textContent("#viewer figcaption"), /^40 × 30/);
   await openFile("blob.bin");
   assert.match(await page.textContent("#viewer figure p"), /binary|not text/i);
+  await tab.button("Rename file").click();
+  await page.fill("dialog[open] input", "renamed.bin");
+  await page.keyboard.press("Enter");
+  await row(tab, "renamed.bin").waitFor();
   assert.deepEqual([...(await download(() => tab.button("DOWNLOAD").click())).buffer], [0, 1, 2, 255]);
 });
 

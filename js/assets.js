@@ -68,9 +68,7 @@ const Assets = (() => {
   }
 
   /** @param {string} name */
-  const unpack = async (name) => inflate((await packed(name))());
-  /** @param {string} name */
-  const text = async (name) => (await unpack(name)).text();
+  const text = async (name) => inflate((await packed(name))()).text();
 
   const COMPILER = `onmessage = ({ data }) =>
     WebAssembly.compileStreaming((${inflate})(data, { headers: { "Content-Type": "application/wasm" } }))
@@ -96,8 +94,6 @@ const Assets = (() => {
 
   return {
     text,
-    /** @param {string} name */
-    bytes: async (name) => new Uint8Array(await (await unpack(name)).arrayBuffer()),
     /** Runs a script in the page, once. */
     script: once(async (name) => {
       const address = URL.createObjectURL(new Blob([await text(name)], { type: "text/javascript" }));

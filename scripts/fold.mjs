@@ -51,8 +51,6 @@ function assetTags(root, name) {
 export async function fold(root) {
   const esbuild = await import("esbuild");
   const packed = readPacked(root);
-  /** @type {string[]} An inline script cannot be deferred, so these move to the end of the body. */
-  const deferred = [];
 
   /** @param {string} tag */
   function inline(tag) {
@@ -64,9 +62,7 @@ export async function fold(root) {
     if (!tag.startsWith("<script")) {
       return tag.replace(LOCAL_ADDRESS, `data:${MEDIA_TYPES[extname(path)]};base64,${bytes.toString("base64")}`);
     }
-    if (!/\sdefer\b/.test(tag)) return scriptTag(String(bytes), path);
-    deferred.push(scriptTag(String(bytes), path));
-    return "";
+    return scriptTag(String(bytes), path);
   }
 
   const page = readFileSync(join(root, "index.html"), "utf8");
@@ -75,7 +71,5 @@ export async function fold(root) {
   const body = page.slice(0, end).replace(LOADERS, inline);
   const licences = notices(root, packed).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const assets = packed.map(({ name }) => assetTags(root, name));
-  return [body, ...deferred, `<template id="licences">\n${licences}\n</template>`, ...assets, page.slice(end)].join(
-    "\n",
-  );
+  return [body, `<template id="licences">\n${licences}\n</template>`, ...assets, page.slice(end)].join("\n");
 }

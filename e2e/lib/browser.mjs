@@ -131,9 +131,7 @@ export async function open({ from = "localhost", provider, settings, configure =
 export async function openReal(settings) {
   await browser(new URL(settings.baseUrl).hostname);
   const tab = await open({ model: { url: settings.baseUrl }, configure: false });
-  const { ok, text } = await tab.page.evaluate((all) => buttercup.configure(all), { network: "off", ...settings });
-  assert.ok(ok, text);
-  return { tab, ready: text };
+  return { tab, ready: await tab.configure({ network: "off", ...settings }) };
 }
 
 /** One open page. */
@@ -163,6 +161,7 @@ export class Tab {
   async configure(settings) {
     const { ok, text } = await this.page.evaluate((settings) => buttercup.configure(settings), settings);
     assert.ok(ok, text);
+    return text;
   }
 
   /** Sends a line, to be answered by `turns` if given. Resolves to {ok, text} when it is done. */

@@ -2,7 +2,7 @@
 
 // Files dropped on the page. Pictures dropped on the conversation join the prompt, and a file dropped on
 // TRACE is read as a trace; all else is imported.
-// A view that wants a drop for itself calls preventDefault on dragover and on drop.
+// A drop on the viewer comes here twice; defaultPrevented marks the second time.
 (() => {
   const chat = Dom.id("chat");
   /** @type {HTMLElement | undefined} */

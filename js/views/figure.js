@@ -19,7 +19,8 @@ const Figure = (() => {
   /** @param {string} path @param {Core.Opened} file */
   async function draw(path, file) {
     const caption = Dom.make("figcaption", { className: "hint" }, Format.bytes(file.size));
-    const download = async () =>
+    // The file may have been renamed since.
+    const download = async (path = Viewer.path()) =>
       Download.offer(path.replace(/.*\//, ""), "application/octet-stream", [await bytesOf(path)]);
     return Dom.make(
       "figure",

@@ -39,24 +39,16 @@ const Panels = (() => {
     draw();
   }
 
-  /**
-   * Adds a tab before KEYS. Its panel is #panel-<name>, which is made if index.html has none.
-   * @param {string} name in lower case
-   * @returns {HTMLElement} the panel, to fill
-   */
+  /** Adds the tab of #panel-<name>. @param {string} name */
   function add(name) {
     const id = `panel-${name}`;
-    const section =
-      document.getElementById(id) ??
-      Dom.id("panels").appendChild(Dom.make("section", { id, className: "panel sheet" }));
+    const section = Dom.id(id);
     const tab = Dom.button(name.toUpperCase(), () => show(name), { id: `tab-${name}`, role: "tab", name });
     tab.setAttribute("aria-controls", id);
     section.role = "tabpanel";
     section.setAttribute("aria-labelledby", tab.id);
-    tabs.insertBefore(tab, panels.get("keys")?.tab ?? null);
+    tabs.append(tab);
     panels.set(name, { tab, section, onShow: [] });
-    draw();
-    return section;
   }
 
   /** Shows the panel at a position in the strip, and puts the focus on its tab. @param {number} index */
@@ -77,13 +69,14 @@ const Panels = (() => {
   chatButton.onclick = showChat;
   narrow.onchange = draw;
   ["files", "preview", "tools", "tasks", "prompt", "trace", "keys"].forEach(add);
+  draw();
 
   return {
-    add,
     show,
     showChat,
     focusAt,
     current: () => current,
+    narrow: () => narrow.matches,
     /** Runs a function whenever a panel is brought to the front. @type {(name: string, listener: () => void) => void} */
     onShow: (name, listener) => void panels.get(name)?.onShow.push(listener),
   };

@@ -105,7 +105,7 @@ const PreviewView = (() => {
 
   function drawTally() {
     const { faults } = of(active);
-    tally.textContent = faults ? `${faults} ${faults === 1 ? "error" : "errors"}` : "";
+    tally.textContent = faults ? Format.count(faults, "error") : "";
   }
 
   function draw() {
@@ -130,7 +130,7 @@ const PreviewView = (() => {
   /** Brings the pane to the front, unless that would cover what the user is working in. */
   function reveal() {
     const busy = document.activeElement?.matches("#panels :is(input, textarea, [contenteditable])");
-    if (!busy && !matchMedia("(max-width: 820px)").matches) Panels.show("preview");
+    if (!busy && !Panels.narrow()) Panels.show("preview");
   }
 
   Bridge.on("preview", ({ workspace, path, state, text = "" }) => {

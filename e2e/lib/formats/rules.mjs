@@ -1,9 +1,9 @@
 // What the five formats share. Each format's module exports:
 //   read(body)            the request in one shape for all vendors: {system, tools, messages}
-//   check(request)        throws a Refusal where the vendor would answer 400
+//   check(request, model) throws a Refusal where the vendor would answer 400
 //   reply(turn, request)  the stream, as {content, ending}: two lists of frames
 //   error(status, text)   the body of an HTTP error
-//   streamError(text)     the frame of an error inside a 200 stream
+//   streamError(text, status)  the frame of an error inside a 200 stream
 //   tooLong(tokens, window)  the vendor's words for an overflow
 import { createHash } from "node:crypto";
 

@@ -10,7 +10,9 @@ const Find = (() => {
 
   /** Every match, also inside open shadow roots. @param {string} selector @param {ParentNode} root @returns {Element[]} */
   function all(selector, root = document) {
-    const hosts = [...root.querySelectorAll("*")].flatMap((element) => element.shadowRoot ?? []);
+    const hosts = [root, ...root.querySelectorAll("*")].flatMap(
+      (node) => (node instanceof Element && node.shadowRoot) || [],
+    );
     return [...root.querySelectorAll(selector), ...hosts.flatMap((shadow) => all(selector, shadow))];
   }
 
@@ -90,5 +92,5 @@ const Find = (() => {
     return `<${kind}>${text && ` "${text}"`}${selector === kind ? "" : ` ${selector}`}`;
   }
 
-  return { CONTROLS, all, one, at, visible, name, brief };
+  return { CONTROLS, all, matches, one, at, visible, name, brief };
 })();

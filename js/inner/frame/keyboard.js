@@ -98,7 +98,7 @@ const Keyboard = (() => {
   /** @param {Key} key @param {KeyboardEventInit} held */
   function perform({ key }, held) {
     const target = Focus.current();
-    if (held.ctrlKey || held.metaKey) return void (key === "a" && document.execCommand("selectAll"));
+    if (held.ctrlKey || held.metaKey) return void (key.toLowerCase() === "a" && document.execCommand("selectAll"));
     if (key === "Enter") enter(target);
     else if (key === "Tab") Focus.tab(held.shiftKey ? -1 : 1);
     else if (key === "Escape") /** @type {HTMLDialogElement} */ (Find.all("dialog:modal").at(-1))?.requestClose();

@@ -25,12 +25,15 @@ const Links = (() => {
     addEventListener(type, follow, true);
   }
 
-  /** @param {HTMLFormElement} form @param {HTMLElement | null} submitter @returns {boolean} whether it was taken over */
-  function submit(form, submitter) {
+  /**
+   * @param {HTMLFormElement} form @param {HTMLElement | null} submitter @param {boolean} framed
+   * @returns {boolean} whether it was taken over
+   */
+  function submit(form, submitter, framed) {
     const attribute = (/** @type {string} */ name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
     const method = (attribute("method") ?? "get").toLowerCase();
     const url = new URL(attribute("action") ?? "", Address.href());
-    if (method === "dialog") return false;
+    if (method === "dialog" || (!framed && !Net.inWorkspace(url.href))) return false;
     if (method === "post") {
       Host.tell({
         kind: "error",
@@ -63,8 +66,8 @@ const Links = (() => {
       const link = event.composedPath().find((node) => node instanceof Element && node.matches("a[href], area[href]"));
       if (link instanceof Element) follow(link, event);
     });
-    asDefault("submit", (event) => submit(event.target, event.submitter) && event.preventDefault());
-    Patch.method(HTMLFormElement.prototype, "submit", (form, _args, real) => submit(form, null) || real());
+    asDefault("submit", (event) => submit(event.target, event.submitter, framed) && event.preventDefault());
+    Patch.method(HTMLFormElement.prototype, "submit", (form, _args, real) => submit(form, null, framed) || real());
     // The click on a link that is in no document reaches no window.
     Patch.method(HTMLElement.prototype, "click", (link, _args, real) => {
       if (!link.isConnected && link.matches("a[href]")) {

@@ -56,8 +56,8 @@ const Outline = (() => {
 
   /** @param {{selector?: string, limit?: number}} request */
   function inspect({ selector, limit = 60 }) {
-    const scope = selector ? Find.one(selector).element : document.documentElement;
-    const roots = selector && !/^text=|:(has-text|contains|text)\(/.test(selector) ? Find.all(selector) : [scope];
+    if (selector) Find.one(selector); // it says why nothing can be seen
+    const roots = selector ? Find.matches(selector) : [document.documentElement];
     const notable = (/** @type {Element} */ element) =>
       element.matches(`${Find.CONTROLS}, ${PICTURES}, h1, h2, h3, dialog, [role=alert]`) || looksClickable(element);
     const within = (/** @type {Element} */ root) => [

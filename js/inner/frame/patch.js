@@ -17,12 +17,11 @@ const Patch = {
     return (self) => real.call(self);
   },
 
-  /** @param {object} owner @param {string} name @param {(self: any, value: any, real: (value: any) => void) => void} set */
+  /** @param {object} owner @param {string} name @param {(self: any, value: any) => void} set */
   setter(owner, name, set) {
-    const real = /** @type {(value: unknown) => void} */ (Object.getOwnPropertyDescriptor(owner, name)?.set);
     Object.defineProperty(owner, name, {
       set(value) {
-        set(this, value, real.bind(this));
+        set(this, value);
       },
     });
   },

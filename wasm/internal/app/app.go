@@ -78,7 +78,7 @@ func (a *App) Routes() bridge.Routes {
 	routes := bridge.Routes{
 		"start":     bridge.Action(func(ctx context.Context, _ none) error { a.Start(ctx); return nil }),
 		"configure": bridge.Query(func(ctx context.Context, p Patch) (event.Done, error) { return a.Configure(ctx, p), nil }),
-		"set":       bridge.Action(a.Set),
+		"set":       bridge.Action(a.setOption),
 		"answer":    bridge.Action(a.answer),
 		"complete":  bridge.Query(a.complete),
 	}

@@ -166,6 +166,16 @@ func (a *App) Set(ctx context.Context, patch Patch) error {
 	return err
 }
 
+// setOption is Set for the options form, which has no SAVE: an option that bears on the connection checks it again.
+func (a *App) setOption(ctx context.Context, patch Patch) error {
+	wasReady := a.connected() != nil
+	err := a.Set(ctx, patch)
+	if c, _ := a.standing(); c == nil && wasReady && a.config.current().Verified {
+		a.startCheck(ctx)
+	}
+	return err
+}
+
 func (a *App) showSettings() {
 	s := a.config.current()
 	shown := event.Settings{Values: s.values(), Models: a.models(), Modes: hub.Modes()}

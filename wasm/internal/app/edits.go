@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -76,7 +75,6 @@ func (s *session) tellModel(ctx context.Context, diff []vfs.Difference, guardNew
 
 // describe puts changes into words: "added a.js and b.js; removed c.js".
 func describe(diff []vfs.Difference) string {
-	const most = 12
 	var phrases []string
 	for _, kind := range []vfs.Kind{vfs.Added, vfs.Modified, vfs.Removed} {
 		var paths []string
@@ -85,10 +83,8 @@ func describe(diff []vfs.Difference) string {
 				paths = append(paths, d.Path)
 			}
 		}
-		if len(paths) > most {
-			phrases = append(phrases, fmt.Sprintf("%s %s and %d more", kind, strings.Join(paths[:most], ", "), len(paths)-most))
-		} else if len(paths) > 0 {
-			phrases = append(phrases, fmt.Sprintf("%s %s", kind, strings.Join(paths, ", ")))
+		if len(paths) > 0 {
+			phrases = append(phrases, string(kind)+" "+some(paths))
 		}
 	}
 	return strings.Join(phrases, "; ")

@@ -66,3 +66,26 @@ func TestAPageThatEndsAtACallHoldsItsResult(t *testing.T) {
 		assert.Equal(t, "done", page.Items[1].Card.State)
 	})
 }
+
+func TestAnOptionThatBearsOnTheConnectionKeepsItReady(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		require.NoError(t, d.setOption(t.Context(), Patch{"recoveries": false}))
+		synctest.Wait()
+		lamps := heard[event.Lamp](d)
+		assert.Equal(t, "ready", lamps[len(lamps)-1].State)
+	})
+}
+
+func TestAPlanIsFoundAgainHoweverItsCallWasSpelt(t *testing.T) {
+	for name, args := range map[string]string{
+		"TodoWrite": `{"todos":[{"content":"Dig","status":"in_progress"}]}`,
+		"use_tool":  `{"name":"todo","arguments":{"items":[{"text":"Dig","status":"active"}]}}`,
+	} {
+		atDesk(t, func(d *desk) {
+			d.send("Plan.", calls(name, args))
+			d.active().show()
+			plans := heard[event.Todos](d)
+			assert.Equal(t, []event.Todo{{Text: "Dig", Status: "active"}}, plans[len(plans)-1].Items, name)
+		})
+	}
+}

@@ -39,7 +39,7 @@ func (s *session) flowCommand(ctx context.Context, args string) (string, error) 
 // runFlow takes FILE, FILE --live or FILE --trace FILE. A name may hold spaces.
 func (s *session) runFlow(ctx context.Context, args string) (string, error) {
 	typed, option := args, ""
-	if at := regexp.MustCompile(`(^|\s)--`).FindStringIndex(args); at != nil {
+	if at := regexp.MustCompile(`(^|\s)(--|[—–]\b)`).FindStringIndex(args); at != nil {
 		typed, option = strings.TrimSpace(args[:at[0]]), args[at[1]:]
 	}
 	flag, value := firstWord(option)
@@ -107,7 +107,7 @@ func (s *session) firstLook(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	ws, err := a.library.Add(ctx, a.library.FreeNames(plan.Name)[0], startingFiles(plan), nil)
+	ws, err := a.library.Add(ctx, a.library.FreeName(plan.Name), startingFiles(plan), nil)
 	if err != nil {
 		return "", err
 	}
@@ -157,6 +157,7 @@ func (s *session) saveFlow(ctx context.Context, typed string) (string, error) {
 
 // lastRequest gives the log of the user's last request, and the files from before it.
 func (s *session) lastRequest() ([]byte, vfs.Tree, error) {
+	end := 0
 	for _, step := range slices.Backward(s.ws.Steps()) {
 		if step.To < step.From {
 			break // the conversation was cleared
@@ -168,11 +169,11 @@ func (s *session) lastRequest() ([]byte, vfs.Tree, error) {
 		if err != nil {
 			return nil, step.Before, err
 		}
-		// A card's run is no step of undo, so it lies in the step of the request before it.
-		if card := slices.IndexFunc(messages, func(m llm.Message) bool { return m.Task != "" }); card >= 0 {
-			step.To = step.From + card
+		// A hand edit cuts a request into steps, of which only the first has its opening.
+		if end = max(end, step.To); !slices.ContainsFunc(messages, llm.Message.OpensRequest) {
+			continue
 		}
-		log, err := s.traceLog(step.From, step.To)
+		log, err := s.traceLog(step.From, end)
 		return log, step.Before, err
 	}
 	return nil, vfs.Tree{}, errors.New("there is no request to make a flow of; ask the agent for something first")

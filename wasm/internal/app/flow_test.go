@@ -97,9 +97,6 @@ func TestTheLastRequestBecomesAFlow(t *testing.T) {
 		assert.Contains(t, d.refusal("/flow save"), "no request")
 		d.send("Start", calls("write", `{"path":"a.txt","content":"one"}`))
 		d.send("Go on", calls("edit", `{"path":"a.txt","old_string":"one","new_string":"two"}`))
-		card := llm.Say(llm.User, "A card is due")
-		card.Task = "card"
-		d.active().record(t.Context(), card)
 
 		assert.Contains(t, d.send("/flow save"), "flows/go-on.yaml")
 		assert.Contains(t, d.file("flows/go-on.yaml"), "input: Go on\n")
@@ -124,5 +121,23 @@ func TestTraceOfTheConversation(t *testing.T) {
 		require.NoError(t, err)
 		assert.NotContains(t, string(data), "images")
 		assert.Len(t, seen.Parts[0].Result.Images, 1, "the conversation keeps its picture")
+	})
+}
+
+func TestARequestThatAnEditCutInTwoBecomesOneFlow(t *testing.T) {
+	atFlowDesk(t, func(d *desk) {
+		d.script(calls("write", `{"path":"a.txt","content":"a"}`))
+		d.editWhileAsked(1, "mine.txt")
+		d.send("/flow save f.yaml")
+		assert.Regexp(t, `(?s)input: Go\.\n.*tool: write.*Done\.`, d.file("f.yaml"))
+	})
+}
+
+func TestAFlowLeavesTheUsersModeAlone(t *testing.T) {
+	atFlowDesk(t, func(d *desk) {
+		d.drop("m.yaml", "name: M\ninput: Go\nexpect: [{called: set_mode, succeeded: true}]\nreplies: [{calls: [{tool: set_mode, args: {mode: slides}}]}]")
+		assert.Contains(t, d.send("/flow run m.yaml"), "PASS")
+		assert.Contains(t, d.send("/flow run m.yaml —live", calls("set_mode", `{"mode":"slides"}`)), "PASS M (live)")
+		assert.Contains(t, d.send("/mode"), "The mode is general.")
 	})
 }

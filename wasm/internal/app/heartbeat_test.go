@@ -227,3 +227,14 @@ func TestTheDutyCanPauseItself(t *testing.T) {
 		assert.Len(t, d.sent(), 2)
 	})
 }
+
+func TestTheUserCanResumeACardWhileAnotherRuns(t *testing.T) {
+	withCard(t, hourly, func(d *desk) {
+		d.send("Plan.", calls("task_create", `{"name":"once","description":"Say hello."}`))
+		d.sent()
+		d.waiting()
+		answer, err := d.active().controlCard(t.Context(), "resume", "once")
+		require.NoError(t, err)
+		assert.NotContains(t, answer, "has run")
+	})
+}

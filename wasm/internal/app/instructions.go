@@ -21,7 +21,7 @@ func (s *session) mode(ctx context.Context, name string) (string, error) {
 }
 
 func (s *session) setMode(ctx context.Context, name string) error {
-	if r := s.running(); r != nil && r.unattended {
+	if r := s.running(); r != nil && (r.unattended || !s.onScreen()) { // a card or a flow leaves the user's mode alone
 		r.brief.mode = name // set_mode takes only the names of modes
 		return nil
 	}

@@ -89,10 +89,7 @@ func (r *request) connection(ctx context.Context) (*connection, error) {
 		return r.app.connection(ctx)
 	}
 	a := r.app
-	a.mu.Lock()
-	conn := a.named[*r.model]
-	a.mu.Unlock()
-	if conn != nil {
+	if conn := a.connectedTo(*r.model); conn != nil {
 		return conn, nil
 	}
 	conn, _, err := a.connect(ctx, *r.model)
@@ -103,6 +100,13 @@ func (r *request) connection(ctx context.Context) (*connection, error) {
 	defer a.mu.Unlock()
 	a.named[*r.model] = conn
 	return conn, nil
+}
+
+// connectedTo returns the connection to a named model, if one has been made.
+func (a *App) connectedTo(t target) *connection {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.named[t]
 }
 
 // fallBack hands the rest of the request to the fallback model, if there is one.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,8 +79,12 @@ func (s *session) relay() *sandbox.Relay {
 			return model, nil
 		},
 		Allow: func(ctx context.Context, calls int) (bool, error) {
+			name := s.app.config.current().Model
+			if r := s.running(); r != nil && r.model != nil {
+				name = cmp.Or(r.model.Model, r.model.Provider)
+			}
 			choice, err := s.ask(ctx, event.Question{
-				Title: "Let code in the sandbox call " + s.app.config.current().Model + "?",
+				Title: "Let code in the sandbox call " + name + "?",
 				Detail: fmt.Sprintf("It may make %d calls, at your cost, and then you are asked again. "+
 					"It can send the model any file of this workspace. It never sees your key.", calls),
 				Choices: []string{"ALLOW", "DENY"},
@@ -101,6 +106,9 @@ func (s *session) sandboxTools() (tools []tool.Tool) {
 	if host.Page != nil {
 		blind := func() bool {
 			conn := s.app.connected()
+			if r := s.running(); r != nil && r.model != nil {
+				conn = s.app.connectedTo(*r.model)
+			}
 			return conn != nil && conn.model.Blind()
 		}
 		tools = append(tools, toolbox.Preview(s.preview()), toolbox.Screenshot(s.preview(), blind, s.fitPicture), toolbox.Navigate(s.preview()))

@@ -24,7 +24,7 @@ func (a *App) addStorageRoutes(routes bridge.Routes) {
 
 // rescue turns to an empty workspace before the start, for when something in the active one crashes the core.
 func (a *App) rescue(ctx context.Context, _ none) error {
-	ws, err := a.library.Create(ctx, a.library.FreeNames("rescue")[0])
+	ws, err := a.library.Create(ctx, a.library.FreeName("rescue"))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -49,7 +50,8 @@ func (s *session) controlCard(ctx context.Context, verb, name string) (string, e
 	case verb == "pause":
 		err = s.SetStatus(ctx, c, task.Paused)
 	case verb == "resume" && c.Path != "":
-		if err = s.SetStatus(ctx, c, task.Pending); err != nil {
+		again := func(l task.Ledger) task.Ledger { return l.Again(c) } // SetStatus holds back while a card runs
+		if err = cmp.Or(s.SetStatus(ctx, c, task.Pending), s.changeLedger(ctx, again)); err != nil {
 			return "", err
 		}
 		fallthrough

@@ -33,7 +33,7 @@ func (s *session) exportCommand(ctx context.Context, args string) (string, error
 	}
 	switch what, rest := firstWord(args); {
 	case is(what, "html") && rest != "":
-		return s.exportPage(ctx, strings.Trim(rest, `"`))
+		return s.exportPage(ctx, strings.Trim(rest, `"'`))
 	case args == "" || is(args, "zip"):
 		return s.exportZip(ctx, "")
 	case is(args, "backup"):

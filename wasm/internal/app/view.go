@@ -8,6 +8,8 @@ import (
 	"buttercup/wasm/internal/bridge"
 	"buttercup/wasm/internal/event"
 	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/toolbox"
 	"buttercup/wasm/internal/transcript"
 	"buttercup/wasm/internal/vfs"
 )
@@ -82,10 +84,14 @@ func (s *session) page(before int) (event.Transcript, []llm.Message, error) {
 
 // lastPlan finds the newest plan in the conversation, which is the only place where it is kept.
 func lastPlan(messages []llm.Message) []event.Todo {
+	planner := tool.Set{Tools: []tool.Tool{toolbox.Todo(nil)}, Lean: true}
 	for _, m := range slices.Backward(messages) {
 		for _, call := range slices.Backward(m.Calls()) {
+			if !tool.Reaches(call, "todo") {
+				continue
+			}
 			var plan event.Todos
-			if call.Name == "todo" && json.Unmarshal(call.Args, &plan) == nil && plan.Items != nil {
+			if _, args, err := planner.Resolve(call); err == nil && json.Unmarshal(args, &plan) == nil && plan.Items != nil {
 				return plan.Items
 			}
 		}

@@ -108,7 +108,7 @@ func isZip(name string) bool {
 // skips reports whether a path is, or is in, something that nobody means to import, and notes it.
 func (in *Import) skips(name string) bool {
 	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
-	i := slices.IndexFunc(parts, isLitter)
+	i := slices.IndexFunc(parts, Litter)
 	if i < 0 {
 		return false
 	}
@@ -120,7 +120,8 @@ func (in *Import) skips(name string) bool {
 	return true
 }
 
-func isLitter(name string) bool {
+// Litter reports whether a file or a folder of this name is one that nobody means to have in a workspace.
+func Litter(name string) bool {
 	switch name = strings.ToLower(name); name {
 	case ".git", "node_modules",
 		"__macosx", ".ds_store", ".spotlight-v100", ".trashes", ".fseventsd", "icon\r",

@@ -15,6 +15,14 @@ type Payload struct {
 	Blobs [][]byte
 }
 
+// Blob is the first of Blobs, or nil.
+func (p Payload) Blob() []byte {
+	if len(p.Blobs) == 0 {
+		return nil
+	}
+	return p.Blobs[0]
+}
+
 // Handler answers a call by name.
 type Handler func(ctx context.Context, name string, in Payload) (Payload, error)
 

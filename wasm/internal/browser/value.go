@@ -1,7 +1,7 @@
 //go:build js && wasm
 
 // Package browser is the core's footing in a worker: the line to the page, and
-// fetch. It is the only place where syscall/js appears.
+// fetch. It and its sub-package are the only places where syscall/js appears.
 package browser
 
 import (

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -103,5 +105,21 @@ func execute(t *testing.T, linked *toolchain.Linked) string {
 	node.Stdin = bytes.NewReader(input)
 	output, err := node.CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	return linked.Rewrite(strings.TrimSpace(string(output)))
+	return rewrite(linked, strings.TrimSpace(string(output)))
+}
+
+var position = regexp.MustCompile(`((?:linked|about):[^\s:()]+):(\d+):(\d+)`)
+
+// rewrite puts workspace places for the "url:line:column" positions in a text, such as a stack trace.
+func rewrite(l *toolchain.Linked, text string) string {
+	locate := l.Locator()
+	return position.ReplaceAllStringFunc(text, func(found string) string {
+		parts := position.FindStringSubmatch(found)
+		line, _ := strconv.Atoi(parts[2])
+		column, _ := strconv.Atoi(parts[3])
+		if place, ok := locate(parts[1], line, column); ok {
+			return place.String()
+		}
+		return found
+	})
 }

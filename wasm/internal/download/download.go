@@ -59,6 +59,8 @@ func (c Client) Get(ctx context.Context, address string) (File, error) {
 		return File{}, context.Cause(ctx)
 	case errors.Is(err, fetch.ErrNoAnswer):
 		return File{}, c.diagnose(ctx, req, u.Host)
+	case req.NoRedirect && file.Status/100 == 3:
+		return File{}, fmt.Errorf("%s redirects, which is followed only when the network setting is on", address)
 	}
 	return file, err
 }

@@ -29,7 +29,8 @@ type Request struct {
 	// Opaque asks only whether anything answers, CORS aside: the response has
 	// status 0 and an empty body. It tells a refused origin from a server that is down.
 	Opaque bool
-	// NoRedirect makes a redirect fail, so that a key or a consent holds for one origin only.
+	// NoRedirect follows no redirect, so that a key or a consent holds for one origin only.
+	// A browser then gives ErrNoAnswer, and a terminal the redirect itself.
 	NoRedirect bool
 }
 

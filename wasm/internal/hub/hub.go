@@ -26,8 +26,7 @@ func Modes() []string {
 // Mode returns the part of the system prompt that a mode adds.
 func Mode(name string) (string, bool) { return page("modes", name) }
 
-// Prompt returns prompts/<name>.md: lean, init or compact. It panics on any
-// other name, which is a fault of the program.
+// Prompt returns prompts/<name>.md. It panics if there is none, which is a fault of the program.
 func Prompt(name string) string {
 	text, ok := page("prompts", name)
 	if !ok {

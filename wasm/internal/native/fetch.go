@@ -25,7 +25,7 @@ func Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 	}
 	var client http.Client
 	if req.NoRedirect {
-		client.CheckRedirect = func(*http.Request, []*http.Request) error { return errors.New("it redirects elsewhere") }
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	}
 	response, err := client.Do(request)
 	if err != nil {

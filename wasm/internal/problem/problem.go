@@ -17,8 +17,8 @@ import (
 	"buttercup/wasm/internal/vfs"
 )
 
-// maxDepth is the deepest nesting of JSON or YAML that is read.
-const maxDepth = 200
+// MaxDepth is the deepest nesting of JSON or YAML that is read.
+const MaxDepth = 200
 
 // Problem is a fault at one line of a file.
 type Problem struct {
@@ -61,8 +61,8 @@ func lineAt(text string, offset int) int {
 
 // JSON decodes a file's text into v.
 func JSON(path, text string, v any) error {
-	if offset := tooDeep(text); offset >= 0 {
-		return At(path, lineAt(text, offset), "it is nested deeper than the limit of %d", maxDepth)
+	if offset := TooDeep(text); offset >= 0 {
+		return At(path, lineAt(text, offset), "it is nested deeper than the limit of %d", MaxDepth)
 	}
 	err := json.Unmarshal([]byte(text), v)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -80,13 +80,14 @@ func JSON(path, text string, v any) error {
 	return nil
 }
 
-// tooDeep returns the offset at which JSON passes maxDepth, or -1.
-func tooDeep(text string) int {
+// TooDeep returns the offset at which JSON passes MaxDepth, or -1.
+func TooDeep(text string) int {
 	decoder, depth := json.NewDecoder(strings.NewReader(text)), 0
+	decoder.UseNumber() // or 1e999 would end the scan
 	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
 		switch token {
 		case json.Delim('{'), json.Delim('['):
-			if depth++; depth > maxDepth {
+			if depth++; depth > MaxDepth {
 				return int(decoder.InputOffset())
 			}
 		case json.Delim('}'), json.Delim(']'):
@@ -124,7 +125,7 @@ func YAML(path, text string, firstLine int) ([]Field, error) {
 	const mostMarks = 1000
 	if marks := regexp.MustCompile(`[\[{]|[-?:]\s`).FindAllStringIndex(text, mostMarks+1); len(marks) > mostMarks {
 		return nil, At(path, firstLine-1+lineAt(text, marks[mostMarks][0]),
-			"it has over %d keys and items, or is nested deeper than the limit of %d", mostMarks, maxDepth)
+			"it has over %d keys and items, or is nested deeper than the limit of %d", mostMarks, MaxDepth)
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(strings.Repeat("\n", firstLine-1)+text), &document); err != nil {
@@ -133,8 +134,8 @@ func YAML(path, text string, firstLine int) ([]Field, error) {
 	if len(document.Content) == 0 {
 		return nil, nil
 	}
-	if deep := below(document.Content[0], maxDepth); deep != nil {
-		return nil, At(path, deep.Line, "it is nested deeper than the limit of %d", maxDepth)
+	if deep := below(document.Content[0], MaxDepth); deep != nil {
+		return nil, At(path, deep.Line, "it is nested deeper than the limit of %d", MaxDepth)
 	}
 	return Fields(path, document.Content[0])
 }

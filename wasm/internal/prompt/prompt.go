@@ -28,7 +28,7 @@ type Section struct {
 
 // Prompt is the system prompt in two blocks, which are cached apart.
 type Prompt struct {
-	// Base changes only with the mode; Rest comes from the workspace's files.
+	// Base is system.md, the mode and env.md; Rest is rules, memory, notices and skills.
 	Base, Rest []Section
 }
 

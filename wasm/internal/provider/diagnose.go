@@ -32,10 +32,12 @@ func Diagnose(ctx context.Context, env Env, e Endpoint) string {
 const probeTime = 5 * time.Second
 
 func (s site) diagnose(ctx context.Context) string {
-	switch {
+	switch err := s.knock(ctx); {
+	case s.env.PageOrigin == "" && err != nil: // outside a browser, the cause is known
+		return s.down() + " (" + err.Error() + ")"
 	case s.env.PageOrigin == "":
 		return s.down()
-	case s.answersOpaquely(ctx):
+	case err == nil:
 		return s.originRefused()
 	case s.mixedContent() != "":
 		return s.mixedContent()
@@ -50,16 +52,16 @@ func (s site) diagnose(ctx context.Context) string {
 const allowLocalNetwork = `In the site settings (the icon left of the address), allow "Local network access" ` +
 	`or "Apps on device", and try again.`
 
-// answersOpaquely sends a request that CORS does not stop, and no key. If it
+// knock sends a request that CORS does not stop, and no key. If it
 // gets through where an ordinary one did not, the server is up and refuses the page.
-func (s site) answersOpaquely(ctx context.Context) bool {
+func (s site) knock(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	resp, err := s.env.Fetch.Do(ctx, fetch.Request{URL: s.server.BaseURL + s.row.format.listPath, Opaque: true})
 	if err == nil {
 		_ = resp.Body.Close() // it is empty
 	}
-	return err == nil
+	return err
 }
 
 func (s site) down() string {

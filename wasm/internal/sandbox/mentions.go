@@ -18,12 +18,13 @@ type mentions struct {
 // or by a name put together at run time from its folder or, under the page's folder, its ending.
 func (m mentions) mean(file string) bool {
 	folder, base, ending := path.Dir(file), path.Base(file), path.Ext(file)
+	stem := "/" + strings.TrimSuffix(base, ending) // TypeScript imports game.ts as game.js too
 	switch {
 	case !m.reaches(folder):
 		return false
 	case m.has(base, strings.ReplaceAll(base, " ", "%20")):
 		return true
-	case slices.Contains([]string{".js", ".jsx", ".mjs", ".ts", ".tsx"}, ending) && m.ends("/"+strings.TrimSuffix(base, ending)):
+	case slices.Contains([]string{".js", ".jsx", ".mjs", ".ts", ".tsx"}, ending) && m.ends(stem, stem+".js"):
 		return true
 	case !under(folder, m.entry) && (m.opens(folder) || strings.HasPrefix(base, "index.") && m.ends("/"+path.Base(folder))):
 		return true

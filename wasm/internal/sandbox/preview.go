@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/toolchain"
 	"buttercup/wasm/internal/vfs"
 )
 
@@ -31,7 +32,7 @@ type Preview struct {
 	Workspace string
 	Linker    func() Linker
 	// Cache keeps the pages' localStorage.
-	Cache Cache
+	Cache toolchain.Cache
 	Emit  event.Sink
 	// Wanted reports whether the user or the agent may still look at the page. If not, it is closed.
 	Wanted func() bool

@@ -145,9 +145,9 @@ func TestAChangeSinceTheLoadIsPointedOut(t *testing.T) {
 
 func TestAnExportHoldsWhatTheAppCouldAskForAndNothingElse(t *testing.T) {
 	wanted := fileSet{
-		"app/index.html":      `<a href="about/"></a><script src="/src/main.js"></script><audio controls><input accept=".csv">`,
-		"app/src/main.js":     "import './ui'; import '../../shared/util'; fetch('data.csv'); fetch(`levels/${n}/map.json`); img.src = 'sprites/' + name; load('sounds', id + '.wav'); fetch('/my%20font.ttf')",
-		"app/src/ui/index.ts": "", "shared/util.ts": "", "app/data.csv": "", "app/levels/1/map.json": "", "app/sprites/a.png": "",
+		"app/index.html":  `<a href="about/"></a><script src="/src/main.js"></script><audio controls><input accept=".csv">`,
+		"app/src/main.js": "import './ui'; import './game.js'; import '../../shared/util'; fetch('data.csv'); fetch(`levels/${n}/map.json`); img.src = 'sprites/' + name; load('sounds', id + '.wav'); fetch('/my%20font.ttf')",
+		"app/src/game.ts": "", "app/src/ui/index.ts": "", "shared/util.ts": "", "app/data.csv": "", "app/levels/1/map.json": "", "app/sprites/a.png": "",
 		"app/sounds/hit.wav": "", "app/public/my font.ttf": "", "app/about/index.html": `<a href="../index.html">`,
 	}
 	files := fileSet{
@@ -162,4 +162,14 @@ func TestAnExportHoldsWhatTheAppCouldAskForAndNothingElse(t *testing.T) {
 		paths = append(paths, file.Path)
 	}
 	assert.ElementsMatch(t, slices.Collect(maps.Keys(wanted)), paths)
+}
+
+func TestGoingBackToAMissingPageKeepsTheWayBack(t *testing.T) {
+	s, p := newStage(t, site(), idle)
+	openPage(t, p, "app")
+	click(t, s, p, Note{Kind: "open", Text: root + "app/b/"})
+	require.NoError(t, p.Files.Apply(t.Context(), vfs.Change{Path: "app/index.html", Remove: true}))
+	assert.False(t, click(t, s, p, Note{Kind: "back"}).Moved)
+	require.NoError(t, p.Files.Apply(t.Context(), vfs.Change{Path: "app/index.html", Data: []byte("again")}))
+	assert.Equal(t, "app/index.html", click(t, s, p, Note{Kind: "back"}).Scene.Address)
 }

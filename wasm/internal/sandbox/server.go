@@ -131,7 +131,7 @@ func (s server) fetch(_ context.Context, in bridge.Payload) (bridge.Payload, err
 		return bridge.Payload{}, err
 	}
 	if strings.HasPrefix(request.URL, modelRoot) {
-		return s.model.answer(request.URL, append(in.Blobs, nil)[0])
+		return s.model.answer(request.URL, in.Blob())
 	}
 	name, err := pathOf(s.files, s.entry, request.URL)
 	if err != nil {

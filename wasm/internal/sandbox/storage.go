@@ -20,12 +20,6 @@ const (
 	saveAfter = 300 * time.Millisecond
 )
 
-// Cache keeps bytes across page loads.
-type Cache interface {
-	CacheGet(ctx context.Context, key string) ([]byte, bool)
-	CachePut(ctx context.Context, key string, data []byte)
-}
-
 // storage is the localStorage and the cookies that one workspace's pages share. It lies outside undo.
 type storage struct {
 	mu      sync.Mutex

@@ -169,7 +169,7 @@ func (v *visit) settle(ctx context.Context) (Scene, error) {
 		}
 		// What went wrong for want of the host is no longer true.
 		f.witness.takeLines()
-		v.history = v.history[:len(v.history)-1]
+		v.history = v.history[:max(len(v.history)-1, 0)]
 		v.announce("linking", f.path, "")
 		if err := v.load(ctx, f.address); err != nil {
 			return scene, err
@@ -186,7 +186,7 @@ func (v *visit) follow(ctx context.Context, request Note) error {
 		if len(v.history) < 2 {
 			return nil
 		}
-		address, v.history = v.history[len(v.history)-2], v.history[:len(v.history)-2]
+		address = v.history[len(v.history)-2]
 	}
 	name, err := pathOf(v.Files, f.path, address)
 	switch {
@@ -197,6 +197,9 @@ func (v *visit) follow(ctx context.Context, request Note) error {
 	case !isPage(name):
 		f.witness.add(Line{Kind: Notice, Text: "a link to " + name + " was not followed: it is not a page"})
 	default:
+		if request.Kind == "back" {
+			v.history = v.history[:len(v.history)-2]
+		}
 		u, _ := url.Parse(address) // pathOf has parsed it
 		u.Path, u.RawPath = "/"+name, ""
 		return v.load(ctx, u.String())
@@ -251,7 +254,7 @@ func (v *visit) ask(ctx context.Context, name string, args any, limit time.Durat
 			err = fmt.Errorf("the page gave a senseless answer: %w", err)
 		}
 	}
-	return append(answer.Blobs, nil)[0], err
+	return answer.Blob(), err
 }
 
 // stale lists the files that have changed, but for the agent's own.

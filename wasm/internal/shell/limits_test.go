@@ -133,3 +133,8 @@ func TestNoArgumentsCrashACommand(t *testing.T) {
 		require.Empty(t, result.Killed, script)
 	}
 }
+
+func TestMktempKeepsATemplatesEnding(t *testing.T) {
+	result, _ := run(t, files{}, "mktemp /tmp/x.XXXXXX.json")
+	assert.Regexp(t, `^/tmp/x\.\w{6}\.json\n$`, result.Output)
+}

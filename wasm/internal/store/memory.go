@@ -10,9 +10,6 @@ func Memory() *Store { return newStore(&MemoryBackend{}, 1) }
 
 // MemoryBackend is a Backend with one place. Opening it a second time is a reload. The zero value is empty.
 type MemoryBackend struct {
-	// Capacity limits the bytes of objects, if it is not zero. A save that frees space may exceed it.
-	Capacity int64
-
 	mu      sync.Mutex
 	root    string
 	objects map[ID][]byte
@@ -46,9 +43,6 @@ func (m *MemoryBackend) Save(_ context.Context, save Save) error {
 	used := m.used
 	for i, id := range save.IDs {
 		used += int64(len(save.Packed[i]) - len(m.objects[id]))
-	}
-	if m.Capacity > 0 && used > m.Capacity && !save.Frees {
-		return ErrFull
 	}
 	if m.objects == nil {
 		m.objects = map[ID][]byte{}
@@ -86,7 +80,7 @@ func (m *MemoryBackend) Erase(context.Context) error {
 func (m *MemoryBackend) Usage(context.Context) (Usage, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return Usage{Local: Space{Used: m.used, Capacity: m.Capacity}}, nil
+	return Usage{Local: Space{Used: m.used}}, nil
 }
 
 // Secrets implements Backend.

@@ -17,7 +17,7 @@ func (s *Store) Get(ids ...ID) ([]*Object, error) {
 	}
 	for place := range s.places {
 		if err := s.fill(objects, ids, place); err != nil {
-			return nil, fmt.Errorf("the browser's storage could not be read: %w", err)
+			return nil, fmt.Errorf("the saved data could not be read: %w", err)
 		}
 	}
 	return objects, nil

@@ -128,7 +128,7 @@ func (s *Store) Usage(ctx context.Context) (Usage, error) { return s.backend.Usa
 // Secrets returns what SetSecrets saved, or "".
 func (s *Store) Secrets(ctx context.Context) (string, error) { return s.backend.Secrets(ctx) }
 
-// SetSecrets saves a text outside the root, in localStorage alone.
+// SetSecrets saves a text outside the root, in one place alone.
 func (s *Store) SetSecrets(ctx context.Context, text string) error {
 	return s.backend.SetSecrets(context.WithoutCancel(ctx), text)
 }

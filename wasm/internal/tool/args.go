@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
-)
 
-// maxNesting is how deep arguments may nest.
-const maxNesting = 200
+	"buttercup/wasm/internal/problem"
+)
 
 // Coerce returns args in the form that schema asks for. It accepts whatever has
 // only one meaning: "5" for 5, an array inside a string, file_path for path. For
@@ -39,8 +38,8 @@ func (f fitter) arguments(schema *jsonschema.Schema, args json.RawMessage) (json
 	if args = bytes.TrimSpace(args); len(args) == 0 {
 		args = json.RawMessage("{}")
 	}
-	if tooDeep(args) {
-		return nil, fmt.Errorf("the arguments nest deeper than the limit of %d levels", maxNesting)
+	if problem.TooDeep(string(args)) >= 0 {
+		return nil, fmt.Errorf("the arguments nest deeper than the limit of %d levels", problem.MaxDepth)
 	}
 	fitted, err := f.object(schema, args, "")
 	if err == nil {
@@ -140,7 +139,7 @@ func (f fitter) field(fitted fields, schema *jsonschema.Schema, name string, raw
 // unquoted returns the JSON that a string holds, or else raw itself.
 func (f fitter) unquoted(raw json.RawMessage) json.RawMessage {
 	text, _ := stringIn(raw)
-	if inner := []byte(strings.TrimSpace(text)); f.lenient && !tooDeep(inner) && json.Valid(inner) {
+	if inner := []byte(strings.TrimSpace(text)); f.lenient && problem.TooDeep(text) < 0 && json.Valid(inner) {
 		return inner
 	}
 	return raw
@@ -177,23 +176,6 @@ func validate(schema *jsonschema.Schema, args json.RawMessage) error {
 		return err
 	}
 	return resolved.Validate(value)
-}
-
-// tooDeep reports whether data nests past the limit, without building any of it.
-func tooDeep(data []byte) bool {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	for depth := 0; depth <= maxNesting; {
-		switch token, err := decoder.Token(); {
-		case err != nil:
-			return false
-		case token == json.Delim('{') || token == json.Delim('['):
-			depth++
-		case token == json.Delim('}') || token == json.Delim(']'):
-			depth--
-		}
-	}
-	return true
 }
 
 // marshal is json.Marshal that leaves <, > and & as they are.

@@ -147,12 +147,8 @@ func (w Workspace) chosen(ctx context.Context, files []vfs.File, glob string) ([
 
 // noteSkipped keeps "no match" honest about the files that could not be searched.
 func noteSkipped(out *sheet, skipped []string, damage error) {
-	const named = 3
-	if len(skipped) > named {
-		skipped = append(skipped[:named], fmt.Sprintf("and %d more", len(skipped)-named))
-	}
 	if len(skipped) > 0 {
-		out.note("Not searched (binary, damaged, or text in an unknown encoding): %s.", strings.Join(skipped, ", "))
+		out.note("Not searched (binary, damaged, or text in an unknown encoding): %s.", firstOf(skipped, 3))
 	}
 	if damage != nil {
 		out.note("%v", damage)

@@ -40,7 +40,7 @@ func Preview(viewer Viewer) tool.Tool {
 			}
 			text := slices.Concat([]string{"Opened " + pageName(report) + "."}, pageConsole(report), sceneLines(report.Scene))
 			if len(report.Stored) > 0 {
-				text = append(text, "localStorage is kept from earlier previews, with the keys "+someOf(report.Stored)+".")
+				text = append(text, "localStorage is kept from earlier previews, with the keys "+firstOf(report.Stored, 5)+".")
 			}
 			result := pageResult(report, text)
 			result.Failed = report.Scene.Empty || countFaults(report.Lines) > 0
@@ -165,7 +165,7 @@ func pageResult(report sandbox.Report, text []string) tool.Result {
 		summary = "empty page"
 	}
 	if len(report.Stale) > 0 {
-		text = append(text, "This page was loaded before "+someOf(report.Stale)+" changed. Call preview to load it again.")
+		text = append(text, "This page was loaded before "+firstOf(report.Stale, 5)+" changed. Call preview to load it again.")
 	}
 	if report.ModelCalls > 0 {
 		text = append(text, fmt.Sprintf("(model calls by this page: %d)", report.ModelCalls))
@@ -179,12 +179,4 @@ func pageFailure(ctx context.Context, report sandbox.Report, err error) (tool.Re
 		return tool.Result{}, err
 	}
 	return tool.Result{}, fmt.Errorf("%w\n%s", err, strings.Join(newConsole(report), "\n"))
-}
-
-func someOf(names []string) string {
-	const shown = 5
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

@@ -51,7 +51,7 @@ func (w Workspace) proposeScaffold(in scaffoldInput) (proposal, error) {
 	}
 	if len(taken) > 0 {
 		return refused(title, fmt.Errorf("nothing was written, because it would overwrite %s: "+
-			"choose another directory, or build on what is there", someOf(taken)))
+			"choose another directory, or build on what is there", firstOf(taken, 5)))
 	}
 	note, _ := hub.Note(in.Framework)
 	return proposal{

@@ -83,5 +83,5 @@ func (t OnPage) RoundTrip(ctx context.Context, route string, body []byte, host b
 	if err != nil {
 		return nil, err
 	}
-	return firstBlob(out), nil
+	return out.Blob(), nil
 }

@@ -69,10 +69,3 @@ func decodeReply[T any](body []byte) (Reply[T], error) {
 	}
 	return Reply[T]{Value: head.Value, Blobs: p.Blobs[len(head.Changes):], Changes: head.Changes}, nil
 }
-
-func firstBlob(p bridge.Payload) []byte {
-	if len(p.Blobs) == 0 {
-		return nil
-	}
-	return p.Blobs[0]
-}

@@ -27,9 +27,8 @@ const (
 
 // downloaded is the JSON of a download's answer; the bytes go beside it.
 type downloaded struct {
-	Status      int
-	ContentType string
-	Refusal     string
+	Status  int
+	Refusal string
 }
 
 // host answers the questions of the instance that runs job.
@@ -59,7 +58,7 @@ func (c Client) host(job Job) bridge.Routes {
 			return ok, data, nil
 		})
 		routes[askRemember] = bridge.Upload(func(ctx context.Context, key string, blobs [][]byte) (any, error) {
-			c.Cache.CachePut(ctx, key, firstBlob(bridge.Payload{Blobs: blobs}))
+			c.Cache.CachePut(ctx, key, bridge.Payload{Blobs: blobs}.Blob())
 			return nil, nil
 		})
 	}
@@ -71,7 +70,7 @@ func (c Client) download(ctx context.Context, url string) (any, []byte, error) {
 	if errors.Is(err, download.ErrNotPermitted) {
 		return downloaded{Refusal: err.Error()}, nil, nil
 	}
-	return downloaded{Status: file.Status, ContentType: file.ContentType}, file.Data, err
+	return downloaded{Status: file.Status}, file.Data, err
 }
 
 func withBytes(fn func(context.Context, string) (any, []byte, error)) bridge.Route {
@@ -108,7 +107,7 @@ func ask[Out any](h Host, name, arg string, blobs ...[]byte) (out Out, data []by
 		return out, nil, err
 	}
 	out, err = bridge.Unpack[Out](answer)
-	return out, firstBlob(answer), err
+	return out, answer.Blob(), err
 }
 
 // Started tells the core that the instance is up, and that the job's own time now runs.
@@ -129,7 +128,7 @@ func (h Host) Download(url string) (download.File, error) {
 	if answer.Refusal != "" {
 		err = refusal(answer.Refusal)
 	}
-	return download.File{Status: answer.Status, ContentType: answer.ContentType, Data: data}, err
+	return download.File{Status: answer.Status, Data: data}, err
 }
 
 // Recall reads the cache.

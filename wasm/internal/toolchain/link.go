@@ -63,7 +63,7 @@ type Linked struct {
 	Problems  []Problem
 	// Packages lists what was linked in, as name@version.
 	Packages []string
-	// Scripts maps run-time positions back to the workspace: see Locate and Rewrite.
+	// Scripts maps run-time positions back to the workspace: see Locate.
 	Scripts []Script
 }
 

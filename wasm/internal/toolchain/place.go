@@ -3,8 +3,6 @@ package toolchain
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
-	"strconv"
 
 	"github.com/go-sourcemap/sourcemap"
 )
@@ -40,22 +38,6 @@ type Script struct {
 // Locate maps a position that the browser reported to the workspace. It fails for the code of packages.
 func (l *Linked) Locate(url string, line, column int) (Place, bool) {
 	return l.Locator()(url, line, column)
-}
-
-var position = regexp.MustCompile(`((?:linked|about):[^\s:()]+):(\d+):(\d+)`)
-
-// Rewrite puts workspace places for the "url:line:column" positions in a text, such as a stack trace.
-func (l *Linked) Rewrite(text string) string {
-	locate := l.Locator()
-	return position.ReplaceAllStringFunc(text, func(found string) string {
-		parts := position.FindStringSubmatch(found)
-		line, _ := strconv.Atoi(parts[2])
-		column, _ := strconv.Atoi(parts[3])
-		if place, ok := locate(parts[1], line, column); ok {
-			return place.String()
-		}
-		return found
-	})
 }
 
 // Locator is Locate for many positions: it reads each source map only once.

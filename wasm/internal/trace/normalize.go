@@ -3,7 +3,7 @@ package trace
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/tool"
@@ -75,11 +75,11 @@ func (n *normalizer) implied(e *Event, touched []string) []*Event {
 // Worked reports whether a result tells of success. It is stricter than Failed: many formats tell of a failure only in prose.
 // That is not counted as an error, but no file may be made up for it.
 func (e *Event) Worked() bool {
-	start := strings.ToLower(Brief(e.Text))
-	return !e.Failed && !slices.ContainsFunc(
-		[]string{"error", "failed", "apply_patch verification failed", "patch rejected"},
-		func(sign string) bool { return strings.HasPrefix(start, sign) })
+	return !e.Failed && !failure.MatchString(Brief(e.Text))
 }
+
+// failure starts a result that tells of one. A listing that starts with errors.js does not.
+var failure = regexp.MustCompile(`(?i)^(?:errors?|failed|apply_patch verification failed|patch rejected)(?:$|[^\w./-]|\.\s|\.$)`)
 
 func handoff(call *Event) string {
 	if to, ok := strings.CutPrefix(call.ToolName, "transfer_to_"); ok {

@@ -104,3 +104,12 @@ func (t Tree) content(name string, e entry) ([]byte, error) {
 func openError(name string, err error) error { return &fs.PathError{Op: "open", Path: name, Err: err} }
 
 func damaged(name string) error { return fmt.Errorf("%s cannot be read: %w", name, store.ErrDamaged) }
+
+// Stamp is Version for a file or a folder: it changes whenever anything beneath the name does.
+func (t Tree) Stamp(name string) string {
+	e, err := t.find(name)
+	if err != nil {
+		return ""
+	}
+	return e.id.String()
+}

@@ -25,7 +25,7 @@ func (n *Negotiator[Setting]) Try(effort llm.Effort, settings []Setting, send fu
 	var first error
 	for i := start; i < len(settings); i++ {
 		err := send(settings[i])
-		if err == nil {
+		if err == nil && !Refuses(first, "signature") { // that is a fault of one conversation, not of the model
 			n.accepted.Store(effort, i)
 		}
 		if !Refuses(err, "reasoning", "think", "effort", "budget", "encrypted", "chat_template") {

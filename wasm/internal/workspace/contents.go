@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"buttercup/wasm/internal/llm"
 	"buttercup/wasm/internal/store"
@@ -43,12 +42,7 @@ func (w *Workspace) Contents() (c Contents, lost []string, err error) {
 	return c, lost, nil
 }
 
-// AddAll is Add for several workspaces: all are made, or none.
-func (l *Library) AddAll(ctx context.Context, all ...Contents) ([]*Workspace, error) {
-	return l.add(ctx, all, func(x *index, name string) (string, error) { return x.checkName(name, "") })
-}
-
-// Restore is AddAll for workspaces from elsewhere. One whose name is taken gets a number, and
+// Restore adds workspaces from elsewhere, all or none. One whose name is taken gets a number, and
 // the empty workspace that a library starts with makes way if it is all there is.
 func (l *Library) Restore(ctx context.Context, all ...Contents) ([]*Workspace, error) {
 	first, unused := l.Active().ID(), l.Active().Len() == 0
@@ -91,17 +85,11 @@ func (l *Library) add(ctx context.Context, all []Contents, pick func(*index, str
 	return made, err
 }
 
-// FreeNames turns the names that new workspaces would like into names that they can have: "demo", "demo 2".
-func (l *Library) FreeNames(wanted ...string) []string {
+// FreeName turns the name that a new workspace would like into one that it can have: "demo", or "demo 2".
+func (l *Library) FreeName(want string) string {
 	l.mu.Lock()
-	trial := index{Workspaces: slices.Clone(l.index.Workspaces)}
-	l.mu.Unlock()
-	names := make([]string, len(wanted))
-	for i, want := range wanted {
-		names[i] = trial.freeName(want)
-		trial.add(names[i], state{})
-	}
-	return names
+	defer l.mu.Unlock()
+	return l.index.freeName(want)
 }
 
 func (x *index) freeName(want string) string {

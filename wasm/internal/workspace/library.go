@@ -75,7 +75,8 @@ func (l *Library) Create(ctx context.Context, name string) (*Workspace, error) {
 
 // Add makes a workspace with contents, in one save, with no undo step and without switching to it.
 func (l *Library) Add(ctx context.Context, name string, files []vfs.Change, messages []llm.Message) (*Workspace, error) {
-	made, err := l.AddAll(ctx, Contents{Name: name, Files: files, Messages: messages})
+	made, err := l.add(ctx, []Contents{{Name: name, Files: files, Messages: messages}},
+		func(x *index, name string) (string, error) { return x.checkName(name, "") })
 	if err != nil {
 		return nil, err
 	}

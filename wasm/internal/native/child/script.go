@@ -125,7 +125,7 @@ func (e *engine) bindings() map[string]any {
 		"ask": func(name, path string) (map[string]any, error) {
 			in, _ := bridge.Pack(map[string]string{"path": path}) // one text
 			out, err := e.parent(e.ctx, name, in)
-			return map[string]any{"json": string(out.JSON), "bytes": e.vm.NewArrayBuffer(append(out.Blobs, nil)[0])}, err
+			return map[string]any{"json": string(out.JSON), "bytes": e.vm.NewArrayBuffer(out.Blob())}, err
 		},
 		"encode":     func(text string) goja.ArrayBuffer { return e.vm.NewArrayBuffer([]byte(text)) },
 		"decode":     func(data []byte) string { return strings.ToValidUTF8(string(data), "\uFFFD") },

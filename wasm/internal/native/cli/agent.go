@@ -62,9 +62,7 @@ func (p *program) askFor(ctx context.Context, n *newAgent) error {
 	if n.name != "" {
 		return nil
 	}
-	asked := make(chan struct{})
-	go func() {
-		defer close(asked)
+	_, err := unlessEnded(ctx, func() (*newAgent, error) {
 		k := keyboard{lines: bufio.NewReader(os.Stdin)}
 		if n.name, _ = k.line("Name of the new agent: "); n.name != "" && n.from == "" && !n.blank { // the end of input is an empty answer
 			n.from, _ = k.line(fmt.Sprintf("Copy from (%s, or blank) [%s]: ", strings.Join(p.agentNames(), ", "), profile.DefaultAgent))
@@ -75,13 +73,9 @@ func (p *program) askFor(ctx context.Context, n *newAgent) error {
 		if !isTerminal(os.Stdin) {
 			say(os.Stderr, "")
 		}
-	}()
-	select {
-	case <-asked:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+		return n, nil
+	})
+	return err
 }
 
 func (p *program) makeAgent(n newAgent) (string, error) {

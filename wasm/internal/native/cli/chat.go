@@ -65,9 +65,17 @@ func (p *program) chat(cmd *cobra.Command, f chatFlags, args []string) error {
 	if !(f.timeout >= 0) {
 		return fmt.Errorf("--timeout is a number of seconds from 0, not %v", f.timeout)
 	}
-	line, err := readMessage(args)
+	line, err := unlessEnded(cmd.Context(), func() (string, error) { return readMessage(args) })
 	if err != nil {
 		return err
+	}
+	if word := strings.ToLower(strings.Fields(line)[0]); !cmd.Flags().Changed("session") {
+		switch word {
+		case "/help":
+			return p.help(cmd.Context(), line)
+		case "/stop", "/queue":
+			return fmt.Errorf("%s needs --session ID; buttercup sessions lists them", word)
+		}
 	}
 	ctx, cancel := native.WithTimeout(cmd.Context(), f.timeout)
 	defer cancel()

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -86,28 +85,17 @@ func readingCommand(name, short string, write func(io.Writer, *trace.Trace) erro
 	return cmd
 }
 
-// readTrace gives way to Ctrl+C, even while standard input is silent.
 func readTrace(cmd *cobra.Command, path string, options adapter.Options) (*trace.Trace, error) {
-	type outcome struct {
-		trace *trace.Trace
-		err   error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		var o outcome
+	return unlessEnded(cmd.Context(), func() (*trace.Trace, error) {
 		if path != "-" {
-			o.trace, o.err = adapter.BuiltIn().IngestPath(path, options)
-		} else if o.trace, o.err = adapter.BuiltIn().IngestReader(cmd.InOrStdin(), options); o.err != nil {
-			o.err = fmt.Errorf("standard input: %w", o.err)
+			return adapter.BuiltIn().IngestPath(path, options)
 		}
-		done <- o
-	}()
-	select {
-	case o := <-done:
-		return o.trace, o.err
-	case <-cmd.Context().Done():
-		return nil, context.Cause(cmd.Context())
-	}
+		t, err := adapter.BuiltIn().IngestReader(cmd.InOrStdin(), options)
+		if err != nil {
+			return nil, fmt.Errorf("standard input: %w", err)
+		}
+		return t, nil
+	})
 }
 
 func ingestCommand() *cobra.Command {

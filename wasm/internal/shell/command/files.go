@@ -92,9 +92,13 @@ func mktemp(c *call) error {
 		return err
 	}
 	template := append(c.args, "/tmp/tmp.XXXXXXXXXX")[0]
+	suffix := ""
+	if at := strings.LastIndex(template, "XXX"); at >= 0 {
+		template, suffix = template[:at+3], template[at+3:]
+	}
 	stem := strings.TrimRight(template, "X")
 	random := rand.Text()
-	name := stem + random[:min(max(len(template)-len(stem), 3), len(random))]
+	name := stem + random[:min(max(len(template)-len(stem), 3), len(random))] + suffix
 	var err error
 	if *folder {
 		err = c.Files.Mkdir(c.Path(name))

@@ -1,0 +1,24 @@
+"use strict";
+
+// Tells the core what only the page knows of why a server may be out of reach.
+(() => {
+  Bridge.provide("probe", async (/** @type {{knock: string}} */ { knock }, { signal }) => {
+    if (knock && location.protocol === "https:") await fetch(knock, { mode: "no-cors", signal }).catch(() => {});
+    return {
+      value: {
+        origin: location.protocol === "file:" ? "null" : location.origin,
+        userAgent: navigator.userAgent,
+        localNetwork: await localNetwork(),
+      },
+    };
+  });
+
+  /** The permission to reach local servers, under whichever name this browser knows it. */
+  async function localNetwork() {
+    for (const name of ["loopback-network", "local-network-access"]) {
+      const status = await navigator.permissions.query({ name: /** @type {PermissionName} */ (name) }).catch(() => {});
+      if (status) return status.state;
+    }
+    return "";
+  }
+})();
