@@ -21,6 +21,7 @@ func FuzzNearMatch(f *testing.F) {
 	for slips := range uint8(32) {
 		f.Add("if (a) {  \n\t\tsay(“it’s”)\n\n\t} ", " — $& \t\n\tend", slips)
 		f.Add("0", " \n", slips)
+		f.Add("0", "\\ \n", slips)
 	}
 	f.Fuzz(func(t *testing.T, before, after string, slips uint8) {
 		if around := before + "|" + after; !utf8.ValidString(around) || strings.ContainsAny(around, "\r\ufeffQ") {

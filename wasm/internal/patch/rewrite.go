@@ -115,9 +115,10 @@ func indentStep(text string) string {
 
 // keepEnds returns wanted, spelt as in have for as long as it agrees with old at either end.
 func keepEnds(have, old, wanted string) string {
-	// Blanks at the end that the quote lacks stay, except where they would undo a line continuation.
+	// Blanks at the end that the quote lacks stay, except where they would undo a new line continuation.
 	blanks, ending := "", trailing(old)
-	if ending != old && ending != wanted && ending == trailing(wanted) && !strings.HasSuffix(wanted, `\`+ending) {
+	continues := strings.HasSuffix(wanted, `\`+ending) && !strings.HasSuffix(old, `\`+ending)
+	if ending != old && ending != wanted && ending == trailing(wanted) && !continues {
 		blanks = trailing(have)
 		have, old, wanted = strings.TrimSuffix(have, blanks), strings.TrimSuffix(old, ending), strings.TrimSuffix(wanted, ending)
 	}
