@@ -97,7 +97,7 @@ test("index.html works from disk, and loads an asset only when it is used", asyn
   const built = () => fetched().flatMap((url) => /build\/(\w+)\.js$/.exec(url)?.[1] ?? []);
   assert.deepEqual(built(), ["manifest"]);
   await assertWorks(page);
-  assert.deepEqual(built(), ["manifest", "marks", "worker", "core", "toolchain"]);
+  assert.deepEqual(built(), ["manifest", "marks", "worker", "toolchain"]);
 });
 
 test("the single file works alone, from any folder and under a sub-path", async (t) => {
