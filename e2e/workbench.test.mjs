@@ -232,6 +232,8 @@ test("a long run keeps a bounded transcript, and SHOW EARLIER brings all of it b
   assert.ok((await say(tab, "List them", [...turns, "Listed."])).ok);
   const titles = () => page.locator(".card .title").allTextContents();
   assert.ok((await titles()).length <= 300);
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  assert.ok(await page.isHidden("#latest"), "dropping old items is not taken for the reader scrolling up");
   await tab.reload();
   assert.ok((await titles()).length < 324, "a reload opens only the newest page");
   await say(tab, "Again", [...turns.slice(0, 25), "Listed."]);

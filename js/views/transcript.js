@@ -77,6 +77,7 @@ const Transcript = (() => {
       node.remove();
     }
     offerEarlier(last + 1);
+    if (following) follow(); // the view has moved up with what is left, which is not the reader's doing
   }
 
   /** @param {number} [before] */

@@ -67,3 +67,10 @@ func TestCacheIsBounded(t *testing.T) {
 	}
 	require.LessOrEqual(t, len(c.young)+len(c.old), 2*(cacheBytes>>20+1))
 }
+
+func TestCacheDropsGarbageFromBothHalves(t *testing.T) {
+	c := cache{young: map[ID]cached{{1}: {}, {2}: {}}, old: map[ID]cached{{3}: {}, {4}: {}}}
+	c.retain([]ID{{1}, {3}, {5}})
+	require.Equal(t, map[ID]cached{{1}: {}, {3}: {}}, c.young)
+	require.Empty(t, c.old)
+}

@@ -56,6 +56,7 @@ func (s *Store) collect(ctx context.Context) error {
 	if err := s.backend.Sweep(ctx, keep); err != nil {
 		return err
 	}
+	s.cache.retain(keep)
 	s.root.Kept, s.root.Debt = len(keep), 0
 	return nil
 }

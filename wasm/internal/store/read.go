@@ -113,3 +113,18 @@ func (c *cache) add(id ID, entry cached) {
 	c.young[id] = entry
 	c.bytes += overhead + len(entry.object.Data) + perLink*len(entry.object.Links)
 }
+
+// retain drops all but these objects, so that garbage does not fill the cache.
+func (c *cache) retain(ids []ID) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	young, old := c.young, c.old
+	c.young, c.old, c.bytes = nil, nil, 0
+	for _, half := range []map[ID]cached{old, young} {
+		for _, id := range ids {
+			if entry, ok := half[id]; ok {
+				c.add(id, entry)
+			}
+		}
+	}
+}
