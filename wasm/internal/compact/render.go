@@ -43,7 +43,7 @@ func entriesOf(m llm.Message) []string {
 		case llm.ImagePart:
 			entries = append(entries, "[picture]")
 		case llm.CallPart:
-			entries = append(entries, fmt.Sprintf("[call] %s %s", p.Call.Name, p.Call.Args))
+			entries = append(entries, fmt.Sprintf("[call] %s %s", p.Call.Name, p.Call.SafeArgs()))
 		case llm.ResultPart:
 			entries = append(entries, fmt.Sprintf("[result of %s] %s", p.Result.Name, p.Result.Text))
 		}

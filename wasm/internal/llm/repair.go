@@ -85,7 +85,7 @@ func (h *history) addReply(m Message, results pending) {
 			if !found && m.Stop == StopAborted {
 				continue
 			}
-			p.Call = &Call{ID: h.uniqueID(p.Call.ID, own), Name: safeName(p.Call.Name), Args: safeArgs(*p.Call)}
+			p.Call = &Call{ID: h.uniqueID(p.Call.ID, own), Name: safeName(p.Call.Name), Args: p.Call.SafeArgs()}
 			parts, answers = append(parts, p), append(answers, answerTo(*p.Call, result))
 		case p.says(), p.Type == TextPart && p.Replay != nil, p.Type == ReasoningPart && own:
 			parts = append(parts, p)
@@ -139,9 +139,9 @@ func safeName(name string) string {
 	return name[:min(len(name), 64)]
 }
 
-// safeArgs spells arguments the same way before and after the log has been
+// SafeArgs spells arguments the same way before and after the log has been
 // stored, which compacts JSON and escapes the characters of HTML.
-func safeArgs(call Call) json.RawMessage {
+func (call Call) SafeArgs() json.RawMessage {
 	var compact bytes.Buffer
 	if call.Broken != "" || json.Compact(&compact, call.Args) != nil || compact.Bytes()[0] != '{' {
 		return json.RawMessage("{}")

@@ -216,6 +216,23 @@ func TestToolsMoveIntoThePromptWhenTheServerRefusesThem(t *testing.T) {
 	}
 }
 
+func TestACallInThePromptReadsTheSameOnceItHasBeenStored(t *testing.T) {
+	fresh := llm.Message{Role: llm.Assistant, Parts: []llm.Part{
+		{Type: llm.CallPart, Call: &llm.Call{ID: "c", Name: "read", Args: json.RawMessage(`{"path": "<a>"}`)}},
+	}}
+	data, err := json.Marshal(fresh)
+	require.NoError(t, err)
+	var stored llm.Message
+	require.NoError(t, json.Unmarshal(data, &stored))
+
+	s := &server{text: "Fine."}
+	model := mend.Wrap(s, llm.Info{NoTools: true}, mend.Options{})
+	for i, call := range []llm.Message{fresh, stored} {
+		ask(t, model, call)
+		assert.Contains(t, s.requests[i].Messages[0].Text(), `"arguments": {"path":"<a>"}`)
+	}
+}
+
 func TestATextOnlyModelGoesOnWithoutPictures(t *testing.T) {
 	picture := llm.Image{MediaType: "image/png", Data: []byte{1}}
 	history := []llm.Message{

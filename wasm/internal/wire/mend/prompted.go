@@ -79,7 +79,7 @@ func appendAsText(parts []llm.Part, part llm.Part) []llm.Part {
 	case llm.TextPart:
 		return appendLine(parts, part.Text)
 	case llm.CallPart:
-		call := fmt.Sprintf(`{"name": %s, "arguments": %s}`, quote(part.Call.Name), part.Call.Args)
+		call := fmt.Sprintf(`{"name": %s, "arguments": %s}`, quote(part.Call.Name), part.Call.SafeArgs())
 		return appendLine(parts, callOpen+"\n"+call+"\n"+callClose)
 	case llm.ResultPart:
 		text := part.Result.Text
