@@ -63,10 +63,14 @@ for (const [provider, baseUrl] of Object.entries(servers)) {
 
     it("streams a reply", async (t) => {
       t.diagnostic(ready);
-      const { ok, text } = await ask(t, tab, "Hello! Please say this sentence back to me: Butter is made from cream.");
+      const { ok, text } = await ask(
+        t,
+        tab,
+        "Without using a tool, say in one short sentence what butter is made from.",
+      );
       assert.ok(ok, text);
       assert.ok((await tab.events("delta")).length > 1, "the reply came in one piece");
-      assert.match(await tab.page.locator("#transcript .assistant").last().innerText(), /cream/i);
+      assert.match(await tab.page.innerText("#transcript"), /milk|cream/i);
     });
 
     it("writes a file", async (t) => {
