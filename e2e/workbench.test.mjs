@@ -144,7 +144,12 @@ test("commands complete as they are typed, and cost no tokens", async () => {
   await page.keyboard.press("Tab");
   await page.keyboard.type("g");
   await eventually(offered, ["/mode general", "/mode game-dev"]);
-  for (const key of ["ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await page.$eval("#prompt", (field) => {
+    field.dispatchEvent(new Event("input"));
+    field.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp", bubbles: true, cancelable: true }));
+    return buttercup.files.list(); // the core's answer to the input comes after the pick, and before this one
+  });
+  await page.keyboard.press("Enter");
   assert.equal(await prompt(), "/mode game-dev");
   await page.keyboard.press("Enter");
   await eventually(() => page.textContent("#status-mode"), "game-dev");

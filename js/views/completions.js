@@ -45,7 +45,9 @@ const Completions = (() => {
     /** @type {Core.Completion[]} */
     const found = await Bridge.command("complete", { line }).catch(() => []);
     if (line !== field.value || document.activeElement !== field) return;
+    const chosen = offered[picked]?.line; // a quick hand may have picked before this answer came
     offer(found.length === 1 && found[0].line === line ? [] : found);
+    pick(offered.findIndex(({ line }) => line === chosen));
   }
 
   /** @param {KeyboardEvent} event @returns {boolean} whether the key was used */
