@@ -60,6 +60,7 @@ async function assertWorks(page) {
     await Promise.all([Assets.script("marks"), Assets.script("marks")]);
     return {
       awkward: window.awkward,
+      early: window.early,
       style: getComputedStyle(document.querySelector("p"), "::after").content,
       worker: await Assets.text("worker"),
       compiledOnce: (await Assets.module("toolchain")) === (await Assets.module("toolchain")),
@@ -69,6 +70,7 @@ async function assertWorks(page) {
   });
   assert.deepEqual(seen, {
     awkward: [AWKWARD, true],
+    early: true,
     style: '"</style>"',
     worker: "const first = 1;\nconst second = 2;",
     compiledOnce: true,

@@ -141,3 +141,16 @@ func TestAFlowLeavesTheUsersModeAlone(t *testing.T) {
 		assert.Contains(t, d.send("/mode"), "The mode is general.")
 	})
 }
+
+func TestACardThatRanAfterTheRequestIsNoPartOfItsFlow(t *testing.T) {
+	withCard(t, hourly, func(d *desk) {
+		d.host.Toolchain = handler.Local{}
+		d.send("Go on", calls("write", `{"path":"a.txt","content":"one"}`))
+		d.script(says("The card has run."))
+		d.wait(time.Hour)
+		assert.Contains(t, d.shown(), "The card has run.")
+		d.send("/flow save f.yaml")
+		assert.Contains(t, d.file("f.yaml"), "input: Go on\n")
+		assert.NotContains(t, d.file("f.yaml"), "The card has run.")
+	})
+}

@@ -56,7 +56,7 @@ func (a *App) targetOf(wish profile.Choice) (target, error) {
 
 // consent asks once whether this workspace's conversation may go to a model. A refusal lasts until the next start.
 func (r *request) consent(ctx context.Context, t target, fallback bool) error {
-	what := fmt.Sprintf("%s at %s", cmp.Or(t.Model, t.Provider), provider.Origin(t.BaseURL))
+	what := fmt.Sprintf("%s at %s", t.name(), provider.Origin(t.BaseURL))
 	var given []string
 	if _, err := r.ws.Record(consentsRecord, &given); err != nil || slices.Contains(given, what) {
 		return err
@@ -94,13 +94,16 @@ func (r *request) connection(ctx context.Context) (*connection, error) {
 	}
 	conn, _, err := a.connect(ctx, *r.model)
 	if err != nil {
-		return nil, fmt.Errorf("%s, which config.yaml names, cannot be used: %w", cmp.Or(r.model.Model, r.model.Provider), err)
+		return nil, fmt.Errorf("%s, which config.yaml names, cannot be used: %w", r.model.name(), err)
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.named[*r.model] = conn
 	return conn, nil
 }
+
+// name is what the user calls a target.
+func (t target) name() string { return cmp.Or(t.Model, t.Provider) }
 
 // connectedTo returns the connection to a named model, if one has been made.
 func (a *App) connectedTo(t target) *connection {
@@ -115,7 +118,7 @@ func (r *request) fallBack(ctx context.Context, cause error) bool {
 		return false
 	}
 	r.model, r.fallback = r.fallback, nil
-	r.notify(fmt.Sprintf("%s\nGoing on with the fallback, %s.", sentence(cause), cmp.Or(r.model.Model, r.model.Provider)))
+	r.notify(fmt.Sprintf("%s\nGoing on with the fallback, %s.", sentence(cause), r.model.name()))
 	return true
 }
 

@@ -27,7 +27,7 @@ type question struct {
 func (s *session) ask(ctx context.Context, q event.Question) (string, error) {
 	a, chosen := s.app, make(chan string, 1)
 	if !s.onScreen() {
-		q.Title = s.name() + ": " + q.Title
+		q.Title = s.ws.Name() + ": " + q.Title
 	}
 	a.questions.mu.Lock()
 	a.questions.lastID++

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,7 +80,7 @@ func (s *session) relay() *sandbox.Relay {
 		Allow: func(ctx context.Context, calls int) (bool, error) {
 			name := s.app.config.current().Model
 			if r := s.running(); r != nil && r.model != nil {
-				name = cmp.Or(r.model.Model, r.model.Provider)
+				name = r.model.name()
 			}
 			choice, err := s.ask(ctx, event.Question{
 				Title: "Let code in the sandbox call " + name + "?",

@@ -106,6 +106,11 @@ func (s *session) Outlook(c task.Card) string {
 
 // SetStatus implements toolbox.Schedule. It arms nothing, because the tools that call it pass no gate.
 func (s *session) SetStatus(ctx context.Context, c task.Card, status task.Status) error {
+	return s.setCardStatus(ctx, c, status, !s.isUnattended()) // or a card that resumes itself would run without a pause
+}
+
+// setCardStatus saves a card's status. With afresh, a card that becomes pending may run again.
+func (s *session) setCardStatus(ctx context.Context, c task.Card, status task.Status, afresh bool) error {
 	if c.Path == "" && status == task.Pending {
 		return errors.New("only the user can start the duty: /tasks arm duty")
 	}
@@ -113,11 +118,8 @@ func (s *session) SetStatus(ctx context.Context, c task.Card, status task.Status
 		return s.changeLedger(ctx, func(l task.Ledger) task.Ledger { return l.Disarm(c) })
 	}
 	c.Status = status
-	if err := s.ws.Apply(ctx, c.Change()); err != nil || status != task.Pending {
+	if err := s.ws.Apply(ctx, c.Change()); err != nil || status != task.Pending || !afresh {
 		return err
-	}
-	if s.isUnattended() { // or a card that resumes itself would run without a pause
-		return nil
 	}
 	return s.changeLedger(ctx, func(l task.Ledger) task.Ledger { return l.Again(c) })
 }

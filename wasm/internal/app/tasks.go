@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -50,8 +49,7 @@ func (s *session) controlCard(ctx context.Context, verb, name string) (string, e
 	case verb == "pause":
 		err = s.SetStatus(ctx, c, task.Paused)
 	case verb == "resume" && c.Path != "":
-		again := func(l task.Ledger) task.Ledger { return l.Again(c) } // SetStatus holds back while a card runs
-		if err = cmp.Or(s.SetStatus(ctx, c, task.Pending), s.changeLedger(ctx, again)); err != nil {
+		if err = s.setCardStatus(ctx, c, task.Pending, true); err != nil {
 			return "", err
 		}
 		fallthrough

@@ -84,12 +84,12 @@ func (s *session) page(before int) (event.Transcript, []llm.Message, error) {
 
 // lastPlan finds the newest plan in the conversation, which is the only place where it is kept.
 func lastPlan(messages []llm.Message) []event.Todo {
-	planner := tool.Set{Tools: []tool.Tool{toolbox.Todo(nil)}, Lean: true}
 	for _, m := range slices.Backward(messages) {
 		for _, call := range slices.Backward(m.Calls()) {
 			if !tool.Reaches(call, "todo") {
 				continue
 			}
+			planner := tool.Set{Tools: []tool.Tool{toolbox.Todo(nil)}, Lean: true}
 			var plan event.Todos
 			if _, args, err := planner.Resolve(call); err == nil && json.Unmarshal(args, &plan) == nil && plan.Items != nil {
 				return plan.Items

@@ -158,7 +158,10 @@ func (t *Trace) row(e *Event, longest int64) Row {
 
 // subject is what a call is about: a path or a command if it has one.
 func (a Args) subject() string {
-	if text, ok := a.Text("path", "file_path", "filePath", "filename", "command", "cmd", "pattern", "query", "url"); ok {
+	if path, ok := a.path(); ok {
+		return path
+	}
+	if text, ok := a.Text("command", "cmd", "pattern", "query", "url"); ok {
 		return text
 	}
 	return a.String()
