@@ -5,7 +5,7 @@ import { join, parse } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { call, open, ROOT } from "./lib/index.mjs";
 
-const MODES = readdirSync(join(ROOT, "wasm/internal/hub/modes")).map((file) => parse(file).name);
+const MODES = readdirSync(join(ROOT, "wasm/internal/agent/resources/modes")).map((file) => parse(file).name);
 const DEFAULT_TOOLS = (
   "read list glob grep todo set_mode export_zip write edit delete move scaffold run_js run_agent preview " +
   "screenshot navigate http_get npm_info npm_file framework_docs shell skill"

@@ -7,7 +7,7 @@ import { after, before, test } from "node:test";
 import { ROOT } from "./lib/browser.mjs";
 import { call, open } from "./lib/index.mjs";
 
-const TESTDATA = join(ROOT, "wasm/internal/shell/testdata");
+const TESTDATA = join(ROOT, "wasm/internal/exec/shell/testdata");
 const TOOLS = ".buttercup/tools";
 const scratch = mkdtempSync(join(tmpdir(), "buttercup-shell-"));
 after(() => rmSync(scratch, { recursive: true }));

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { ROOT } from "../scripts/command.mjs";
 import { call, terminal, until } from "./lib/terminal.mjs";
 
-const CODEX = join(ROOT, "wasm/internal/trace/adapter/testdata/codex.jsonl");
+const CODEX = join(ROOT, "wasm/internal/eval/trace/adapter/testdata/codex.jsonl");
 
 const GREETS = `name: Greets
 input: Greet the world

@@ -15,7 +15,7 @@
 /** @typedef {(args: any, context: CallContext) => Outcome | void | Promise<Outcome | void>} Provided */
 
 /**
- * One message between page and core; wasm/internal/browser/port.go is the other end.
+ * One message between page and core; wasm/internal/host/browser/port.go is the other end.
  * @typedef {object} Envelope
  * @property {"call" | "answer" | "abort" | "events" | "up" | "exit"} kind
  * @property {number} id

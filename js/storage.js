@@ -1,7 +1,7 @@
 "use strict";
 
 /**
- * One of the browser's stores. What goes where is decided in wasm/internal/store/page.go.
+ * One of the browser's stores. What goes where is decided in wasm/internal/storage/store/page.go.
  * @typedef {object} Place
  * @property {() => string | Promise<string>} root
  * @property {() => string[] | Promise<string[]>} list

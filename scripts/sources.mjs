@@ -35,7 +35,7 @@ export function checkSyntax(code, filename) {
 
 /** Inlining costs the core a tenth of its size, so only the packages that its time goes to have it. */
 const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes strings compress/flate crypto/...
-  encoding/json encoding/binary regexp buttercup/wasm/internal/store buttercup/wasm/internal/search`.split(/\s+/);
+  encoding/json encoding/binary regexp buttercup/wasm/internal/storage/store buttercup/wasm/internal/tools/search`.split(/\s+/);
 export const CORE_FLAGS = ["-gcflags=all=-l", ...INLINED.map((name) => `-gcflags=${name}=`)];
 
 /** @param {string} root @param {string} name @param {string[]} [flags] @returns {Asset[]} wasm/cmd/<name> as WebAssembly */

@@ -17,7 +17,7 @@ await main(import.meta.url, () => {
   const programs = [
     ["-p", "js"],
     ["-p", "scripts"],
-    ...[...innerFolders(ROOT), join(ROOT, "wasm/internal/native/child")].flatMap(innerArguments),
+    ...[...innerFolders(ROOT), join(ROOT, "wasm/internal/host/native/child")].flatMap(innerArguments),
   ];
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
   const failed = programs.filter((args) => {

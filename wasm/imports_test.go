@@ -21,19 +21,26 @@ import (
 // written before it. A sub-package that is not listed stands with its parent.
 // To add a package, write its name after the last one that it imports.
 const layers = `
-	leaves:      llm event bridge fetch download store patch search markdown picture
-	parts:       vfs problem skill tool hub profile archive wire provider toolchain packages bundle shell sandbox task trace flow toolchain/handler
-	behaviour:   transcript agent compact prompt workspace toolbox
-	application: app
-	hosts:       browser native
-	programs:    cmd
+	protocol
+	platform/bridge platform/fetch platform/download
+	model/llm model/picture model/wire model/provider
+	storage/store storage/vfs storage/workspace
+	text/markdown text/problem
+	tools/patch tools/search tools/tool model/recovery
+	agent/resources agent/skill agent/task agent/profile agent/prompt agent/compact agent
+	storage/archive
+	exec/toolchain exec/packages exec/bundle exec/shell exec/sandbox
+	eval/trace eval/flow exec/toolchain/handler
+	tools/toolbox
+	app/transcript app
+	host/browser host/native cmd
 `
 
 // heavy lists what would take the core past its size, with all that lies under each path.
 const heavy = `
 	net/http image html/template text/template
 	github.com/evanw/esbuild github.com/tetratelabs/wazero github.com/syumai/workers mvdan.cc/sh
-	github.com/BurntSushi/toml buttercup/wasm/internal/trace buttercup/wasm/internal/flow
+	github.com/BurntSushi/toml buttercup/wasm/internal/eval/trace buttercup/wasm/internal/eval/flow
 `
 
 const ownPrefix = "buttercup/wasm/internal/"
@@ -56,8 +63,8 @@ func place(name string) int {
 func breach(from, imported string) string {
 	to, own := strings.CutPrefix(imported, ownPrefix)
 	switch {
-	case imported == "syscall/js" && !within(from, "browser"):
-		return from + " imports syscall/js, which only browser may"
+	case imported == "syscall/js" && !within(from, "host/browser"):
+		return from + " imports syscall/js, which only host/browser may"
 	case own && place(to) > place(from):
 		return fmt.Sprintf("%s imports %s, which comes later in layers", from, to)
 	}
@@ -111,15 +118,15 @@ func TestBreachesAreFound(t *testing.T) {
 		return &fstest.MapFile{Data: fmt.Appendf(nil, "package p\nimport %q", path)}
 	}
 	assert.Equal(t, []string{
-		"agent imports syscall/js, which only browser may",
-		"llm imports app, which comes later in layers",
+		"agent imports syscall/js, which only host/browser may",
+		"model/llm imports app, which comes later in layers",
 		"stranger is not in layers",
 	}, breaches(t, fstest.MapFS{
-		"internal/agent/a.go":     importing("syscall/js"),
-		"internal/browser/a.go":   importing("syscall/js"),
-		"internal/llm/a.go":       importing(ownPrefix + "app"),
-		"internal/stranger/a.go":  importing("fmt"),
-		"internal/wire/chat/a.go": importing(ownPrefix + "wire/sse"),
+		"internal/agent/a.go":           importing("syscall/js"),
+		"internal/host/browser/a.go":    importing("syscall/js"),
+		"internal/model/llm/a.go":       importing(ownPrefix + "app"),
+		"internal/stranger/a.go":        importing("fmt"),
+		"internal/model/wire/chat/a.go": importing(ownPrefix + "model/wire/sse"),
 	}))
 }
 

@@ -1,4 +1,4 @@
-/** The core's events as the page receives them. wasm/internal/event defines each field; Go's nil slices arrive as null. */
+/** The core's events as the page receives them. wasm/internal/protocol defines each field; Go's nil slices arrive as null. */
 declare namespace Core {
   interface Item {
     id: string;
@@ -148,7 +148,7 @@ declare namespace Core {
     stalled?: boolean;
     note: string;
   }
-  /** An event, and the value of the commands trace.own and trace.open. wasm/internal/trace/view.go defines the view. */
+  /** An event, and the value of the commands trace.own and trace.open. wasm/internal/eval/trace/view.go defines the view. */
   interface Trace {
     title: string;
     own?: boolean;

@@ -7,8 +7,8 @@ import (
 	_ "embed"
 	"os"
 
-	"buttercup/wasm/internal/native/child"
-	"buttercup/wasm/internal/native/cli"
+	"buttercup/wasm/internal/host/native/child"
+	"buttercup/wasm/internal/host/native/cli"
 )
 
 // page is the single file, which `make cli` lays over page.html.

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"buttercup/wasm/internal/app"
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/browser"
-	"buttercup/wasm/internal/fetch"
-	"buttercup/wasm/internal/store"
+	"buttercup/wasm/internal/host/browser"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/storage/store"
 )
 
 func main() {

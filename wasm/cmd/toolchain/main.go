@@ -10,9 +10,9 @@ import (
 
 	"github.com/syumai/workers"
 
-	"buttercup/wasm/internal/browser/instance"
-	"buttercup/wasm/internal/bundle"
-	"buttercup/wasm/internal/toolchain/handler"
+	"buttercup/wasm/internal/exec/bundle"
+	"buttercup/wasm/internal/exec/toolchain/handler"
+	"buttercup/wasm/internal/host/browser/instance"
 )
 
 func main() {

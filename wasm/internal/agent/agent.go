@@ -7,8 +7,8 @@ import (
 	"context"
 	"errors"
 
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // Host is everything that the loop needs from the program around it.

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 func TestCallsRunInOrderUntilTheModelAnswers(t *testing.T) {

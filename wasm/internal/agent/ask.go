@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/model/llm"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/model/llm"
 )
 
 func (h *host) waits() []float64 {

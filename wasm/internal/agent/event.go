@@ -3,7 +3,7 @@ package agent
 import (
 	"time"
 
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/model/llm"
 )
 
 // Event is a moment of the loop's progress: one of the types below.

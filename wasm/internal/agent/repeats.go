@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"hash/fnv"
 
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 const (

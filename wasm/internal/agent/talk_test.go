@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // templatesWorkspace holds the user's own templates, so that they can be edited, undone and backed up like any file.

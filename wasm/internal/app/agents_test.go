@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/wire/wiretest"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/model/wire/wiretest"
+	"buttercup/wasm/internal/protocol"
 )
 
 func TestEveryBuiltInToolCanBeNamedInToolsMd(t *testing.T) {
@@ -112,7 +112,7 @@ func TestAFileCannotSendAConversationElsewhereUnasked(t *testing.T) {
 		assert.Equal(t, "m https://vendor.test", wentTo("provider: xai", "ALLOW"))
 		d.reopen(0)
 		assert.Equal(t, "m https://vendor.test", wentTo("provider: xai", ""))
-		assert.Len(t, heard[event.Question](d), 2)
+		assert.Len(t, heard[protocol.Question](d), 2)
 	})
 }
 
@@ -147,7 +147,7 @@ func TestASubAgentHasAFreshContextAndSharesTheGate(t *testing.T) {
 		assert.Len(t, sent[3].Messages, 4)
 		assert.NotContains(t, sent[4].tools(), "write")
 		assert.Equal(t, "a", d.file("a.txt"))
-		assert.Len(t, heard[event.Question](d), 3)
+		assert.Len(t, heard[protocol.Question](d), 3)
 
 		d.reopen(0)
 		page, _, err := d.active().page(3)

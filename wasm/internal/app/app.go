@@ -9,21 +9,21 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/fetch"
-	"buttercup/wasm/internal/sandbox"
-	"buttercup/wasm/internal/store"
-	"buttercup/wasm/internal/toolchain"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/exec/sandbox"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // Host is the world that the app runs in.
 type Host struct {
 	Store *store.Store
 	Fetch fetch.Client
-	Emit  event.Sink
+	Emit  protocol.Sink
 	// Page is nil where there is none; what needs one is then not offered.
 	Page bridge.Page
 	// Toolchain and Runner, where they are set, take the place of the page's workers and frames.
@@ -77,7 +77,7 @@ func Open(ctx context.Context, host Host) (*App, error) {
 func (a *App) Routes() bridge.Routes {
 	routes := bridge.Routes{
 		"start":     bridge.Action(func(ctx context.Context, _ none) error { a.Start(ctx); return nil }),
-		"configure": bridge.Query(func(ctx context.Context, p Patch) (event.Done, error) { return a.Configure(ctx, p), nil }),
+		"configure": bridge.Query(func(ctx context.Context, p Patch) (protocol.Done, error) { return a.Configure(ctx, p), nil }),
 		"set":       bridge.Action(a.setOption),
 		"answer":    bridge.Action(a.answer),
 		"complete":  bridge.Query(a.complete),
@@ -110,8 +110,8 @@ func (a *App) Start(ctx context.Context) {
 }
 
 // item makes a transcript entry that is not part of the conversation.
-func (a *App) item(kind, text string, actions ...event.Action) event.Item {
-	return event.Item{ID: fmt.Sprintf("n%d", a.lastItem.Add(1)), Kind: kind, Text: text, Actions: actions}
+func (a *App) item(kind, text string, actions ...protocol.Action) protocol.Item {
+	return protocol.Item{ID: fmt.Sprintf("n%d", a.lastItem.Add(1)), Kind: kind, Text: text, Actions: actions}
 }
 
 // count writes a number with its noun: "1 file", "2 files".

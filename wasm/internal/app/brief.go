@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/prompt"
-	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/agent/prompt"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // brief is what the agent's files tell it. A request reads it once, so that the

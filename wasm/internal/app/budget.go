@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/model/llm"
 )
 
 // Spend adds tokens, which may be 0, to a day's unattended work and returns that day's total.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/patch"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
+	"buttercup/wasm/internal/tools/patch"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 
 // changesItem shows what one request did to the files, after the message before index after.
 type changesItem struct {
-	event.Item
+	protocol.Item
 	after int
 }
 
@@ -51,7 +51,7 @@ func (s *session) changeItems(from, to int) []changesItem {
 		if !strings.HasPrefix(step.Label, requestLabel) || step.To < from || step.To > to {
 			continue
 		}
-		item := event.Item{ID: fmt.Sprintf("changes%d", step.From), Kind: "changes"}
+		item := protocol.Item{ID: fmt.Sprintf("changes%d", step.From), Kind: "changes"}
 		diff := difference(step.Before, step.After)
 		step.Before.Preload(diff[:min(len(diff), mostDiffs)], largestDiffFile)
 		step.After.Preload(diff[:min(len(diff), mostDiffs)], largestDiffFile)
@@ -66,8 +66,8 @@ func (s *session) changeItems(from, to int) []changesItem {
 	return items
 }
 
-func change(step workspace.Step, d vfs.Difference, withDiff bool) event.Change {
-	c := event.Change{Path: d.Path, Kind: string(d.Kind), Revert: &event.Action{
+func change(step workspace.Step, d vfs.Difference, withDiff bool) protocol.Change {
+	c := protocol.Change{Path: d.Path, Kind: string(d.Kind), Revert: &protocol.Action{
 		Label: "REVERT", Command: "files.revert",
 		Args: revert{Path: d.Path, Before: step.Before.ID().String(), After: step.After.Version(d.Path)},
 	}}

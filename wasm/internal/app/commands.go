@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"buttercup/wasm/internal/hub"
-	"buttercup/wasm/internal/problem"
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/text/problem"
 )
 
 // command is one slash command. The tab answers it; no model sees it.
@@ -33,7 +33,7 @@ func commands() []command {
 	return slices.Concat([]command{
 		{name: "help", help: "list the commands", atOnce: true, run: (*session).help},
 		{name: "queue", usage: "[clear]", help: "show or clear the waiting lines", atOnce: true, options: words("clear"), run: (*session).queueCommand},
-		{name: "mode", usage: "[" + strings.Join(hub.Modes(), "|") + "]", help: "show or change the mode", options: words(hub.Modes()...), run: (*session).mode},
+		{name: "mode", usage: "[" + strings.Join(resources.Modes(), "|") + "]", help: "show or change the mode", options: words(resources.Modes()...), run: (*session).mode},
 		{name: "init", help: "have the agent write or improve AGENTS.md", run: (*session).init, quiet: true},
 		{name: "rules", help: "show the rules files that are loaded", run: (*session).rules},
 		{name: "undo", help: "take back the last step: files and conversation", run: (*session).undo},

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/hub"
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/model/llm"
 )
 
 // compaction is the job that would compact this session for a model.
@@ -18,7 +18,7 @@ func (s *session) compaction(step agent.Step, window int) compact.Job {
 		Limit:        compact.Threshold(s.app.config.current().CompactAt, window),
 		Window:       window,
 		Overhead:     compact.Overhead(step.Request),
-		Instructions: hub.Prompt("compact"),
+		Instructions: resources.Prompt("compact"),
 		Complete: func(ctx context.Context, req llm.Request) (llm.Message, error) {
 			return agent.Complete(ctx, agent.Step{Model: step.Model, Request: req}, 0, func(e agent.Event) {
 				switch e := e.(type) {

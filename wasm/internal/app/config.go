@@ -8,10 +8,10 @@ import (
 	"maps"
 	"sync"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/hub"
-	"buttercup/wasm/internal/provider"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/model/provider"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // saved is the stored form of the settings. It lives outside undo.
@@ -178,11 +178,11 @@ func (a *App) setOption(ctx context.Context, patch Patch) error {
 
 func (a *App) showSettings() {
 	s := a.config.current()
-	shown := event.Settings{Values: s.values(), Models: a.models(), Modes: hub.Modes()}
+	shown := protocol.Settings{Values: s.values(), Models: a.models(), Modes: resources.Modes()}
 	shown.Values["network"], shown.Values["networkIsDefault"] = s.network(), s.Network == ""
 	for _, row := range provider.Table() {
 		e, _ := a.config.endpointFor(row.ID)
-		shown.Providers = append(shown.Providers, event.Provider{
+		shown.Providers = append(shown.Providers, protocol.Provider{
 			ID: row.ID, Label: row.Label, Local: row.Local, BaseURL: e.BaseURL, Model: e.Model, HasKey: e.Key != "",
 		})
 	}

@@ -13,12 +13,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"buttercup/wasm/internal/archive"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/fetch"
-	"buttercup/wasm/internal/store"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/wire/wiretest"
+	"buttercup/wasm/internal/model/wire/wiretest"
+	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/archive"
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // desk is the real app on a store in memory, with a scripted chat server and a fake clock.
@@ -31,7 +31,7 @@ type desk struct {
 	mu     sync.Mutex
 	turns  []wiretest.Answer // when they run out, the model says "Done."
 	asked  []asked
-	events []event.Event
+	events []protocol.Event
 	choice string // the answer to every question; "" leaves it open
 }
 
@@ -90,16 +90,16 @@ func (d *desk) configure(patch Patch) {
 	require.True(d.t, done.OK, done.Text)
 }
 
-func (d *desk) hear(e event.Event) {
+func (d *desk) hear(e protocol.Event) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.events = append(d.events, e)
-	if q, ok := e.(event.Question); ok && d.choice != "" {
+	if q, ok := e.(protocol.Question); ok && d.choice != "" {
 		require.NoError(d.t, d.answer(d.t.Context(), struct{ ID, Choice string }{q.ID, d.choice}))
 	}
 }
 
-func heard[E event.Event](d *desk) (all []E) {
+func heard[E protocol.Event](d *desk) (all []E) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, e := range d.events {
@@ -112,7 +112,7 @@ func heard[E event.Event](d *desk) (all []E) {
 
 // shown is all the text that the transcript has been sent.
 func (d *desk) shown() (text string) {
-	for _, item := range heard[event.Item](d) {
+	for _, item := range heard[protocol.Item](d) {
 		text += item.Text + "\n"
 	}
 	return text

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // edits tells the model of the user's changes to files, and knows which of them it has not read.

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 func (d *desk) edit(path, text string) {
@@ -23,7 +23,7 @@ func (d *desk) editWhileAsked(questions int, path string) {
 		if synctest.Wait(); i == questions-1 {
 			d.edit(path, "mine")
 		}
-		require.NoError(d.t, d.answer(d.t.Context(), struct{ ID, Choice string }{heard[event.Question](d)[i].ID, "ALLOW"}))
+		require.NoError(d.t, d.answer(d.t.Context(), struct{ ID, Choice string }{heard[protocol.Question](d)[i].ID, "ALLOW"}))
 	}
 	synctest.Wait()
 }
@@ -71,7 +71,7 @@ func TestAnOptionThatBearsOnTheConnectionKeepsItReady(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		require.NoError(t, d.setOption(t.Context(), Patch{"recoveries": false}))
 		synctest.Wait()
-		lamps := heard[event.Lamp](d)
+		lamps := heard[protocol.Lamp](d)
 		assert.Equal(t, "ready", lamps[len(lamps)-1].State)
 	})
 }
@@ -84,8 +84,8 @@ func TestAPlanIsFoundAgainHoweverItsCallWasSpelt(t *testing.T) {
 		atDesk(t, func(d *desk) {
 			d.send("Plan.", calls(name, args))
 			d.active().show()
-			plans := heard[event.Todos](d)
-			assert.Equal(t, []event.Todo{{Text: "Dig", Status: "active"}}, plans[len(plans)-1].Items, name)
+			plans := heard[protocol.Todos](d)
+			assert.Equal(t, []protocol.Todo{{Text: "Dig", Status: "active"}}, plans[len(plans)-1].Items, name)
 		})
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/provider"
-	"buttercup/wasm/internal/wire/mend"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/provider"
+	"buttercup/wasm/internal/model/recovery"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
 )
 
 // endpoint is what is known of the chosen model's server. The lamp is drawn from it.
@@ -38,7 +38,7 @@ type target struct {
 
 // connection is a model whose server has answered.
 type connection struct {
-	model    *mend.Model
+	model    *recovery.Model
 	info     llm.Info
 	env      provider.Env
 	endpoint provider.Endpoint
@@ -51,16 +51,16 @@ func (a *App) target() (target, error) {
 }
 
 // Configure merges and saves settings, then checks the endpoint without spending tokens.
-func (a *App) Configure(ctx context.Context, patch Patch) event.Done {
+func (a *App) Configure(ctx context.Context, patch Patch) protocol.Done {
 	if err := a.Set(ctx, patch); err != nil {
-		return event.Done{Text: sentence(err)}
+		return protocol.Done{Text: sentence(err)}
 	}
 	c := a.startCheck(ctx)
 	<-c.done
 	if c.err != nil {
-		return event.Done{Text: sentence(c.err)}
+		return protocol.Done{Text: sentence(c.err)}
 	}
-	return event.Done{OK: true, Text: c.report.Text}
+	return protocol.Done{OK: true, Text: c.report.Text}
 }
 
 // startCheck checks the saved endpoint in the background. The newest check is the one that counts.
@@ -104,7 +104,7 @@ func (a *App) connect(ctx context.Context, t target) (*connection, provider.Repo
 	if err != nil {
 		return nil, report, err
 	}
-	mended := mend.Wrap(model, report.Info, mend.Options{NoRecoveries: !t.recoveries})
+	mended := recovery.Wrap(model, report.Info, recovery.Options{NoRecoveries: !t.recoveries})
 	return &connection{model: mended, info: report.Info, env: env, endpoint: t.Endpoint}, report, nil
 }
 
@@ -211,7 +211,7 @@ func (a *App) showLamp() {
 	failed := a.endpoint.failed
 	a.endpoint.mu.Unlock()
 
-	lamp := event.Lamp{State: "notready"}
+	lamp := protocol.Lamp{State: "notready"}
 	switch {
 	case c == nil:
 	case !done:
@@ -219,7 +219,7 @@ func (a *App) showLamp() {
 	case c.err != nil:
 		lamp.Text = sentence(c.err)
 	default:
-		lamp = event.Lamp{State: "ready", Usable: true, Text: cmp.Or(failed, c.report.Text)}
+		lamp = protocol.Lamp{State: "ready", Usable: true, Text: cmp.Or(failed, c.report.Text)}
 		if a.active().working() {
 			lamp.State = "busy"
 		} else if failed != "" {

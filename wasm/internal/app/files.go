@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"strings"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/patch"
-	"buttercup/wasm/internal/picture"
-	"buttercup/wasm/internal/store"
-	"buttercup/wasm/internal/toolbox"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/model/picture"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // largestEdited is the most text that the editor is given.

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/toolchain"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 func (s *session) flowOptions() []string {
@@ -90,7 +90,7 @@ func (s *session) gradeFlow(ctx context.Context, name string, in toolchain.FlowR
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	graded := reply.Value
-	s.emit(event.Trace{Title: name, View: graded.View, Checks: graded.Checks, Reveal: !in.FirstLook})
+	s.emit(protocol.Trace{Title: name, View: graded.View, Checks: graded.Checks, Reveal: !in.FirstLook})
 	if graded.Failed {
 		return "", errors.New(graded.Text)
 	}

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/toolchain"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // readingPace is the wait between the words of a replay that somebody watches.

@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/toolchain/handler"
-	"buttercup/wasm/internal/wire/wiretest"
+	"buttercup/wasm/internal/exec/toolchain/handler"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire/wiretest"
+	"buttercup/wasm/internal/protocol"
 )
 
 func atFlowDesk(t *testing.T, test func(*desk)) {
@@ -41,7 +41,7 @@ func TestAReplayRunsTheToolsInAScratchWorkspace(t *testing.T) {
 		assert.Contains(t, report, "skip the run spends at most 250 tokens")
 		assert.Empty(t, d.sent())
 		assert.Equal(t, []any{"mine", messages, 1, 1}, []any{d.file("hello.txt"), d.active().ws.Len(), len(d.library.List()), len(d.sessions)})
-		assert.True(t, heard[event.Trace](d)[0].Reveal)
+		assert.True(t, heard[protocol.Trace](d)[0].Reveal)
 	})
 }
 
@@ -61,7 +61,7 @@ func TestAFlowPassesTheGateAndHearsStopAndItsTimeout(t *testing.T) {
 		d.configure(Patch{"autoApprove": false})
 		d.drop("a.yaml", greetingFlow+"timeout: 1m")
 		assert.Contains(t, d.refusal("/flow run a.yaml"), "still running after 1m0s")
-		assert.Equal(t, "the flow Greets: edit hello.txt", heard[event.Question](d)[0].Title)
+		assert.Equal(t, "the flow Greets: edit hello.txt", heard[protocol.Question](d)[0].Title)
 
 		time.AfterFunc(time.Second, d.Stop)
 		assert.Equal(t, "Stopped.", d.refusal("/flow run a.yaml"))

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/task"
+	"buttercup/wasm/internal/agent/task"
+	"buttercup/wasm/internal/model/llm"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/wire/wiretest"
+	"buttercup/wasm/internal/model/wire/wiretest"
+	"buttercup/wasm/internal/protocol"
 )
 
 const hourly = `{"name":"tidy","description":"Tidy up.","interval":3600}`
@@ -158,7 +158,7 @@ func TestASessionThatWaitsForApprovalBlocksNoOther(t *testing.T) {
 		d.sent()
 		d.wait(2 * time.Hour)
 		assert.Len(t, d.sent(), 2)
-		assert.Equal(t, "home: write a.txt", heard[event.Question](d)[0].Title)
+		assert.Equal(t, "home: write a.txt", heard[protocol.Question](d)[0].Title)
 		assert.Equal(t, "waiting", d.Tasks().Sessions[1].State)
 		assert.Equal(t, "Done.", d.send("And the user goes on."))
 	})
@@ -189,7 +189,7 @@ func TestAnImportedCardIsNotArmedByARequestOrAMove(t *testing.T) {
 	withCard(t, hourly, func(d *desk) {
 		d.waiting()
 		d.drop(".buttercup/tasks/x.json", `{"description":"Imported."}`)
-		require.NoError(t, d.answer(t.Context(), struct{ ID, Choice string }{heard[event.Question](d)[0].ID, "ALLOW"}))
+		require.NoError(t, d.answer(t.Context(), struct{ ID, Choice string }{heard[protocol.Question](d)[0].ID, "ALLOW"}))
 		d.wait(time.Second)
 		d.choice = "ALLOW"
 		d.send("Move it.", calls("move", `{"from":".buttercup/tasks/x.json","to":".buttercup/tasks/y.json"}`))

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/protocol"
 )
 
 // The history that is saved is small, because it is part of the record that every save rewrites.
@@ -25,7 +25,7 @@ func (a *App) remember(text string) {
 		return
 	}
 	q.history = append(slices.Clone(q.history[max(len(q.history)+1-historyLines, 0):]), text)
-	a.host.Emit(event.History{Lines: q.history})
+	a.host.Emit(protocol.History{Lines: q.history})
 }
 
 // saveHistory keeps the newest lines across a reload. It is a convenience, so a failure is not reported.
@@ -47,4 +47,4 @@ func (a *App) history() []string {
 	return a.queue.history
 }
 
-func (a *App) showHistory() { a.host.Emit(event.History{Lines: append([]string{}, a.history()...)}) }
+func (a *App) showHistory() { a.host.Emit(protocol.History{Lines: append([]string{}, a.history()...)}) }

@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"strings"
 
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/hub"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/prompt"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/agent/prompt"
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/model/llm"
 )
 
 // mode answers /mode.
 func (s *session) mode(ctx context.Context, name string) (string, error) {
 	if name == "" {
-		return fmt.Sprintf("The mode is %s. The modes are %s.", s.app.config.current().Mode, strings.Join(hub.Modes(), ", ")), nil
+		return fmt.Sprintf("The mode is %s. The modes are %s.", s.app.config.current().Mode, strings.Join(resources.Modes(), ", ")), nil
 	}
 	name = strings.ToLower(name)
 	return "The mode is now " + name + ".", s.setMode(ctx, name)
@@ -30,7 +30,7 @@ func (s *session) setMode(ctx context.Context, name string) error {
 
 // init answers /init.
 func (s *session) init(ctx context.Context, _ string) (string, error) {
-	return s.run(ctx, llm.Say(llm.User, strings.TrimSpace(hub.Prompt("init"))))
+	return s.run(ctx, llm.Say(llm.User, strings.TrimSpace(resources.Prompt("init"))))
 }
 
 // rules answers /rules.

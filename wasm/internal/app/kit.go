@@ -5,11 +5,11 @@ import (
 	"strings"
 	"sync"
 
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/skill"
-	"buttercup/wasm/internal/task"
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/agent/skill"
+	"buttercup/wasm/internal/agent/task"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // kit is the agent as its files stand now: who it is, its tools and its cards.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/provider"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/model/provider"
+	"buttercup/wasm/internal/protocol"
 )
 
 // consentsRecord lists the models named in a workspace's files that the user has agreed to. It lives outside undo and backups.
@@ -69,7 +69,7 @@ func (r *request) consent(ctx context.Context, t target, fallback bool) error {
 	if fallback {
 		when = "whenever the first model fails"
 	}
-	choice, _ := r.ask(ctx, event.Question{
+	choice, _ := r.ask(ctx, protocol.Question{
 		Title:   "Use " + what + "?",
 		Detail:  "This workspace's config.yaml asks for it. The conversation, and every file that the agent reads, would go there " + when + ".",
 		Choices: []string{"ALLOW", "DENY"},

@@ -1,8 +1,8 @@
 package app
 
 import (
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/toolbox"
+	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // modeTools are set_mode, and the scaffolds and notes that the modes send the model to.

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/protocol"
 )
 
 func TestSetModeHoldsFromTheNextStepAndIsSaved(t *testing.T) {
@@ -17,7 +17,7 @@ func TestSetModeHoldsFromTheNextStepAndIsSaved(t *testing.T) {
 		assert.Contains(t, steps[0].system(), "# Mode: general")
 		assert.Contains(t, steps[1].system(), "# Mode: slides")
 		assert.NotContains(t, steps[1].system(), "# Mode: general")
-		shown := heard[event.Settings](d)
+		shown := heard[protocol.Settings](d)
 		assert.Equal(t, "slides", shown[len(shown)-1].Values["mode"])
 
 		d.reopen(0)

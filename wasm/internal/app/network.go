@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/provider"
+	"buttercup/wasm/internal/model/provider"
+	"buttercup/wasm/internal/protocol"
 )
 
 // network is the network setting as one session meets it. It implements fetch.Policy.
@@ -52,7 +52,7 @@ func (n *network) Permit(ctx context.Context, address string) error {
 		return err
 	}
 
-	choice, err := n.session.ask(ctx, event.Question{
+	choice, err := n.session.ask(ctx, protocol.Question{
 		Title:   "Allow requests to " + origin + "?",
 		Detail:  "The agent wants " + address + "\nWhatever a request holds leaves this machine. ALLOW is remembered for this host.",
 		Choices: []string{"ALLOW", "DENY"},

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/protocol"
 )
 
 func TestWithALocalModelEachOriginIsAskedAboutOnce(t *testing.T) {
@@ -13,14 +13,14 @@ func TestWithALocalModelEachOriginIsAskedAboutOnce(t *testing.T) {
 		// get has the model fetch some addresses in one request. It gives the last result, and how often the user was asked.
 		get := func(choice string, urls ...string) (string, int) {
 			d.choice = choice
-			before := len(heard[event.Question](d))
+			before := len(heard[protocol.Question](d))
 			d.script()
 			for _, url := range urls {
 				d.turns = append(d.turns, calls("http_get", `{"url": "`+url+`"}`))
 			}
 			d.send("Fetch", d.turns...)
 			steps := d.sent()
-			return steps[len(steps)-1].last(), len(heard[event.Question](d)) - before
+			return steps[len(steps)-1].last(), len(heard[protocol.Question](d)) - before
 		}
 		check := func(wantText string, wantQuestions int, choice string, urls ...string) {
 			t.Helper()

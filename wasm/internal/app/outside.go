@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/provider"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/provider"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // ErrNotMine is the answer of one of Host.Commands that leaves these arguments to the app's own command.

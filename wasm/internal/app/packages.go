@@ -1,10 +1,10 @@
 package app
 
 import (
-	"buttercup/wasm/internal/download"
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/toolbox"
-	"buttercup/wasm/internal/toolchain"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/download"
+	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // downloads is the web as the network setting lets this session reach it.

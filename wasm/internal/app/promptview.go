@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/prompt"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/agent/prompt"
+	"buttercup/wasm/internal/platform/bridge"
 )
 
 // promptPart is one part of what precedes the conversation, with its cost.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/protocol"
 )
 
 // questions are those that wait for the user. Each blocks only the goroutine that asked.
@@ -24,7 +24,7 @@ type question struct {
 }
 
 // ask shows a question and returns the choice. STOP withdraws it.
-func (s *session) ask(ctx context.Context, q event.Question) (string, error) {
+func (s *session) ask(ctx context.Context, q protocol.Question) (string, error) {
 	a, chosen := s.app, make(chan string, 1)
 	if !s.onScreen() {
 		q.Title = s.ws.Name() + ": " + q.Title
@@ -47,7 +47,7 @@ func (s *session) ask(ctx context.Context, q event.Question) (string, error) {
 		a.questions.mu.Lock()
 		delete(a.questions.waiting, q.ID)
 		a.questions.mu.Unlock()
-		a.host.Emit(event.Answered{ID: q.ID})
+		a.host.Emit(protocol.Answered{ID: q.ID})
 	}()
 	select {
 	case choice := <-chosen:
@@ -59,7 +59,7 @@ func (s *session) ask(ctx context.Context, q event.Question) (string, error) {
 
 // confirm asks before something that cannot be taken lightly.
 func (s *session) confirm(ctx context.Context, title, detail, yes string) bool {
-	choice, _ := s.ask(ctx, event.Question{Title: title, Detail: detail, Choices: []string{yes, "CANCEL"}})
+	choice, _ := s.ask(ctx, protocol.Question{Title: title, Detail: detail, Choices: []string{yes, "CANCEL"}})
 	return choice == yes
 }
 

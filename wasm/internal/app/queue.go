@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
 )
 
 // queue holds the user's lines. They run one at a time, each in the workspace that is active when its turn comes.
@@ -24,9 +24,9 @@ type queue struct {
 
 // line is one thing that the user sent.
 type line struct {
-	event.Line
+	protocol.Line
 	pictures []llm.Image
-	done     chan event.Done
+	done     chan protocol.Done
 	// session and cancel are set while the line runs.
 	session *session
 	cancel  context.CancelCauseFunc
@@ -49,7 +49,7 @@ func (a *App) queueRoutes() bridge.Routes {
 		Text string
 	}
 	return bridge.Routes{
-		"send": bridge.Upload(func(ctx context.Context, in Input, files [][]byte) (event.Done, error) {
+		"send": bridge.Upload(func(ctx context.Context, in Input, files [][]byte) (protocol.Done, error) {
 			in.Pictures = files
 			return a.Send(ctx, in), nil
 		}),
@@ -64,9 +64,9 @@ func (a *App) queueRoutes() bridge.Routes {
 }
 
 // enqueue waits for a line's turn, and for its end.
-func (a *App) enqueue(ctx context.Context, l *line) event.Done {
+func (a *App) enqueue(ctx context.Context, l *line) protocol.Done {
 	q := &a.queue
-	l.done = make(chan event.Done, 1)
+	l.done = make(chan protocol.Done, 1)
 	q.mu.Lock()
 	q.lastID++
 	l.ID = q.lastID
@@ -136,7 +136,7 @@ func (a *App) changeWaiting(id int, change func(*line)) error {
 	before := l.Text
 	if change(l); l.Text == "" && before != "" {
 		q.waiting = slices.Delete(q.waiting, i, i+1)
-		l.done <- event.Done{Text: "Removed from the queue."}
+		l.done <- protocol.Done{Text: "Removed from the queue."}
 	} else if l.Text != before {
 		a.remember(l.Text)
 	}
@@ -152,7 +152,7 @@ func (a *App) clearQueue(why string) int {
 	dropped := q.waiting
 	q.waiting = nil
 	for _, l := range dropped {
-		l.done <- event.Done{Text: why}
+		l.done <- protocol.Done{Text: why}
 	}
 	a.showQueue()
 	return len(dropped)
@@ -173,7 +173,7 @@ func (a *App) Stop() {
 
 // showQueue draws the waiting lines. The caller holds the lock.
 func (a *App) showQueue() {
-	shown := event.Queue{Lines: []event.Line{}}
+	shown := protocol.Queue{Lines: []protocol.Line{}}
 	for _, l := range a.queue.waiting {
 		shown.Lines = append(shown.Lines, l.Line)
 	}

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/problem"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/toolbox"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/problem"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // memory answers /memory.

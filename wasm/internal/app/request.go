@@ -6,11 +6,11 @@ import (
 	"fmt"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/provider"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/provider"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // request is one run of the loop, from its opening message to the last reply. It implements agent.Host.
@@ -93,8 +93,8 @@ func (s *session) runOn(ctx context.Context, standIn llm.Model, steps int, openi
 	return err
 }
 
-func goOn() event.Action {
-	return event.Action{Label: "CONTINUE", Command: "send", Args: map[string]string{"line": "Continue."}}
+func goOn() protocol.Action {
+	return protocol.Action{Label: "CONTINUE", Command: "send", Args: map[string]string{"line": "Continue."}}
 }
 
 func (r *request) begin(ctx context.Context, opening llm.Message) {
@@ -106,7 +106,7 @@ func (r *request) begin(ctx context.Context, opening llm.Message) {
 	}
 	r.setRunning(r)
 	r.network.forgetDenials()
-	r.setStatus(func(st *event.Status) { st.Step, st.Input, st.Cached, st.Output = 0, 0, 0, 0 })
+	r.setStatus(func(st *protocol.Status) { st.Step, st.Input, st.Cached, st.Output = 0, 0, 0, 0 })
 	r.setPhase("waiting", "")
 	r.edits.hold()
 	for _, note := range r.edits.take() {
@@ -188,7 +188,7 @@ func (r *request) Prepare(ctx context.Context) (agent.Step, error) {
 		}
 	}
 	step.Request.Messages, r.sent = c.Messages, step.Request.Sent()
-	r.setStatus(func(st *event.Status) { st.Context = c.Tokens(job.Overhead) })
+	r.setStatus(func(st *protocol.Status) { st.Context = c.Tokens(job.Overhead) })
 	return step, err
 }
 
@@ -230,7 +230,7 @@ func (r *request) Approve(ctx context.Context, name string, what llm.Display) er
 		return nil
 	}
 	r.setPhase("tool", "waiting for you")
-	choice, err := r.ask(ctx, event.Question{
+	choice, err := r.ask(ctx, protocol.Question{
 		Title: name + " " + what.Title, Detail: what.Summary, Diff: what.Diff, Code: what.Code,
 		Choices: []string{"ALLOW", "ALLOW ALL", "DENY"},
 	})

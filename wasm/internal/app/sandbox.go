@@ -8,14 +8,14 @@ import (
 	"slices"
 	"sync"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/sandbox"
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/toolbox"
-	"buttercup/wasm/internal/toolchain"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/exec/sandbox"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 var errNoPage = errors.New("this needs a browser: run ButterCup in a tab")
@@ -82,7 +82,7 @@ func (s *session) relay() *sandbox.Relay {
 			if r := s.running(); r != nil && r.model != nil {
 				name = r.model.name()
 			}
-			choice, err := s.ask(ctx, event.Question{
+			choice, err := s.ask(ctx, protocol.Question{
 				Title: "Let code in the sandbox call " + name + "?",
 				Detail: fmt.Sprintf("It may make %d calls, at your cost, and then you are asked again. "+
 					"It can send the model any file of this workspace. It never sees your key.", calls),
@@ -90,7 +90,7 @@ func (s *session) relay() *sandbox.Relay {
 			})
 			return choice == "ALLOW", err
 		},
-		Count: func(tally event.ModelCalls) {
+		Count: func(tally protocol.ModelCalls) {
 			tally.Workspace = s.ws.ID()
 			s.app.host.Emit(tally)
 		},

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/model/llm"
 )
 
 // saveWithin is how long a message from the middle of a request may wait for a save to share.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"buttercup/wasm/internal/problem"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/task"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/agent/task"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/problem"
 )
 
 // ledgerRecord holds a session's task.Ledger, outside undo and backups.

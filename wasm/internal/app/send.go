@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/picture"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/picture"
+	"buttercup/wasm/internal/protocol"
 )
 
 const maxPictures = 6
@@ -23,10 +23,10 @@ type Input struct {
 }
 
 // Send takes a line as typed and returns when it is done.
-func (a *App) Send(ctx context.Context, in Input) event.Done {
-	l := &line{Line: event.Line{Text: strings.TrimSpace(in.Line), Steer: in.Steer}}
+func (a *App) Send(ctx context.Context, in Input) protocol.Done {
+	l := &line{Line: protocol.Line{Text: strings.TrimSpace(in.Line), Steer: in.Steer}}
 	if l.Text == "" && len(in.Pictures) == 0 {
-		return event.Done{Text: "There is nothing to send."}
+		return protocol.Done{Text: "There is nothing to send."}
 	}
 	a.queue.mu.Lock()
 	a.remember(l.Text)
@@ -65,7 +65,7 @@ func (s *session) fitPicture(ctx context.Context, data []byte) (picture.Fitted, 
 }
 
 // perform runs a line whose turn has come.
-func (a *App) perform(ctx context.Context, l *line) event.Done {
+func (a *App) perform(ctx context.Context, l *line) protocol.Done {
 	if isCommand(l.Text) && l.session.beating.Load() {
 		if c, _, _ := findCommand(l.Text); c.aside {
 			return a.finish(l.session.command(ctx, l.Text))
@@ -82,8 +82,8 @@ func (a *App) perform(ctx context.Context, l *line) event.Done {
 }
 
 // finish tells the user how a line ended, and what they can do about it.
-func (a *App) finish(text string, err error) event.Done {
-	s, done := a.active(), event.Done{OK: err == nil, Text: text}
+func (a *App) finish(text string, err error) protocol.Done {
+	s, done := a.active(), protocol.Done{OK: err == nil, Text: text}
 	switch {
 	case err == nil:
 	case errors.Is(err, errStopped):

@@ -7,12 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/transcript"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/app/transcript"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // errStopped is the cause with which STOP ends a context.
@@ -38,7 +38,7 @@ type session struct {
 
 	mu          sync.Mutex
 	cancel      context.CancelCauseFunc
-	status      event.Status
+	status      protocol.Status
 	request     *request  // the one that is running
 	heldUntil   time.Time // no card runs before it, while there is something to redo
 	namedWindow int       // the window of the model that config.yaml names, while that is in use
@@ -58,7 +58,7 @@ func (a *App) session(ws *workspace.Workspace) *session {
 }
 
 func (a *App) newSession(ws *workspace.Workspace) *session {
-	s := &session{app: a, ws: ws, turn: make(chan struct{}, 1), status: event.Status{Phase: "idle"}}
+	s := &session{app: a, ws: ws, turn: make(chan struct{}, 1), status: protocol.Status{Phase: "idle"}}
 	s.tools = sync.OnceValue(s.builtInTools)
 	s.live = transcript.NewLive(s.emit)
 	s.network = &network{session: s, asking: make(chan struct{}, 1)}
@@ -75,18 +75,18 @@ func (a *App) newSession(ws *workspace.Workspace) *session {
 
 func (s *session) onScreen() bool { return s.app.library.Active() == s.ws }
 
-func (s *session) emit(e event.Event) {
+func (s *session) emit(e protocol.Event) {
 	if s.onScreen() {
 		s.app.host.Emit(e)
 	}
 }
 
 // notify tells the user something that the model need not know.
-func (s *session) notify(text string, actions ...event.Action) {
+func (s *session) notify(text string, actions ...protocol.Action) {
 	s.emit(s.app.item("notice", text, actions...))
 }
 
-func (s *session) fail(err error, actions ...event.Action) {
+func (s *session) fail(err error, actions ...protocol.Action) {
 	s.emit(s.app.item("error", sentence(err), actions...))
 }
 

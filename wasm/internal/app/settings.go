@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"buttercup/wasm/internal/hub"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/provider"
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/provider"
 )
 
 // Settings is the user's choices, under their public names. Only the user can change them: no file and no model.
@@ -42,7 +42,7 @@ func defaultSettings() Settings {
 		Provider: first.ID, BaseURL: first.BaseURL,
 		RememberKey: true, AutoApprove: true, ShowReasoning: true, AutoCompact: true, Recoveries: true,
 		MaxSteps: 40, CompactAt: 120_000, DailyTokens: 200_000,
-		Effort: llm.EffortMedium, Mode: hub.DefaultMode, Theme: "auto",
+		Effort: llm.EffortMedium, Mode: resources.DefaultMode, Theme: "auto",
 		CDNURL: "https://cdn.jsdelivr.net/npm", CDNDataURL: "https://data.jsdelivr.com/v1",
 	}
 }
@@ -109,7 +109,7 @@ func (s Settings) check() error {
 	for _, err := range []error{
 		oneOf("provider", s.Provider, providers...),
 		oneOf("effort", string(s.Effort), "medium", "low", "high", "off"),
-		oneOf("mode", s.Mode, hub.Modes()...),
+		oneOf("mode", s.Mode, resources.Modes()...),
 		oneOf("network", s.network(), "ask", "on", "off"),
 		oneOf("theme", s.Theme, "auto", "light", "dark"),
 		atLeast("maxSteps", s.MaxSteps, 1),

@@ -3,8 +3,8 @@ package app
 import (
 	"sync"
 
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/toolbox"
+	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // shellState is what a session keeps of its shell.

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/protocol"
 )
 
 // setStatus changes the status bar and draws it. A nil change only draws.
-func (s *session) setStatus(change func(*event.Status)) {
+func (s *session) setStatus(change func(*protocol.Status)) {
 	maxSteps, window := s.maxSteps(), s.window()
 	s.mu.Lock()
 	if change != nil {
@@ -35,7 +35,7 @@ func (s *session) working() bool { return s.phase() != "idle" }
 
 func (s *session) setPhase(phase, detail string) {
 	was := s.working()
-	s.setStatus(func(st *event.Status) {
+	s.setStatus(func(st *protocol.Status) {
 		st.Phase, st.Detail, st.Since, st.RetryAt = phase, detail, time.Now().UnixMilli(), 0
 	})
 	if was != s.working() {
@@ -49,7 +49,7 @@ func (s *session) observe(e agent.Event) {
 	switch e := e.(type) {
 	case agent.Asking:
 		s.live.Begin(s.ws.Len())
-		s.setStatus(func(st *event.Status) { st.Step = e.Step })
+		s.setStatus(func(st *protocol.Status) { st.Step = e.Step })
 		s.setPhase("waiting", "")
 	case agent.Streamed:
 		if e.Type == llm.NoticeDelta {
@@ -71,12 +71,12 @@ func (s *session) observe(e agent.Event) {
 func (s *session) showRetry(e agent.Retrying) {
 	s.notify(fmt.Sprintf("Trying again (%d of %d): %s", e.Try, e.OutOf, e.Cause))
 	s.setPhase("retrying", fmt.Sprintf("try %d of %d", e.Try, e.OutOf))
-	s.setStatus(func(st *event.Status) { st.RetryAt = time.Now().Add(e.Wait).UnixMilli() })
+	s.setStatus(func(st *protocol.Status) { st.RetryAt = time.Now().Add(e.Wait).UnixMilli() })
 }
 
 // spend adds a model call to the request's totals.
 func (s *session) spend(u llm.Usage) {
-	s.setStatus(func(st *event.Status) {
+	s.setStatus(func(st *protocol.Status) {
 		st.Input, st.Cached, st.Output = st.Input+u.Input, st.Cached+u.Cached, st.Output+u.Output
 	})
 }
@@ -88,7 +88,7 @@ func (s *session) measure() {
 		step := s.outline(s.window(), s.readBrief())
 		tokens = c.Tokens(compact.Overhead(step.Request))
 	}
-	s.setStatus(func(st *event.Status) { st.Context = tokens })
+	s.setStatus(func(st *protocol.Status) { st.Context = tokens })
 }
 
 // recentContext is enough of the context to tell its size. Where the server has counted the tokens

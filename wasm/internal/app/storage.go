@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/store"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 func (a *App) addStorageRoutes(routes bridge.Routes) {
@@ -34,7 +34,7 @@ func (a *App) rescue(ctx context.Context, _ none) error {
 // greetStorage says at start what the user should know of the browser's storage.
 func (a *App) greetStorage(ctx context.Context) {
 	if warning := a.host.Store.Warning(); warning != "" {
-		a.active().notify(warning, event.Action{Label: "BACKUP", Command: "export", Args: map[string]string{"what": "backup"}})
+		a.active().notify(warning, protocol.Action{Label: "BACKUP", Command: "export", Args: map[string]string{"what": "backup"}})
 	}
 	a.offerLegacy(ctx)
 }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"strings"
 
-	"buttercup/wasm/internal/archive"
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/archive"
 )
 
 // legacyRecord is set once the user has answered the offer.
@@ -35,10 +35,10 @@ func (a *App) offerLegacy(ctx context.Context) {
 		return
 	}
 	if list, _ := a.legacyItem(ctx, archive.LegacyList); list != "" {
-		a.host.Emit(event.Item{
+		a.host.Emit(protocol.Item{
 			ID: legacyRecord, Kind: "notice",
 			Text: "The earlier, JavaScript ButterCup has workspaces in this browser. Import them? Its own copy stays as it is.",
-			Actions: []event.Action{
+			Actions: []protocol.Action{
 				{Label: "IMPORT THEM", Command: "storage.legacy", Args: legacyAnswer{Accept: true}},
 				{Label: "NO THANKS", Command: "storage.legacy", Args: legacyAnswer{}},
 			},
@@ -59,7 +59,7 @@ func (a *App) answerLegacyOffer(ctx context.Context, in legacyAnswer) error {
 }
 
 func (a *App) closeLegacyOffer(ctx context.Context) error {
-	a.host.Emit(event.Retract{ID: legacyRecord})
+	a.host.Emit(protocol.Retract{ID: legacyRecord})
 	return a.library.SetRecord(ctx, legacyRecord, true)
 }
 

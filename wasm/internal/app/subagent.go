@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"buttercup/wasm/internal/agent"
-	"buttercup/wasm/internal/compact"
-	"buttercup/wasm/internal/hub"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
+	"buttercup/wasm/internal/agent/compact"
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // subAgent runs the same loop over a conversation of its own. It implements agent.Host,
@@ -73,7 +73,7 @@ func (a *subAgent) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	tools := a.toolSet(window)
 	tools.Tools = slices.DeleteFunc(tools.Tools, a.withholds)
 	step := a.outlineWith(tools, window, a.brief)
-	step.Model, step.Request.System = model, append(step.Request.System, hub.Prompt("subagent"))
+	step.Model, step.Request.System = model, append(step.Request.System, resources.Prompt("subagent"))
 	job := a.compaction(step, window)
 	job.Log = &a.log
 	return step, job, nil

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/task"
+	"buttercup/wasm/internal/agent/task"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
 )
 
 // taskRoutes are the TASKS panel's controls. They act at once, on any session.
@@ -62,9 +62,9 @@ func (s *session) controlCard(ctx context.Context, verb, name string) (string, e
 }
 
 // overview is a session as the TASKS panel shows it.
-func (s *session) overview() event.Session {
+func (s *session) overview() protocol.Session {
 	k, ledger := s.kit(), s.ledger()
-	shown := event.Session{ID: s.ws.ID(), Name: s.name(), Agent: k.agent.Agent, State: "idle", Active: s.onScreen()}
+	shown := protocol.Session{ID: s.ws.ID(), Name: s.name(), Agent: k.agent.Agent, State: "idle", Active: s.onScreen()}
 	switch {
 	case s.asking.Load() > 0:
 		shown.State = "waiting"
@@ -82,10 +82,10 @@ func (s *session) overview() event.Session {
 	return shown
 }
 
-func cardOverview(c task.Card, ledger task.Ledger, beating bool) event.Task {
+func cardOverview(c task.Card, ledger task.Ledger, beating bool) protocol.Task {
 	run := ledger.Of(c)
 	next, whyNot := ledger.Next(c, time.Now())
-	shown := event.Task{Name: c.Name, Description: c.Description, Status: string(c.Status), Interval: c.Interval.Seconds(), Armed: ledger.Armed(c)}
+	shown := protocol.Task{Name: c.Name, Description: c.Description, Status: string(c.Status), Interval: c.Interval.Seconds(), Armed: ledger.Armed(c)}
 	if !run.Started.IsZero() {
 		shown.Last = run.Started.UnixMilli()
 	}
@@ -104,8 +104,8 @@ func cardOverview(c task.Card, ledger task.Ledger, beating bool) event.Task {
 }
 
 // Tasks is every session with its cards.
-func (a *App) Tasks() event.Tasks {
-	shown := event.Tasks{Budget: a.config.current().DailyTokens}
+func (a *App) Tasks() protocol.Tasks {
+	shown := protocol.Tasks{Budget: a.config.current().DailyTokens}
 	shown.Spent, _ = a.spendToday(context.Background(), 0) // a tally that cannot be read stops the work, which says so
 	for _, s := range a.allSessions() {
 		shown.Sessions = append(shown.Sessions, s.overview())

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/toolbox"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // toolWorkspace is the session as its tools see it.
@@ -35,7 +35,7 @@ func (s *session) toolWorkspace() toolbox.Workspace {
 func (s *session) builtInTools() []tool.Tool {
 	return slices.Concat(
 		toolbox.Files(s.toolWorkspace()),
-		[]tool.Tool{toolbox.Todo(func(items []event.Todo) { s.emit(event.Todos{Items: items}) })},
+		[]tool.Tool{toolbox.Todo(func(items []protocol.Todo) { s.emit(protocol.Todos{Items: items}) })},
 		s.sandboxTools(),
 		s.networkTools(),
 		s.transferTools(),
@@ -54,9 +54,9 @@ func (s *session) enabledTools() []tool.Tool {
 }
 
 func (s *session) showTools() {
-	off, shown := s.app.config.current().Off, event.Tools{}
+	off, shown := s.app.config.current().Off, protocol.Tools{}
 	for _, t := range s.kit().tools() {
-		shown.Tools = append(shown.Tools, event.Tool{Name: t.Name, Description: t.Description, Gate: string(t.Gate), Enabled: !slices.Contains(off, t.Name)})
+		shown.Tools = append(shown.Tools, protocol.Tool{Name: t.Name, Description: t.Description, Gate: string(t.Gate), Enabled: !slices.Contains(off, t.Name)})
 	}
 	s.emit(shown)
 }

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"buttercup/wasm/internal/archive"
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/toolchain"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/archive"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 var errNoRun = errors.New("there is no run to trace yet: the conversation is empty")
@@ -38,7 +38,7 @@ func (a *App) traceRoutes() bridge.Routes {
 		Size int64
 	}
 	return bridge.Routes{
-		"trace.own": bridge.Query(func(ctx context.Context, _ none) (event.Trace, error) {
+		"trace.own": bridge.Query(func(ctx context.Context, _ none) (protocol.Trace, error) {
 			shown, _, err := a.active().ownTrace(ctx)
 			return shown, err
 		}),
@@ -48,7 +48,7 @@ func (a *App) traceRoutes() bridge.Routes {
 			}
 			return nil
 		}),
-		"trace.open": bridge.Upload(func(ctx context.Context, in offer, blobs [][]byte) (event.Trace, error) {
+		"trace.open": bridge.Upload(func(ctx context.Context, in offer, blobs [][]byte) (protocol.Trace, error) {
 			shown, _, err := a.active().viewTrace(ctx, in.Name, blobs...)
 			return shown, err
 		}),
@@ -69,7 +69,7 @@ func (s *session) filesEnding(extensions ...string) (paths []string) {
 
 // traceCommand answers /trace.
 func (s *session) traceCommand(ctx context.Context, args string) (text string, err error) {
-	var shown event.Trace
+	var shown protocol.Trace
 	if args == "" {
 		if shown, text, err = s.ownTrace(ctx); err == nil && shown.View == nil {
 			err = errNoRun
@@ -97,15 +97,15 @@ func (s *session) readNamed(typed string) (name string, data []byte, err error) 
 	return name, data, err
 }
 
-func (s *session) viewTrace(ctx context.Context, name string, data ...[]byte) (event.Trace, string, error) {
+func (s *session) viewTrace(ctx context.Context, name string, data ...[]byte) (protocol.Trace, string, error) {
 	reply, err := toolchain.Call[toolchain.Traced](ctx, s.toolchain(), toolchain.Job{Route: toolchain.RouteTraceView, Blobs: data})
 	if err != nil {
-		return event.Trace{}, "", fmt.Errorf("%s: %w", name, err)
+		return protocol.Trace{}, "", fmt.Errorf("%s: %w", name, err)
 	}
-	return event.Trace{Title: name, View: reply.Value.View}, reply.Value.Text, nil
+	return protocol.Trace{Title: name, View: reply.Value.View}, reply.Value.Text, nil
 }
 
-func (s *session) ownTrace(ctx context.Context) (shown event.Trace, text string, err error) {
+func (s *session) ownTrace(ctx context.Context) (shown protocol.Trace, text string, err error) {
 	log, err := s.traceLog(0, s.ws.Len())
 	if len(log) > 0 {
 		shown, text, err = s.viewTrace(ctx, "the conversation", log)

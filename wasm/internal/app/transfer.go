@@ -7,12 +7,12 @@ import (
 	"path"
 	"strings"
 
-	"buttercup/wasm/internal/archive"
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/archive"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // upload names the blobs that come with it, and what the page did not read.
@@ -33,20 +33,20 @@ func (a *App) addTransferRoutes(routes bridge.Routes) {
 	routes["files.plan"] = bridge.Query(planImport)
 	routes["files.import"] = bridge.Upload(a.importDrop)
 	routes["files.write"] = bridge.Upload(a.importExactly)
-	routes["export"] = bridge.Query(func(ctx context.Context, in struct{ What string }) (event.Done, error) {
+	routes["export"] = bridge.Query(func(ctx context.Context, in struct{ What string }) (protocol.Done, error) {
 		s := a.active() // an export reads a snapshot, so it need not wait for a running request
 		return s.report(s.exportCommand(ctx, in.What)), nil
 	})
 }
 
 // report puts the outcome of a control in the transcript, where a slash command's would be.
-func (s *session) report(answer string, err error) event.Done {
+func (s *session) report(answer string, err error) protocol.Done {
 	if s = s.app.active(); err != nil {
 		s.fail(err)
-		return event.Done{Text: sentence(err)}
+		return protocol.Done{Text: sentence(err)}
 	}
 	s.emit(s.app.item("command", answer))
-	return event.Done{OK: true, Text: answer}
+	return protocol.Done{OK: true, Text: answer}
 }
 
 func notImported(err error) error { return fmt.Errorf("nothing was imported. %s", sentence(err)) }
@@ -64,11 +64,11 @@ func planImport(_ context.Context, in struct{ Files []archive.Offer }) (plan imp
 }
 
 // importDrop takes what the user dropped or picked: files, folders, ZIPs or a backup.
-func (a *App) importDrop(ctx context.Context, u upload, blobs [][]byte) (event.Done, error) {
+func (a *App) importDrop(ctx context.Context, u upload, blobs [][]byte) (protocol.Done, error) {
 	s := a.active()
 	dropped, err := u.files(blobs)
 	if err != nil {
-		return event.Done{}, err
+		return protocol.Done{}, err
 	}
 	in, err := archive.Unpack(dropped)
 	if err != nil {

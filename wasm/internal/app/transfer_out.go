@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"buttercup/wasm/internal/archive"
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/toolbox"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/storage/archive"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
+	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 func (s *session) transferTools() []tool.Tool {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 func (s *session) undo(ctx context.Context, _ string) (string, error) {

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/llm"
-	"buttercup/wasm/internal/tool"
-	"buttercup/wasm/internal/toolbox"
-	"buttercup/wasm/internal/transcript"
-	"buttercup/wasm/internal/vfs"
+	"buttercup/wasm/internal/app/transcript"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // pageSize is how many messages are drawn at a time, so that a long conversation opens as fast as a short one.
@@ -19,7 +19,7 @@ const pageSize = 100
 
 func (a *App) viewRoutes() bridge.Routes {
 	return bridge.Routes{
-		"transcript.earlier": bridge.Query(func(_ context.Context, in struct{ Before int }) (event.Transcript, error) {
+		"transcript.earlier": bridge.Query(func(_ context.Context, in struct{ Before int }) (protocol.Transcript, error) {
 			page, _, err := a.active().page(in.Before)
 			return page, err
 		}),
@@ -31,9 +31,9 @@ func (s *session) show() {
 	s.app.showWorkspaces()
 	// The listing reads each level of folders at once, and so spares what follows many small reads.
 	files, err := s.ws.Tree().Files()
-	all := event.Files{Reset: true}
+	all := protocol.Files{Reset: true}
 	for _, f := range files {
-		all.Put = append(all.Put, event.File{Path: f.Path, Size: f.Size()})
+		all.Put = append(all.Put, protocol.File{Path: f.Path, Size: f.Size()})
 	}
 	s.emit(all)
 	s.showConversation()
@@ -51,12 +51,12 @@ func (s *session) showConversation() {
 	if err != nil {
 		s.fail(err)
 	}
-	s.emit(event.Todos{Items: lastPlan(messages)})
+	s.emit(protocol.Todos{Items: lastPlan(messages)})
 	s.measure()
 }
 
 // page draws the messages that come before an index, never parting a call from its result.
-func (s *session) page(before int) (event.Transcript, []llm.Message, error) {
+func (s *session) page(before int) (protocol.Transcript, []llm.Message, error) {
 	before = min(max(before, 0), s.ws.Len())
 	for ; before < s.ws.Len(); before++ {
 		if next, err := s.ws.Messages(before, before+1); err != nil || next[0].Role != llm.Tool {
@@ -69,7 +69,7 @@ func (s *session) page(before int) (event.Transcript, []llm.Message, error) {
 		from--
 		messages, err = s.ws.Messages(from, before)
 	}
-	page := event.Transcript{Items: []event.Item{}, Earlier: from}
+	page := protocol.Transcript{Items: []protocol.Item{}, Earlier: from}
 	if err != nil {
 		return page, nil, err
 	}
@@ -83,29 +83,29 @@ func (s *session) page(before int) (event.Transcript, []llm.Message, error) {
 }
 
 // lastPlan finds the newest plan in the conversation, which is the only place where it is kept.
-func lastPlan(messages []llm.Message) []event.Todo {
+func lastPlan(messages []llm.Message) []protocol.Todo {
 	for _, m := range slices.Backward(messages) {
 		for _, call := range slices.Backward(m.Calls()) {
 			if !tool.Reaches(call, "todo") {
 				continue
 			}
 			planner := tool.Set{Tools: []tool.Tool{toolbox.Todo(nil)}, Lean: true}
-			var plan event.Todos
+			var plan protocol.Todos
 			if _, args, err := planner.Resolve(call); err == nil && json.Unmarshal(args, &plan) == nil && plan.Items != nil {
 				return plan.Items
 			}
 		}
 	}
-	return []event.Todo{}
+	return []protocol.Todo{}
 }
 
 func (s *session) showFileChanges(before, after vfs.Tree) {
-	var update event.Files
+	var update protocol.Files
 	for _, d := range difference(before, after) {
 		if d.Kind == vfs.Removed {
 			update.Removed = append(update.Removed, d.Path)
 		} else if info, err := after.Stat(d.Path); err == nil {
-			update.Put = append(update.Put, event.File{Path: d.Path, Size: info.Size()})
+			update.Put = append(update.Put, protocol.File{Path: d.Path, Size: info.Size()})
 		}
 	}
 	if len(update.Put)+len(update.Removed) > 0 {

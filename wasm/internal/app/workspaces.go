@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"buttercup/wasm/internal/bridge"
-	"buttercup/wasm/internal/event"
-	"buttercup/wasm/internal/profile"
-	"buttercup/wasm/internal/vfs"
-	"buttercup/wasm/internal/workspace"
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // workspaceRoutes are the FILES panel's controls. Each is the slash command it
@@ -18,8 +18,8 @@ import (
 func (a *App) workspaceRoutes() bridge.Routes {
 	type args struct{ ID, Name, Agent string }
 	as := func(text func(args) string) bridge.Route {
-		return bridge.Query(func(ctx context.Context, in args) (event.Done, error) {
-			return a.enqueue(ctx, &line{Line: event.Line{Text: text(in)}}), nil
+		return bridge.Query(func(ctx context.Context, in args) (protocol.Done, error) {
+			return a.enqueue(ctx, &line{Line: protocol.Line{Text: text(in)}}), nil
 		})
 	}
 	return bridge.Routes{
@@ -42,12 +42,12 @@ func (a *App) workspaceRoutes() bridge.Routes {
 
 func (a *App) showWorkspaces() {
 	active := a.library.Active()
-	shown := event.Workspaces{Active: active.ID(), Undo: active.UndoLabel(), Redo: active.RedoLabel()}
+	shown := protocol.Workspaces{Active: active.ID(), Undo: active.UndoLabel(), Redo: active.RedoLabel()}
 	for _, ws := range a.library.List() {
-		shown.List = append(shown.List, event.Workspace{ID: ws.ID(), Name: ws.Name()})
+		shown.List = append(shown.List, protocol.Workspace{ID: ws.ID(), Name: ws.Name()})
 	}
 	for _, t := range a.hub().List() {
-		shown.Agents = append(shown.Agents, event.Agent{Name: t.Name, Description: t.Description})
+		shown.Agents = append(shown.Agents, protocol.Agent{Name: t.Name, Description: t.Description})
 	}
 	a.host.Emit(shown)
 	a.stir()

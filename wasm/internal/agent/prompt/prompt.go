@@ -1,0 +1,108 @@
+// Package prompt puts the system prompt together. It holds no clock and no file
+// list: a server can reuse its cache only while these bytes stay the same.
+package prompt
+
+import (
+	"fmt"
+	"strings"
+
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/agent/skill"
+)
+
+// leanWindow is the largest window, in tokens, that gets the lean prompt and tools.
+const leanWindow = 16 << 10
+
+// layerLines is how much of a memory layer is in the prompt.
+const layerLines = 60
+
+// Lean reports whether a window is small enough for the lean form. A window of 0 is unknown.
+func Lean(window int) bool { return window > 0 && window <= leanWindow }
+
+// Section is one named part of the system prompt.
+type Section struct {
+	Name string
+	Text string
+}
+
+// Prompt is the system prompt in two blocks, which are cached apart.
+type Prompt struct {
+	// Base is system.md, the mode and env.md; Rest is rules, memory, notices and skills.
+	Base, Rest []Section
+}
+
+// Build assembles the prompt for a mode. The lean form swaps only built-in text: what the user wrote stays.
+func Build(mode string, lean bool, agent profile.Profile, rules []Rule) Prompt {
+	var p Prompt
+	modeText, _ := resources.Mode(mode)
+	if lean && !agent.System.Custom {
+		p.Base = add(p.Base, "system.md (lean)", "", resources.Prompt("lean"))
+	} else {
+		p.Base = add(p.Base, "system.md", "", agent.System.Text)
+	}
+	if !lean || mode != resources.DefaultMode {
+		p.Base = add(p.Base, "mode: "+mode, "", modeText)
+	}
+	if !lean || agent.Env.Custom {
+		p.Base = add(p.Base, "env.md", "", agent.Env.Text)
+	}
+
+	for _, rule := range rules {
+		p.Rest = add(p.Rest, rule.Path, "The user's rules, from "+rule.Path, rule.Text)
+	}
+	p.Rest = add(p.Rest, "memory.md", "Memory", cut(agent.Memory.Text, 0, "read "+profile.Folder+"/memory.md"))
+	for _, layer := range agent.Layers {
+		text := cut(layer.Text, layerLines, fmt.Sprintf("call memory_recall with the name %q", layer.Name))
+		p.Rest = add(p.Rest, "memory/"+layer.Name+".md", "Memory: "+layer.Name, text)
+	}
+	for _, notice := range agent.Notices {
+		file := "apps/" + notice.Name + ".md"
+		p.Rest = add(p.Rest, file, "Notice: "+notice.Name, cut(notice.Text, 0, "read "+profile.Folder+"/"+file))
+	}
+	for _, s := range agent.Skills {
+		if s.Inline {
+			p.Rest = add(p.Rest, "skill: "+s.Name, "Skill: "+s.Name, s.Description+"\n\n"+s.Instructions(""))
+		}
+	}
+	p.Rest = add(p.Rest, "skills", "", skill.Catalogue(agent.Skills))
+	return p
+}
+
+// add appends a section, unless it has no text.
+func add(sections []Section, name, heading, text string) []Section {
+	if text = strings.TrimSpace(text); text == "" {
+		return sections
+	}
+	if heading != "" {
+		text = "# " + heading + "\n\n" + text
+	}
+	return append(sections, Section{Name: name, Text: text})
+}
+
+// cut keeps a file to MaxRule characters and, unless 0, to some lines, and says how to get the rest.
+func cut(text string, lines int, how string) string {
+	kept := fmt.Sprintf("%.*s", MaxRule, text)
+	if all := strings.SplitAfterN(kept, "\n", lines+1); lines > 0 && len(all) > lines {
+		kept = strings.TrimSuffix(strings.Join(all[:lines], ""), "\n")
+	}
+	if kept == text {
+		return text
+	}
+	return fmt.Sprintf("%s\n[Cut here. For all %d lines, %s.]", kept, strings.Count(text, "\n")+1, how)
+}
+
+// Blocks is the prompt as llm.Request.System takes it.
+func (p Prompt) Blocks() []string {
+	var blocks []string
+	for _, sections := range [][]Section{p.Base, p.Rest} {
+		var texts []string
+		for _, s := range sections {
+			texts = append(texts, s.Text)
+		}
+		if len(texts) > 0 {
+			blocks = append(blocks, strings.Join(texts, "\n\n"))
+		}
+	}
+	return blocks
+}

@@ -1,0 +1,77 @@
+// Package resources holds what a model is told and given: prompts, modes, agent
+// templates, scaffolds and framework notes. They are real files, embedded, so
+// that changing one needs no Go.
+package resources
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+//go:embed agenthub modes notes prompts scaffolds
+var files embed.FS
+
+// DefaultMode is the mode of a new workspace.
+const DefaultMode = "general"
+
+// Modes lists the modes, the default first.
+func Modes() []string {
+	others := slices.DeleteFunc(names("modes"), func(name string) bool { return name == DefaultMode })
+	return append([]string{DefaultMode}, others...)
+}
+
+// Mode returns the part of the system prompt that a mode adds.
+func Mode(name string) (string, bool) { return page("modes", name) }
+
+// Prompt returns prompts/<name>.md. It panics if there is none, which is a fault of the program.
+func Prompt(name string) string {
+	text, ok := page("prompts", name)
+	if !ok {
+		panic("resources: no prompt " + name)
+	}
+	return text
+}
+
+// Templates lists the built-in agent templates.
+func Templates() []string { return names("agenthub") }
+
+// Template returns an agent template's files, or nil if there is none of that name.
+func Template(name string) fs.FS { return folder("agenthub", name) }
+
+// Scaffolds lists the scaffolds.
+func Scaffolds() []string { return names("scaffolds") }
+
+// Scaffold returns a scaffold's files, or nil if there is none of that name.
+func Scaffold(name string) fs.FS { return folder("scaffolds", name) }
+
+// Notes lists the framework notes: one for each scaffold, and harness, about the sandbox.
+func Notes() []string { return names("notes") }
+
+// Note returns a framework note. Its first line sums it up.
+func Note(name string) (string, bool) { return page("notes", name) }
+
+// names lists a folder's entries without their extensions, in order.
+func names(dir string) []string {
+	entries, _ := files.ReadDir(dir) // go:embed has checked that it exists
+	var list []string
+	for _, entry := range entries {
+		list = append(list, strings.TrimSuffix(entry.Name(), path.Ext(entry.Name())))
+	}
+	return list
+}
+
+func page(dir, name string) (string, bool) {
+	data, err := files.ReadFile(dir + "/" + name + ".md")
+	return strings.TrimSpace(string(data)), err == nil
+}
+
+func folder(dir, name string) fs.FS {
+	sub, err := fs.Sub(files, dir+"/"+name)
+	if err != nil || !slices.Contains(names(dir), name) {
+		return nil
+	}
+	return sub
+}

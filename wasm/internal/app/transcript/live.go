@@ -1,0 +1,172 @@
+package transcript
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/text/markdown"
+)
+
+// frame is how long pieces gather before they are rendered together.
+const frame = 16 * time.Millisecond
+
+// Live draws the growing end of one conversation.
+type Live struct {
+	emit protocol.Sink
+
+	mu      sync.Mutex
+	id      string          // of the reply that is arriving
+	streams []*stream       // its items so far
+	cards   []protocol.Item // calls of the last reply that have no result yet
+	timer   *time.Timer
+}
+
+// stream is one item of a reply that is arriving.
+type stream struct {
+	kind     llm.DeltaType
+	call     int
+	item     protocol.Item
+	text     strings.Builder
+	sent     int // how much of text has been drawn
+	markdown markdown.Stream
+}
+
+// NewLive returns a Live that draws to emit.
+func NewLive(emit protocol.Sink) *Live { return &Live{emit: emit} }
+
+// Begin starts a reply that will have the given index in the log, taking back an attempt that failed.
+func (l *Live) Begin(index int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.replace(nil)
+	l.id = fmt.Sprintf("m%d", index)
+}
+
+// End takes back whatever was streamed and never recorded.
+func (l *Live) End() { l.Begin(-1) }
+
+// Write adds a piece to the reply.
+func (l *Live) Write(d llm.Delta) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.streamFor(d).text.WriteString(d.Text)
+	if l.timer == nil {
+		l.timer = time.AfterFunc(frame, l.flush)
+	}
+}
+
+func (l *Live) streamFor(d llm.Delta) *stream {
+	for _, s := range l.streams {
+		if s.kind == d.Type && s.call == d.Call {
+			return s
+		}
+	}
+	item := protocol.Item{ID: l.id + ".assistant", Kind: "assistant", Streaming: true}
+	switch d.Type {
+	case llm.ReasoningDelta:
+		item.ID, item.Kind = l.id+".reasoning", "reasoning"
+	case llm.CallDelta:
+		item = protocol.Item{ID: callID(l.id, d.Call), Kind: "tool", Card: &protocol.Card{Name: d.Name, State: "streaming"}}
+	}
+	s := &stream{kind: d.Type, call: d.Call, item: item}
+	l.streams = append(l.streams, s)
+	l.emit(item)
+	return s
+}
+
+func (l *Live) flush() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.timer = nil
+	for _, s := range l.streams {
+		if s.sent < s.text.Len() {
+			l.emit(s.next())
+		}
+	}
+}
+
+// next draws the text that has arrived since the last call.
+func (s *stream) next() protocol.Event {
+	delta := protocol.Delta{ID: s.item.ID, Text: s.text.String()[s.sent:]}
+	s.sent = s.text.Len()
+	switch s.item.Kind {
+	case "tool":
+		return shown(s.item, "streaming", llm.Display{Summary: fmt.Sprintf("%d bytes", s.sent)})
+	case "assistant":
+		delta.Settled, delta.Open = s.markdown.Write(delta.Text)
+	}
+	return delta
+}
+
+// Record draws a message that was appended to the log at the given index.
+func (l *Live) Record(index int, m llm.Message) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if m.Role == llm.Tool {
+		for _, p := range m.Parts {
+			if len(l.cards) > 0 {
+				l.emit(answered(l.cards[0], *p.Result))
+				l.cards = l.cards[1:]
+			}
+		}
+		return
+	}
+	final := itemsOf(fmt.Sprintf("m%d", index), m, l.render)
+	l.replace(final)
+	l.cards = slices.DeleteFunc(final, func(item protocol.Item) bool { return item.Card == nil })
+}
+
+// render gives a reply's final HTML. Where it can, it completes what was streamed, so that
+// a long reply is neither rendered nor drawn a second time.
+func (l *Live) render(text string) string {
+	for _, s := range l.streams {
+		if s.item.Kind == "assistant" && s.sent > 0 && s.text.String() == text && markdown.Piecewise(text) {
+			rest, whole := s.markdown.Close(text[s.sent:])
+			l.emit(protocol.Delta{ID: s.item.ID, Text: text[s.sent:], Settled: rest})
+			return whole
+		}
+	}
+	return markdown.Render(text)
+}
+
+// replace swaps the streamed items for their final form.
+func (l *Live) replace(final []protocol.Item) {
+	for _, s := range l.streams {
+		if !slices.ContainsFunc(final, func(item protocol.Item) bool { return item.ID == s.item.ID }) {
+			l.emit(protocol.Retract{ID: s.item.ID})
+		}
+	}
+	l.streams = nil
+	for _, item := range final {
+		l.emit(item)
+	}
+}
+
+// Running shows the next unanswered call at work.
+func (l *Live) Running(d llm.Display) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.cards) > 0 {
+		l.cards[0] = shown(l.cards[0], "running", d)
+		l.emit(l.cards[0])
+	}
+}
+
+// Redraw sends again all that is unfinished, for a host that has just turned to this conversation.
+func (l *Live) Redraw() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, card := range l.cards {
+		l.emit(card)
+	}
+	for _, s := range l.streams {
+		s.sent, s.markdown = 0, markdown.Stream{}
+		l.emit(s.item)
+		l.emit(s.next())
+	}
+}

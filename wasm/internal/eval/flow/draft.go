@@ -1,0 +1,263 @@
+package flow
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/eval/trace/adapter"
+	"buttercup/wasm/internal/exec/toolchain"
+)
+
+const (
+	// Folder is where a workspace keeps its flows. They are no starting files of another.
+	Folder = "flows"
+	// startingBytes is how much a draft holds of the files that the request did not name.
+	startingBytes = 256 << 10
+	// draftedChecks keeps a long request's draft readable.
+	draftedChecks = 40
+)
+
+// Draft writes one request of ButterCup's as a flow that replays it. before holds the files from before it.
+func Draft(log []byte, before fs.FS) (draft toolchain.FlowDraft, err error) {
+	t, err := adapter.BuiltIn().Ingest(log, adapter.Options{Adapter: Own})
+	if err != nil {
+		return draft, err
+	}
+	files, omitted, err := startingFiles(before, t)
+	if err != nil {
+		return draft, err
+	}
+	// With the starting files, edits can be followed.
+	if t, err = adapter.BuiltIn().Ingest(log, adapter.Options{Adapter: Own, Files: files}); err != nil {
+		return draft, err
+	}
+	var said []string
+	for _, e := range t.Of(trace.UserMessage) {
+		if !e.Delegated {
+			said = append(said, e.Text)
+		}
+	}
+	input, replies := strings.Join(said, "\n\n"), draftReplies(t)
+	if len(replies) == 0 {
+		return draft, errors.New("the model gave no reply to it")
+	}
+	name := firstWords(input, 6)
+	top := ordered{"name", name, "intent", "Say here what this flow is to keep working.", "adapter", Own, "input", input, "expect", draftExpectations(t, files)}
+	if len(files) > 0 {
+		top = append(top, "files", files)
+	}
+
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(node(append(top, "replies", replies))); err != nil {
+		return draft, err
+	}
+	_, err = Parse(out.Bytes())
+	return toolchain.FlowDraft{Path: Folder + "/" + slug(name), Source: out.String(), Omitted: omitted}, err
+}
+
+func slug(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return cmp.Or(fmt.Sprintf("%.48s", strings.Join(words, "-")), "flow")
+}
+
+func firstWords(text string, n int) string {
+	words := strings.Fields(trace.Brief(text))
+	return strings.Join(words[:min(len(words), n)], " ")
+}
+
+// secret reports whether a file is of a kind that holds keys or passwords. A flow is made to be shared.
+func secret(name string) bool {
+	patterns := strings.Fields(`.env* *.env .dev.vars *.pem *.key *.p12 *.pfx *.jks *.keystore *.ppk *.tfvars *.tfstate id_rsa* id_dsa* id_ecdsa* id_ed25519*
+		.npmrc .yarnrc* .pypirc .netrc _netrc .pgpass .htpasswd .git-credentials credentials credentials.json secrets.json secrets.y*ml secrets.toml
+		.ssh .aws .gnupg .kube .docker`)
+	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), func(part string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			fits, _ := path.Match(pattern, part) // they are well formed
+			return fits
+		})
+	})
+}
+
+// startingFiles takes the text files that the request named, and as many others as are small enough.
+// Those that may hold secrets come first among the omitted, with that reason.
+func startingFiles(before fs.FS, t *trace.Trace) (files map[string]string, omitted []string, err error) {
+	named, secrets := map[string]bool{}, map[string]bool{}
+	for _, call := range t.Of(trace.ToolCalled) {
+		for _, name := range call.Paths {
+			if named[name] = true; secret(name) {
+				secrets[name] = true
+			}
+		}
+	}
+	files, room := map[string]string{}, int64(startingBytes)
+	err = fs.WalkDir(before, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() || !named[name] && (strings.HasPrefix(name, Folder+"/") || strings.HasPrefix(name, ".buttercup/tasks/")) {
+			return err
+		}
+		if secret(name) {
+			secrets[name] = true
+			return nil
+		}
+		info, err := d.Info()
+		if err != nil {
+			return err
+		}
+		if named[name] || info.Size() <= room {
+			if text, err := readText(before, name); err == nil {
+				files[name], room = text, room-info.Size()
+				return nil
+			}
+		}
+		omitted = append(omitted, name)
+		return nil
+	})
+	var withheld []string
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		withheld = append(withheld, name+" (left out because it may hold secrets)")
+	}
+	return files, append(withheld, omitted...), err
+}
+
+// draftReplies leaves out a reply without calls, unless it is the last: in a replay, it would end the run.
+func draftReplies(t *trace.Trace) (replies []any) {
+	var text string
+	var calls []any
+	flush := func() {
+		var reply ordered
+		if strings.TrimSpace(text) != "" {
+			reply = append(reply, "text", text)
+		}
+		if len(calls) > 0 {
+			reply = append(reply, "calls", calls)
+		}
+		if len(reply) > 0 {
+			replies = append(replies, reply)
+		}
+	}
+	for _, e := range t.Events {
+		switch {
+		case e.Delegated:
+		case e.Type == trace.ModelCalled:
+			if len(calls) > 0 {
+				flush()
+			}
+			text, calls = e.Text, nil
+		case e.Type == trace.ToolCalled && replayable(e):
+			calls = append(calls, ordered{"tool", e.ToolName, "args", map[string]any(e.Args)})
+		}
+	}
+	flush()
+	return replies
+}
+
+// replayable leaves out what needs a model, what may spell out a secret, and use_tool, which only a small window is offered.
+func replayable(call *trace.Event) bool {
+	return !call.Delegated && call.ToolName != "use_tool" && call.Normalized != "sub_agent" && !strings.ContainsAny(call.ToolName, ",;") &&
+		!slices.ContainsFunc(call.Paths, secret)
+}
+
+// draftExpectations holds the run to what worked, and to what it left in the files.
+func draftExpectations(t *trace.Trace, start map[string]string) (expect []any) {
+	var order []any
+	seen := map[string]bool{}
+	for _, call := range t.Of(trace.ToolCalled) {
+		if result := t.Event(call.Result); result == nil || !result.Worked() || !replayable(call) {
+			continue
+		}
+		name := cmp.Or(call.Normalized, call.ToolName)
+		entry := ordered{"called", name}
+		if len(call.Paths) > 0 {
+			entry = append(entry, "with", ordered{"path", call.Paths[0]})
+		}
+		if !slices.Contains(order, any(name)) {
+			order = append(order, name)
+		}
+		if key := fmt.Sprint(entry); !seen[key] && len(expect) < draftedChecks {
+			seen[key], expect = true, append(expect, append(entry, "succeeded", true))
+		}
+	}
+	if len(order) > 1 {
+		expect = append(expect, ordered{"order", order})
+	}
+	changed := t.Files()
+	for _, name := range slices.Sorted(maps.Keys(changed))[:min(len(changed), draftedChecks)] {
+		switch a := changed[name].Artifact; {
+		case secret(name):
+		case a.Change == trace.Deleted:
+			expect = append(expect, ordered{"file", name, "exists", false})
+		case a.Content != nil && newLine(start[name], *a.Content) != "":
+			expect = append(expect, ordered{"file", name, "contains", newLine(start[name], *a.Content)})
+		case a.Change == "written":
+			expect = append(expect, ordered{"file", name})
+		}
+	}
+	if reply, _, err := finalReply(&Run{Trace: t}); err == nil && len(expect) == 0 && newLine("", reply) != "" {
+		expect = append(expect, ordered{"reply", ordered{"contains", newLine("", reply)}})
+	}
+	return append(expect, ordered{"max_steps", 2 * len(t.Of(trace.ModelCalled))})
+}
+
+// newLine is the start of the longest line that a text has gained, which is likely to be its most telling.
+func newLine(before, after string) (longest string) {
+	old := map[string]bool{}
+	for line := range strings.Lines(before) {
+		old[strings.TrimSpace(line)] = true
+	}
+	for line := range strings.Lines(after) {
+		if line = strings.TrimSpace(line); len(line) > len(longest) && !old[line] {
+			longest = line
+		}
+	}
+	return fmt.Sprintf("%.100s", longest)
+}
+
+// ordered is a mapping that keeps its order: key, value, key, value.
+type ordered []any
+
+func node(value any) *yaml.Node {
+	switch value := value.(type) {
+	case ordered:
+		return &yaml.Node{Kind: yaml.MappingNode, Content: node([]any(value)).Content}
+	case []any:
+		n := &yaml.Node{Kind: yaml.SequenceNode}
+		for _, item := range value {
+			n.Content = append(n.Content, node(item))
+		}
+		return n
+	case map[string]any:
+		return node(sorted(value))
+	case map[string]string:
+		return node(sorted(value))
+	case string:
+		n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
+		// The encoder's block style loses leading white space, and Parse refuses bare curly quotes.
+		if strings.IndexFunc(value, unicode.IsSpace) == 0 || strings.IndexAny(value, "“‘„") == 0 || value == "<<" || strings.ContainsAny(value, "\u0085\u2028\u2029") {
+			n.Style = yaml.DoubleQuotedStyle
+		}
+		return n
+	case json.Number:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: value.String()}
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: trace.JSON(value)}
+}
+
+func sorted[V any](mapping map[string]V) (pairs ordered) {
+	for _, key := range slices.Sorted(maps.Keys(mapping)) {
+		pairs = append(pairs, key, mapping[key])
+	}
+	return pairs
+}

@@ -1,0 +1,97 @@
+package packages
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+
+	"buttercup/wasm/internal/platform/download"
+)
+
+// Package is one version of a package on a CDN.
+type Package struct {
+	Manifest
+	// Base is the URL that its files are under.
+	Base   string
+	source *Source
+}
+
+// ID is name@version.
+func (p *Package) ID() string { return p.Name + "@" + p.Version }
+
+// URL is the address of a file, given by its path from "/".
+func (p *Package) URL(file string) string {
+	return p.Base + (&url.URL{Path: file}).EscapedPath()
+}
+
+// Read gives a file's bytes. That it is absent is remembered too, so that Resolve works offline.
+func (p *Package) Read(file string) ([]byte, error) {
+	kept, err := p.source.Cached("file "+p.ID()+file, func() ([]byte, error) {
+		data, err := p.source.get(p.URL(file))
+		if errors.Is(err, ErrNotFound) {
+			return nil, nil
+		}
+		return append(data, '+'), err // the mark tells an empty file from none
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(kept) == 0 {
+		return nil, fmt.Errorf("%s%s was %w", p.ID(), file, ErrNotFound)
+	}
+	return kept[: len(kept)-1 : len(kept)-1], nil
+}
+
+// Resolve finds the file that a path stands for, as Node.js does: with an extension added, or as a folder.
+func (p *Package) Resolve(target string) (string, error) {
+	candidates := []string{target + ".js", path.Join(target, "index.js"), target + ".mjs", target + ".cjs", target + ".json"}
+	if path.Ext(target) != "" {
+		candidates = append([]string{target}, candidates...)
+	}
+	var failure error
+	for _, file := range candidates {
+		_, err := p.Read(file)
+		switch {
+		case err == nil || errors.Is(err, download.ErrNotPermitted):
+			return file, err
+		case !errors.Is(err, ErrNotFound):
+			failure = cmp.Or(failure, err) // go on: a 404 without CORS headers looks like this
+		}
+	}
+	if main := p.folderMain(target); main != target {
+		return p.Resolve(main)
+	}
+	return "", cmp.Or(failure, fmt.Errorf("%s has no file %s", p.ID(), target))
+}
+
+// folderMain follows a folder's own package.json, by which older packages offer sub-paths.
+func (p *Package) folderMain(folder string) string {
+	var nested Manifest
+	data, err := p.Read(path.Join(folder, "package.json"))
+	if err != nil || json.Unmarshal(data, &nested) != nil {
+		return folder
+	}
+	main := path.Join(folder, cmp.Or(text(nested.Module), text(nested.Main)))
+	if path.Ext(main) == "" && main != folder {
+		return main + ".js"
+	}
+	return main
+}
+
+// Prebuilt names one file that holds all of a package whose main entry is hundreds of files; else "".
+func (p *Package) Prebuilt() string {
+	file := map[string]string{
+		"pixi.js": "/dist/pixi.mjs",
+		"d3":      "/dist/d3.min.js",
+	}[p.Name]
+	if file == "" {
+		return ""
+	}
+	if _, err := p.Read(file); err != nil {
+		return ""
+	}
+	return file
+}

@@ -1,0 +1,197 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"html"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// shipBytes bounds the pictures, sounds and fonts that go with a page. The rest are fetched when they are named.
+const shipBytes = 12 << 20
+
+// frame is one page of a visit, as it was linked and mounted.
+type frame struct {
+	visit         *visit
+	address, path string
+	tree          vfs.Tree
+	linked        *toolchain.Linked
+	witness       *witness
+
+	life    context.Context
+	remove  context.CancelFunc
+	started chan struct{}
+	start   sync.Once
+	// wants is set when the page has asked for another page, which next then holds, or for a host.
+	wants atomic.Bool
+	next  atomic.Pointer[Note]
+	// late holds a Locator for each script that the page loaded after it had started, by the script's URL.
+	late sync.Map
+}
+
+func newFrame(v *visit, address, name string, tree vfs.Tree, linked *toolchain.Linked) *frame {
+	f := &frame{visit: v, address: address, path: name, tree: tree, linked: linked, started: make(chan struct{})}
+	f.life, f.remove = context.WithCancel(v.life)
+	f.witness = &witness{fence: newFence(v.Network), locate: f.locate, foreseen: problemText(linked), show: func(line Line) {
+		v.Emit(protocol.Console{Workspace: v.Workspace, Kind: string(line.Kind), Text: line.Text, Fault: line.Fault()})
+	}}
+	return f
+}
+
+// withBase gives a linked page whose relative URLs start from address. Without a base they would start from ButterCup's own.
+func withBase(linked *toolchain.Linked, address string) []byte {
+	return linked.WithHead(`<base href="` + html.EscapeString(address) + `">`)
+}
+
+// mount puts the frame on the page, and returns once its code runs. first marks the first frame of a visit.
+func (f *frame) mount(ctx context.Context, first bool) error {
+	v := f.visit
+	files, blobs := ship(f.tree, path.Dir(f.path))
+	areas := v.storage.areas(ctx, v.Preview)
+	if session := v.session.Load(); session != nil {
+		areas[sessionArea] = *session
+	}
+	in, err := bridge.Pack(map[string]any{
+		"workspace": v.Workspace, "size": v.size, "first": first, "csp": f.witness.fence.csp(), "sealed": !f.witness.fence.open,
+		"address": f.address, "storage": areas, "files": files,
+	}, slices.Concat([][]byte{withBase(f.linked, f.address)}, blobs, f.linked.Libraries)...)
+	if err != nil {
+		return err
+	}
+	// Nothing is timed while a page waits for the user, so there is no clock to hold.
+	routes := newServer(f.life, v.Files, f.path, f.witness, v.calls, func() func() { return func() {} }).routes()
+	routes["notes"], routes["script"] = bridge.Action(f.hear), f.script
+	go func() {
+		if _, err := v.Page.Call(f.life, "preview.mount", in, routes.Handle); err != nil && f.life.Err() == nil {
+			v.close(err)
+		}
+	}()
+	select {
+	case <-f.started:
+		return nil
+	case <-time.After(startAllowance):
+		v.close(errFrozen)
+		return errFrozen
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// shipped is a file that goes with a page.
+type shipped struct {
+	Path string `json:"path"`
+	Type string `json:"type"`
+	Data []byte `json:"data,omitempty"` // in an exported file; a preview's bytes travel beside the JSON
+}
+
+// ship picks the media under a folder. With them at hand, `img.src = "a.png"` takes effect at once, as code expects.
+func ship(tree vfs.Tree, folder string) (files []shipped, blobs [][]byte) {
+	all, _ := tree.Files() // what cannot be read here is reported when the page asks for it
+	var chosen []vfs.File
+	room := int64(shipBytes)
+	for _, file := range all {
+		kind, _, _ := strings.Cut(vfs.MediaType(file.Path), "/")
+		if (kind == "image" || kind == "audio" || kind == "font") && under(folder, file.Path) && file.Size() <= room {
+			chosen, room = append(chosen, file), room-file.Size()
+		}
+	}
+	files = []shipped{}
+	for content := range tree.Read(chosen) {
+		if content.Err == nil {
+			files, blobs = append(files, shipped{Path: content.Path, Type: vfs.MediaType(content.Path)}), append(blobs, content.Data)
+		}
+	}
+	return files, blobs
+}
+
+func under(folder, name string) bool { return folder == "." || strings.HasPrefix(name, folder+"/") }
+
+func (f *frame) hear(_ context.Context, notes []Note) error {
+	for _, note := range notes {
+		switch note.Kind {
+		case "started":
+			f.start.Do(func() { close(f.started) })
+		case "storage":
+			f.visit.store(note)
+		case "left":
+			if f.life.Err() == nil {
+				f.visit.close(errLeft)
+			}
+		case "open", "back":
+			f.next.Store(&note)
+			f.want()
+		default:
+			if f.witness.hear(note); f.witness.anyShut() {
+				f.want()
+			}
+		}
+	}
+	return nil
+}
+
+func (f *frame) want() {
+	f.wants.Store(true)
+	f.visit.stir()
+}
+
+// script answers with the code of a script that the page names at run time, or of a worker.
+func (f *frame) script(ctx context.Context, in bridge.Payload) (bridge.Payload, error) {
+	request, err := bridge.Unpack[struct {
+		URL    string
+		Module bool
+	}](in)
+	if err != nil {
+		return bridge.Payload{}, err
+	}
+	name, err := pathOf(f.visit.Files, f.path, request.URL)
+	if err != nil {
+		return bridge.Payload{}, err
+	}
+	code, locate, err := f.readScript(ctx, name, request.Module)
+	if err != nil {
+		f.witness.add(Line{Kind: Error, Text: err.Error()})
+		return bridge.Payload{}, err
+	}
+	f.late.Store(addressOf(name), locate)
+	return bridge.Payload{Blobs: [][]byte{fmt.Appendf(nil, "%s\n//# sourceURL=%s\n", code, addressOf(name))}}, nil
+}
+
+func (f *frame) readScript(ctx context.Context, name string, module bool) (string, Locator, error) {
+	if !module {
+		code, err := server{files: f.visit.Files}.text(ctx, fileRequest{name})
+		return code, func(_ string, line, column int) string {
+			return toolchain.Place{File: name, Line: line, Column: column}.String()
+		}, err
+	}
+	linked, err := f.visit.Linker().LinkModule(ctx, f.visit.Files.Tree(), name)
+	if err != nil {
+		return "", nil, err
+	}
+	if linked.Failed() || len(linked.Scripts) == 0 {
+		return "", nil, errors.New(problemText(linked))
+	}
+	return string(linked.Code), func(_ string, line, column int) string {
+		return locateIn(linked)(linked.Scripts[0].URL, line, column)
+	}, nil
+}
+
+func (f *frame) locate(script string, line, column int) string {
+	if locate, ok := f.late.Load(script); ok {
+		return locate.(Locator)(script, line, column)
+	}
+	if script == "about:srcdoc" {
+		return toolchain.Place{File: f.path, Line: handlerLine(string(withBase(f.linked, f.address)), line, column)}.String()
+	}
+	return locateIn(f.linked)(script, line, column)
+}

@@ -1,0 +1,75 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// Linker turns a workspace file, and all that it needs, into one piece of code. A toolchain.Client is one.
+type Linker interface {
+	LinkPage(ctx context.Context, files fs.FS, path string) (*toolchain.Linked, error)
+	LinkModule(ctx context.Context, files fs.FS, path string) (*toolchain.Linked, error)
+}
+
+// Linking is a Runner that links a Job's Module with its imports before Next runs it.
+// Faults that keep it from linking are Run's error, each with its file and line.
+type Linking struct {
+	Linker func() Linker
+	Files  vfs.FS
+	Next   Runner
+}
+
+// Run implements Runner.
+func (l Linking) Run(ctx context.Context, job Job) (Outcome, error) {
+	if job.Module == "" {
+		return l.Next.Run(ctx, job)
+	}
+	var err error
+	if job.Module, err = vfs.Clean(job.Module); err != nil {
+		return Outcome{}, err
+	}
+	linked, err := l.Linker().LinkModule(ctx, l.Files.Tree(), job.Module)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if linked.Failed() {
+		return Outcome{}, errors.New(problemText(linked))
+	}
+	job.Code, job.Locate = string(linked.Code), locateIn(linked)
+	outcome, err := l.Next.Run(ctx, job)
+	outcome.Lines = append(problemLines(linked), outcome.Lines...)
+	return outcome, err
+}
+
+func locateIn(linked *toolchain.Linked) Locator {
+	return func(script string, line, column int) string {
+		if place, ok := linked.Locate(script, line, column); ok {
+			return place.String()
+		}
+		return ""
+	}
+}
+
+func problemLines(linked *toolchain.Linked) (lines []Line) {
+	for _, problem := range linked.Problems {
+		kind := Error
+		if problem.Warning {
+			kind, problem.Warning = Warn, false // the line's kind says so
+		}
+		lines = append(lines, Line{Kind: kind, Text: problem.String()})
+	}
+	return lines
+}
+
+func problemText(linked *toolchain.Linked) string {
+	var text []string
+	for _, problem := range linked.Problems {
+		text = append(text, problem.String())
+	}
+	return strings.Join(text, "\n")
+}

@@ -1,0 +1,226 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// The sizes that a preview may have, in CSS pixels.
+const (
+	minEdge = 200
+	maxEdge = 2560
+)
+
+// wantedEvery is how often a preview asks whether anybody still wants it.
+const wantedEvery = 10 * time.Second
+
+// ErrNoPreview is the answer to a question about a preview when there is none.
+var ErrNoPreview = errors.New("no page is open: call preview first")
+
+// Preview shows one workspace's pages, one at a time, and lets the agent see and operate them.
+type Preview struct {
+	Sandbox
+	Workspace string
+	Linker    func() Linker
+	// Cache keeps the pages' localStorage.
+	Cache toolchain.Cache
+	Emit  protocol.Sink
+	// Wanted reports whether the user or the agent may still look at the page. If not, it is closed.
+	Wanted func() bool
+
+	storage storage
+	mu      sync.Mutex
+	current *visit
+}
+
+// Size is a frame's, in CSS pixels. The zero value leaves it to the pane.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Report is the state of a page once it has come to rest.
+type Report struct {
+	// Told says what an action did, or why it could not be done, in which case Refused is set.
+	Told    string
+	Refused bool
+	// Lines holds the linker's problems and the console, since the last report.
+	Lines []Line
+	Scene Scene
+	// Path is the page's file, and Moved is set if it was loaded anew since the last report.
+	Path  string
+	Moved bool
+	// Stale lists the files that have changed since the page was loaded.
+	Stale []string
+	// Stored lists the keys that localStorage held when the page was opened.
+	Stored []string
+	// Picture is a PNG.
+	Picture    []byte
+	ModelCalls int
+}
+
+// Scene is what a page shows; js/inner/frame/outline.js takes it.
+type Scene struct {
+	Address, Title, Text                        string
+	Width, Height, FullWidth, FullHeight        int
+	Controls, Pictures, Canvases, BlankCanvases int
+	// Changed is the text that has appeared since the last Scene.
+	Changed string
+	// Empty is set if a person would see nothing.
+	Empty bool
+	// Loading is set if a request was still open.
+	Loading bool
+}
+
+// Open shows a page in place of the last one. page is a file or a folder, and may end in a query or a fragment.
+func (p *Preview) Open(ctx context.Context, page string, size Size) (Report, error) {
+	if size != (Size{}) {
+		size = Size{cmp.Or(size.Width, 1024), cmp.Or(size.Height, 768)}
+		if min(size.Width, size.Height) < minEdge || max(size.Width, size.Height) > maxEdge {
+			return Report{}, fmt.Errorf("width and height must be from %d to %d", minEdge, maxEdge)
+		}
+	}
+	v, load, err := p.begin(page, size)
+	if err != nil {
+		return Report{}, err
+	}
+	stored := p.storage.keys(ctx, p)
+	report, err := v.report(ctx, load)
+	report.Stored, report.Moved = stored, false
+	return report, err
+}
+
+// Show is Open for the user. What the page says is kept for the agent's next look.
+func (p *Preview) Show(ctx context.Context, page string) error {
+	v, load, err := p.begin(page, Size{})
+	if err != nil {
+		return err
+	}
+	if err := v.inTurn(ctx, load); !errors.Is(err, errReplaced) {
+		return err
+	}
+	return nil
+}
+
+// begin starts a visit, and gives the work that loads its first page.
+func (p *Preview) begin(page string, size Size) (*visit, func(context.Context) error, error) {
+	address, err := p.addressOfPage(page)
+	if err != nil {
+		return nil, nil, err
+	}
+	v := newVisit(p, size)
+	p.mu.Lock()
+	if p.current != nil {
+		p.current.end(errReplaced)
+	}
+	p.current = v
+	p.mu.Unlock()
+	go v.watch()
+	return v, func(ctx context.Context) error { return v.load(ctx, address) }, nil
+}
+
+func (p *Preview) addressOfPage(page string) (string, error) {
+	name, rest := page, ""
+	if at := strings.IndexAny(page, "?#"); at >= 0 && !isFile(p.Files, page) {
+		name, rest = page[:at], page[at:]
+	}
+	if strings.Contains(name, "://") {
+		return "", errors.New("preview shows the workspace's own pages: give a path such as index.html")
+	}
+	if strings.Trim(name, "./") == "" {
+		name = "index.html"
+	}
+	name, err := vfs.Clean(name)
+	if err != nil {
+		return "", err
+	}
+	if name, err = pathOf(p.Files, "", addressOf(name)); err == nil && !isFile(p.Files, name) {
+		err = errors.New(noSuchFile(p.Files, name))
+	}
+	return addressOf(name) + rest, err
+}
+
+func (p *Preview) visit() (*visit, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.current == nil {
+		return nil, ErrNoPreview
+	}
+	if why := context.Cause(p.current.life); why != nil {
+		return nil, fmt.Errorf("the preview was closed, because %w; call preview to open it again", why)
+	}
+	return p.current, nil
+}
+
+// Showing is the file of the page that is open, or "".
+func (p *Preview) Showing() string {
+	if v, err := p.visit(); err == nil {
+		if f := v.shown.Load(); f != nil {
+			return f.path
+		}
+	}
+	return ""
+}
+
+// Close takes the page down. why is for the user and the model, and follows "because".
+func (p *Preview) Close(why error) {
+	if v, err := p.visit(); err == nil {
+		v.close(why)
+	}
+}
+
+// Refence closes a page that could reach more than the network setting now allows. A frame's policy cannot be changed.
+func (p *Preview) Refence() {
+	if v, err := p.visit(); err == nil {
+		if f := v.shown.Load(); f != nil && !f.witness.fence.within(newFence(p.Network)) {
+			v.close(errors.New("the network setting changed"))
+		}
+	}
+}
+
+// Act does something on the page, and reports what followed.
+func (p *Preview) Act(ctx context.Context, action Action) (Report, error) {
+	if err := action.check(); err != nil {
+		return Report{}, err
+	}
+	v, err := p.visit()
+	if err != nil {
+		return Report{}, err
+	}
+	var outcome struct {
+		Told    string
+		Refused bool
+	}
+	report, err := v.report(ctx, func(ctx context.Context) error {
+		_, err := v.ask(ctx, "act", action, action.duration(), &outcome)
+		return err
+	})
+	report.Told, report.Refused = outcome.Told, outcome.Refused
+	return report, err
+}
+
+// Capture has the page photograph itself.
+func (p *Preview) Capture(ctx context.Context) (Report, error) {
+	v, err := p.visit()
+	if err != nil {
+		return Report{}, err
+	}
+	var picture []byte
+	report, err := v.report(ctx, func(ctx context.Context) (err error) {
+		if picture, err = v.ask(ctx, "capture", nil, answerTime, nil); err != nil {
+			return fmt.Errorf("the page could not be photographed (navigate can still inspect it): %w", err)
+		}
+		return nil
+	})
+	report.Picture = picture
+	return report, err
+}

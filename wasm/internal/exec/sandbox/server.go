@@ -1,0 +1,166 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"strings"
+
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// root is the address under which sandboxed code finds the workspace.
+const root = toolchain.Root
+
+// addressOf gives the URL of a workspace path.
+func addressOf(name string) string { return root + (&url.URL{Path: name}).EscapedPath() }
+
+// pathOf gives the workspace file that a URL names, seen from the file entry. As on a server, a folder
+// means its index.html. An app in a folder may take that folder, or its public/, for the site's root.
+func pathOf(files fs.FS, entry, address string) (string, error) {
+	u, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(address, root) {
+		return "", fmt.Errorf("%s is not in the workspace", clip(address, 200))
+	}
+	name := cmp.Or(path.Clean(u.Path)[1:], ".")
+	candidates := []string{name}
+	for folder := cmp.Or(entry, "."); folder != "."; {
+		folder = path.Dir(folder)
+		candidates = append(candidates, path.Join(folder, name), path.Join(folder, "public", strings.TrimPrefix(name, folder+"/")))
+	}
+	for _, candidate := range candidates {
+		for _, file := range []string{candidate, path.Join(candidate, "index.html")} {
+			if isFile(files, file) {
+				return file, nil
+			}
+		}
+	}
+	return name, nil
+}
+
+func isFile(files fs.FS, name string) bool {
+	info, err := fs.Stat(files, name)
+	return err == nil && !info.IsDir()
+}
+
+// listFiles gives the path of every file.
+func listFiles(files fs.FS) ([]string, error) {
+	names := []string{}
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	})
+	return names, err
+}
+
+// server answers what one frame may ask.
+type server struct {
+	files   fs.FS
+	entry   string // the page or the module that runs
+	witness *witness
+	model   *modelLine
+}
+
+// newServer serves a frame that lives as long as ctx. hold stops its clock while the user is asked.
+func newServer(ctx context.Context, files fs.FS, entry string, w *witness, calls *allowance, hold func() func()) server {
+	return server{files: files, entry: entry, witness: w, model: newModelLine(ctx, calls, hold, w)}
+}
+
+type fileRequest struct{ Path string }
+
+func (s server) routes() bridge.Routes {
+	return bridge.Routes{
+		"read": bridge.Query(s.text),
+		"bytes": func(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
+			request, err := bridge.Unpack[fileRequest](in)
+			if err != nil {
+				return bridge.Payload{}, err
+			}
+			data, err := s.bytes(request.Path)
+			return bridge.Payload{Blobs: [][]byte{data}}, err
+		},
+		"list":  bridge.Query(func(context.Context, any) ([]string, error) { return listFiles(s.files) }),
+		"fetch": s.fetch,
+		"pull":  s.model.pull,
+	}
+}
+
+func (s server) bytes(name string) ([]byte, error) {
+	name, err := vfs.Clean(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := fs.ReadFile(s.files, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New(noSuchFile(s.files, name))
+	}
+	return data, err
+}
+
+func (s server) text(_ context.Context, request fileRequest) (string, error) {
+	data, err := s.bytes(request.Path)
+	if err != nil {
+		return "", err
+	}
+	text, err := vfs.Text(data)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w; files.bytes reads any file", request.Path, err)
+	}
+	return text, nil
+}
+
+// response is the head of an answer to a relayed fetch.
+type response struct {
+	Status int    `json:"status"`
+	Type   string `json:"type"`
+	// Stream, unless 0, is what to pull the body from.
+	Stream int `json:"stream,omitempty"`
+}
+
+func (s server) fetch(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
+	request, err := bridge.Unpack[struct{ URL, Method, Stack string }](in)
+	if err != nil {
+		return bridge.Payload{}, err
+	}
+	if strings.HasPrefix(request.URL, modelRoot) {
+		return s.model.answer(request.URL, in.Blob())
+	}
+	name, err := pathOf(s.files, s.entry, request.URL)
+	if err != nil {
+		return bridge.Payload{}, err
+	}
+	if request.Method != "GET" && request.Method != "HEAD" {
+		why := fmt.Sprintf("%s %s: there is no server; files can only be read", clip(request.Method, 10), name)
+		s.witness.hear(Note{Kind: string(Error), Text: why, Stack: request.Stack})
+		return refusal(405, why)
+	}
+	data, err := s.bytes(name)
+	if err != nil {
+		s.witness.missing(name, err, request.Stack)
+		return refusal(404, err.Error())
+	}
+	return bridge.Pack(response{Status: 200, Type: vfs.MediaType(name)}, data)
+}
+
+func refusal(status int, why string) (bridge.Payload, error) {
+	return bridge.Pack(response{Status: status, Type: "text/plain"}, []byte(why))
+}
+
+// noSuchFile points to a file of the same name elsewhere, since the usual slip is in the folder or the case.
+func noSuchFile(files fs.FS, name string) string {
+	names, _ := listFiles(files)
+	for _, other := range names {
+		if strings.EqualFold(path.Base(other), path.Base(name)) {
+			return fmt.Sprintf("%s: no such file (there is %s)", name, other)
+		}
+	}
+	return name + ": no such file"
+}

@@ -1,0 +1,87 @@
+// Package handler is the toolchain itself, as an http.Handler. Package
+// toolchain is its client. To add a route, name it there and serve it in New.
+package handler
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+
+	"buttercup/wasm/internal/exec/bundle"
+	"buttercup/wasm/internal/exec/packages"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/bridge"
+)
+
+// New serves every route. It reaches files, the network and the cache only by asking core.
+func New(core bridge.Handler) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("POST "+toolchain.RoutePage, route(core, link(bundle.Page)))
+	mux.Handle("POST "+toolchain.RouteModule, route(core, link(bundle.Module)))
+	servePictures(mux, core)
+	serveShell(mux, core)
+	serveTraces(mux, core)
+	return mux
+}
+
+// request is a toolchain.Job as it arrives.
+type request[In any] struct {
+	Args  In
+	Blobs [][]byte
+	Host  toolchain.Host
+}
+
+type routeFunc[In, Out any] func(context.Context, request[In]) (toolchain.Reply[Out], error)
+
+// route serves a function. Its error reaches the caller of toolchain.Call as text.
+func route[In, Out any](core bridge.Handler, fn routeFunc[In, Out]) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		defer func() { // a panic would end the instance with no word of the cause
+			if fault := recover(); fault != nil {
+				http.Error(w, fmt.Sprint("a fault in the toolchain: ", fault), http.StatusInternalServerError)
+			}
+		}()
+		req, err := decode[In](r.Body)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		req.Host = toolchain.NewHost(r.Context(), core)
+		reply, err := fn(r.Context(), req)
+		var body []byte
+		if err == nil {
+			body, err = reply.Encode()
+		}
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+			return
+		}
+		_, _ = w.Write(body) // it fails only when the caller has gone
+	}
+}
+
+func decode[In any](body io.Reader) (req request[In], err error) {
+	data, err := io.ReadAll(body)
+	if err != nil {
+		return req, err
+	}
+	payload, err := toolchain.Unframe(data)
+	if err != nil {
+		return req, err
+	}
+	req.Blobs = payload.Blobs
+	req.Args, err = bridge.Unpack[In](payload)
+	return req, err
+}
+
+func link(fn func(fs.FS, *packages.Source, string) (*toolchain.Linked, error)) routeFunc[toolchain.LinkRequest, *toolchain.Linked] {
+	return func(_ context.Context, req request[toolchain.LinkRequest]) (reply toolchain.Reply[*toolchain.Linked], err error) {
+		reply.Value, err = fn(req.Host, &packages.Source{Host: req.Host, CDN: req.Args.CDN}, req.Args.Path)
+		if err == nil {
+			reply.Blobs = append([][]byte{reply.Value.Code}, reply.Value.Libraries...)
+		}
+		return reply, err
+	}
+}

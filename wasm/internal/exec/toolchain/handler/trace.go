@@ -1,0 +1,93 @@
+package handler
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"runtime/debug"
+
+	"buttercup/wasm/internal/eval/flow"
+	"buttercup/wasm/internal/eval/trace/adapter"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/bridge"
+)
+
+func serveTraces(mux *http.ServeMux, core bridge.Handler) {
+	mux.Handle("POST "+toolchain.RouteTraceView, route(core, viewTrace))
+	mux.Handle("POST "+toolchain.RouteTraceATIF, route(core, exportTrace))
+	mux.Handle("POST "+toolchain.RouteFlowPlan, route(core, planFlow))
+	mux.Handle("POST "+toolchain.RouteFlowGrade, route(core, gradeFlow))
+	mux.Handle("POST "+toolchain.RouteFlowDraft, route(core, draftFlow))
+}
+
+// traceIn gives the bytes of the trace that came with a request, and makes room to decode them:
+// past the memory limit that an instance has in a tab, the collector would run without pause.
+func traceIn(blobs [][]byte) []byte {
+	const decodedSize = 16 // times that of the JSON
+	if len(blobs) == 0 {
+		return nil
+	}
+	debug.SetMemoryLimit(max(debug.SetMemoryLimit(-1), decodedSize*int64(len(blobs[0]))))
+	return blobs[0]
+}
+
+func viewTrace(_ context.Context, req request[any]) (reply toolchain.Reply[toolchain.Traced], err error) {
+	t, err := adapter.BuiltIn().Ingest(traceIn(req.Blobs), adapter.Options{})
+	if err != nil {
+		return reply, err
+	}
+	view := t.View()
+	reply.Value.Text = view.Text
+	reply.Value.View, err = json.Marshal(view)
+	return reply, err
+}
+
+func exportTrace(_ context.Context, req request[any]) (reply toolchain.Reply[any], err error) {
+	t, err := adapter.BuiltIn().Ingest(traceIn(req.Blobs), adapter.Options{})
+	if err != nil {
+		return reply, err
+	}
+	data, err := t.ATIF()
+	reply.Blobs = [][]byte{data}
+	return reply, err
+}
+
+func flowIn(in toolchain.FlowRequest) (*flow.Flow, error) {
+	if in.FirstLook {
+		return flow.Parse([]byte(flow.FirstLook))
+	}
+	return flow.Parse(in.Source)
+}
+
+func planFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply toolchain.Reply[toolchain.FlowPlan], err error) {
+	f, err := flowIn(req.Args)
+	if err == nil {
+		reply.Value, err = f.Plan(req.Args.Mode)
+	}
+	return reply, err
+}
+
+func gradeFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply toolchain.Reply[toolchain.Traced], err error) {
+	f, err := flowIn(req.Args)
+	if err != nil {
+		return reply, err
+	}
+	run := flow.Run{Mode: req.Args.Mode, Fault: req.Args.Fault}
+	if run.Mode != toolchain.FlowSaved {
+		run.Files = req.Host
+	}
+	if run.Trace, err = f.Read(traceIn(req.Blobs)); err != nil {
+		return reply, err
+	}
+	report := f.Grade(run)
+	view, errView := json.Marshal(run.Trace.View(report.Hints()...))
+	checks, errChecks := json.Marshal(report.Checks)
+	reply.Value = toolchain.Traced{View: view, Checks: checks, Text: report.String(), Failed: !report.Passed()}
+	return reply, errors.Join(errView, errChecks)
+}
+
+func draftFlow(_ context.Context, req request[any]) (reply toolchain.Reply[toolchain.FlowDraft], err error) {
+	reply.Value, err = flow.Draft(traceIn(req.Blobs), req.Host)
+	return reply, err
+}

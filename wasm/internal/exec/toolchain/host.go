@@ -1,0 +1,143 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/download"
+)
+
+// Cache keeps bytes across page loads. It may forget them.
+type Cache interface {
+	CacheGet(ctx context.Context, key string) ([]byte, bool)
+	CachePut(ctx context.Context, key string, data []byte)
+}
+
+// The questions that an instance may ask. Each takes one string: a path, a URL or a key.
+const (
+	askStat      = "stat"
+	askOpen      = "open"
+	askDownload  = "download"
+	askRecall    = "recall"
+	askRemember  = "remember"
+	askFollowing = "following"
+	askStarted   = "started"
+)
+
+// downloaded is the JSON of a download's answer; the bytes go beside it.
+type downloaded struct {
+	Status  int
+	Refusal string
+}
+
+// host answers the questions of the instance that runs job.
+func (c Client) host(job Job) bridge.Routes {
+	routes := bridge.Routes{}
+	if job.Files != nil {
+		routes[askStat] = bridge.Query(func(_ context.Context, name string) (*entry, error) { return stat(job.Files, name) })
+		routes[askOpen] = withBytes(func(_ context.Context, name string) (any, []byte, error) { return open(job.Files, name) })
+		routes[askFollowing] = func(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
+			name, err := bridge.Unpack[string](in)
+			if err != nil {
+				return bridge.Payload{}, err
+			}
+			return following(job.Files, name)
+		}
+	}
+	if job.Started != nil {
+		routes[askStarted] = bridge.Action(func(context.Context, string) error {
+			job.Started()
+			return nil
+		})
+	}
+	if job.Online {
+		routes[askDownload] = withBytes(c.download)
+		routes[askRecall] = withBytes(func(ctx context.Context, key string) (any, []byte, error) {
+			data, ok := c.Cache.CacheGet(ctx, key)
+			return ok, data, nil
+		})
+		routes[askRemember] = bridge.Upload(func(ctx context.Context, key string, blobs [][]byte) (any, error) {
+			c.Cache.CachePut(ctx, key, bridge.Payload{Blobs: blobs}.Blob())
+			return nil, nil
+		})
+	}
+	return routes
+}
+
+func (c Client) download(ctx context.Context, url string) (any, []byte, error) {
+	file, err := c.Downloads.Get(ctx, url)
+	if errors.Is(err, download.ErrNotPermitted) {
+		return downloaded{Refusal: err.Error()}, nil, nil
+	}
+	return downloaded{Status: file.Status}, file.Data, err
+}
+
+func withBytes(fn func(context.Context, string) (any, []byte, error)) bridge.Route {
+	return func(ctx context.Context, in bridge.Payload) (bridge.Payload, error) {
+		arg, err := bridge.Unpack[string](in)
+		if err != nil {
+			return bridge.Payload{}, err
+		}
+		value, data, err := fn(ctx, arg)
+		if err != nil {
+			return bridge.Payload{}, err
+		}
+		return bridge.Pack(value, data)
+	}
+}
+
+// Host is the core as an instance sees it, for the length of one request.
+// It is an fs.FS of the job's files.
+type Host struct {
+	ctx context.Context
+	ask bridge.Handler
+}
+
+// NewHost reaches the core through ask until ctx ends.
+func NewHost(ctx context.Context, ask bridge.Handler) Host { return Host{ctx, ask} }
+
+func ask[Out any](h Host, name, arg string, blobs ...[]byte) (out Out, data []byte, err error) {
+	in, err := bridge.Pack(arg, blobs...)
+	if err != nil {
+		return out, nil, err
+	}
+	answer, err := h.ask(h.ctx, name, in)
+	if err != nil {
+		return out, nil, err
+	}
+	out, err = bridge.Unpack[Out](answer)
+	return out, answer.Blob(), err
+}
+
+// Started tells the core that the instance is up, and that the job's own time now runs.
+func (h Host) Started() error {
+	_, _, err := ask[any](h, askStarted, "")
+	return err
+}
+
+// refusal is download.ErrNotPermitted after the crossing, with the core's words.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+func (refusal) Unwrap() error   { return download.ErrNotPermitted }
+
+// Download is download.Client.Get, run by the core.
+func (h Host) Download(url string) (download.File, error) {
+	answer, data, err := ask[downloaded](h, askDownload, url)
+	if answer.Refusal != "" {
+		err = refusal(answer.Refusal)
+	}
+	return download.File{Status: answer.Status, Data: data}, err
+}
+
+// Recall reads the cache.
+func (h Host) Recall(key string) ([]byte, bool) {
+	ok, data, err := ask[bool](h, askRecall, key)
+	return data, ok && err == nil
+}
+
+// Remember writes the cache. A full cache only costs a later download, so it is no error.
+func (h Host) Remember(key string, data []byte) {
+	_, _, _ = ask[any](h, askRemember, key, data)
+}

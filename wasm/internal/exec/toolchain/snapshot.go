@@ -1,0 +1,167 @@
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"time"
+
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// entry describes a file or a folder across the line. It is an fs.FileInfo.
+type entry struct {
+	Base   string
+	Bytes  int64
+	Folder bool
+	// Children is set for a folder that was opened.
+	Children []entry `json:",omitempty"`
+}
+
+func (e entry) Name() string     { return e.Base }
+func (e entry) Size() int64      { return e.Bytes }
+func (e entry) IsDir() bool      { return e.Folder }
+func (entry) ModTime() time.Time { return time.Time{} }
+func (entry) Sys() any           { return nil }
+
+func (e entry) Mode() fs.FileMode {
+	if e.Folder {
+		return fs.ModeDir | 0o755
+	}
+	return 0o644
+}
+
+// stat gives nil for what is not there: an error would lose its type on the way.
+func stat(files fs.FS, name string) (*entry, error) {
+	info, err := fs.Stat(files, name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &entry{Base: path.Base(name), Bytes: info.Size(), Folder: info.IsDir()}, nil
+}
+
+// open is stat with a file's bytes or a folder's children, since each question crosses two threads twice.
+func open(files fs.FS, name string) (*entry, []byte, error) {
+	found, err := stat(files, name)
+	if found == nil {
+		return nil, nil, err
+	}
+	if !found.Folder {
+		data, err := fs.ReadFile(files, name)
+		return found, data, err
+	}
+	children, err := fs.ReadDir(files, name)
+	for _, child := range children {
+		info, err := child.Info()
+		if err != nil {
+			return nil, nil, err
+		}
+		found.Children = append(found.Children, entry{Base: info.Name(), Bytes: info.Size(), Folder: info.IsDir()})
+	}
+	return found, nil, err
+}
+
+func (h Host) find(question, name string) (entry, []byte, error) {
+	found, data, err := ask[*entry](h, question, name)
+	if err == nil && found == nil {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return entry{}, nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return *found, data, nil
+}
+
+// Stat implements fs.StatFS, without moving the file's bytes.
+func (h Host) Stat(name string) (fs.FileInfo, error) {
+	found, _, err := h.find(askStat, name)
+	if err != nil {
+		return nil, err
+	}
+	return found, nil
+}
+
+// Open implements fs.FS.
+func (h Host) Open(name string) (fs.File, error) {
+	found, data, err := h.find(askOpen, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case found.Folder:
+		return &openFolder{opened{found}, found.Children}, nil
+	}
+	return openFile{opened{found}, bytes.NewReader(data)}, nil
+}
+
+type opened struct{ info fs.FileInfo }
+
+func (o opened) Stat() (fs.FileInfo, error) { return o.info, nil }
+func (opened) Close() error                 { return nil }
+
+type openFile struct {
+	opened
+	*bytes.Reader
+}
+
+type openFolder struct {
+	opened
+	unread []entry
+}
+
+func (f *openFolder) Read([]byte) (int, error) {
+	return 0, fmt.Errorf("%s is a folder", f.info.Name())
+}
+
+func (f *openFolder) ReadDir(n int) ([]fs.DirEntry, error) {
+	if n > 0 && len(f.unread) == 0 {
+		return nil, io.EOF
+	}
+	if n <= 0 || n > len(f.unread) {
+		n = len(f.unread)
+	}
+	entries := make([]fs.DirEntry, n)
+	for i, e := range f.unread[:n] {
+		entries[i] = fs.FileInfoToDirEntry(e)
+	}
+	f.unread = f.unread[n:]
+	return entries, nil
+}
+
+// Commit saves a reply's changes as one, unless something that they touch is no
+// longer as it was in pinned, the snapshot that the instance read.
+func Commit(ctx context.Context, files vfs.FS, pinned fs.FS, changes []vfs.Change) error {
+	for _, change := range changes {
+		then, errThen := contents(pinned, change.Path)
+		now, errNow := contents(files, change.Path)
+		if err := errors.Join(errThen, errNow); err != nil {
+			return err
+		}
+		if !maps.EqualFunc(then, now, bytes.Equal) {
+			return fmt.Errorf("%s was changed meanwhile, so nothing was saved", change.Path)
+		}
+	}
+	return files.Apply(ctx, changes...)
+}
+
+// contents reads the file at root, or all the files under it.
+func contents(files fs.FS, root string) (map[string][]byte, error) {
+	found := map[string][]byte{}
+	err := fs.WalkDir(files, root, func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			found[name], err = fs.ReadFile(files, name)
+		}
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return found, nil
+	}
+	return found, err
+}

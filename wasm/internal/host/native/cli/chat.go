@@ -1,0 +1,250 @@
+//go:build !js
+
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/host/native"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/toolbox"
+)
+
+// longestMessage is far more than any model's window holds.
+const longestMessage = 16 << 20
+
+type chatFlags struct {
+	session, agent    string
+	noWait, keepAlive bool
+	timeout           float64
+	memory            []string
+}
+
+func (p *program) chatCommand() *cobra.Command {
+	var f chatFlags
+	cmd := &cobra.Command{
+		Use:   "chat MESSAGE",
+		Short: "Send a message or a slash command, and stream the reply",
+		Long:  "Send a message or a slash command, and stream the reply. A MESSAGE of - is read from standard input.",
+		Example: `  buttercup chat "Write a haiku to haiku.txt"
+  buttercup chat --session demo /undo`,
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, args []string) error { return p.chat(cmd, f, args) },
+	}
+	cmd.Flags().StringVar(&f.session, "session", "", "go on in the session `ID`, rather than a new one")
+	cmd.Flags().BoolVar(&f.noWait, "no-wait", false, "leave the message to the background server, and print the session's id")
+	cmd.Flags().BoolVar(&f.keepAlive, "keep-alive", false, "leave the background server running afterwards")
+	cmd.Flags().Float64Var(&f.timeout, "timeout", 300, "give up after `N` seconds; 0 never does")
+	p.agentFlag(cmd, &f.agent)
+	memoryFlag(cmd, &f.memory)
+	complete(cmd, "session", p.sessionIDs)
+	return cmd
+}
+
+func (p *program) agentFlag(cmd *cobra.Command, agent *string) {
+	cmd.Flags().StringVar(agent, "agent", profile.DefaultAgent, "make the session from the template `NAME`")
+	complete(cmd, "agent", p.agentNames)
+}
+
+func memoryFlag(cmd *cobra.Command, pairs *[]string) {
+	cmd.Flags().StringArrayVar(pairs, "inject-memory", nil, "write memory/KEY.md first: `KEY=VALUE` or KEY=@FILE; may be repeated")
+}
+
+func (p *program) chat(cmd *cobra.Command, f chatFlags, args []string) error {
+	if !(f.timeout >= 0) {
+		return fmt.Errorf("--timeout is a number of seconds from 0, not %v", f.timeout)
+	}
+	line, err := unlessEnded(cmd.Context(), func() (string, error) { return readMessage(args) })
+	if err != nil {
+		return err
+	}
+	if word := strings.ToLower(strings.Fields(line)[0]); !cmd.Flags().Changed("session") {
+		switch word {
+		case "/help":
+			return p.help(cmd.Context(), line)
+		case "/stop", "/queue":
+			return fmt.Errorf("%s needs --session ID; buttercup sessions lists them", word)
+		}
+	}
+	ctx, cancel := native.WithTimeout(cmd.Context(), f.timeout)
+	defer cancel()
+	s, err := p.chatSession(ctx, cmd, f)
+	if err != nil {
+		return err
+	}
+	if err := p.remember(s, f.session == ""); err != nil {
+		return err
+	}
+	if f.session == "" && !f.noWait {
+		say(os.Stderr, "session %s", s.ID)
+	}
+	if answered, err := p.atOnce(ctx, s, line); answered {
+		if err == nil && f.keepAlive {
+			return p.needServer(cmd.Context(), true)
+		}
+		return err
+	}
+	if f.noWait {
+		if err := s.Post(native.Letter{Line: line, Choice: p.choice, Timeout: f.timeout}); err != nil {
+			return err
+		}
+		say(os.Stdout, "%s", s.ID)
+		return p.needServer(cmd.Context(), f.keepAlive)
+	}
+	err = p.inTurn(ctx, s, native.Client{Choice: p.choice, Chooses: true}, func(ctx context.Context, r *native.Running) error {
+		_, err := r.Say(ctx, line)
+		return err
+	})
+	if f.keepAlive && cmd.Context().Err() == nil {
+		return cmp.Or(err, p.needServer(cmd.Context(), true))
+	}
+	p.hintAtServer(s)
+	return err
+}
+
+// remember keeps --network for the cards, and gives a new session its first model. Only a model's answer changes that.
+func (p *program) remember(s native.Session, isNew bool) error {
+	choice, err := s.Choose(p.choice)
+	if err != nil {
+		return err
+	}
+	if !isNew {
+		choice = native.Choice{Network: choice.Network}
+	}
+	return s.Remember(choice)
+}
+
+func readMessage(args []string) (string, error) {
+	line := strings.Join(args, " ")
+	if line == "-" {
+		var err error
+		if line, err = readText(os.Stdin); err != nil {
+			return "", fmt.Errorf("standard input: %w", err)
+		}
+	}
+	if line = strings.TrimSpace(line); line == "" {
+		return "", errors.New("the message is empty")
+	}
+	return line, nil
+}
+
+func readText(r io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, longestMessage+1))
+	if err == nil && len(data) > longestMessage {
+		err = fmt.Errorf("it is longer than the limit of %s", vfs.Size(longestMessage))
+	}
+	if err != nil {
+		return "", err
+	}
+	return vfs.Text(data)
+}
+
+// chatSession finds or makes the session, and writes its memory.
+func (p *program) chatSession(ctx context.Context, cmd *cobra.Command, f chatFlags) (native.Session, error) {
+	if !cmd.Flags().Changed("session") {
+		return p.newSession(ctx, "", f.agent, f.memory)
+	}
+	s, err := p.home.Find(f.session)
+	if err != nil {
+		return s, err
+	}
+	if cmd.Flags().Changed("agent") && !strings.EqualFold(f.agent, s.Agent) {
+		return s, fmt.Errorf("the session %s is of the agent %s; --agent is for a new session", s.ID, s.Agent)
+	}
+	memory, err := readMemory(s.Folder(), f.memory)
+	if err != nil {
+		return s, err
+	}
+	return s, s.Put(memory)
+}
+
+// newSession checks all that it can first, so that a mistake leaves no session behind.
+func (p *program) newSession(ctx context.Context, id, agent string, pairs []string) (s native.Session, err error) {
+	memory, err := readMemory("", pairs)
+	if err == nil {
+		_, err = p.scratch(ctx, func(protocol.Event) {})
+	}
+	if err == nil {
+		s, err = p.home.New(ctx, id, agent)
+	}
+	if err != nil {
+		return s, err
+	}
+	return s, s.Put(memory)
+}
+
+// readMemory turns the values of --inject-memory into files, spelt as a session's folder has them.
+func readMemory(folder string, pairs []string) (files []vfs.Change, err error) {
+	for _, pair := range pairs {
+		key, value, _ := strings.Cut(pair, "=")
+		if source, fromFile := strings.CutPrefix(value, "@"); fromFile {
+			if value, err = readTextFile(source); err != nil {
+				return nil, fmt.Errorf("--inject-memory %s: %w", pair, err)
+			}
+		}
+		if value = strings.TrimSpace(value); value == "" {
+			return nil, fmt.Errorf("--inject-memory takes KEY=VALUE or KEY=@FILE, and %.80q gives no text", pair)
+		}
+		path, err := toolbox.MemoryPath(os.DirFS(folder), key)
+		if err != nil {
+			return nil, fmt.Errorf("--inject-memory: %w", err)
+		}
+		files = append(files, vfs.Change{Path: path, Data: []byte(value + "\n")})
+	}
+	return files, nil
+}
+
+func readTextFile(name string) (string, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return "", errors.Unwrap(err)
+	}
+	text, err := readText(f)
+	return text, cmp.Or(err, f.Close())
+}
+
+// inTurn waits for the session's turn, and works in it with the terminal as its screen.
+func (p *program) inTurn(ctx context.Context, s native.Session, client native.Client, work func(context.Context, *native.Running) error) error {
+	waits := 0
+	turn, err := s.AwaitTurn(ctx, func(letter bool) error {
+		if waits++; waits == 4 { // the server's glance at a session is not worth a line
+			say(os.Stderr, "%s is busy; waiting for its turn", s.ID)
+		}
+		if letter {
+			return p.needServer(ctx, false)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	shown := newScreen()
+	defer shown.flush()
+	client.Emit, client.Commands = shown.emit, p.slashCommands(s)
+	if k := findKeyboard(); k != nil {
+		client.Ask = k.ask
+	} else {
+		client.Emit = func(e protocol.Event) {
+			shown.emit(e)
+			if q, ok := e.(protocol.Question); ok {
+				shown.tell(declined(q))
+			}
+		}
+	}
+	return turn.Run(ctx, client, work)
+}
+
+func declined(q protocol.Question) string {
+	return "Declined, as there is no terminal to ask at: " + q.Title
+}

@@ -1,0 +1,149 @@
+//go:build !js
+
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"buttercup/wasm/internal/agent/task"
+	"buttercup/wasm/internal/host/native"
+	"buttercup/wasm/internal/model/llm"
+)
+
+// followTime is how often a file that is followed is looked at.
+const followTime = 200 * time.Millisecond
+
+type logFlags struct {
+	requests int
+	since    string
+	watch    bool
+}
+
+func (p *program) logCommand() *cobra.Command {
+	var f logFlags
+	var cmd *cobra.Command
+	cmd = p.onSession("log [ID]", "Show a session's last requests", func(ctx context.Context, s native.Session) error {
+		if f.requests < 0 {
+			return fmt.Errorf("-n is a number from 0, not %d", f.requests)
+		}
+		if f.since != "" && !cmd.Flags().Changed("number") {
+			f.requests = -1
+		}
+		if err := repair(ctx, s); err != nil {
+			return err
+		}
+		return showLog(ctx, s, f)
+	})
+	cmd.Flags().IntVarP(&f.requests, "number", "n", 5, "show the last `N` requests")
+	cmd.Flags().StringVar(&f.since, "since", "", "show all from a time on: `ISO|EPOCH|now`")
+	cmd.Flags().BoolVar(&f.watch, "watch", false, "go on showing what is added, until Ctrl+C")
+	return cmd
+}
+
+func parseSince(text string) (since time.Time, err error) {
+	if strings.EqualFold(text, "now") {
+		return time.Now(), nil
+	}
+	if text != "" {
+		since, err = task.ParseTime(text)
+	}
+	if err != nil {
+		err = fmt.Errorf("--since: %w", err)
+	}
+	return since, err
+}
+
+func showLog(ctx context.Context, s native.Session, f logFlags) error {
+	since, err := parseSince(f.since)
+	if err != nil {
+		return err
+	}
+	changed := s.Active()
+	messages, err := s.Conversation()
+	if err != nil {
+		return err
+	}
+	showMessages(lastRequests(messages, f.requests), since)
+	if status := s.Status(); status.Error != "" && !s.Busy() {
+		say(os.Stderr, "The last line failed: %s", status.Error)
+	}
+	for f.watch && pause(ctx) {
+		if s.Active().Equal(changed) && time.Since(changed) > 2*time.Second { // two writes can have one time
+			continue
+		}
+		shown := messages
+		changed = s.Active()
+		if messages, err = s.Conversation(); err != nil {
+			return err
+		}
+		same := 0
+		for same < min(len(shown), len(messages)) && reflect.DeepEqual(shown[same], messages[same]) {
+			same++
+		}
+		if same < len(shown) {
+			say(os.Stdout, "(the last %d of these messages were taken back)", len(shown)-same)
+		}
+		showMessages(messages[same:], since)
+	}
+	return nil
+}
+
+// pause waits before the next look at a file, and reports whether to go on.
+func pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(followTime):
+		return true
+	}
+}
+
+// lastRequests gives all the messages if n is negative.
+func lastRequests(messages []llm.Message, n int) []llm.Message {
+	from := len(messages)
+	for from > 0 && n != 0 {
+		if from--; messages[from].OpensRequest() {
+			n--
+		}
+	}
+	return messages[from:]
+}
+
+func showMessages(messages []llm.Message, since time.Time) {
+	for _, m := range messages {
+		if !since.IsZero() && m.Time < since.UnixMilli() {
+			continue
+		}
+		if who, text := describeMessage(m); strings.TrimSpace(text) != "" {
+			say(os.Stdout, "%-19s  %-5s  %s", whenMilli(m.Time), who, strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n"+strings.Repeat(" ", 28)))
+		}
+	}
+}
+
+func describeMessage(m llm.Message) (who, text string) {
+	switch {
+	case m.Role == llm.Assistant:
+		return "agent", m.Text()
+	case m.Role == llm.Tool:
+		for _, p := range m.Parts {
+			if r := p.Result; r != nil && r.IsError {
+				text += toolLine(false, r.Name, r.Display.Title, r.Text) + "\n"
+			} else if r != nil {
+				text += toolLine(true, r.Name, r.Display.Title, r.Display.Summary) + "\n"
+			}
+		}
+		return "tool", text
+	case m.Task != "":
+		return "task", m.Task
+	case m.Kind == llm.Note || m.Kind == llm.Summary:
+		return "note", brief(m.Text())
+	}
+	return "you", m.Text()
+}

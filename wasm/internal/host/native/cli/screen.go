@@ -1,0 +1,189 @@
+//go:build !js
+
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"buttercup/wasm/internal/protocol"
+)
+
+// plain takes out of a text whatever would give orders to a terminal.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return -1
+		case unicode.IsControl(r) && r != '\n' && r != '\t':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// say writes one line for a person. There is nowhere to report that it could not.
+func say(w io.Writer, format string, args ...any) {
+	_, _ = fmt.Fprintln(w, plain(fmt.Sprintf(format, args...)))
+}
+
+// brief is the start of a text, on one line.
+func brief(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if cut := fmt.Sprintf("%.100s", text); cut != text {
+		return cut + "…"
+	}
+	return text
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func toolLine(ok bool, name, title, outcome string) string {
+	mark := "✗"
+	if ok {
+		mark = "✓"
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s %s: %s", mark, brief(name+" "+title), brief(outcome)), ": ")
+}
+
+// progress words an event that is neither a reply nor a line's own failure, or is "".
+func progress(e protocol.Event) string {
+	item, _ := e.(protocol.Item)
+	switch card := item.Card; {
+	case card != nil && (card.State == "done" || card.State == "failed"):
+		return toolLine(card.State == "done", card.Name, card.Title, card.Summary)
+	case item.Kind == "notice" && item.Text != "Stopped.", item.Kind == "changes":
+		return item.Text
+	case item.Kind == "note":
+		return "note: " + brief(item.Text)
+	case item.Kind == "summary":
+		return "Compacted the conversation."
+	}
+	return ""
+}
+
+// screen shows a request: what the model says on standard output as it arrives, and the rest on standard error.
+type screen struct {
+	// live is set where a person watches standard error, and is shown reasoning and the running tool too.
+	live bool
+	// filter is applied to standard output. A pipe gets the reply exactly.
+	filter func(string) string
+
+	streaming string   // the ID of the item whose text is arriving
+	to        *os.File // where that goes
+	written   strings.Builder
+	// held is the last notice or error, kept back in case it is the line's failure, which the caller tells.
+	held string
+}
+
+func newScreen() *screen {
+	s := &screen{live: isTerminal(os.Stderr), filter: func(text string) string { return text }}
+	if isTerminal(os.Stdout) {
+		s.filter = plain
+	}
+	return s
+}
+
+// emit is an protocol.Sink.
+func (s *screen) emit(e protocol.Event) {
+	switch e := e.(type) {
+	case protocol.Done:
+		if !e.OK && s.held == e.Text {
+			s.held = ""
+		}
+		s.flush()
+	case protocol.Status, protocol.Question:
+		s.flushUnlessIdle(e)
+	case protocol.Delta:
+		if e.ID == s.streaming {
+			s.write(e.Text)
+		}
+	case protocol.Retract:
+		if e.ID == s.streaming {
+			s.endText()
+		}
+	case protocol.Item:
+		s.item(e)
+	}
+}
+
+func (s *screen) flushUnlessIdle(e protocol.Event) {
+	if status, ok := e.(protocol.Status); !ok || status.Phase != "idle" {
+		s.flush()
+	}
+}
+
+func (s *screen) flush() {
+	if s.held != "" {
+		s.tell(s.held)
+	}
+	s.held = ""
+}
+
+func (s *screen) item(item protocol.Item) {
+	s.flush()
+	switch text := progress(item); {
+	case item.Kind == "assistant" || item.Kind == "command":
+		s.text(item, os.Stdout)
+	case item.Kind == "reasoning" && s.live && item.Streaming:
+		s.text(item, os.Stderr)
+	case item.Kind == "error":
+		s.held = item.Text
+	case item.Kind == "notice":
+		s.held = text
+	case text != "":
+		s.tell(text)
+	case s.live && item.Card != nil && item.Card.State == "running" && len(item.Card.Steps) == 0:
+		s.tell("… " + brief(item.Card.Name+" "+item.Card.Title))
+	}
+}
+
+// text begins an item that streams, or writes what has not been written of a finished one.
+func (s *screen) text(item protocol.Item, to *os.File) {
+	if item.ID != s.streaming {
+		s.endText()
+		s.streaming, s.to = item.ID, to
+	}
+	if item.Streaming {
+		return
+	}
+	whole, written := strings.TrimSpace(item.Text), strings.TrimSpace(s.written.String())
+	if rest, continues := strings.CutPrefix(item.Text, s.written.String()); continues {
+		s.write(rest)
+	} else if rest, continues := strings.CutPrefix(whole, written); continues {
+		s.write(rest)
+	} else if !strings.Contains(written, whole) {
+		s.write("\n" + item.Text)
+	}
+	s.endText()
+}
+
+func (s *screen) write(text string) {
+	s.written.WriteString(text)
+	if s.to == os.Stderr {
+		text = "\x1b[2m" + plain(text) + "\x1b[0m"
+	} else {
+		text = s.filter(text)
+	}
+	_, _ = s.to.WriteString(text) // a closed pipe ends the program by itself
+}
+
+func (s *screen) endText() {
+	if text := s.written.String(); text != "" && !strings.HasSuffix(text, "\n") {
+		s.write("\n")
+	}
+	s.streaming = ""
+	s.written.Reset()
+}
+
+func (s *screen) tell(text string) {
+	if s.live && s.written.Len() > 0 && !strings.HasSuffix(s.written.String(), "\n") {
+		text = "\n" + text
+	}
+	say(os.Stderr, "%s", text)
+}

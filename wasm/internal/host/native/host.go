@@ -1,0 +1,58 @@
+//go:build !js
+
+package native
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/gofrs/flock"
+
+	"buttercup/wasm/internal/app"
+	"buttercup/wasm/internal/host/native/child"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/store"
+)
+
+func (h Home) host(s *store.Store, emit protocol.Sink) app.Host {
+	return app.Host{Store: s, Emit: emit, Fetch: fetch.Func(Fetch), Toolchain: child.Toolchain(), Runner: child.Runner, Spend: h.spend}
+}
+
+// spend is the app.Spend of all sessions together.
+func (h Home) spend(_ context.Context, day string, tokens int) (total int, err error) {
+	if tokens != 0 {
+		lock := flock.New(h.path("_server", "spend.lock"))
+		if err := errors.Join(os.MkdirAll(h.path("_server"), 0o700), lock.Lock()); err != nil {
+			return 0, err
+		}
+		defer func() { err = errors.Join(err, lock.Unlock()) }()
+	}
+	var spent struct {
+		Day    string `json:"day"`
+		Tokens int    `json:"tokens"`
+	}
+	file := h.path("_server", "spend.json")
+	if err := readJSON(file, &spent); err != nil {
+		return 0, err
+	}
+	if spent.Day != day {
+		spent.Day, spent.Tokens = day, 0
+	}
+	if spent.Tokens += tokens; tokens == 0 {
+		return spent.Tokens, nil
+	}
+	return spent.Tokens, writeJSON(file, spent)
+}
+
+// answer gives the app the user's choice. With nobody to ask, it declines.
+func answer(ctx context.Context, a *app.App, q protocol.Question, ask func(protocol.Question) string) {
+	choice := q.Choices[len(q.Choices)-1]
+	if ask != nil {
+		choice = ask(q)
+	}
+	in, _ := bridge.Pack(map[string]string{"id": q.ID, "choice": choice}) // two texts
+	_, _ = a.Routes().Handle(ctx, "answer", in)                           // it refuses only what is not among the choices
+}

@@ -1,0 +1,248 @@
+//go:build !js
+
+package native
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/agent/task"
+	"buttercup/wasm/internal/app"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/store"
+)
+
+// ErrStopped is why work ends when its session is interrupted.
+var ErrStopped = errors.New("stopped by buttercup stop")
+
+// RepairNotice is the ID of the item which says that the conversation was written again from the store.
+const RepairNotice = "repaired"
+
+// Client is whoever runs a session: a command or the server. Any field may be left out.
+type Client struct {
+	Choice Choice
+	// Chooses marks a user's line. Choice is then filled in by Session.Choose, and remembered once the model answers.
+	Chooses bool
+	// Emit is given one event at a time.
+	Emit protocol.Sink
+	// Ask returns one of a question's choices.
+	Ask      func(protocol.Question) string
+	Commands map[string]func(ctx context.Context, args string) (string, error)
+}
+
+// Running is a session with its app open.
+type Running struct {
+	*app.App
+	session Session
+	client  Client
+	status  Status
+
+	emitting sync.Mutex
+	events   *os.File // nil once the session is closed
+	answered bool
+	// unsaved is why the model that answered could not be remembered.
+	unsaved error
+}
+
+// Run opens the session, does some work in it, closes it and ends the turn. Interrupt ends the work's context.
+func (t *Turn) Run(ctx context.Context, client Client, work func(context.Context, *Running) error) (err error) {
+	defer func() { err = cmp.Or(err, t.lock.Unlock()) }()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		for sleep(ctx, pollTime) == nil {
+			if held(t.path(stopLock)) {
+				cancel(ErrStopped)
+			}
+		}
+	}()
+
+	r := &Running{session: t.Session, client: client, status: t.Status()}
+	if r.events, err = openEvents(t.path(eventsFile)); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, r.closeEvents(), r.unsaved) }()
+	f, err := openFolder(t.Folder())
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, f.root.Close()) }()
+	disk, err := openBackend(t.path(storeFile), t.home.path("cache"))
+	if err != nil {
+		return t.unreadable(err)
+	}
+	defer func() { err = cmp.Or(err, disk.db.Close()) }()
+
+	if err := r.open(ctx, disk, f); err != nil {
+		return err
+	}
+	return cmp.Or(work(ctx, r), r.noteStatus(), writeJSON(t.path(knownFile), f.known))
+}
+
+// Refresh brings Status up to date with the folder, unless the session is busy, and so will be when its turn ends.
+func (s Session) Refresh(ctx context.Context, emit protocol.Sink) error {
+	turn, err := s.TryTurn()
+	if turn == nil {
+		return err
+	}
+	return turn.Run(ctx, Client{Emit: emit}, func(context.Context, *Running) error { return nil })
+}
+
+func (s Session) unreadable(err error) error {
+	if errors.Is(err, store.ErrNewer) || errors.Is(err, os.ErrPermission) {
+		return err
+	}
+	cause, _, _ := strings.Cut(err.Error(), ", so ") // the store's own advice is for a browser
+	return fmt.Errorf("%s cannot be read (%s). Delete it: the files and the conversation stay, and undo starts afresh", s.path(storeFile), cause)
+}
+
+func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
+	s := r.session
+	saved, err := store.Open(ctx, disk)
+	if err != nil {
+		return s.unreadable(err)
+	}
+	host := s.home.host(saved, func(e protocol.Event) { r.emit(ctx, e) })
+	host.Name, host.Commands = s.ID, r.client.Commands
+	if r.App, err = app.Open(ctx, host); err != nil {
+		return s.unreadable(err)
+	}
+	if r.client.Chooses {
+		if r.client.Choice, err = s.Choose(r.client.Choice); err != nil {
+			return err
+		}
+	}
+	if err := s.home.configure(r.App, r.client.Choice, r.client.Ask != nil); err != nil {
+		return err
+	}
+	if known := (map[string]stamp{}); readJSON(s.path(knownFile), &known) == nil && known != nil {
+		f.known = known
+	}
+	f.keepModes(s.path(modesFile))
+	told := map[string]bool{}
+	f.skip = func(what string) {
+		if !told[what] {
+			told[what] = true
+			r.emit(ctx, protocol.Item{ID: fmt.Sprint("skipped", len(told)), Kind: "notice", Text: "Left out of the workspace: " + what})
+		}
+	}
+	r.status.Stamp = s.cardsStamp() // before the cards are read, so that no later change goes unseen
+	m := &mirror{folder: f, session: s, ws: r.Workspace(), tell: func(text string) {
+		r.emit(ctx, protocol.Item{ID: RepairNotice, Kind: "notice", Text: text})
+	}}
+	if err := m.reconcile(ctx, saved); err != nil {
+		return err
+	}
+	if err := r.LookOutside(ctx); err != nil {
+		return err
+	}
+	r.status.State = "working"
+	return writeJSON(s.path(statusFile), r.status)
+}
+
+func (r *Running) emit(ctx context.Context, e protocol.Event) {
+	r.emitting.Lock()
+	defer r.emitting.Unlock()
+	if r.events == nil {
+		return
+	}
+	logEvent(r.events, e)
+	if status, ok := e.(protocol.Status); ok && r.client.Chooses && !r.answered && (status.Phase == "streaming" || status.Output > 0) {
+		r.answered, r.unsaved = true, r.session.answeredBy(r.client.Choice)
+	}
+	if r.client.Emit != nil {
+		r.client.Emit(e)
+	}
+	if q, ok := e.(protocol.Question); ok {
+		go answer(ctx, r.App, q, r.client.Ask)
+	}
+}
+
+func (r *Running) closeEvents() error {
+	r.emitting.Lock()
+	defer r.emitting.Unlock()
+	events := r.events
+	r.events = nil
+	return events.Close()
+}
+
+// Say sends a line as the prompt of the tab would. Ending ctx is STOP, and its cause is then the error.
+func (r *Running) Say(ctx context.Context, line string) (string, error) {
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	finished := make(chan protocol.Done, 1)
+	go func() { finished <- r.Send(ctx, app.Input{Line: line}) }()
+	for stop := ctx.Done(); ; {
+		select {
+		case done := <-finished:
+			return done.Text, r.noteEnd(r.failure(ctx, done))
+		case <-stop:
+			stop = nil
+		case <-time.After(pollTime):
+		}
+		if stop == nil { // again and again, as the line may not have begun the first time
+			r.Stop()
+		}
+	}
+}
+
+func (r *Running) failure(ctx context.Context, done protocol.Done) error {
+	switch {
+	case done.OK:
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case strings.Contains(done.Text, "API key"):
+		done.Text += r.session.home.keyHint(r.client.Choice)
+	}
+	return errors.New(done.Text)
+}
+
+// noteEnd keeps how a line ended for status.json.
+func (r *Running) noteEnd(err error) error {
+	if r.status.Error = ""; err != nil {
+		r.status.Error = err.Error()
+	}
+	return err
+}
+
+func (r *Running) noteStatus() error {
+	tasks := r.Tasks()
+	own, status := tasks.Sessions[0], &r.status
+	status.State, status.Cards, status.Problems, status.Messages = own.State, own.Cards, own.Problems, r.Workspace().Len()
+	if status.NextDue, _ = r.NextDue(); !status.NextDue.IsZero() && tasks.Spent >= tasks.Budget {
+		year, month, day := time.Now().Date()
+		if tomorrow := time.Date(year, month, day+1, 0, 0, 0, 0, time.Local); tomorrow.After(status.NextDue) {
+			status.NextDue = tomorrow
+		}
+		status.Problems = append(status.Problems, fmt.Sprintf("today's %d tokens for unattended work (dailyTokens) are spent", tasks.Budget))
+	}
+	return writeJSON(r.session.path(statusFile), status)
+}
+
+// cardsStamp changes with any file that the schedule depends on, so that the server need not open a session to watch it.
+func (s Session) cardsStamp() string {
+	cards := filepath.Join(s.Folder(), task.Folder)
+	names := []string{s.home.path(settingsFile), filepath.Join(s.Folder(), profile.Folder, "config.yaml")}
+	entries, _ := os.ReadDir(cards) // a folder that is not there has no cards
+	for _, entry := range entries {
+		names = append(names, filepath.Join(cards, entry.Name()))
+	}
+	sum := sha256.New()
+	for _, name := range names {
+		if info, err := os.Lstat(name); err == nil {
+			_, _ = fmt.Fprintln(sum, info.Name(), stampOf(info, "")) // a hash takes any bytes
+		}
+	}
+	return fmt.Sprintf("%.8x", sum.Sum(nil))
+}

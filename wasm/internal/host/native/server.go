@@ -1,0 +1,174 @@
+//go:build !js
+
+package native
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"buttercup/wasm/internal/protocol"
+)
+
+const (
+	// watchTime is how often the server looks at every session. With many, it rests
+	// idleShare times as long as a look takes, up to longestWatch.
+	watchTime    = 250 * time.Millisecond
+	idleShare    = 50
+	longestWatch = 5 * time.Second
+	// troubleTime is how long it leaves a session alone that could not be run.
+	troubleTime = time.Minute
+)
+
+// Server sends the letters and runs the cards of all sessions, each session in a goroutine of its own.
+type Server struct {
+	Home Home
+	// Choice serves the sessions that remember none. Its Network, if set, holds for all.
+	Choice Choice
+	// Client gives the Emit and the Commands for one visit to a session.
+	Client func(Session) Client
+	// Log takes one line about a session.
+	Log func(id, text string)
+
+	// running holds the ids of the sessions that are being run, and troubles a trouble for some others.
+	running, troubles sync.Map
+}
+
+// trouble is a visit that failed. It is not tried again for a while, unless another letter comes first.
+type trouble struct {
+	until  time.Time
+	letter string
+}
+
+// watch runs until ctx ends or, if it may rest, until no session has work now or later.
+func (v *Server) watch(ctx context.Context, mayRest func() bool) {
+	var visits sync.WaitGroup
+	defer visits.Wait()
+	for {
+		began, expected := time.Now(), false
+		sessions, _ := v.Home.Sessions() // a home that cannot be read has no work
+		for _, s := range sessions {
+			_, busy := v.running.Load(s.ID)
+			now, later := s.work()
+			now = now && !busy && !v.troubled(s)
+			if expected = expected || busy || now || later; !now {
+				continue
+			}
+			if turn, _ := s.TryTurn(); turn != nil {
+				v.running.Store(s.ID, true)
+				visits.Go(func() { v.visit(ctx, turn) })
+			}
+		}
+		if !expected && mayRest() || sleep(ctx, min(max(watchTime, idleShare*time.Since(began)), longestWatch)) != nil {
+			return
+		}
+	}
+}
+
+func (v *Server) troubled(s Session) bool {
+	last, _ := v.troubles.Load(s.ID)
+	t, _ := last.(trouble)
+	return time.Now().Before(t.until) && t.letter == s.firstLetter()
+}
+
+// work reports whether the session needs the server now, and whether it will later.
+func (s Session) work() (now, later bool) {
+	if s.Format != format {
+		return false, false
+	}
+	if queue := s.Waiting(); len(queue) > 0 {
+		return isLetter(queue[0]), true
+	}
+	status := s.Status()
+	scheduled := !status.NextDue.IsZero()
+	// "working" is left behind by a process that was killed, and what else it wrote may be out of date.
+	return scheduled && time.Until(status.NextDue) <= 0 || status.State == "working" || status.Stamp != s.cardsStamp(), scheduled
+}
+
+// firstLetter is the file of the letter whose turn is next, or "".
+func (s Session) firstLetter() string {
+	if queue := s.Waiting(); len(queue) > 0 && isLetter(queue[0]) {
+		return queue[0]
+	}
+	return ""
+}
+
+func (v *Server) visit(ctx context.Context, turn *Turn) {
+	defer v.running.Delete(turn.ID)
+	var err error
+	letter := turn.firstLetter()
+	if letter != "" {
+		err = v.deliver(ctx, turn, letter)
+	} else {
+		err = v.runCard(ctx, turn)
+	}
+	if err != nil {
+		v.Log(turn.ID, "error: "+err.Error())
+		v.troubles.Store(turn.ID, trouble{until: time.Now().Add(troubleTime), letter: letter})
+	}
+}
+
+// runCard fails only if the session could not be run. A card that fails is backed off by its ledger.
+func (v *Server) runCard(ctx context.Context, turn *Turn) error {
+	client := v.Client(turn.Session)
+	choice, unread := turn.remembered(v.Choice)
+	client.Choice = Choice{Network: v.Choice.Network}.Over(choice)
+	return turn.Run(ctx, client, func(ctx context.Context, r *Running) error {
+		if unread != nil {
+			return unread
+		}
+		ran, err := r.RunDue(ctx)
+		if !ran {
+			return err
+		}
+		if r.noteEnd(err) != nil {
+			v.Log(turn.ID, "the task failed: "+err.Error())
+		}
+		return nil
+	})
+}
+
+// deliver removes a letter only once its line is in the conversation, or has been carried out.
+func (v *Server) deliver(ctx context.Context, turn *Turn, name string) error {
+	var letter Letter
+	unread := readJSON(name, &letter)
+	client := v.Client(turn.Session)
+	show, remove := client.Emit, sync.OnceValue(func() error { return unlessMissing(os.Remove(name)) })
+	client.Choice, client.Chooses = Choice{Network: v.Choice.Network}.Over(letter.Choice), true
+	client.Emit = func(e protocol.Event) {
+		if status, ok := e.(protocol.Status); ok && status.Step > 0 {
+			_ = remove() // a failure is reported below
+		}
+		show(e)
+	}
+	err := turn.Run(ctx, client, func(ctx context.Context, r *Running) error {
+		if unread != nil {
+			return unread
+		}
+		ctx, cancel := WithTimeout(ctx, letter.Timeout)
+		defer cancel()
+		if _, err := r.Say(ctx, letter.Line); err != nil {
+			return err
+		}
+		return remove()
+	})
+	// If it is the server that is ending, the letter waits for the next.
+	if err != nil && ctx.Err() == nil && os.Rename(name, name+".undelivered") == nil {
+		return fmt.Errorf("%w (the message is kept in %s.undelivered)", err, name)
+	}
+	return err
+}
+
+// ErrTimeout is in the cause of a context that WithTimeout has ended.
+var ErrTimeout = errors.New("timed out")
+
+// WithTimeout ends a context after some seconds, unless they are 0.
+func WithTimeout(ctx context.Context, seconds float64) (context.Context, context.CancelFunc) {
+	const century = 100 * 365 * 24 * 60 * 60
+	span := time.Duration(min(cmp.Or(seconds, century), century) * float64(time.Second))
+	return context.WithTimeoutCause(ctx, span, fmt.Errorf("%w after %v; --timeout gives it longer", ErrTimeout, span))
+}

@@ -1,0 +1,186 @@
+//go:build !js
+
+package native
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/archive"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// format is the version of a session on disk. A change that older code would misread must raise it.
+const format = 1
+
+// What lies in _sessions/<id>/.
+const (
+	manifestFile = "manifest.json"
+	statusFile   = "status.json"
+	contextFile  = "context.jsonl"
+	eventsFile   = "events.jsonl"
+	choiceFile   = "choice.json"
+	storeFile    = "store.db"
+	mirrorFile   = "mirror.json"
+	knownFile    = "files.json"
+	modesFile    = "modes.json"
+	inboxFolder  = "inbox"
+	runLock      = "run.lock"
+	stopLock     = "stop.lock"
+)
+
+// Session is one session on disk. It can be read at any time; to run it, see Turn.
+type Session struct {
+	ID string
+	Manifest
+	home Home
+}
+
+// Manifest is what never changes of a session.
+type Manifest struct {
+	Format  int       `json:"format"`
+	Agent   string    `json:"agent"`
+	Created time.Time `json:"created"`
+}
+
+// Status is a session as the last process to run it left it.
+type Status struct {
+	// State is idle, working or asleep.
+	State    string `json:"state"`
+	Messages int    `json:"messages"`
+	// Error says why the last line failed.
+	Error    string          `json:"error,omitempty"`
+	NextDue  time.Time       `json:"next_due,omitzero"`
+	Cards    []protocol.Task `json:"cards,omitempty"`
+	Problems []string        `json:"problems,omitempty"`
+	// Stamp changes when a card's file does: see cardsStamp.
+	Stamp string `json:"stamp,omitempty"`
+}
+
+func (h Home) load(id string) (Session, error) {
+	s := Session{ID: id, home: h}
+	err := readJSON(s.path(manifestFile), &s.Manifest)
+	if s.Format > format {
+		err = fmt.Errorf("the session %s was written by a newer ButterCup and has been left untouched; open it with that version", id)
+	}
+	return s, err
+}
+
+// Folder holds the session's workspace.
+func (s Session) Folder() string { return s.home.path("sessions", s.ID) }
+
+func (s Session) path(parts ...string) string {
+	return s.home.path(append([]string{"_sessions", s.ID}, parts...)...)
+}
+
+// Status can be had again by opening the session, so a damaged one counts as none.
+func (s Session) Status() Status {
+	status := Status{State: "idle"}
+	_ = readJSON(s.path(statusFile), &status)
+	return status
+}
+
+// Busy reports whether a process is running the session now.
+func (s Session) Busy() bool { return held(s.path(runLock)) }
+
+// Active is when the conversation last changed.
+func (s Session) Active() time.Time {
+	if info, err := os.Stat(s.path(contextFile)); err == nil {
+		return info.ModTime()
+	}
+	return s.Created
+}
+
+// Conversation reads context.jsonl, without a last line that was only half written.
+func (s Session) Conversation() ([]llm.Message, error) {
+	data, err := os.ReadFile(s.path(contextFile))
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	return archive.DecodeConversation(s.path(contextFile), wholeLines(data))
+}
+
+// Put writes files into the workspace, as an editor would.
+func (s Session) Put(files []vfs.Change) error {
+	f, err := openFolder(s.Folder())
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		_, mode, _ := f.look(file.Path) // put says what is in the way
+		err = cmp.Or(err, f.put(file.Path, file.Data, mode))
+	}
+	return cmp.Or(err, f.root.Close())
+}
+
+// New makes a session from a template. Without an id it gets one from the clock.
+// Files that are in its folder already stay as they are.
+func (h Home) New(ctx context.Context, id, agent string) (Session, error) {
+	template, err := h.Hub().Find(agent)
+	if err != nil {
+		return Session{}, err
+	}
+	files, err := template.Session()
+	if err != nil {
+		return Session{}, err
+	}
+	return h.create(ctx, cmp.Or(id, newID()), template.Name, files, nil)
+}
+
+func newID() string {
+	var tail [2]byte
+	_, _ = rand.Read(tail[:]) // it never fails
+	return fmt.Sprintf("%s-%x", time.Now().Format("2006-01-02_15-04-05"), tail)
+}
+
+// create writes the manifest last, so that a session is there whole or not at all.
+func (h Home) create(ctx context.Context, id, agent string, files []vfs.Change, messages []llm.Message) (s Session, err error) {
+	if err := profile.CheckName("a session", id); err != nil {
+		return s, err
+	}
+	if err := os.MkdirAll(h.path("_sessions"), 0o700); err != nil {
+		return s, err
+	}
+	making := flock.New(h.path("_sessions", ".lock"))
+	if _, err := making.TryLockContext(ctx, pollTime); err != nil {
+		return s, err
+	}
+	defer func() { err = errors.Join(err, making.Unlock()) }()
+	if other, _ := h.Find(id); other.ID != "" {
+		return s, fmt.Errorf("there is already a session called %s", other.ID)
+	}
+	s = Session{ID: id, home: h, Manifest: Manifest{Format: format, Agent: agent, Created: time.Now()}}
+	lines, err := archive.EncodeConversation(messages)
+	err = cmp.Or(err, os.MkdirAll(s.path(inboxFolder), 0o700), addFiles(s.Folder(), files), ReplaceFile(s.path(contextFile), lines),
+		writeJSON(s.path(statusFile), Status{State: "idle", Messages: len(messages)}))
+	if err != nil {
+		return s, err
+	}
+	return s, writeJSON(s.path(manifestFile), s.Manifest)
+}
+
+// freeID turns a name from elsewhere into an id that no session or folder has: "demo", "demo-2".
+func (h Home) freeID(name string) string {
+	stem := strings.Join(strings.Fields(name), "-")
+	if profile.CheckName("", stem+"-999") != nil || profile.CheckName("", stem) != nil {
+		stem = newID()
+	}
+	id := stem
+	for n := 2; ; n++ {
+		if other, _ := h.Find(id); other.ID == "" && !exists(h.path("sessions", id)) {
+			return id
+		}
+		id = fmt.Sprintf("%s-%d", stem, n)
+	}
+}

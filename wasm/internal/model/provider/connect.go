@@ -1,0 +1,38 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire"
+)
+
+// Connect returns the endpoint's model, given what Check learned of it. It
+// sends nothing. Keep the result: it remembers which reasoning settings the
+// server accepts. It is safe for concurrent use.
+func Connect(env Env, e Endpoint, info llm.Info) (llm.Model, error) {
+	s, err := resolve(env, e)
+	if err != nil {
+		return nil, err
+	}
+	if s.model == "" {
+		return nil, refuse("No model is chosen for %s.", s.row.Label)
+	}
+	if s.row.setsWindow {
+		info.Window = cmp.Or(info.Window, e.Window, defaultWindow)
+	}
+	target := wire.Target{Server: s.server, Provider: s.row.ID, Model: s.model, Info: info}
+	return advised{s.row.format.client(target, s.row.quirks), s}, nil
+}
+
+// advised adds the fix to a model's failures.
+type advised struct {
+	model llm.Model
+	site  site
+}
+
+func (a advised) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
+	reply, err := a.model.Stream(ctx, req, emit)
+	return reply, a.site.advise(err)
+}

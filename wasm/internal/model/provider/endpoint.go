@@ -1,0 +1,161 @@
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire"
+	"buttercup/wasm/internal/platform/fetch"
+)
+
+// Endpoint is what a user has set for one provider, as typed.
+type Endpoint struct {
+	Provider string
+	BaseURL  string // "" means the row's
+	Key      string
+	Model    string
+	// Window is the user's choice of context window in tokens, or 0.
+	Window int
+}
+
+// Env is where the requests come from. All but Fetch serves only to explain a failure.
+type Env struct {
+	Fetch fetch.Client
+	// PageOrigin is "null" for a page opened from disk, and "" in a terminal.
+	PageOrigin string
+	UserAgent  string
+	// LocalNetwork is the browser's permission to reach local servers: "granted", "prompt", "denied", or "" if it has none.
+	LocalNetwork string
+}
+
+// CleanKey removes what comes along when a key is pasted: blanks, invisible
+// characters, quotes and a leading "Bearer".
+func CleanKey(key string) string {
+	const quotes = "\"'`“”‘’"
+	key = strings.Trim(visible(key), quotes)
+	return strings.Trim(strings.TrimPrefix(key, "Bearer"), quotes)
+}
+
+func visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Origin returns the scheme, host and port that a base URL leads to, or "" if it is no usable address.
+func Origin(baseURL string) string {
+	u, err := parseAddress(baseURL)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}
+
+// parseAddress reads a URL as people type one. Its errors do not quote it: it may be a key in the wrong field.
+func parseAddress(typed string) (*url.URL, error) {
+	spaced := strings.Contains(strings.TrimSpace(typed), " ")
+	typed = visible(typed)
+	bare := !strings.Contains(typed, "://")
+	if bare {
+		typed = "https://" + typed
+	}
+	u, err := url.Parse(typed)
+	switch {
+	case err != nil || spaced || u.Hostname() == "" || strings.HasSuffix(u.Host, ":") || u.Scheme != "http" && u.Scheme != "https":
+		return nil, refuse("The base URL is not an http:// or https:// address. Write it like http://localhost:11434.")
+	case u.User != nil || u.RawQuery != "":
+		return nil, refuse("The base URL cannot hold a user name, a password or a ?query. A key goes in the key field.")
+	}
+	u.Host = strings.ToLower(u.Host)
+	if bare && u.Port() != "443" && (nearby(u.Hostname()) || u.Port() != "" && !strings.Contains(u.Hostname(), ".")) {
+		u.Scheme = "http"
+	}
+	u.Host = strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	return u, nil
+}
+
+func loopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && ip.IsLoopback()
+}
+
+// nearby reports whether a host is plainly this machine or on its network.
+func nearby(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	private := err == nil && (ip.IsPrivate() || ip.IsLinkLocalUnicast() || ip.IsUnspecified())
+	return private || loopback(host) || strings.HasSuffix(host, ".local")
+}
+
+// basePath gives the path under which the row's routes live, whether the user
+// typed it with its version, without, or with a whole route pasted after it.
+func (r Row) basePath(u *url.URL) string {
+	path := strings.TrimRight(u.EscapedPath(), "/")
+	for _, route := range []string{"/chat/completions", "/responses", "/messages", "/models", "/api/chat", "/api/tags"} {
+		path = strings.TrimSuffix(path, route)
+	}
+	home, atHome := strings.CutPrefix(r.BaseURL, u.Scheme+"://"+u.Host+"/")
+	switch {
+	case r.version == "":
+		return strings.TrimSuffix(strings.TrimSuffix(path, "/v1"), "/api")
+	case path == "" && atHome:
+		return "/" + home
+	case slices.ContainsFunc(strings.Split(path, "/"), isVersion):
+		return path
+	}
+	return path + r.version
+}
+
+func isVersion(segment string) bool {
+	rest, ok := strings.CutPrefix(segment, "v")
+	stage := strings.Trim(rest, "0123456789")
+	return ok && stage != rest && (stage == "" || stage == "alpha" || stage == "beta")
+}
+
+// site is an Endpoint made ready for use.
+type site struct {
+	row    Row
+	env    Env
+	url    *url.URL
+	server wire.Server
+	model  string
+}
+
+func resolve(env Env, e Endpoint) (site, error) {
+	row, ok := Find(e.Provider)
+	if !ok {
+		var ids []string
+		for _, r := range Table() {
+			ids = append(ids, r.ID)
+		}
+		return site{}, refuse("There is no provider %q. Choose one of: %s.", e.Provider, strings.Join(ids, ", "))
+	}
+	u, err := parseAddress(cmp.Or(strings.TrimSpace(e.BaseURL), row.BaseURL))
+	if err != nil {
+		return site{}, err
+	}
+	base, key := u.Scheme+"://"+u.Host+row.basePath(u), CleanKey(e.Key)
+	switch {
+	case row.Local:
+		key = ""
+	case key == "" && (!row.KeyOptional || base == row.BaseURL):
+		return site{}, &llm.Error{Fault: llm.BadKey, Message: row.Label + " needs an API key, and none is set."}
+	case strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII }):
+		return site{}, &llm.Error{Fault: llm.BadKey, Message: "The key holds a character that no key has, such as … or •. " +
+			"It may be a shortened display of the key: copy the key itself."}
+	}
+	server := wire.Server{Fetch: env.Fetch, BaseURL: base, Header: row.format.header(key), Key: key}
+	return site{row: row, env: env, url: u, server: server, model: strings.TrimSpace(e.Model)}, nil
+}
+
+func refuse(format string, args ...any) error {
+	return &llm.Error{Fault: llm.Rejected, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,95 @@
+package anthropic
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"hash"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire"
+)
+
+// The values of llm.Info.Thinking, besides wire.NoThinking.
+const (
+	Adaptive = "adaptive" // newer models take an effort
+	Budget   = "budget"   // older ones take a number of tokens
+)
+
+type thinkingMode int
+
+const (
+	adaptive thinkingMode = iota
+	budgeted
+	disabled
+	unsaid    // the model's own default
+	forgetful // unsaid, and no earlier thinking goes back: the way out if a signature is refused
+)
+
+type thinking struct {
+	Type    string `json:"type"`
+	Budget  int    `json:"budget_tokens,omitempty"`
+	Display string `json:"display,omitempty"`
+}
+
+// thinkingModes lists what to try, best first.
+func (c *Client) thinkingModes(effort llm.Effort) []thinkingMode {
+	switch known := c.target.Info.Thinking; {
+	case effort == "" || known == wire.NoThinking:
+		return []thinkingMode{unsaid, forgetful}
+	case effort == llm.EffortOff:
+		return []thinkingMode{disabled, unsaid, forgetful}
+	case known == Adaptive:
+		return []thinkingMode{adaptive, forgetful}
+	case known == Budget:
+		return []thinkingMode{budgeted, forgetful}
+	}
+	return []thinkingMode{adaptive, budgeted, forgetful}
+}
+
+func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
+	const leastBudget = 1024
+	switch mode {
+	case adaptive:
+		r.Thinking = thinking{Type: "adaptive", Display: "summarized"}
+		r.OutputConfig = map[string]llm.Effort{"effort": effort}
+	case budgeted:
+		budgets := map[llm.Effort]int{llm.EffortLow: 2048, llm.EffortMedium: 8192, llm.EffortHigh: 16_000}
+		if budget := min(budgets[effort], r.MaxTokens/2); budget >= leastBudget && !r.inUnthinkingTurn() {
+			r.Thinking = thinking{Type: "enabled", Budget: budget}
+		}
+	case disabled:
+		r.Thinking = thinking{Type: "disabled"}
+	}
+}
+
+// inUnthinkingTurn reports whether the request goes on with a run of tool calls
+// that did not open with thinking. A budget cannot be switched on halfway.
+func (r *request) inUnthinkingTurn() bool {
+	unthinking := false
+	for i := len(r.Messages) - 1; i > 0 && r.Messages[i].Content[0].Type == "tool_result"; i -= 2 {
+		unthinking = r.Messages[i-1].Content[0].seal == seal{}
+	}
+	return unthinking
+}
+
+// prefix is a running digest of a request. A thinking block's signature holds
+// only after the very tools, system prompt and messages that it was made after;
+// behind anything else it fails the whole request. So each reply records the
+// digest of its request, and its thinking goes back only while that still
+// matches. A new mode or a compaction then costs old thinking and nothing else.
+// Cache marks move at each step and are no part of the binding, so they are set afterwards.
+type prefix struct{ hash hash.Hash }
+
+func newPrefix(tools []tool, system []block) prefix {
+	p := prefix{sha256.New()}
+	p.add(tools)
+	p.add(system)
+	return p
+}
+
+func (p prefix) add(v any) {
+	_ = json.NewEncoder(p.hash).Encode(v) // what cannot be encoded fails when it is sent
+}
+
+func (p prefix) digest() string { return hex.EncodeToString(p.hash.Sum(nil)[:12]) }

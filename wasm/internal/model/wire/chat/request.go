@@ -1,0 +1,127 @@
+package chat
+
+import (
+	"encoding/json"
+	"strings"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire"
+)
+
+type request struct {
+	Model         string          `json:"model"`
+	Stream        bool            `json:"stream"`
+	StreamOptions map[string]bool `json:"stream_options"`
+	// MaxTokens is left out unless asked for: vLLM counts it against the window.
+	MaxTokens    int               `json:"max_tokens,omitempty"`
+	CacheControl map[string]string `json:"cache_control,omitempty"`
+	effortFields
+	Tools    []tool    `json:"tools,omitempty"`
+	Messages []message `json:"messages"`
+}
+
+type tool struct {
+	Type     string       `json:"type"`
+	Function llm.ToolSpec `json:"function"`
+}
+
+type message struct {
+	Role             string     `json:"role"`
+	Content          any        `json:"content"` // a string, or []part where there are pictures
+	ReasoningContent string     `json:"reasoning_content,omitempty"`
+	Reasoning        string     `json:"reasoning,omitempty"`
+	ReasoningDetails []detail   `json:"reasoning_details,omitempty"`
+	ToolCalls        []toolCall `json:"tool_calls,omitempty"`
+	ToolCallID       string     `json:"tool_call_id,omitempty"`
+}
+
+type part struct {
+	Type     string            `json:"type"`
+	Text     string            `json:"text,omitempty"`
+	ImageURL map[string]string `json:"image_url,omitempty"`
+}
+
+type toolCall struct {
+	ID       string          `json:"id"`
+	Type     string          `json:"type"`
+	Function function        `json:"function"`
+	Extra    json.RawMessage `json:"extra_content,omitempty"` // Gemini's signature
+}
+
+type function struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+func (c *Client) encode(req llm.Request, effort effortFields) request {
+	body := request{
+		Model:         c.target.Model,
+		Stream:        true,
+		StreamOptions: map[string]bool{"include_usage": true},
+		MaxTokens:     req.MaxTokens,
+		effortFields:  effort,
+		Messages:      make([]message, 0, len(req.Messages)+1),
+	}
+	if prefix := c.quirks.CacheControlFor; prefix != "" && strings.HasPrefix(c.target.Model, prefix) {
+		body.CacheControl = map[string]string{"type": "ephemeral"}
+	}
+	for _, spec := range req.Tools {
+		body.Tools = append(body.Tools, tool{Type: "function", Function: spec})
+	}
+	if system := wire.Paragraphs(req.System); system != "" {
+		body.Messages = append(body.Messages, message{Role: "system", Content: system})
+	}
+	for _, m := range wire.LiftPictures(llm.Repair(req.Messages, c.target.Origin())) {
+		switch m.Role {
+		case llm.User:
+			body.Messages = append(body.Messages, userMessage(m))
+		case llm.Assistant:
+			body.Messages = append(body.Messages, c.assistantMessage(m))
+		case llm.Tool:
+			for _, p := range m.Parts {
+				body.Messages = append(body.Messages, message{Role: "tool", Content: p.Result.Text, ToolCallID: p.Result.CallID})
+			}
+		}
+	}
+	return body
+}
+
+func userMessage(m llm.Message) message {
+	if text, pictures := wire.Flatten(m); len(pictures) == 0 {
+		return message{Role: "user", Content: text}
+	}
+	var parts []part
+	for _, p := range m.Parts {
+		if p.Type == llm.ImagePart {
+			parts = append(parts, part{Type: "image_url", ImageURL: map[string]string{"url": wire.DataURL(*p.Image)}})
+		} else {
+			parts = append(parts, part{Type: "text", Text: p.Text})
+		}
+	}
+	return message{Role: "user", Content: parts}
+}
+
+func (c *Client) assistantMessage(m llm.Message) message {
+	out := message{Role: "assistant", Content: m.Text()}
+	for _, p := range m.Parts {
+		switch p.Type {
+		case llm.CallPart:
+			call := function{Name: p.Call.Name, Arguments: string(p.Call.Args)}
+			out.ToolCalls = append(out.ToolCalls, toolCall{ID: p.Call.ID, Type: "function", Function: call, Extra: p.Replay})
+		case llm.ReasoningPart:
+			// Reasoning goes back in the field that it came in; a strict server refuses any other.
+			switch came := wire.Replayed[reasoningReplay](p); came.Field {
+			case "reasoning_details":
+				out.ReasoningDetails = came.Details
+			case "reasoning_content":
+				out.ReasoningContent = p.Text
+			case "reasoning":
+				out.Reasoning = p.Text
+			}
+		}
+	}
+	if (c.quirks.NeedsReasoning || c.learnedNeed.Load()) && len(out.ToolCalls) > 0 && out.ReasoningContent == "" {
+		out.ReasoningContent = " "
+	}
+	return out
+}

@@ -1,0 +1,75 @@
+// Package ollama speaks Ollama's own POST /api/chat. Ollama also copies chat
+// completions, but only this route can set the context window, and the default
+// window drops the start of a long prompt without a word.
+//
+// Every client has two halves: request.go spells a conversation in the
+// vendor's JSON, and this file reads the streamed answer into a wire.Reply.
+package ollama
+
+import (
+	"context"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire"
+)
+
+// Client is an llm.Model served by Ollama.
+type Client struct {
+	target wire.Target
+	think  wire.Negotiator[any]
+}
+
+// New returns a client that runs the model with a window of target.Info.Window tokens.
+func New(target wire.Target) *Client { return &Client{target: target} }
+
+// Stream implements llm.Model.
+func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
+	reply := wire.NewReply(c.target.Origin(), emit)
+	d := decoder{reply: reply, reasoning: reply.Open(llm.ReasoningPart), text: reply.Open(llm.TextPart)}
+	body := c.encode(req)
+	err := c.think.Try(req.Effort, c.thinkSettings(req.Effort), func(think any) error {
+		body.Think = think
+		return c.target.Stream(ctx, "/api/chat", body, d.handle)
+	})
+	return reply.Finish(err)
+}
+
+// chunk is one line of the answer:
+//
+//	{"message":{"thinking":"A file is wanted."},"done":false}
+//	{"message":{"tool_calls":[{"function":{"name":"write","arguments":{"path":"a.js"}}}]},"done":false}
+//	{"message":{},"done":true,"done_reason":"stop","prompt_eval_count":812,"eval_count":31}
+type chunk struct {
+	Message    message `json:"message"`
+	Done       bool    `json:"done"`
+	DoneReason string  `json:"done_reason"`
+	Input      int     `json:"prompt_eval_count"`
+	Cached     int     `json:"prompt_eval_cached_count"`
+	Output     int     `json:"eval_count"`
+}
+
+type decoder struct {
+	reply           *wire.Reply
+	reasoning, text *wire.Block
+}
+
+func (d decoder) handle(event []byte) error {
+	var c chunk
+	if err := wire.Decode(event, &c); err != nil {
+		return err
+	}
+	d.reasoning.Add(c.Message.Thinking)
+	d.text.Add(c.Message.Content)
+	for _, call := range c.Message.ToolCalls { // calls arrive whole
+		d.reply.OpenCall(call.ID, call.Function.Name).Add(string(call.Function.Arguments))
+	}
+	if !c.Done {
+		return nil
+	}
+	d.reply.Usage = llm.Usage{Input: c.Input, Cached: c.Cached, Output: c.Output}
+	d.reply.Stop = llm.StopEnd
+	if c.DoneReason == "length" {
+		d.reply.Stop = llm.StopLength
+	}
+	return wire.ErrDone
+}

@@ -1,0 +1,52 @@
+// Package responses speaks OpenAI's POST /v1/responses, the only route on
+// which its current models take tools and reason. Nothing is stored at OpenAI:
+// reasoning comes back encrypted and is sent again with each request.
+package responses
+
+import (
+	"context"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire"
+)
+
+// Client is an llm.Model behind the Responses API.
+type Client struct {
+	target    wire.Target
+	reasoning wire.Negotiator[reasoning]
+}
+
+// New returns a client for the target.
+func New(target wire.Target) *Client { return &Client{target: target} }
+
+// Stream implements llm.Model.
+func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
+	reply := wire.NewReply(c.target.Origin(), emit)
+	d := decoder{reply: reply, blocks: map[int]*wire.Block{}}
+	body := c.encode(req)
+	err := c.reasoning.Try(req.Effort, reasoningSettings(req.Effort), func(setting reasoning) error {
+		body.Reasoning, body.Include = setting, nil
+		if setting != (reasoning{}) { // a model that cannot reason refuses this too
+			body.Include = []string{"reasoning.encrypted_content"}
+		}
+		return c.target.Stream(ctx, "/responses", body, d.handle)
+	})
+	return reply.Finish(err)
+}
+
+type reasoning struct {
+	Effort  llm.Effort `json:"effort"`
+	Summary string     `json:"summary,omitempty"`
+}
+
+// reasoningSettings lists what to try, best first. Summaries need a verified
+// organisation, and not every model can stop reasoning.
+func reasoningSettings(effort llm.Effort) []reasoning {
+	switch effort {
+	case "":
+		return []reasoning{{}}
+	case llm.EffortOff:
+		return []reasoning{{Effort: "none"}, {Effort: llm.EffortLow}, {}}
+	}
+	return []reasoning{{Effort: effort, Summary: "auto"}, {Effort: effort}, {}}
+}

@@ -1,0 +1,131 @@
+package protocol
+
+// Lamp is the state of the endpoint.
+type Lamp struct {
+	// State is notready, checking, ready, busy or error.
+	State string `json:"state"`
+	// Text says what the last check found; on failure, its cause and its fix.
+	Text string `json:"text,omitempty"`
+	// Usable is true once the endpoint has answered a check; until then the page stays on KEYS.
+	Usable bool `json:"usable"`
+}
+
+// Status is the status bar.
+type Status struct {
+	// Phase is idle, waiting (for the first byte), streaming, tool, retrying or compacting.
+	Phase string `json:"phase"`
+	// Since is when the phase began, and RetryAt when the next try starts, in Unix milliseconds.
+	Since   int64  `json:"since,omitempty"`
+	RetryAt int64  `json:"retryAt,omitempty"`
+	Detail  string `json:"detail,omitempty"`
+
+	Step     int `json:"step"`
+	MaxSteps int `json:"maxSteps"`
+	// Input, Cached and Output are the tokens of the running or the last request.
+	Input  int `json:"input"`
+	Cached int `json:"cached"`
+	Output int `json:"output"`
+	// Context is how many of the Window's tokens are in use. Window is 0 when unknown.
+	Context int `json:"context"`
+	Window  int `json:"window"`
+}
+
+// Settings is what the KEYS panel shows. It never holds a key.
+type Settings struct {
+	// Values holds every setting by its public name, for the chosen provider.
+	Values    map[string]any `json:"values"`
+	Providers []Provider     `json:"providers"`
+	Models    []string       `json:"models"` // as the server listed them
+	Modes     []string       `json:"modes"`
+}
+
+// Provider is one entry of the provider select, with what is saved for it.
+type Provider struct {
+	ID      string `json:"id"`
+	Label   string `json:"label"`
+	Local   bool   `json:"local"` // takes no key
+	BaseURL string `json:"baseUrl"`
+	Model   string `json:"model"`
+	HasKey  bool   `json:"hasKey"`
+}
+
+// Files updates the FILES panel.
+type Files struct {
+	// Reset is true when Put is the whole workspace.
+	Reset   bool     `json:"reset,omitempty"`
+	Put     []File   `json:"put,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+}
+
+// File is one file of the workspace.
+type File struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+}
+
+// Tools lists the tools for the TOOLS panel.
+type Tools struct {
+	Tools []Tool `json:"tools"`
+}
+
+// Tool is one row of the TOOLS panel.
+type Tool struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Gate        string `json:"gate,omitempty"`
+	Enabled     bool   `json:"enabled"`
+}
+
+// Todos is the model's plan.
+type Todos struct {
+	Items []Todo `json:"items"`
+}
+
+// Todo is one step of the plan.
+type Todo struct {
+	Text   string `json:"text"`
+	Status string `json:"status"` // pending, active or done
+}
+
+// Queue lists the lines that wait their turn.
+type Queue struct {
+	Lines []Line `json:"lines"`
+}
+
+// Line is a waiting line.
+type Line struct {
+	ID   int    `json:"id"`
+	Text string `json:"text"`
+	// Steer is true if the line joins the running request at its next step.
+	Steer bool `json:"steer,omitempty"`
+}
+
+// History is the lines sent so far, oldest first, for the arrow keys.
+type History struct {
+	Lines []string `json:"lines"`
+}
+
+// Workspaces lists the workspaces, and what undo and redo would take back in the active one.
+type Workspaces struct {
+	Active string      `json:"active"`
+	List   []Workspace `json:"list"`
+	Agents []Agent     `json:"agents"` // the templates that a new one can be made from
+	Undo   string      `json:"undo,omitempty"`
+	Redo   string      `json:"redo,omitempty"`
+}
+
+// Workspace names one workspace.
+type Workspace struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+func (Lamp) Type() string       { return "lamp" }
+func (Status) Type() string     { return "status" }
+func (Settings) Type() string   { return "settings" }
+func (Files) Type() string      { return "files" }
+func (Tools) Type() string      { return "tools" }
+func (Todos) Type() string      { return "todos" }
+func (Queue) Type() string      { return "queue" }
+func (History) Type() string    { return "history" }
+func (Workspaces) Type() string { return "workspaces" }

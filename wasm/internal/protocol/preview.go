@@ -1,0 +1,37 @@
+package protocol
+
+// Preview says what one workspace's preview shows. It is sent for workspaces off screen too.
+type Preview struct {
+	Workspace string `json:"workspace"`
+	// Path is the page's file.
+	Path string `json:"path"`
+	// State is linking, which also starts a new console, then shown or closed.
+	State string `json:"state"`
+	// Text says why a preview was closed.
+	Text string `json:"text,omitempty"`
+}
+
+// Console is one line of a preview's console.
+type Console struct {
+	Workspace string `json:"workspace"`
+	Kind      string `json:"kind"`
+	Text      string `json:"text"`
+	Fault     bool   `json:"fault,omitempty"`
+}
+
+// ModelCalls counts what a workspace's sandboxed code has spent since the page was loaded.
+type ModelCalls struct {
+	Workspace string `json:"workspace"`
+	Used      int    `json:"used"`
+	Allowed   int    `json:"allowed"`
+	Tokens    int    `json:"tokens"`
+}
+
+// Type implements Event.
+func (Preview) Type() string { return "preview" }
+
+// Type implements Event.
+func (Console) Type() string { return "console" }
+
+// Type implements Event.
+func (ModelCalls) Type() string { return "modelCalls" }

@@ -1,0 +1,128 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// Mirror is a copy of a workspace that other programs can read and change, such as a folder.
+// Its methods are called after each save, one at a time. They may read the workspace but not change it.
+type Mirror interface {
+	// Write changes the copy's files from one tree to another, or else leaves them; the save is then taken back.
+	Write(before, after vfs.Tree) error
+	// Settle brings the rest of the copy up to date, once the files are.
+	Settle() error
+	// Outside lists what other programs have made of a tree's files, removals first.
+	Outside(tree vfs.Tree) ([]vfs.Change, error)
+}
+
+// SetMirror has every later change shown in m.
+func (w *Workspace) SetMirror(m Mirror) {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	w.mirror = m
+}
+
+// ConversationID names the conversation as it is saved. Conversations with one ID are the same.
+func (w *Workspace) ConversationID() store.ID { return w.saved().Now.Log.ID }
+
+// Replace puts other messages in place of the conversation.
+func (w *Workspace) Replace(ctx context.Context, messages []llm.Message) error {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	return w.change(ctx, false, func(d *draft) error { return d.extend(state{Tree: d.now.Tree}, messages) })
+}
+
+// Adopt takes in what was changed in the mirror from outside. That is no step of undo: the
+// change is made to every state that undo can reach, so that undo never writes over it.
+func (w *Workspace) Adopt(ctx context.Context) ([]vfs.Difference, error) {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	if w.mirror == nil {
+		return nil, nil
+	}
+	before := w.Tree()
+	changes, err := w.mirror.Outside(before)
+	if err != nil || len(changes) == 0 {
+		return nil, err
+	}
+	err = w.change(ctx, false, func(d *draft) (err error) {
+		d.adopted = true
+		d.rewrite(history{Undo: d.overlayMarks(changes)})
+		d.now.Tree, err = d.overlay(d.now.Tree, changes)
+		return err
+	})
+	diff, _ := vfs.Diff(before, w.Tree()) // damage is named when the files are listed
+	return diff, err
+}
+
+// overlayMarks makes changes to each mark. History ends at one that cannot take them, as where a file became a folder.
+func (d *draft) overlayMarks(changes []vfs.Change) []mark {
+	marks, after := slices.Clone(d.history.Undo), vfs.At(d.store, d.now.Tree)
+	for i, m := range slices.Backward(marks) {
+		before := vfs.At(d.store, m.State.Tree)
+		tree, err := d.overlay(m.State.Tree, changes)
+		if err != nil {
+			return marks[i+1:]
+		}
+		for _, c := range changes {
+			if before.Version(c.Path) != after.Version(c.Path) {
+				m.Kept = append(slices.Clip(m.Kept), c.Path)
+			}
+		}
+		m.State.Tree = tree
+		marks[i], after = m, before
+	}
+	return marks
+}
+
+func (d *draft) overlay(id store.ID, changes []vfs.Change) (store.ID, error) {
+	tree := vfs.At(d.store, id)
+	absent := func(c vfs.Change) bool { return c.Remove && tree.Version(c.Path) == "" }
+	return tree.Edit(&d.batch, slices.DeleteFunc(slices.Clone(changes), absent)...)
+}
+
+// show hands a saved draft to the mirror. If that refuses the files, the workspace is again as it was.
+func (w *Workspace) show(ctx context.Context, d *draft, was *former) error {
+	if w.mirror == nil {
+		return nil
+	}
+	if after := w.Tree(); !d.adopted && after.ID() != was.tree.ID() {
+		if err := w.mirror.Write(was.tree, after); err != nil {
+			return errors.Join(err, w.takeBack(ctx, was))
+		}
+	}
+	return w.mirror.Settle()
+}
+
+// former is a workspace before a save, with its objects kept from collection.
+type former struct {
+	entry      entry
+	unsaved    []llm.Message
+	checkpoint checkpoint
+	tree       vfs.Tree
+	pins       [2]*store.Pin
+}
+
+func (w *Workspace) former(saved entry) *former {
+	s := w.library.store
+	return &former{
+		entry: saved, unsaved: w.unsaved, checkpoint: w.checkpoint,
+		tree: vfs.At(s, saved.Now.Tree), pins: [2]*store.Pin{s.Pin(saved.Now.Log.ID), s.Pin(saved.History)},
+	}
+}
+
+func (w *Workspace) takeBack(ctx context.Context, was *former) error {
+	return w.library.save(ctx, &store.Batch{Frees: true}, func(x *index) error {
+		e, err := x.find(w.id)
+		if err == nil {
+			e.Now, e.History = was.entry.Now, was.entry.History
+		}
+		return err
+	}, func() { w.unsaved, w.checkpoint = was.unsaved, was.checkpoint })
+}

@@ -1,0 +1,19 @@
+package workspace
+
+import (
+	"context"
+	"crypto/rand"
+
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// Scratch makes a workspace that lives in memory alone and is in no saved library, so a crash leaves nothing of it.
+func Scratch(ctx context.Context, name string, files []vfs.Change) (*Workspace, error) {
+	var only index
+	only.Workspaces = []entry{{ID: "scratch-" + rand.Text(), Name: name}}
+	only.settle()
+	l := &Library{store: store.Memory()}
+	l.adopt(only)
+	return l.Active(), l.Active().Apply(ctx, files...)
+}

@@ -1,0 +1,125 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"buttercup/wasm/internal/model/llm"
+)
+
+// Set is the tools of one step.
+type Set struct {
+	Tools []Tool
+	// Lean declares only the everyday tools, briefly, and use_tool to reach the
+	// others. The definitions then fit a small window, and do not change when
+	// the model needs one more, which would throw away the server's cache.
+	Lean bool
+	// Strict turns off the mending of names and arguments that are nearly right.
+	Strict bool
+}
+
+const useTool = "use_tool"
+
+func everyday(t Tool) bool {
+	return slices.Contains([]string{"read", "list", "grep", "write", "edit", "run_js", "preview"}, t.Name)
+}
+
+// Specs lists the definitions to send.
+func (s Set) Specs() []llm.ToolSpec {
+	var specs []llm.ToolSpec
+	for _, t := range s.declared() {
+		spec := t.Spec()
+		if s.Lean && t.Name != useTool {
+			spec.Description = firstSentence(t.Description)
+		}
+		specs = append(specs, spec)
+	}
+	return specs
+}
+
+func (s Set) declared() []Tool {
+	if !s.Lean {
+		return s.Tools
+	}
+	var tools []Tool
+	var others []string
+	for _, t := range s.Tools {
+		if everyday(t) {
+			tools = append(tools, t)
+		} else {
+			others = append(others, t.Name)
+		}
+	}
+	if len(others) == 0 {
+		return tools
+	}
+	return append(tools, s.doorway(others))
+}
+
+type useToolInput struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// doorway is use_tool. Resolve passes through it when arguments are given, so
+// that the tool behind it meets the gate; all that is left for Run is to describe.
+func (s Set) doorway(others []string) Tool {
+	return WithSchema(Def[useToolInput]{
+		Name: useTool,
+		Description: "Use one of the other tools: " + strings.Join(others, ", ") +
+			". Give only its name to learn its arguments; add arguments to call it.",
+		Run: func(_ context.Context, in useToolInput) (Result, error) {
+			t, err := Find(s.Tools, in.Name, !s.Strict)
+			if err != nil {
+				return Result{}, err
+			}
+			text := fmt.Sprintf("%s: %s\nArguments: %s\nTo call it, give use_tool this name and an arguments object ({} for none).",
+				t.Name, t.Description, encode(t.Schema))
+			return Result{Text: text, Display: llm.Display{Title: t.Name}}, nil
+		},
+	}, &jsonschema.Schema{
+		Type:          "object",
+		Required:      []string{"name"},
+		Properties:    map[string]*jsonschema.Schema{"name": {Type: "string"}, "arguments": {Type: "object"}},
+		PropertyOrder: []string{"name", "arguments"},
+	})
+}
+
+// Resolve finds the tool that a call means, and its arguments in their declared form.
+func (s Set) Resolve(call llm.Call) (Tool, json.RawMessage, error) {
+	known := s.Tools
+	if declared := s.declared(); len(declared) > 0 && declared[len(declared)-1].Name == useTool {
+		known = append(slices.Clip(known), declared[len(declared)-1])
+	}
+	t, err := Find(known, call.Name, !s.Strict)
+	if err != nil {
+		return t, nil, err
+	}
+	args := call.Args
+	if s.Strict {
+		err = Check(t.Schema, args)
+	} else {
+		args, err = Coerce(t.Schema, args)
+	}
+	if err != nil {
+		return t, nil, err
+	}
+	var inner useToolInput
+	if t.Name == useTool && json.Unmarshal(args, &inner) == nil && inner.Arguments != nil {
+		s.Lean = false
+		return s.Resolve(llm.Call{Name: inner.Name, Args: inner.Arguments})
+	}
+	return t, args, nil
+}
+
+func firstSentence(text string) string {
+	if first, _, found := strings.Cut(text, ". "); found {
+		return first + "."
+	}
+	return text
+}

@@ -1,0 +1,133 @@
+// Package tool declares tools. A tool is an input struct, a function and a
+// description; its schema comes from the struct, so the two cannot drift.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"buttercup/wasm/internal/model/llm"
+)
+
+// Gate is what a tool can do that a user may want to approve first.
+type Gate string
+
+// The gates. A Network tool is governed by the network setting, not by approval.
+const (
+	Open    Gate = ""
+	Write   Gate = "write"
+	Execute Gate = "execute"
+	Network Gate = "network"
+)
+
+// Result is a call's outcome: Text and Images for the model, Display for the user.
+type Result struct {
+	Text    string
+	Images  []llm.Image
+	Display llm.Display
+	// Failed marks an outcome that is bad news but has more to show than an error would.
+	Failed bool
+}
+
+// Def declares a tool. In's json tags name the arguments (omitempty makes one
+// optional) and its jsonschema tags describe them.
+type Def[In any] struct {
+	Name string
+	// Description's first sentence must stand alone: a small window gets only that.
+	Description string
+	Gate        Gate
+	// Enums lists the values of string arguments by name, at any depth.
+	Enums map[string][]string
+	// Show says what the call would do, without doing it. An error here is the
+	// call's result, and the user is not asked. It may be nil.
+	Show func(In) (llm.Display, error)
+	// Run must return promptly once its context ends. An error goes to the
+	// model, so it should say how to do better.
+	Run func(context.Context, In) (Result, error)
+}
+
+// Tool is a declared tool with its input type erased.
+type Tool struct {
+	Name        string
+	Description string
+	Gate        Gate
+	Schema      *jsonschema.Schema
+	encoded     func() json.RawMessage // the schema, which every step sends
+	bind        func(args json.RawMessage) (Plan, error)
+}
+
+// Plan is a call whose arguments have been checked, ready to be approved and run.
+type Plan struct {
+	Display llm.Display
+	Run     func(context.Context) (Result, error)
+}
+
+// New builds a tool. It panics if In cannot be described, which is a fault of the program.
+func New[In any](def Def[In]) Tool {
+	schema, err := jsonschema.For[In](nil)
+	if err != nil {
+		panic(fmt.Sprintf("tool %s: %v", def.Name, err))
+	}
+	simplify(schema, def.Enums)
+	return WithSchema(def, schema)
+}
+
+// WithSchema builds a tool whose schema comes from elsewhere, such as a file.
+func WithSchema[In any](def Def[In], schema *jsonschema.Schema) Tool {
+	bind := func(args json.RawMessage) (plan Plan, err error) {
+		var in In
+		if err := json.Unmarshal(args, &in); err != nil {
+			return plan, fmt.Errorf("bad arguments: %w", err)
+		}
+		plan.Run = func(ctx context.Context) (Result, error) { return def.Run(ctx, in) }
+		if def.Show != nil {
+			plan.Display, err = def.Show(in)
+		}
+		return plan, err
+	}
+	encoded := sync.OnceValue(func() json.RawMessage { return encode(schema) })
+	return Tool{Name: def.Name, Description: def.Description, Gate: def.Gate, Schema: schema, encoded: encoded, bind: bind}
+}
+
+// Prepare checks a call's arguments and says what it would do.
+func (t Tool) Prepare(args json.RawMessage) (Plan, error) {
+	return t.bind(args)
+}
+
+// Spec is the tool as a model sees it.
+func (t Tool) Spec() llm.ToolSpec {
+	return llm.ToolSpec{Name: t.Name, Description: t.Description, Schema: t.encoded()}
+}
+
+// simplify keeps a schema to what every server reads: one type for each value,
+// and properties on every object.
+func simplify(s *jsonschema.Schema, enums map[string][]string) {
+	if n := len(s.Types); n > 0 {
+		s.Type, s.Types = s.Types[n-1], nil // Go's nil-able types are inferred as ["null", T]
+	}
+	s.AdditionalProperties = nil
+	if s.Type == "object" && s.Properties == nil {
+		s.Properties = map[string]*jsonschema.Schema{}
+	}
+	if s.Items != nil {
+		simplify(s.Items, enums)
+	}
+	for name, property := range s.Properties {
+		for _, value := range enums[name] {
+			property.Enum = append(property.Enum, value)
+		}
+		simplify(property, enums)
+	}
+}
+
+func encode(s *jsonschema.Schema) json.RawMessage {
+	data, err := json.Marshal(s)
+	if err != nil {
+		panic(fmt.Sprintf("tool schema: %v", err))
+	}
+	return data
+}

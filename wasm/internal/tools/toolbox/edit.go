@@ -1,0 +1,47 @@
+package toolbox
+
+import (
+	"fmt"
+
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+type editInput struct {
+	Path       string `json:"path"`
+	OldString  string `json:"old_string" jsonschema:"exact text, without line numbers"`
+	NewString  string `json:"new_string"`
+	ReplaceAll bool   `json:"replace_all,omitempty"`
+}
+
+func editTool(w Workspace) tool.Tool {
+	return changing(w, tool.Def[editInput]{
+		Name:        "edit",
+		Description: "Replace a piece of text in a file. old_string must occur once, unless replace_all is set.",
+	}, w.proposeEdit)
+}
+
+func (w Workspace) proposeEdit(in editInput) (proposal, error) {
+	name, original, err := w.load(in.Path)
+	if err != nil {
+		return refused(in.Path, err)
+	}
+	before, err := vfs.Text(original)
+	if err != nil {
+		return refused(name, fmt.Errorf("cannot edit %s: %w", name, err))
+	}
+	done, err := patch.Edit{Old: in.OldString, New: in.NewString, All: in.ReplaceAll, Exact: w.strict(), MaxSize: vfs.MaxFileSize}.Apply(before)
+	if err != nil {
+		return refused(name, fmt.Errorf("%s: %w", name, err))
+	}
+	p := rewriting(name, original, before, done.Text)
+	p.report = fmt.Sprintf("Edited %s at line %d.", name, done.Line)
+	if done.Count > 1 {
+		p.report = fmt.Sprintf("Edited %s in %d places, the first at line %d.", name, done.Count, done.Line)
+	}
+	if done.Ignored != "" {
+		p.report += " old_string matched after ignoring " + done.Ignored + "."
+	}
+	return p, nil
+}

@@ -1,0 +1,171 @@
+package toolbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/exec/sandbox"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/problem"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+// MadeFolder holds the tools that an agent makes: NAME.json, and a program beside it.
+const MadeFolder = ".buttercup/tools"
+
+// Every definition is sent with every request, so there are limits to them.
+const (
+	maxMadeTools      = 64
+	maxDefinitionSize = 16 << 10
+)
+
+// toolName is what every vendor accepts.
+var toolName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+
+// Made reads the tools in MadeFolder, and says what is wrong with each that it leaves out.
+// Scripts and WASI programs run in shell, and modules in runner, which must link.
+func Made(shell *Shell, runner sandbox.Runner) (tools []tool.Tool, problems []error) {
+	tree := shell.Workspace.FS.Tree()
+	if info, err := tree.Stat(MadeFolder); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return nil, nil
+	}
+	entries, err := fs.ReadDir(tree, MadeFolder)
+	if err != nil {
+		return nil, []error{problem.At(MadeFolder, 1, "%v", err)}
+	}
+	var definitions []string
+	programs := map[string][]string{}
+	for _, entry := range entries {
+		switch file := path.Join(MadeFolder, entry.Name()); extension(file) {
+		case ".json":
+			definitions = append(definitions, file)
+		case ".sh", ".js", ".wasm":
+			programs[stem(file)] = append(programs[stem(file)], file)
+		}
+	}
+	for _, file := range definitions {
+		made, err := readMade(tree, file, programs[stem(file)])
+		switch {
+		case err != nil:
+			problems = append(problems, err)
+		case slices.ContainsFunc(tools, func(t tool.Tool) bool { return sameName(t.Name, made.Name) }):
+			problems = append(problems, problem.At(file, 1, "another tool here already has the name %s", made.Name))
+		case len(tools) == maxMadeTools:
+			problems = append(problems, problem.At(file, 1, "there are more tools here than the limit of %d", maxMadeTools))
+		default:
+			tools = append(tools, made.tool(shell, runner))
+		}
+	}
+	return tools, problems
+}
+
+func extension(file string) string { return strings.ToLower(path.Ext(file)) }
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// sameName reports whether a call could not tell two names apart, since tool.Find forgives case and separators.
+func sameName(a, b string) bool {
+	bare := strings.NewReplacer("_", "", "-", "")
+	return strings.EqualFold(bare.Replace(a), bare.Replace(b))
+}
+
+// isBuiltIn holds even where a session has the tool switched off, or the host lacks it.
+func isBuiltIn(name string) bool {
+	return slices.ContainsFunc(append(profile.BuiltInTools(), "use_tool"), func(taken string) bool { return sameName(taken, name) })
+}
+
+type madeTool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"input_schema"`
+	// Other vendors' names for the schema. Unread, they would leave the tool without its arguments.
+	Parameters json.RawMessage `json:"parameters"`
+	CamelCase  json.RawMessage `json:"inputSchema"`
+
+	schema  *jsonschema.Schema
+	program string
+}
+
+func readMade(tree vfs.Tree, file string, programs []string) (made madeTool, err error) {
+	if info, err := tree.Stat(file); err == nil && info.Size() > maxDefinitionSize {
+		return made, problem.At(file, 1, "it is larger than the limit of %s for a tool's definition", vfs.Size(maxDefinitionSize))
+	}
+	text, err := problem.ReadText(tree, file)
+	if err == nil {
+		err = problem.JSON(file, text, &made)
+	}
+	if err != nil {
+		return made, err
+	}
+	wrong := func(key, format string, args ...any) (madeTool, error) {
+		return made, problem.At(file, problem.LineOf(text, key), format, args...)
+	}
+	name := stem(file)
+	switch {
+	case made.Name != "" && made.Name != name:
+		return wrong("name", "the name %.80q must be the file's own, %q", made.Name, name)
+	case !toolName.MatchString(name):
+		return wrong("name", "a tool's name is up to 64 of A-Z, a-z, 0-9, _ and -, and starts with a letter or _")
+	case isBuiltIn(name):
+		return wrong("name", "%s is a built-in tool and cannot be replaced; choose another name", name)
+	case strings.TrimSpace(made.Description) == "":
+		return wrong("description", "it needs a description, which says when to call the tool")
+	}
+	key, raw := made.schemaField()
+	if raw == nil && strings.Contains(text, `"properties":`) {
+		return wrong("properties", "the arguments belong under the key input_schema")
+	}
+	if made.schema, err = readSchema(raw); err != nil {
+		return wrong(key, "%s: %v", key, err)
+	}
+	if len(programs) != 1 {
+		return made, problem.At(file, 1, "it needs exactly one of %s.sh, %[1]s.js and %[1]s.wasm beside it, and has %d", name, len(programs))
+	}
+	made.Name, made.program = name, programs[0]
+	return made, nil
+}
+
+func (m madeTool) schemaField() (key string, raw json.RawMessage) {
+	switch {
+	case m.InputSchema == nil && m.Parameters != nil:
+		return "parameters", m.Parameters
+	case m.InputSchema == nil && m.CamelCase != nil:
+		return "inputschema", m.CamelCase
+	}
+	return "input_schema", m.InputSchema
+}
+
+func (m madeTool) tool(shell *Shell, runner sandbox.Runner) tool.Tool {
+	return tool.WithSchema(tool.Def[json.RawMessage]{
+		Name: m.Name, Description: m.Description, Gate: tool.Execute,
+		// The user who approves a call sees the code that it runs, which the agent may have changed since the last.
+		Show: func(args json.RawMessage) (llm.Display, error) {
+			var source string
+			var err error
+			if extension(m.program) != ".wasm" {
+				source, err = problem.ReadText(shell.Workspace.FS, m.program)
+			}
+			return llm.Display{Title: string(args), Code: strings.TrimSpace(m.program + " " + string(args) + "\n\n" + source)}, err
+		},
+		Run: func(ctx context.Context, args json.RawMessage) (tool.Result, error) {
+			if extension(m.program) == ".js" {
+				result, err := RunJob(ctx, runner, sandbox.Job{Module: m.program, Arg: args, Timeout: shellTime})
+				result.Text = strings.TrimPrefix(result.Text, "=> ")
+				return result, err
+			}
+			// toolName leaves nothing in the path that a shell would read as more than a word.
+			return shell.run(ctx, toolchain.ShellRequest{Script: m.program, Stdin: append(slices.Clip(args), '\n'), Timeout: shellTime})
+		},
+	}, m.schema)
+}

@@ -1,0 +1,137 @@
+package toolbox
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+type deleteInput struct {
+	Path string `json:"path"`
+}
+
+func deleteTool(w Workspace) tool.Tool {
+	return changing(w, tool.Def[deleteInput]{Name: "delete", Description: "Delete a file or a folder."}, w.proposeDelete)
+}
+
+func (w Workspace) proposeDelete(in deleteInput) (proposal, error) {
+	name, files, err := w.subject(in.Path)
+	if err != nil {
+		return refused(in.Path, err)
+	}
+	p := proposal{
+		changes: []vfs.Change{{Path: name, Remove: true}},
+		display: llm.Display{Title: name, Summary: counted(len(files), "file", "files")},
+	}
+	p.report = fmt.Sprintf("Deleted %s (%s).", name, p.display.Summary)
+	p.display.Diff = diffOfMany(len(files), func(i int) string {
+		file := files[i]
+		if file.Size() < 1<<20 {
+			for content := range w.FS.Tree().Read(files[i : i+1]) {
+				if text, _ := vfs.Text(content.Data); text != "" {
+					return patch.Diff(file.Path, text, "").Diff
+				}
+			}
+		}
+		return fmt.Sprintf("-%s (%s)\n", file.Path, vfs.Size(file.Size()))
+	})
+	return p, nil
+}
+
+type moveInput struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+func moveTool(w Workspace) tool.Tool {
+	return changing(w, tool.Def[moveInput]{Name: "move", Description: "Move or rename a file or a folder. It never overwrites."}, w.proposeMove)
+}
+
+func (w Workspace) proposeMove(in moveInput) (proposal, error) {
+	title := in.From + " → " + in.To
+	from, files, err := w.subject(in.From)
+	if err != nil {
+		return refused(title, err)
+	}
+	to, err := w.destination(from, in.To)
+	if err != nil {
+		return refused(title, err)
+	}
+	// Removing first lets a name change in case alone.
+	p := proposal{changes: []vfs.Change{{Path: from, Remove: true}}}
+	tree := w.FS.Tree()
+	for file := range tree.Read(files) {
+		if file.Err != nil {
+			return refused(title, file.Err)
+		}
+		target := to + strings.TrimPrefix(file.Path, from)
+		if _, err := tree.Stat(target); err == nil {
+			return refused(title, fmt.Errorf("%s exists already: delete it first, or choose another name", target))
+		}
+		p.changes = append(p.changes, vfs.Change{Path: target, Data: file.Data})
+	}
+	p.display = llm.Display{Title: from + " → " + to, Summary: counted(len(files), "file", "files")}
+	p.display.Diff = diffOfMany(len(files), func(i int) string { return "-" + files[i].Path + "\n+" + p.changes[i+1].Path + "\n" })
+	p.report = fmt.Sprintf("Moved %s to %s (%s).", from, to, p.display.Summary)
+	return p, nil
+}
+
+// destination reads a path as mv does: a folder, or a name with a closing slash, means "into it".
+func (w Workspace) destination(from, written string) (string, error) {
+	to, err := vfs.Clean(written)
+	if err != nil {
+		return "", err
+	}
+	source, _ := w.FS.Tree().Stat(from)
+	info, err := w.FS.Tree().Stat(to)
+	if to != from && (err == nil && info.IsDir() || strings.HasSuffix(written, "/") && !source.IsDir()) {
+		to = path.Join(to, path.Base(from))
+	}
+	if to == from {
+		return "", fmt.Errorf("%s is there already", from)
+	}
+	if source.IsDir() && strings.HasPrefix(to, from+"/") {
+		return "", fmt.Errorf("%s cannot be moved into itself", from)
+	}
+	return to, nil
+}
+
+// subject finds what a call is about: a file, or the files of a folder.
+func (w Workspace) subject(written string) (name string, files []vfs.File, err error) {
+	name, _, err = w.stat(written)
+	if err != nil {
+		return "", nil, err
+	}
+	if name == "." {
+		return "", nil, errors.New("that is the whole workspace: name a file or a folder in it")
+	}
+	files, _ = w.FS.Tree().Files() // a damaged folder can still be deleted, and what survives of it moved
+	return name, filesAt(files, name), nil
+}
+
+// filesAt keeps the file of that name, or those in the folder of that name.
+func filesAt(files []vfs.File, name string) []vfs.File {
+	folder := name + "/"
+	return slices.DeleteFunc(files, func(f vfs.File) bool { return f.Path != name && !strings.HasPrefix(f.Path, folder) })
+}
+
+// diffOfMany joins the diffs of n files, or of as many as are worth storing and drawing.
+func diffOfMany(n int, diff func(i int) string) string {
+	const enough = 50 << 10
+	var out strings.Builder
+	for i := range n {
+		if out.Len() > enough {
+			fmt.Fprintf(&out, "\\ not shown: %s\n", counted(n-i, "more file", "more files"))
+			break
+		}
+		out.WriteString(diff(i))
+	}
+	return out.String()
+}

@@ -1,0 +1,136 @@
+package toolbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/picture"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+type readInput struct {
+	Path   string `json:"path"`
+	Offset int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"number of lines"`
+}
+
+func readTool(w Workspace) tool.Tool {
+	r := &fileReader{Workspace: w, through: map[string]int{}}
+	return tool.New(tool.Def[readInput]{
+		Name:        "read",
+		Description: "Read a file as numbered lines, or look at a picture.",
+		Show:        func(in readInput) (llm.Display, error) { return llm.Display{Title: in.Path}, nil },
+		Run:         r.read,
+	})
+}
+
+type fileReader struct {
+	Workspace
+	mu sync.Mutex
+	// through holds, by version, how far a hand-edited file has been read without a gap.
+	through map[string]int
+}
+
+func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error) {
+	if in.Offset < 0 || in.Limit < 0 {
+		return tool.Result{}, errors.New("offset and limit cannot be negative: offset is the first line, from 1")
+	}
+	name, data, err := r.load(in.Path)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	text, err := vfs.Text(data)
+	if err != nil {
+		return r.look(ctx, name, data, err)
+	}
+	text = patch.Plain(text)
+	first, total := max(in.Offset, 1), patch.CountLines(text)
+	if total == 0 {
+		r.saw(name)
+		return tool.Result{Text: "[" + name + " is empty.]", Display: llm.Display{Summary: "empty"}}, nil
+	}
+	if first > total {
+		return tool.Result{}, fmt.Errorf("offset %d is past the end of %s, which has %s", first, name, counted(total, "line", "lines"))
+	}
+	out := r.newSheet()
+	last := numberLines(out, text, first, cmp.Or(in.Limit, total))
+	if last < total {
+		out.note("Lines %d-%d of %d. For the rest, read with offset %d.", first, last, total, last+1)
+	}
+	summary, whole := counted(total, "line", "lines"), first == 1 && last == total
+	if !whole {
+		summary = fmt.Sprintf("lines %d–%d of %d", first, last, total)
+	}
+	if whole || !r.unseen(name) || r.completes(name, first, last, total) {
+		r.saw(name)
+	}
+	return tool.Result{Text: out.String(), Display: llm.Display{Summary: summary}}, nil
+}
+
+// numberLines puts up to count lines on the sheet, and returns the number of the last one.
+func numberLines(out *sheet, text string, first, count int) (last int) {
+	for line := range strings.Lines(text) {
+		if last++; last < first {
+			continue
+		}
+		line = strings.TrimSuffix(line, "\n")
+		margin := strconv.Itoa(last) + "\t"
+		if last-first < count && out.add(margin+line) {
+			continue
+		}
+		if last > first {
+			return last - 1
+		}
+		head := strings.ToValidUTF8(line[:max(out.limit.Bytes-len(margin)-1, 0)], "")
+		out.add(margin + head)
+		out.note("Line %d is cut at %d of %d bytes. Search it with grep, or print a part with run_js.", last, len(head), len(line))
+		break
+	}
+	return last
+}
+
+// completes notes a partial read, and reports whether the model has now seen every line.
+// A glance at the top of a file must not unlock writing over a change further down.
+func (r *fileReader) completes(name string, first, last, total int) bool {
+	version := r.FS.Tree().Version(name)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if first <= r.through[version]+1 {
+		r.through[version] = max(r.through[version], last)
+	}
+	return r.through[version] == total
+}
+
+// look answers for a file that is not text.
+func (r *fileReader) look(ctx context.Context, name string, data []byte, notText error) (tool.Result, error) {
+	// Either way the model has seen all that it can, so the file may be replaced.
+	r.saw(name)
+	size := vfs.Size(int64(len(data)))
+	if picture.MediaType(data) == "" {
+		return tool.Result{}, fmt.Errorf("%s (%s) cannot be shown: %w. In run_js, files.bytes(path) gives its bytes", name, size, notText)
+	}
+	fitted, err := r.Fit(ctx, data)
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("%s cannot be shown: %w", name, err)
+	}
+	width, height := fitted.Width, fitted.Height
+	return tool.Result{
+		Text:    fmt.Sprintf("%s is a picture of %d × %d pixels (%s).", name, width, height, size),
+		Images:  []llm.Image{fitted.Image},
+		Display: llm.Display{Summary: fmt.Sprintf("%d × %d", width, height)},
+	}, nil
+}
+
+func (r *fileReader) saw(name string) {
+	if r.Saw != nil {
+		r.Saw(name)
+	}
+}

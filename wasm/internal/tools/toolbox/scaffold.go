@@ -1,0 +1,112 @@
+package toolbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+type scaffoldInput struct {
+	Framework string `json:"framework"`
+	Directory string `json:"directory"`
+}
+
+// Scaffold is the scaffold tool.
+func Scaffold(w Workspace) tool.Tool {
+	return changing(w, tool.Def[scaffoldInput]{
+		Name:        "scaffold",
+		Description: "Put a small working project into a folder, to build on. It never overwrites.",
+		Enums:       map[string][]string{"framework": resources.Scaffolds()},
+	}, w.proposeScaffold)
+}
+
+// proposeScaffold adds all of a scaffold or none: half of one, among other files, would not run.
+func (w Workspace) proposeScaffold(in scaffoldInput) (proposal, error) {
+	title := in.Framework + " in " + in.Directory
+	folder, err := vfs.Clean(in.Directory)
+	if err != nil {
+		return refused(title, err)
+	}
+	changes, err := scaffoldFiles(in.Framework, folder)
+	if err != nil {
+		return refused(title, err)
+	}
+	var paths, taken []string
+	var diff strings.Builder
+	for _, change := range changes {
+		if _, err := w.FS.Tree().Stat(change.Path); !errors.Is(err, fs.ErrNotExist) {
+			taken = append(taken, change.Path)
+		}
+		paths = append(paths, change.Path)
+		diff.WriteString(patch.Diff(change.Path, "", string(change.Data)).Diff)
+	}
+	if len(taken) > 0 {
+		return refused(title, fmt.Errorf("nothing was written, because it would overwrite %s: "+
+			"choose another directory, or build on what is there", firstOf(taken, 5)))
+	}
+	note, _ := resources.Note(in.Framework)
+	return proposal{
+		changes: changes,
+		display: llm.Display{Title: title, Summary: counted(len(paths), "file", "files"), Diff: diff.String()},
+		report:  fmt.Sprintf("Created %s.\n\n%s", strings.Join(paths, ", "), note),
+	}, nil
+}
+
+func scaffoldFiles(name, folder string) (changes []vfs.Change, err error) {
+	files := resources.Scaffold(name)
+	if files == nil {
+		return nil, fmt.Errorf("there is no scaffold %.80q: choose from %s", name, strings.Join(resources.Scaffolds(), ", "))
+	}
+	err = fs.WalkDir(files, ".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(files, file)
+		changes = append(changes, vfs.Change{Path: path.Join(folder, file), Data: data})
+		return err
+	})
+	return changes, err
+}
+
+type docsInput struct {
+	Framework string `json:"framework,omitempty"`
+}
+
+// FrameworkDocs is the framework_docs tool.
+func FrameworkDocs() tool.Tool {
+	return tool.New(tool.Def[docsInput]{
+		Name:        "framework_docs",
+		Description: "Read the note on a scaffold, or on the sandbox (harness). Omit framework for the index.",
+		Show:        func(in docsInput) (llm.Display, error) { return llm.Display{Title: in.Framework}, nil },
+		Run: func(_ context.Context, in docsInput) (tool.Result, error) {
+			name := strings.ToLower(strings.TrimSpace(in.Framework))
+			if name == "" {
+				return tool.Result{Text: noteIndex()}, nil
+			}
+			note, ok := resources.Note(name)
+			if !ok {
+				return tool.Result{}, fmt.Errorf("there is no note on %.80q; for an npm package, use npm_info. The notes are:\n%s", name, noteIndex())
+			}
+			return tool.Result{Text: note}, nil
+		},
+	})
+}
+
+func noteIndex() string {
+	var rows []string
+	for _, name := range resources.Notes() {
+		note, _ := resources.Note(name)
+		summary, _, _ := strings.Cut(note, "\n")
+		rows = append(rows, name+": "+summary)
+	}
+	return strings.Join(rows, "\n")
+}

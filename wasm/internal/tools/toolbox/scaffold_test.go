@@ -1,0 +1,98 @@
+package toolbox
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+func scaffoldDesk(t *testing.T, files fileSet) *desk {
+	d := newDesk(t, files)
+	d.tools = append(d.tools, Scaffold(d.Workspace), FrameworkDocs())
+	return d
+}
+
+func TestScaffoldWritesItsFilesAndGivesItsNote(t *testing.T) {
+	for _, name := range resources.Scaffolds() {
+		for directory, prefix := range map[string]string{"": "", ".": "", "/apps/new/": "apps/new/", `a\b`: "a/b/"} {
+			d := scaffoldDesk(t, fileSet{"notes.txt": "mine"})
+			told := d.call("scaffold", given{"framework": name, "directory": directory})
+			assert.Contains(t, told, d.call("framework_docs", given{"framework": name}))
+
+			files := d.files()
+			assert.Equal(t, "mine", files["notes.txt"])
+			assert.Contains(t, files, prefix+"index.html")
+			delete(files, "notes.txt")
+			for path, text := range files {
+				want, err := fs.ReadFile(resources.Scaffold(name), strings.TrimPrefix(path, prefix))
+				require.NoError(t, err)
+				assert.Equal(t, string(want), text)
+				assert.Contains(t, told, path)
+			}
+		}
+	}
+}
+
+func TestScaffoldNeverOverwrites(t *testing.T) {
+	for existing, why := range map[string]string{
+		"app/src/App.tsx":      "would overwrite app/src/App.tsx",
+		"app/index.html/a.txt": "would overwrite app/index.html",
+		"app/INDEX.html":       "INDEX.html",
+		"app/src":              "app/src",
+		"app":                  "app",
+	} {
+		scaffoldDesk(t, fileSet{existing: "mine"}).refuses("scaffold", given{"framework": "react", "directory": "app"}, why)
+	}
+}
+
+func TestScaffoldSparesAFileMadeWhileTheUserWasAsked(t *testing.T) {
+	d := scaffoldDesk(t, nil)
+	plan, err := d.plan("scaffold", given{"framework": "game", "directory": "g"})
+	require.NoError(t, err)
+	assert.Contains(t, plan.Display.Diff, "+export function newGame")
+	require.NoError(t, d.FS.Apply(t.Context(), vfs.Change{Path: "g/main.js", Data: []byte("mine")}))
+
+	_, err = plan.Run(t.Context())
+	require.ErrorContains(t, err, "would overwrite g/main.js")
+	assert.Equal(t, fileSet{"g/main.js": "mine"}, d.files())
+}
+
+func TestScaffoldRefusesBadArguments(t *testing.T) {
+	d := scaffoldDesk(t, nil)
+	d.refuses("scaffold", given{"framework": "vue", "directory": "a"}, "vanilla")
+	d.refuses("scaffold", given{"framework": "game", "directory": "../a"}, "outside the workspace")
+}
+
+func TestFrameworkDocs(t *testing.T) {
+	d := scaffoldDesk(t, nil)
+	index := d.call("framework_docs", given{})
+	assert.Len(t, strings.Split(index, "\n"), 8)
+	assert.Contains(t, index, "\nharness: What the sandbox can and cannot do.\n")
+	assert.Contains(t, d.call("framework_docs", given{"framework": " Harness "}), "IndexedDB")
+	d.refuses("framework_docs", given{"framework": "vue"}, index)
+}
+
+func TestSetModeReportsOnlyASwitchThatWasSaved(t *testing.T) {
+	mode, failure := "general", error(nil)
+	d := newDesk(t, nil)
+	d.tools = []tool.Tool{SetMode(func(_ context.Context, to string) error {
+		if failure == nil {
+			mode = to
+		}
+		return failure
+	})}
+	assert.Contains(t, d.call("set_mode", given{"mode": "slides", "why": "a deck"}), "now slides")
+	d.refuses("set_mode", given{"mode": "poetry"}, "game-dev")
+	failure = errors.New("storage is full")
+	d.refuses("set_mode", given{"mode": "data-viz"}, "storage is full")
+	assert.Equal(t, "slides", mode)
+}

@@ -1,0 +1,46 @@
+package toolbox
+
+import (
+	"fmt"
+	"strings"
+
+	"buttercup/wasm/internal/tools/tool"
+)
+
+// sheet gathers a result line by line, up to the limit. A tool that fills one
+// knows where it stopped, and so can say exactly how to get the rest.
+type sheet struct {
+	limit tool.Limit
+	text  strings.Builder
+	lines int
+}
+
+// sheetNotes is the room kept for a tool's closing notes.
+const sheetNotes = 400
+
+func (w Workspace) newSheet() *sheet {
+	limit := tool.LimitFor(0)
+	if w.Limit != nil {
+		limit.Lines, limit.Bytes = w.Limit()
+	}
+	limit.Bytes = max(limit.Bytes-sheetNotes, limit.Bytes/2)
+	return &sheet{limit: limit}
+}
+
+// add appends a line if it fits, and reports whether it did.
+func (s *sheet) add(line string) bool {
+	if s.lines >= s.limit.Lines || s.text.Len()+len(line) >= s.limit.Bytes {
+		return false
+	}
+	s.lines++
+	s.text.WriteString(line)
+	s.text.WriteByte('\n')
+	return true
+}
+
+// note appends a remark of the tool's own, in brackets.
+func (s *sheet) note(format string, args ...any) {
+	s.text.WriteString("[" + fmt.Sprintf(format, args...) + "]\n")
+}
+
+func (s *sheet) String() string { return strings.TrimSuffix(s.text.String(), "\n") }

@@ -1,0 +1,164 @@
+package toolbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+// proposal is what a call would do to the files.
+type proposal struct {
+	changes []vfs.Change
+	display llm.Display
+	report  string // for the model, once the changes are saved
+}
+
+// changing completes a tool that changes files. It proposes once for the gate and again
+// to run, because the user may have edited the file while the gate was open.
+func changing[In any](w Workspace, def tool.Def[In], propose func(In) (proposal, error)) tool.Tool {
+	def.Gate = tool.Write
+	def.Show = func(in In) (llm.Display, error) {
+		p, err := propose(in)
+		return p.display, err
+	}
+	def.Run = func(ctx context.Context, in In) (tool.Result, error) {
+		p, err := propose(in)
+		if err == nil {
+			err = w.FS.Apply(ctx, p.changes...)
+		}
+		if err != nil {
+			return tool.Result{Display: llm.Display{Summary: "not saved"}}, err
+		}
+		return tool.Result{Text: p.report, Display: p.display}, nil
+	}
+	return tool.New(def)
+}
+
+// refused is a proposal that came to nothing, titled so that the user sees what it was about.
+func refused(title string, err error) (proposal, error) {
+	return proposal{display: llm.Display{Title: title}}, err
+}
+
+// rewriting proposes new text for a file, in the encoding of its original bytes.
+func rewriting(name string, original []byte, before, after string) proposal {
+	change := patch.Diff(name, before, after)
+	return proposal{
+		changes: []vfs.Change{{Path: name, Data: vfs.Recode(original, after)}},
+		display: llm.Display{Title: name, Summary: change.Summary(), Diff: change.Diff},
+	}
+}
+
+type writeInput struct {
+	Path    string `json:"path"`
+	Content string `json:"content"`
+	Append  bool   `json:"append,omitempty" jsonschema:"add to the end"`
+}
+
+func writeTool(w Workspace) tool.Tool {
+	return changing(w, tool.Def[writeInput]{
+		Name:        "write",
+		Description: "Create a file, or replace all of it. Folders are made as needed. Write a long file in parts, with append.",
+	}, (&fileWriter{Workspace: w}).propose)
+}
+
+type fileWriter struct {
+	Workspace
+	// warned holds a checksum of each lazy rewrite that was refused.
+	warned sync.Map
+}
+
+func (w *fileWriter) propose(in writeInput) (proposal, error) {
+	name, original, err := w.target(in.Path)
+	if err != nil {
+		return refused(in.Path, err)
+	}
+	exists := original != nil
+	before, notText := vfs.Text(original)
+	if notText != nil {
+		if in.Append {
+			return refused(name, fmt.Errorf("cannot append to %s: %w", name, notText))
+		}
+		original = nil
+	}
+	after := inStyleOf(before, in.Content)
+	if in.Append {
+		after = before + after
+	} else if exists {
+		if err := w.guard(name, before, after); err != nil {
+			return refused(name, err)
+		}
+	}
+	if err := vfs.CheckSize(name, int64(len(after))); err != nil {
+		return refused(name, err)
+	}
+	p, lines := rewriting(name, original, before, after), counted(patch.CountLines(patch.Plain(after)), "line", "lines")
+	switch {
+	case !exists:
+		p.report = fmt.Sprintf("Created %s (%s).", name, lines)
+	case in.Append:
+		p.report = fmt.Sprintf("Appended to %s, which now has %s.", name, lines)
+	case notText != nil:
+		p.display.Summary += ", over a file that is not text"
+		fallthrough
+	default:
+		p.report = fmt.Sprintf("Replaced %s (%s).", name, lines)
+	}
+	return p, nil
+}
+
+// target returns the bytes that a write would replace: nil if there is no file, or none that can be read.
+func (w *fileWriter) target(written string) (name string, original []byte, err error) {
+	if name, err = vfs.Clean(written); err != nil {
+		return "", nil, err
+	}
+	if info, err := w.FS.Tree().Stat(name); err == nil && info.IsDir() {
+		return "", nil, fmt.Errorf("%q is a folder: give the path of a file", written)
+	}
+	original, err = fs.ReadFile(w.FS, name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, store.ErrDamaged) {
+		return name, nil, nil
+	}
+	return name, original, err
+}
+
+// inStyleOf gives content the line ending of the text that it joins or replaces, which read hides from the model.
+func inStyleOf(text, content string) string {
+	if text == "" {
+		return content
+	}
+	content = strings.TrimPrefix(content, "\ufeff")
+	if strings.Contains(content, "\r") {
+		return content
+	}
+	return strings.ReplaceAll(content, "\n", patch.Newline(text))
+}
+
+// guard refuses the two whole-file writes that lose work.
+func (w *fileWriter) guard(name, before, after string) error {
+	if w.unseen(name) {
+		return fmt.Errorf("the user has changed %s since you last read it, and this would overwrite that. "+
+			"Read all of it first, or use edit", name)
+	}
+	if w.strict() {
+		return nil
+	}
+	placeholder := patch.Placeholder(before, after)
+	if placeholder == "" {
+		return nil
+	}
+	if _, again := w.warned.LoadOrStore(crc32.ChecksumIEEE([]byte(name+"\n"+after)), true); again {
+		return nil
+	}
+	return fmt.Errorf("nothing was written: most of %s would be lost, with only %q in its place. write replaces the whole file. "+
+		"Use edit to change a part, or send every line. If you do mean this text, send the same call again", name, placeholder)
+}
