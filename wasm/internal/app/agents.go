@@ -36,11 +36,11 @@ func (a *App) templates() *workspace.Workspace {
 	return nil
 }
 
-func (a *App) hub() profile.Hub {
+func (a *App) hub() profile.Templates {
 	if ws := a.templates(); ws != nil {
-		return profile.Hub{Own: ws.Tree()}
+		return profile.Templates{Own: ws.Tree()}
 	}
-	return profile.Hub{}
+	return profile.Templates{}
 }
 
 // cutFlag takes "--flag VALUE" or "--flag=VALUE" off the end of a command's arguments.
@@ -90,7 +90,7 @@ func (s *session) agentCommand(ctx context.Context, args string) (string, error)
 		_, err = s.app.library.Add(ctx, templatesWorkspace, files, nil)
 	}
 	return fmt.Sprintf("Made the agent %s. Its files are in %s/%s/ of the workspace %q. /workspace new NAME --agent %s starts a session of it.",
-		name, profile.HubFolder, name, templatesWorkspace, name), err
+		name, profile.TemplatesFolder, name, templatesWorkspace, name), err
 }
 
 func (s *session) listAgents() string {

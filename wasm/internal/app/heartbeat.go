@@ -142,11 +142,11 @@ func (s *session) runDue(ctx context.Context) (ran bool, err error) {
 func (s *session) runCard(ctx context.Context, c task.Card) error {
 	r := s.newRequest()
 	r.unattended = true
-	opening := llm.Say(llm.User, c.Brief())
+	opening := llm.Say(llm.User, c.Prompt())
 	if text := r.brief.agent.Task.Text; strings.Contains(text, "{task}") {
-		opening = llm.Say(llm.User, strings.ReplaceAll(text, "{task}", c.Brief()))
+		opening = llm.Say(llm.User, strings.ReplaceAll(text, "{task}", c.Prompt()))
 	} else if text != "" {
-		opening = llm.Say(llm.User, text+"\n\n"+c.Brief())
+		opening = llm.Say(llm.User, text+"\n\n"+c.Prompt())
 	}
 	opening.Task = c.Name
 

@@ -50,7 +50,7 @@ func TestSetKeyKeepsEveryOtherLine(t *testing.T) {
 }
 
 func TestEveryBuiltInTemplateMakesASoundSession(t *testing.T) {
-	for _, template := range (profile.Hub{}).List() {
+	for _, template := range (profile.Templates{}).List() {
 		changes, err := template.Session()
 		require.NoError(t, err)
 		files := vfs.Memory(nil)

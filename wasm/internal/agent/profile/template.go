@@ -19,12 +19,12 @@ import (
 const (
 	// DefaultAgent is the template that a plain workspace behaves as.
 	DefaultAgent = "agent"
-	// HubFolder holds the user's templates, a folder each.
-	HubFolder = "agenthub"
+	// TemplatesFolder holds the user's templates, a folder each.
+	TemplatesFolder = "agenthub"
 )
 
-// Hub is the templates: the built-in ones, and the user's under HubFolder in Own, which may be nil.
-type Hub struct{ Own fs.FS }
+// Templates is every agent template: the built-in ones, and the user's under TemplatesFolder in Own, which may be nil.
+type Templates struct{ Own fs.FS }
 
 // Template is an agent that sessions are copied from.
 type Template struct {
@@ -34,15 +34,15 @@ type Template struct {
 }
 
 // List returns every template, the default first. One of the user's replaces a built-in one of its name.
-func (h Hub) List() []Template {
+func (ts Templates) List() []Template {
 	folders := map[string]fs.FS{}
 	for _, name := range resources.Templates() {
 		folders[name] = resources.Template(name)
 	}
-	if h.Own != nil {
-		entries, _ := fs.ReadDir(h.Own, HubFolder) // a folder that is not there has no templates
+	if ts.Own != nil {
+		entries, _ := fs.ReadDir(ts.Own, TemplatesFolder) // a folder that is not there has no templates
 		for _, entry := range entries {
-			if sub, err := fs.Sub(h.Own, path.Join(HubFolder, entry.Name())); err == nil && entry.IsDir() {
+			if sub, err := fs.Sub(ts.Own, path.Join(TemplatesFolder, entry.Name())); err == nil && entry.IsDir() {
 				folders[entry.Name()] = sub
 			}
 		}
@@ -52,16 +52,16 @@ func (h Hub) List() []Template {
 	for _, name := range append([]string{DefaultAgent}, others...) {
 		r := &reader{files: folders[name]}
 		text, _ := r.read("config.yaml")
-		c := r.parseConfig(path.Join(HubFolder, name, "config.yaml"), text)
+		c := r.parseConfig(path.Join(TemplatesFolder, name, "config.yaml"), text)
 		all = append(all, Template{Name: name, Description: c.Description, Problems: r.problems, files: folders[name]})
 	}
 	return all
 }
 
 // Find returns a template by its name in any case.
-func (h Hub) Find(name string) (Template, error) {
+func (ts Templates) Find(name string) (Template, error) {
 	var names []string
-	for _, t := range h.List() {
+	for _, t := range ts.List() {
 		if strings.EqualFold(t.Name, name) {
 			return t, nil
 		}
@@ -82,14 +82,14 @@ func (t Template) Session() ([]vfs.Change, error) {
 }
 
 // New is the files of a new template, copied from another. A blank one has no prompts and no skills, and the usual tools.
-func (h Hub) New(newName, from string, blank bool) ([]vfs.Change, error) {
+func (ts Templates) New(newName, from string, blank bool) ([]vfs.Change, error) {
 	if err := CheckName("an agent", newName); err != nil {
 		return nil, err
 	}
-	if t, err := h.Find(newName); err == nil {
+	if t, err := ts.Find(newName); err == nil {
 		return nil, fmt.Errorf("there is already an agent called %s", t.Name)
 	}
-	source, err := h.Find(from)
+	source, err := ts.Find(from)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (h Hub) New(newName, from string, blank bool) ([]vfs.Change, error) {
 	if err := errors.Join(err, name(files, newName)); err != nil {
 		return nil, err
 	}
-	return changes(files, func(file string) string { return path.Join(HubFolder, newName, file) }), nil
+	return changes(files, func(file string) string { return path.Join(TemplatesFolder, newName, file) }), nil
 }
 
 // CheckName refuses a name that could not be a file's on every system.

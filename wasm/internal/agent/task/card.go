@@ -211,8 +211,8 @@ func (c Card) Change() vfs.Change {
 	return vfs.Change{Path: c.Path, Data: []byte(text.String())}
 }
 
-// Brief is the card as a model reads it.
-func (c Card) Brief() string {
+// Prompt is the card as a model reads it.
+func (c Card) Prompt() string {
 	text := fmt.Sprintf("Task %q (%s)", c.Name, c.Rhythm())
 	for _, part := range [][2]string{{"", c.Description}, {"Progress so far: ", c.Progress}, {"Comments: ", c.Comments}} {
 		if part[1] != "" {

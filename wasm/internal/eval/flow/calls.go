@@ -43,7 +43,7 @@ func called(p callPattern, least, most int) expectation {
 	}}
 }
 
-func describe(call *trace.Event) string { return trace.Brief(call.ToolName) + " " + brief(call.Args) }
+func describe(call *trace.Event) string { return trace.Excerpt(call.ToolName) + " " + brief(call.Args) }
 
 // nearest picks, of calls that do not fit, one of the right tool that differs least, or else the one whose name is closest.
 func (p callPattern) nearest(t *trace.Trace, calls []*trace.Event) *miss {
@@ -152,7 +152,7 @@ func chosen(agent string) expectation {
 				return nil
 			}
 			if distance := apart(name, agent); name != "" && distance < least {
-				m, least = &miss{found: "it was not; the nearest that was is " + trace.Brief(name), near: e}, distance
+				m, least = &miss{found: "it was not; the nearest that was is " + trace.Excerpt(name), near: e}, distance
 			}
 		}
 		return m

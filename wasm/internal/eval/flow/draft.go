@@ -75,7 +75,7 @@ func slug(name string) string {
 }
 
 func firstWords(text string, n int) string {
-	words := strings.Fields(trace.Brief(text))
+	words := strings.Fields(trace.Excerpt(text))
 	return strings.Join(words[:min(len(words), n)], " ")
 }
 

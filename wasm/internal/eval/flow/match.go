@@ -93,7 +93,7 @@ func (p callPattern) differencesOf(t *trace.Trace, call *trace.Event, args map[s
 	case result == nil:
 		found = append(found, "it got no result")
 	case *p.succeeded && !result.Worked():
-		found = append(found, "it failed: "+quote(trace.Brief(result.Text)))
+		found = append(found, "it failed: "+quote(trace.Excerpt(result.Text)))
 	case !*p.succeeded && result.Worked():
 		found = append(found, "it succeeded")
 	}
@@ -111,7 +111,7 @@ func (p callPattern) compareObjects(prefix string, want, got map[string]any) (fo
 	if p.exact {
 		for _, key := range slices.Sorted(maps.Keys(got)) {
 			if _, wanted := want[key]; !wanted {
-				found = append(found, prefix+trace.Brief(key)+" was not expected")
+				found = append(found, prefix+trace.Excerpt(key)+" was not expected")
 			}
 		}
 	}

@@ -19,7 +19,7 @@ const deepestScript = 300
 // origin is the file's last known change, or nil. Only ButterCup records which files its shell changed.
 func (run *Run) doubt(name string, origin *trace.Event) (*trace.Event, error) {
 	if origin != nil && origin.Artifact.Change == trace.Touched {
-		return origin, fmt.Errorf("%w, which %s changed or removed", errUntold, trace.Brief(origin.ToolName))
+		return origin, fmt.Errorf("%w, which %s changed or removed", errUntold, trace.Excerpt(origin.ToolName))
 	}
 	for _, e := range slices.Backward(run.Trace.Events) {
 		switch {

@@ -157,7 +157,7 @@ func fileText(name string) subject {
 			return "", nil, errNoFile
 		}
 		nearest := problem.Nearest(name, slices.Sorted(maps.Keys(changed)))
-		return "", changed[nearest], fmt.Errorf("%w; the nearest that the run changed is %s", errNoFile, trace.Brief(nearest))
+		return "", changed[nearest], fmt.Errorf("%w; the nearest that the run changed is %s", errNoFile, trace.Excerpt(nearest))
 	}
 }
 

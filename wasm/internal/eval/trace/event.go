@@ -187,8 +187,8 @@ func Clip(text string, n int) string {
 	return text
 }
 
-// Brief is the start of a text, on one line.
-func Brief(text string) string {
+// Excerpt is the start of a text, on one line.
+func Excerpt(text string) string {
 	return Clip(strings.Join(strings.Fields(Clip(text, 400)), " "), 120)
 }
 

@@ -77,7 +77,7 @@ func (t *Trace) repeatedCalls() []Hint {
 	return g.hints(2, "repeated_call", func(events []int) string {
 		call := t.Event(events[0])
 		return fmt.Sprintf("%s %s was called %d times with the same result. Have the result say what to do next, or stop the loop on a repeat.",
-			call.ToolName, Brief(call.Args.String()), len(events))
+			call.ToolName, Excerpt(call.Args.String()), len(events))
 	})
 }
 
@@ -94,7 +94,7 @@ func (t *Trace) failingTools() []Hint {
 	return g.hints(3, "failing_tool", func(events []int) string {
 		last := t.Event(events[len(events)-1])
 		return fmt.Sprintf("%s failed %d times in a row, last with “%s”. Check its description, and that its errors say how to call it.",
-			last.ToolName, len(events), Brief(last.Text))
+			last.ToolName, len(events), Excerpt(last.Text))
 	})
 }
 

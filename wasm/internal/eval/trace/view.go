@@ -123,7 +123,7 @@ func (t *Trace) row(e *Event, longest int64) Row {
 		row.Label, row.Title = "model", cmp.Or(e.Text, e.Model)
 		details = append(details, e.describeCall())
 	case ToolCalled:
-		row.Label, row.Title = Brief(e.ToolName), e.Args.subject()
+		row.Label, row.Title = Excerpt(e.ToolName), e.Args.subject()
 		details = []string{e.Args.String(), "(no result)"}
 		if result := t.Event(e.Result); result != nil {
 			row.Failed, details[1] = result.Failed, "→ "+result.Text
@@ -144,7 +144,7 @@ func (t *Trace) row(e *Event, longest int64) Row {
 	case RunFinished:
 		row.Label, row.Title, row.Failed = "end", string(e.Status), e.Status == Failed
 	}
-	row.Title, row.Detail = Brief(row.Title), strings.TrimSpace(fmt.Sprint(e.Type, ", ", e.Where(), " ", e.Agent))
+	row.Title, row.Detail = Excerpt(row.Title), strings.TrimSpace(fmt.Sprint(e.Type, ", ", e.Where(), " ", e.Agent))
 	for _, detail := range details {
 		if detail != "" {
 			row.Detail += "\n\n" + Clip(detail, maxDetail)

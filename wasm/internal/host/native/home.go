@@ -48,16 +48,16 @@ func dataFolder() (string, error) {
 
 func (h Home) path(parts ...string) string { return filepath.Join(string(h), filepath.Join(parts...)) }
 
-// Hub is the agent templates: the built-in ones and the user's.
-func (h Home) Hub() profile.Hub { return profile.Hub{Own: os.DirFS(string(h))} }
+// Templates is every agent template: the built-in ones and the user's.
+func (h Home) Templates() profile.Templates { return profile.Templates{Own: os.DirFS(string(h))} }
 
 // NewAgent makes a template, and returns its folder.
 func (h Home) NewAgent(name, from string, blank bool) (string, error) {
-	files, err := h.Hub().New(name, cmp.Or(from, profile.DefaultAgent), blank)
+	files, err := h.Templates().New(name, cmp.Or(from, profile.DefaultAgent), blank)
 	if err != nil {
 		return "", err
 	}
-	return h.path(profile.HubFolder, name), addFiles(string(h), files)
+	return h.path(profile.TemplatesFolder, name), addFiles(string(h), files)
 }
 
 // Sessions lists the sessions, oldest first.

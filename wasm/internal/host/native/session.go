@@ -127,7 +127,7 @@ func (s Session) Put(files []vfs.Change) error {
 // New makes a session from a template. Without an id it gets one from the clock.
 // Files that are in its folder already stay as they are.
 func (h Home) New(ctx context.Context, id, agent string) (Session, error) {
-	template, err := h.Hub().Find(agent)
+	template, err := h.Templates().Find(agent)
 	if err != nil {
 		return Session{}, err
 	}

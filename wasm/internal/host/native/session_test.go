@@ -350,7 +350,7 @@ func TestAHomeOfFormat1Opens(t *testing.T) {
 	require.NoError(t, err)
 	b := &bench{T: t, Session: s}
 	assert.Equal(t, "gardener", s.Agent)
-	_, err = home.Hub().Find(s.Agent)
+	_, err = home.Templates().Find(s.Agent)
 	require.NoError(t, err)
 	assert.Contains(t, b.say("/log"), "you: Add beans\nagent, after 1 tool call: Added.")
 	assert.Contains(t, b.say("/tasks"), "duty (every 24h, pending): Review your tasks and your memory, and d…; next run")

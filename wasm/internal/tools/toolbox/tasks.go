@@ -147,7 +147,7 @@ func listCards(files fs.FS, schedule Schedule, status string) tool.Result {
 	parts := []string{now()}
 	for _, c := range schedule.Cards() {
 		if status == "" || string(c.Status) == status {
-			parts = append(parts, fmt.Sprintf("%s\nStatus: %s; %s", c.Brief(), c.Status, schedule.Outlook(c)))
+			parts = append(parts, fmt.Sprintf("%s\nStatus: %s; %s", c.Prompt(), c.Status, schedule.Outlook(c)))
 		}
 	}
 	summary := counted(len(parts)-1, "task", "tasks")

@@ -90,7 +90,7 @@ func (p *program) makeAgent(n newAgent) (string, error) {
 
 func (p *program) listAgents() string {
 	rows, problems := [][]any{{"NAME", "DESCRIPTION"}}, ""
-	for _, t := range p.home.Hub().List() {
+	for _, t := range p.home.Templates().List() {
 		rows = append(rows, []any{t.Name, t.Description})
 		for _, problem := range t.Problems {
 			problems += "\n" + problem.Error()

@@ -167,7 +167,7 @@ func (p *program) sessionIDs() (ids []string) {
 }
 
 func (p *program) agentNames() (names []string) {
-	for _, t := range p.home.Hub().List() {
+	for _, t := range p.home.Templates().List() {
 		names = append(names, t.Name)
 	}
 	return names
