@@ -139,7 +139,7 @@ func agentChanged(diff []vfs.Difference) string {
 func (a *App) restore(ctx context.Context, all []archive.Workspace) (string, error) {
 	contents := make([]workspace.Contents, len(all))
 	for i, ws := range all {
-		contents[i] = workspace.Contents(ws)
+		contents[i] = workspace.Contents{Name: ws.Name, Files: ws.Files, Messages: ws.Messages}
 	}
 	leaving := a.active()
 	made, err := a.library.Restore(ctx, contents...)

@@ -84,7 +84,7 @@ func (a *App) exportBackup(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		all, lost = append(all, archive.Workspace(contents)), append(lost, losses...)
+		all, lost = append(all, archive.Workspace{Name: contents.Name, Files: contents.Files, Messages: contents.Messages}), append(lost, losses...)
 	}
 	name := "buttercup-backup-" + time.Now().Format(time.DateOnly) + ".zip"
 	size, err := a.download(ctx, name, "application/zip", func(w io.Writer) error { return archive.WriteBackup(w, all) })

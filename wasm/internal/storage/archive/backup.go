@@ -14,17 +14,35 @@ import (
 	"buttercup/wasm/internal/text/problem"
 )
 
-// A backup is a ZIP; docs/files.md describes it. A change that older code would misread must raise backupFormat.
+// A backup is a ZIP; docs/files.md describes it. It has the lowest format that holds all of it,
+// so that an older ButterCup restores it whole or refuses it.
 const (
-	backupFormat = 1
-	manifestName = "buttercup-backup.json"
+	oneChatFormat   = 1
+	manyChatsFormat = 2
+	manifestName    = "buttercup-backup.json"
 )
 
-// Workspace is one workspace of a backup. It converts to workspace.Contents.
+// Workspace is one workspace of a backup.
 type Workspace struct {
-	Name     string
-	Files    []vfs.Change
+	Name  string
+	Files []vfs.Change
+	// Title and Messages are those of the first chat, and Chats are the further ones.
+	Title    string
 	Messages []llm.Message
+	Chats    []Chat
+	// Current is the chat that was open: 0 for the first, n for Chats[n-1].
+	Current int
+}
+
+// Chat is one conversation of a workspace.
+type Chat struct {
+	Title    string
+	Messages []llm.Message
+}
+
+// AllChats gives the first chat and then the further ones, so that Current is an index of the result.
+func (ws Workspace) AllChats() []Chat {
+	return append([]Chat{{Title: ws.Title, Messages: ws.Messages}}, ws.Chats...)
 }
 
 type manifest struct {
@@ -34,24 +52,44 @@ type manifest struct {
 
 // listed has counts so that a backup which has lost an entry is known to be damaged.
 type listed struct {
-	Name     string `json:"name"`
-	Files    int    `json:"files"`
+	Name  string `json:"name"`
+	Files int    `json:"files"`
+	listedChat
+	Chats   []listedChat `json:"chats,omitempty"`
+	Current int          `json:"current,omitempty"`
+}
+
+type listedChat struct {
+	Title    string `json:"title,omitempty"`
 	Messages int    `json:"messages"`
 }
 
-func filesFolder(i int) string      { return fmt.Sprintf("%d/files/", i+1) }
-func conversationName(i int) string { return fmt.Sprintf("%d/conversation.jsonl", i+1) }
+func filesFolder(i int) string { return fmt.Sprintf("%d/files/", i+1) }
+
+func conversationName(i, chat int) string {
+	if chat == 0 {
+		return fmt.Sprintf("%d/conversation.jsonl", i+1)
+	}
+	return fmt.Sprintf("%d/conversation-%d.jsonl", i+1, chat+1)
+}
 
 // WriteBackup writes workspaces, and nothing else: no key and no setting. It refuses what ReadBackup would.
 func WriteBackup(w io.Writer, all []Workspace) (err error) {
-	m, entries := manifest{Format: backupFormat}, []vfs.Change{{Path: manifestName}}
+	m, entries := manifest{Format: oneChatFormat}, []vfs.Change{{Path: manifestName}}
 	for i, ws := range all {
-		m.Workspaces = append(m.Workspaces, listed{Name: ws.Name, Files: len(ws.Files), Messages: len(ws.Messages)})
-		lines, err := EncodeConversation(ws.Messages)
-		if err != nil {
-			return err
+		var chats []listedChat
+		for n, chat := range ws.AllChats() {
+			lines, err := EncodeConversation(chat.Messages)
+			if err != nil {
+				return err
+			}
+			chats = append(chats, listedChat{Title: chat.Title, Messages: len(chat.Messages)})
+			entries = append(entries, vfs.Change{Path: conversationName(i, n), Data: lines})
 		}
-		entries = append(entries, vfs.Change{Path: conversationName(i), Data: lines})
+		m.Workspaces = append(m.Workspaces, listed{Name: ws.Name, Files: len(ws.Files), listedChat: chats[0], Chats: chats[1:], Current: ws.Current})
+		if len(chats) > 1 {
+			m.Format = manyChatsFormat
+		}
 		for _, file := range ws.Files {
 			entries = append(entries, vfs.Change{Path: filesFolder(i) + file.Path, Data: file.Data})
 		}
@@ -97,7 +135,7 @@ func readBackup(r *zip.Reader, total *budget) ([]Workspace, error) {
 	if err == nil {
 		err = problem.JSON(manifestName, string(data), &m)
 	}
-	if m.Format > backupFormat {
+	if m.Format > manyChatsFormat {
 		return nil, errors.New("this backup was made by a newer ButterCup; restore it with that version")
 	}
 	if err == nil && (m.Format < 1 || len(m.Workspaces) == 0) {
@@ -105,7 +143,7 @@ func readBackup(r *zip.Reader, total *budget) ([]Workspace, error) {
 	}
 	all := make([]Workspace, len(m.Workspaces))
 	for i := 0; err == nil && i < len(all); i++ {
-		all[i], err = readWorkspace(r, entries[conversationName(i)], i, m.Workspaces[i])
+		all[i], err = readWorkspace(r, entries, i, m.Workspaces[i])
 	}
 	if err != nil {
 		return nil, fmt.Errorf("this backup is damaged: %w", err)
@@ -113,14 +151,20 @@ func readBackup(r *zip.Reader, total *budget) ([]Workspace, error) {
 	return all, nil
 }
 
-func readWorkspace(r *zip.Reader, conversation *zip.File, i int, want listed) (ws Workspace, err error) {
-	if conversation == nil {
-		return ws, fmt.Errorf("%s is missing", conversationName(i))
+func readWorkspace(r *zip.Reader, entries map[string]*zip.File, i int, want listed) (ws Workspace, err error) {
+	var chats []Chat
+	for n, chat := range append([]listedChat{want.listedChat}, want.Chats...) {
+		messages, err := readConversation(entries, conversationName(i, n), chat.Messages)
+		if err != nil {
+			return ws, err
+		}
+		chats = append(chats, Chat{Title: chat.Title, Messages: messages})
 	}
-	if ws.Messages, err = readConversation(conversation); err != nil {
-		return ws, err
+	ws = Workspace{Name: want.Name, Title: chats[0].Title, Messages: chats[0].Messages}
+	ws.Chats = append(ws.Chats, chats[1:]...)
+	if want.Current > 0 && want.Current < len(chats) {
+		ws.Current = want.Current
 	}
-	ws.Name = want.Name
 	folder := filesFolder(i)
 	for _, f := range r.File {
 		if name, ok := strings.CutPrefix(f.Name, folder); ok && !isFolder(f) {
@@ -131,17 +175,23 @@ func readWorkspace(r *zip.Reader, conversation *zip.File, i int, want listed) (w
 			ws.Files = append(ws.Files, vfs.Change{Path: name, Data: data})
 		}
 	}
-	if len(ws.Files) != want.Files || len(ws.Messages) != want.Messages {
-		return ws, fmt.Errorf("the workspace %q has %d of %d files and %d of %d messages",
-			want.Name, len(ws.Files), want.Files, len(ws.Messages), want.Messages)
+	if len(ws.Files) != want.Files {
+		return ws, fmt.Errorf("the workspace %q has %d of %d files", want.Name, len(ws.Files), want.Files)
 	}
 	return ws, Check(ws.Files)
 }
 
-func readConversation(f *zip.File) ([]llm.Message, error) {
-	data, err := extract(f)
+func readConversation(entries map[string]*zip.File, name string, want int) ([]llm.Message, error) {
+	if entries[name] == nil {
+		return nil, fmt.Errorf("%s is missing", name)
+	}
+	data, err := extract(entries[name])
 	if err != nil {
 		return nil, err
 	}
-	return DecodeConversation(f.Name, data)
+	messages, err := DecodeConversation(name, data)
+	if err == nil && len(messages) != want {
+		err = fmt.Errorf("%s has %d of %d messages", name, len(messages), want)
+	}
+	return messages, err
 }
