@@ -64,7 +64,7 @@ func Run(ctx context.Context, host Host, maxSteps int) (llm.Message, error) {
 		for i, call := range calls {
 			cutOff := reply.Stop == llm.StopLength && i == len(calls)-1
 			result := gate(ctx, host, step, call, cutOff)
-			host.Record(ctx, llm.Answer(repeats.check(call, result)))
+			host.Record(ctx, llm.Answer(repeats.check(step.Tools, call, result)))
 		}
 		if ctx.Err() != nil {
 			return reply, context.Cause(ctx)

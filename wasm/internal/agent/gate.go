@@ -60,7 +60,7 @@ func pass(ctx context.Context, host Host, tools tool.Set, call llm.Call) (out to
 	if err != nil {
 		return out, err
 	}
-	if t.Gate == tool.Write || t.Gate == tool.Execute {
+	if t.Acts() {
 		if err := host.Approve(ctx, t.Name, plan.Display); err != nil {
 			return out, err
 		}

@@ -64,7 +64,7 @@ func newHost(script ...turn) *host {
 		Path  string `json:"path,omitempty"`
 		Limit int    `json:"limit,omitempty"`
 	}
-	for name, gate := range map[string]tool.Gate{"read": tool.Open, "write": tool.Write, "navigate": tool.Execute} {
+	for name, traits := range map[string]tool.Traits{"read": tool.Reads, "write": tool.Writes, "navigate": tool.Executes | tool.Repeatable} {
 		run := func(ctx context.Context, in input) (tool.Result, error) {
 			h.ran = append(h.ran, fmt.Sprint(name, " ", in))
 			if h.onRun != nil {
@@ -72,7 +72,7 @@ func newHost(script ...turn) *host {
 			}
 			return tool.Result{Text: "ok"}, nil
 		}
-		h.step.Tools.Tools = append(h.step.Tools.Tools, tool.New(tool.Def[input]{Name: name, Gate: gate, Run: run}))
+		h.step.Tools.Tools = append(h.step.Tools.Tools, tool.New(tool.Def[input]{Name: name, Traits: traits, Run: run}))
 	}
 	return h
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"slices"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/tools/tool"
@@ -27,8 +28,8 @@ type repeats struct {
 }
 
 // check notes a call, and returns its result with a nudge if one is due.
-func (r *repeats) check(call llm.Call, result llm.Result) llm.Result {
-	if tool.Reaches(call, "navigate") { // pressing one key many times is how a game is played
+func (r *repeats) check(tools tool.Set, call llm.Call, result llm.Result) llm.Result {
+	if slices.ContainsFunc(tools.Tools, func(t tool.Tool) bool { return t.Has(tool.Repeatable) && tool.Reaches(call, t.Name) }) {
 		r.seen = nil
 		return result
 	}

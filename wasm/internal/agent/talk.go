@@ -47,10 +47,10 @@ func reminder(step Step, reply llm.Message) []llm.Message {
 		}
 		undone = undone && len(m.Files.Changed) == 0
 	}
-	writes := slices.ContainsFunc(step.Tools.Tools, func(t tool.Tool) bool { return t.Gate == tool.Write })
+	writes := slices.ContainsFunc(step.Tools.Tools, func(t tool.Tool) bool { return t.Has(tool.Writes) })
 	var note string
 	switch shown, ok := shownTool(reply.Text(), step.Tools); {
-	case ok && (undone || shown.Gate == tool.Open && !aboutCalls.MatchString(asked)):
+	case ok && (undone || shown.Gate() == "" && !aboutCalls.MatchString(asked)):
 		note = unrunNote
 	case writes && undone && strings.Contains(reply.Text(), "```"):
 		note = unsavedNote

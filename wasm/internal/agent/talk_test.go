@@ -68,7 +68,7 @@ func TestAnAnswerIsNotSentBack(t *testing.T) {
 			h.log = append(h.log, llm.Message{Role: llm.User, Kind: llm.Note, Files: llm.Files{Changed: []string{"a.js"}}})
 		},
 		"no way to write": func(h *host) {
-			h.step.Tools.Tools = slices.DeleteFunc(h.step.Tools.Tools, func(t tool.Tool) bool { return t.Gate == tool.Write })
+			h.step.Tools.Tools = slices.DeleteFunc(h.step.Tools.Tools, func(t tool.Tool) bool { return t.Has(tool.Writes) })
 		},
 	} {
 		h := reminding("Make a.js.", says(codeInReply))

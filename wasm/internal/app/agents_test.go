@@ -7,18 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"buttercup/wasm/internal/agent/profile"
 	"buttercup/wasm/internal/model/wire/wiretest"
 	"buttercup/wasm/internal/protocol"
 )
-
-func TestEveryBuiltInToolCanBeNamedInToolsMd(t *testing.T) {
-	atDesk(t, func(d *desk) {
-		for _, tool := range d.active().tools() {
-			assert.Contains(t, profile.BuiltInTools(), tool.Name)
-		}
-	})
-}
 
 func TestASessionKeepsItsOwnCopyOfATemplate(t *testing.T) {
 	atDesk(t, func(d *desk) {

@@ -30,11 +30,11 @@ func (s *session) readBrief() brief {
 
 // systemPrompt is the prompt for a model that is offered these tools.
 func (s *session) systemPrompt(b brief, tools tool.Set) prompt.Prompt {
-	if !slices.ContainsFunc(tools.Tools, named("skill")) {
+	if !slices.ContainsFunc(tools.Tools, func(t tool.Tool) bool { return t.Has(tool.LoadsSkills) }) {
 		b.agent = b.agent.WithoutCatalogue()
 	}
 	mode := cmp.Or(b.mode, s.app.config.current().Mode)
-	if !slices.ContainsFunc(tools.Tools, acts) {
+	if !slices.ContainsFunc(tools.Tools, tool.Tool.Acts) {
 		mode = "" // every mode is a way of building
 	}
 	return prompt.Build(mode, tools.Lean, b.agent, b.rules)

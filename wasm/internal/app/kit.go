@@ -10,6 +10,7 @@ import (
 	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // kit is the agent as its files stand now: who it is, its tools and its cards.
@@ -50,18 +51,15 @@ func (s *session) kit() *kit {
 
 func (s *session) readKit(tree vfs.Tree) *kit {
 	k := &kit{agent: profile.Load(tree)}
-	enabled, unknown := profile.Tools(tree)
-	made, broken := s.madeTools()
-	k.tools = sync.OnceValue(func() []tool.Tool {
-		tools := slices.DeleteFunc(slices.Clone(s.tools()), func(t tool.Tool) bool { return !slices.Contains(enabled, t.Name) })
-		// A made tool runs code, so an agent that only reads, such as the reviewer, is not offered one.
-		if slices.ContainsFunc(tools, acts) {
-			return append(tools, made...)
+	k.tools = sync.OnceValue(func() (all []tool.Tool) {
+		for _, source := range s.sources() {
+			tools, _ := source.Tools()
+			all = append(all, tools...)
 		}
-		return tools
+		return all
 	})
 	cards, unread := cardsIn(tree, k.agent.Config)
-	k.cards, k.problems = cards, slices.Concat(k.agent.Problems, unknown, broken, unread)
+	k.cards, k.problems = cards, slices.Concat(k.agent.Problems, toolbox.Problems(tree), unread)
 	return k
 }
 
@@ -73,10 +71,3 @@ func cardsIn(tree vfs.Tree, config profile.Config) ([]task.Card, []error) {
 	}
 	return cards, problems
 }
-
-func named(name string) func(tool.Tool) bool {
-	return func(t tool.Tool) bool { return t.Name == name }
-}
-
-// acts reports whether a tool can change or run anything.
-func acts(t tool.Tool) bool { return t.Gate == tool.Execute || t.Gate == tool.Write }

@@ -14,8 +14,6 @@ import (
 	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/vfs"
-	"buttercup/wasm/internal/tools/tool"
-	"buttercup/wasm/internal/tools/toolbox"
 )
 
 var errNoPage = errors.New("this needs a browser: run ButterCup in a tab")
@@ -97,22 +95,12 @@ func (s *session) relay() *sandbox.Relay {
 	}
 }
 
-func (s *session) sandboxTools() (tools []tool.Tool) {
-	host := s.app.host
-	if host.Page != nil || host.Runner != nil {
-		tools = append(tools, toolbox.RunJS(s.runner()), toolbox.RunAgent(s.runner()))
+func (s *session) blind() bool {
+	conn := s.app.connected()
+	if r := s.running(); r != nil && r.model != nil {
+		conn = s.app.connectedTo(*r.model)
 	}
-	if host.Page != nil {
-		blind := func() bool {
-			conn := s.app.connected()
-			if r := s.running(); r != nil && r.model != nil {
-				conn = s.app.connectedTo(*r.model)
-			}
-			return conn != nil && conn.model.Blind()
-		}
-		tools = append(tools, toolbox.Preview(s.preview()), toolbox.Screenshot(s.preview(), blind, s.fitPicture), toolbox.Navigate(s.preview()))
-	}
-	return tools
+	return conn != nil && conn.model.Blind()
 }
 
 // sandboxRoutes are the PREVIEW pane's controls.

@@ -26,9 +26,8 @@ type session struct {
 	network *network
 	edits   edits
 	sandbox sandboxState
-	shell   shellState
-	tools   func() []tool.Tool // made on first use
-	turn    chan struct{}      // full while something runs
+	sources func() []tool.Source // made on first use
+	turn    chan struct{}        // full while something runs
 
 	kitCache   kitCache
 	refused    []string     // the models of config.yaml that the user has denied; only the holder of turn uses it
@@ -59,7 +58,7 @@ func (a *App) session(ws *workspace.Workspace) *session {
 
 func (a *App) newSession(ws *workspace.Workspace) *session {
 	s := &session{app: a, ws: ws, turn: make(chan struct{}, 1), status: protocol.Status{Phase: "idle"}}
-	s.tools = sync.OnceValue(s.builtInTools)
+	s.sources = sync.OnceValue(s.toolSources)
 	s.live = transcript.NewLive(s.emit)
 	s.network = &network{session: s, asking: make(chan struct{}, 1)}
 	ws.Watch(func(before, after vfs.Tree) {

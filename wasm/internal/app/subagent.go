@@ -58,12 +58,7 @@ func withoutPictures(steps []llm.Message) []llm.Message {
 	return steps
 }
 
-func (a *subAgent) withholds(t tool.Tool) bool {
-	if a.readOnly {
-		return !slices.Contains([]string{"read", "list", "glob", "grep", "framework_docs", "skill", "memory_recall", "task_list"}, t.Name)
-	}
-	return slices.Contains([]string{"sub_agent", "set_mode", "todo"}, t.Name)
-}
+func (a *subAgent) withholds(t tool.Tool) bool { return !t.ForSubAgent(a.readOnly) }
 
 func (a *subAgent) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	model, window, err := a.modelNow(ctx)

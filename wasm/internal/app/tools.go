@@ -31,21 +31,22 @@ func (s *session) toolWorkspace() toolbox.Workspace {
 	}
 }
 
-// builtInTools makes the session's tools. Their order is part of the cached prompt.
-func (s *session) builtInTools() []tool.Tool {
-	return slices.Concat(
-		toolbox.Files(s.toolWorkspace()),
-		[]tool.Tool{toolbox.Todo(func(items []protocol.Todo) { s.emit(protocol.Todos{Items: items}) })},
-		s.sandboxTools(),
-		s.networkTools(),
-		s.transferTools(),
-		s.modeTools(),
-		s.shellTools(),
-		[]tool.Tool{toolbox.Skill(s.toolWorkspace())},
-		toolbox.Memory(s.toolWorkspace()),
-		toolbox.Tasks(s.toolWorkspace(), s),
-		[]tool.Tool{toolbox.SubAgent(s.delegate)},
-	)
+func (s *session) toolSources() []tool.Source {
+	env := toolbox.Env{
+		Workspace: s.toolWorkspace(), Toolchain: s.toolchain, Downloads: s.downloads(), SetMode: s.setMode, Schedule: s, Delegate: s.delegate,
+		ShowPlan: func(items []protocol.Todo) { s.emit(protocol.Todos{Items: items}) },
+		CDN: func() (files, data string) {
+			current := s.app.config.current()
+			return current.CDNURL, current.CDNDataURL
+		},
+	}
+	if s.app.host.Page != nil || s.app.host.Runner != nil {
+		env.Runner = s.runner()
+	}
+	if s.app.host.Page != nil {
+		env.Preview, env.Blind, env.ExportZip = s.preview(), s.blind, s.exportZip
+	}
+	return toolbox.Sources(env)
 }
 
 func (s *session) enabledTools() []tool.Tool {
@@ -56,7 +57,7 @@ func (s *session) enabledTools() []tool.Tool {
 func (s *session) showTools() {
 	off, shown := s.app.config.current().Off, protocol.Tools{}
 	for _, t := range s.kit().tools() {
-		shown.Tools = append(shown.Tools, protocol.Tool{Name: t.Name, Description: t.Description, Gate: string(t.Gate), Enabled: !slices.Contains(off, t.Name)})
+		shown.Tools = append(shown.Tools, protocol.Tool{Name: t.Name, Description: t.Description, Gate: t.Gate(), Enabled: !slices.Contains(off, t.Name)})
 	}
 	s.emit(shown)
 }

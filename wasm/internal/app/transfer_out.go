@@ -15,16 +15,7 @@ import (
 	"buttercup/wasm/internal/storage/archive"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/storage/workspace"
-	"buttercup/wasm/internal/tools/tool"
-	"buttercup/wasm/internal/tools/toolbox"
 )
-
-func (s *session) transferTools() []tool.Tool {
-	if s.app.host.Page == nil {
-		return nil
-	}
-	return []tool.Tool{toolbox.ExportZip(s.exportZip)}
-}
 
 // exportCommand answers /export. No export writes to storage, so each works when that is full.
 func (s *session) exportCommand(ctx context.Context, args string) (string, error) {

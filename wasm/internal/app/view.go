@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"buttercup/wasm/internal/app/transcript"
@@ -10,7 +9,6 @@ import (
 	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/vfs"
-	"buttercup/wasm/internal/tools/tool"
 	"buttercup/wasm/internal/tools/toolbox"
 )
 
@@ -85,15 +83,8 @@ func (s *session) page(before int) (protocol.Transcript, []llm.Message, error) {
 // lastPlan finds the newest plan in the conversation, which is the only place where it is kept.
 func lastPlan(messages []llm.Message) []protocol.Todo {
 	for _, m := range slices.Backward(messages) {
-		for _, call := range slices.Backward(m.Calls()) {
-			if !tool.Reaches(call, "todo") {
-				continue
-			}
-			planner := tool.Set{Tools: []tool.Tool{toolbox.Todo(nil)}, Lean: true}
-			var plan protocol.Todos
-			if _, args, err := planner.Resolve(call); err == nil && json.Unmarshal(args, &plan) == nil && plan.Items != nil {
-				return plan.Items
-			}
+		if plan, ok := toolbox.PlanOf(m); ok {
+			return plan
 		}
 	}
 	return []protocol.Todo{}

@@ -59,10 +59,10 @@ func Load(files fs.FS) Profile {
 	return p
 }
 
-// Tools lists the built-in tools that a session has enabled.
-func Tools(files fs.FS) ([]string, []error) {
+// Tools lists the built-in tools that a session has enabled, among the known ones.
+func Tools(files fs.FS, known []string) ([]string, []error) {
 	r := &reader{files: files}
-	names := r.names("tools.md", "tool", BuiltInTools())
+	names := r.names("tools.md", "tool", known)
 	return names, r.problems
 }
 

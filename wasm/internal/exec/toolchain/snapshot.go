@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"path"
 	"time"
 
@@ -137,31 +136,10 @@ func (f *openFolder) ReadDir(n int) ([]fs.DirEntry, error) {
 
 // Commit saves a reply's changes as one, unless something that they touch is no
 // longer as it was in pinned, the snapshot that the instance read.
-func Commit(ctx context.Context, files vfs.FS, pinned fs.FS, changes []vfs.Change) error {
-	for _, change := range changes {
-		then, errThen := contents(pinned, change.Path)
-		now, errNow := contents(files, change.Path)
-		if err := errors.Join(errThen, errNow); err != nil {
-			return err
-		}
-		if !maps.EqualFunc(then, now, bytes.Equal) {
-			return fmt.Errorf("%s was changed meanwhile, so nothing was saved", change.Path)
-		}
+func Commit(ctx context.Context, files vfs.FS, pinned vfs.Tree, changes []vfs.Change) error {
+	based := make([]vfs.Change, len(changes))
+	for i, change := range changes {
+		based[i] = change.BasedOn(pinned)
 	}
-	return files.Apply(ctx, changes...)
-}
-
-// contents reads the file at root, or all the files under it.
-func contents(files fs.FS, root string) (map[string][]byte, error) {
-	found := map[string][]byte{}
-	err := fs.WalkDir(files, root, func(name string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() {
-			found[name], err = fs.ReadFile(files, name)
-		}
-		return err
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return found, nil
-	}
-	return found, err
+	return files.Apply(ctx, based...)
 }

@@ -15,7 +15,11 @@ import (
 
 // Edit makes changes in order, puts the new objects in batch, and returns the
 // ID of the resulting tree, which can be read once the batch is committed.
+// Every condition is checked against t, before any change.
 func (t Tree) Edit(batch *store.Batch, changes ...Change) (store.ID, error) {
+	if err := t.Check(changes...); err != nil {
+		return store.ID{}, err
+	}
 	e := editor{tree: t, batch: batch}
 	top := &draft{entry: entry{id: t.ID(), folder: true}}
 	n, err := e.load(t.ID())

@@ -13,6 +13,7 @@ type FS interface {
 	// Tree is a snapshot of the latest save.
 	Tree() Tree
 	// Apply makes all the changes, in order, or none, and returns once they are saved.
+	// No other save comes between the check of their conditions and theirs.
 	Apply(ctx context.Context, changes ...Change) error
 }
 
@@ -21,4 +22,5 @@ type Change struct {
 	Path   string
 	Data   []byte
 	Remove bool
+	base   condition // see BasedOn
 }

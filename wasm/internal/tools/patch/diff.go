@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -9,6 +10,8 @@ import (
 
 // maxDiff bounds a diff, which is stored with the conversation and drawn in the page.
 const maxDiff = 100 << 10
+
+const notShown = " more lines are not shown\n"
 
 // Change describes how one text differs from another.
 type Change struct {
@@ -34,9 +37,17 @@ func Diff(path, before, after string) Change {
 	change.Diff, _ = udiff.ToUnified("a/"+path, "b/"+path, before, edits, udiff.DefaultContextLines) // its own edits always fit
 	if len(change.Diff) > maxDiff {
 		cut := strings.LastIndexByte(change.Diff[:maxDiff], '\n') + 1
-		change.Diff = fmt.Sprintf("%s\\ %d more lines are not shown\n", change.Diff[:cut], CountLines(change.Diff[cut:]))
+		change.Diff = fmt.Sprintf("%s\\ %d%s", change.Diff[:cut], CountLines(change.Diff[cut:]), notShown)
 	}
 	return change
+}
+
+// SameChange reports whether two diffs remove and add the same lines, wherever those are. One that was cut cannot be told.
+func SameChange(a, b string) bool {
+	changed := func(diff string) []string {
+		return slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return line == "" || line[0] == ' ' || line[0] == '@' })
+	}
+	return !strings.Contains(a, notShown) && slices.Equal(changed(a), changed(b))
 }
 
 // CountLines counts lines as an editor numbers them, without the empty one after a final line feed.

@@ -15,7 +15,7 @@ import (
 // Set is the tools of one step.
 type Set struct {
 	Tools []Tool
-	// Lean declares only the everyday tools, briefly, and use_tool to reach the
+	// Lean declares only the Essential tools, briefly, and use_tool to reach the
 	// others. The definitions then fit a small window, and do not change when
 	// the model needs one more, which would throw away the server's cache.
 	Lean bool
@@ -24,10 +24,6 @@ type Set struct {
 }
 
 const useTool = "use_tool"
-
-func everyday(t Tool) bool {
-	return slices.Contains([]string{"read", "list", "grep", "write", "edit", "run_js", "preview"}, t.Name)
-}
 
 // Specs lists the definitions to send.
 func (s Set) Specs() []llm.ToolSpec {
@@ -49,7 +45,7 @@ func (s Set) declared() []Tool {
 	var tools []Tool
 	var others []string
 	for _, t := range s.Tools {
-		if everyday(t) {
+		if t.Has(Essential) {
 			tools = append(tools, t)
 		} else {
 			others = append(others, t.Name)

@@ -13,17 +13,6 @@ import (
 	"buttercup/wasm/internal/model/llm"
 )
 
-// Gate is what a tool can do that a user may want to approve first.
-type Gate string
-
-// The gates. A Network tool is governed by the network setting, not by approval.
-const (
-	Open    Gate = ""
-	Write   Gate = "write"
-	Execute Gate = "execute"
-	Network Gate = "network"
-)
-
 // Result is a call's outcome: Text and Images for the model, Display for the user.
 type Result struct {
 	Text    string
@@ -39,7 +28,7 @@ type Def[In any] struct {
 	Name string
 	// Description's first sentence must stand alone: a small window gets only that.
 	Description string
-	Gate        Gate
+	Traits      Traits
 	// Enums lists the values of string arguments by name, at any depth.
 	Enums map[string][]string
 	// Show says what the call would do, without doing it. An error here is the
@@ -48,13 +37,15 @@ type Def[In any] struct {
 	// Run must return promptly once its context ends. An error goes to the
 	// model, so it should say how to do better.
 	Run func(context.Context, In) (Result, error)
+	// Plan takes the place of Show and Run for a tool that must run exactly what it showed.
+	Plan func(In) (Plan, error)
 }
 
 // Tool is a declared tool with its input type erased.
 type Tool struct {
 	Name        string
 	Description string
-	Gate        Gate
+	Traits      Traits
 	Schema      *jsonschema.Schema
 	encoded     func() json.RawMessage // the schema, which every step sends
 	bind        func(args json.RawMessage) (Plan, error)
@@ -83,6 +74,9 @@ func WithSchema[In any](def Def[In], schema *jsonschema.Schema) Tool {
 		if err := json.Unmarshal(args, &in); err != nil {
 			return plan, fmt.Errorf("bad arguments: %w", err)
 		}
+		if def.Plan != nil {
+			return def.Plan(in)
+		}
 		plan.Run = func(ctx context.Context) (Result, error) { return def.Run(ctx, in) }
 		if def.Show != nil {
 			plan.Display, err = def.Show(in)
@@ -90,7 +84,7 @@ func WithSchema[In any](def Def[In], schema *jsonschema.Schema) Tool {
 		return plan, err
 	}
 	encoded := sync.OnceValue(func() json.RawMessage { return encode(schema) })
-	return Tool{Name: def.Name, Description: def.Description, Gate: def.Gate, Schema: schema, encoded: encoded, bind: bind}
+	return Tool{Name: def.Name, Description: def.Description, Traits: def.Traits, Schema: schema, encoded: encoded, bind: bind}
 }
 
 // Prepare checks a call's arguments and says what it would do.

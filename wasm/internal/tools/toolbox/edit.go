@@ -18,8 +18,9 @@ type editInput struct {
 func editTool(w Workspace) tool.Tool {
 	return changing(w, tool.Def[editInput]{
 		Name:        "edit",
+		Traits:      tool.Essential,
 		Description: "Replace a piece of text in a file. old_string must occur once, unless replace_all is set.",
-	}, w.proposeEdit)
+	}, Workspace.proposeEdit)
 }
 
 func (w Workspace) proposeEdit(in editInput) (proposal, error) {
@@ -36,6 +37,7 @@ func (w Workspace) proposeEdit(in editInput) (proposal, error) {
 		return refused(name, fmt.Errorf("%s: %w", name, err))
 	}
 	p := rewriting(name, original, before, done.Text)
+	p.partial = true
 	p.report = fmt.Sprintf("Edited %s at line %d.", name, done.Line)
 	if done.Count > 1 {
 		p.report = fmt.Sprintf("Edited %s in %d places, the first at line %d.", name, done.Count, done.Line)

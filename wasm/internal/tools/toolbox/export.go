@@ -15,6 +15,7 @@ type exportInput struct {
 func ExportZip(export func(ctx context.Context, filename string) (string, error)) tool.Tool {
 	return tool.New(tool.Def[exportInput]{
 		Name:        "export_zip",
+		Traits:      tool.NeedsPage,
 		Description: "Give the user all the files as a ZIP download.",
 		Run: func(ctx context.Context, in exportInput) (tool.Result, error) {
 			report, err := export(ctx, in.Filename)

@@ -26,6 +26,7 @@ type grepInput struct {
 func grepTool(w Workspace) tool.Tool {
 	return tool.New(tool.Def[grepInput]{
 		Name:        "grep",
+		Traits:      tool.Reads | tool.Essential,
 		Description: "Search the lines of files; gives path:line: text.",
 		Show: func(in grepInput) (llm.Display, error) {
 			if in.Glob != "" {

@@ -25,8 +25,8 @@ func HTTPGet(downloads download.Client) tool.Tool {
 		Name: "http_get",
 		Description: "Fetch a URL and read it as text. A browser can read only servers that allow it (CORS): " +
 			"most APIs, CDNs and raw.githubusercontent.com do, most web sites do not.",
-		Gate: tool.Network,
-		Show: func(in httpGetInput) (llm.Display, error) { return llm.Display{Title: in.URL}, nil },
+		Traits: tool.Network,
+		Show:   func(in httpGetInput) (llm.Display, error) { return llm.Display{Title: in.URL}, nil },
 		Run: func(ctx context.Context, in httpGetInput) (tool.Result, error) {
 			file, err := downloads.Get(ctx, strings.TrimSpace(in.URL))
 			if err != nil {

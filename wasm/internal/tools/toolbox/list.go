@@ -20,6 +20,7 @@ type listInput struct {
 func listTool(w Workspace) tool.Tool {
 	return tool.New(tool.Def[listInput]{
 		Name:        "list",
+		Traits:      tool.Reads | tool.Essential,
 		Description: "List the workspace's files, with sizes.",
 		Show:        func(in listInput) (llm.Display, error) { return llm.Display{Title: in.Prefix}, nil },
 		Run:         func(_ context.Context, in listInput) (tool.Result, error) { return w.list(in.Prefix) },
@@ -102,6 +103,7 @@ type globInput struct {
 func globTool(w Workspace) tool.Tool {
 	return tool.New(tool.Def[globInput]{
 		Name:        "glob",
+		Traits:      tool.Reads,
 		Description: "Find files by a pattern of their path.",
 		Show:        func(in globInput) (llm.Display, error) { return llm.Display{Title: in.Pattern}, nil },
 		Run:         w.glob,

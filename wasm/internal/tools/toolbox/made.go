@@ -12,7 +12,6 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"buttercup/wasm/internal/agent/profile"
 	"buttercup/wasm/internal/exec/sandbox"
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/model/llm"
@@ -33,11 +32,9 @@ const (
 // toolName is what every vendor accepts.
 var toolName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 
-// Made reads the tools in MadeFolder, and says what is wrong with each that it leaves out.
-// Scripts and WASI programs run in shell, and modules in runner, which must link.
-func Made(shell *Shell, runner sandbox.Runner) (tools []tool.Tool, problems []error) {
-	tree := shell.Workspace.FS.Tree()
-	if info, err := tree.Stat(MadeFolder); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+// readMadeTools reads the definitions in MadeFolder, and says what is wrong with each that it leaves out.
+func readMadeTools(tree fs.FS) (tools []madeTool, problems []error) {
+	if info, err := fs.Stat(tree, MadeFolder); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return nil, nil
 	}
 	entries, err := fs.ReadDir(tree, MadeFolder)
@@ -59,12 +56,12 @@ func Made(shell *Shell, runner sandbox.Runner) (tools []tool.Tool, problems []er
 		switch {
 		case err != nil:
 			problems = append(problems, err)
-		case slices.ContainsFunc(tools, func(t tool.Tool) bool { return sameName(t.Name, made.Name) }):
+		case slices.ContainsFunc(tools, func(t madeTool) bool { return sameName(t.Name, made.Name) }):
 			problems = append(problems, problem.At(file, 1, "another tool here already has the name %s", made.Name))
 		case len(tools) == maxMadeTools:
 			problems = append(problems, problem.At(file, 1, "there are more tools here than the limit of %d", maxMadeTools))
 		default:
-			tools = append(tools, made.tool(shell, runner))
+			tools = append(tools, made)
 		}
 	}
 	return tools, problems
@@ -82,7 +79,7 @@ func sameName(a, b string) bool {
 
 // isBuiltIn holds even where a session has the tool switched off, or the host lacks it.
 func isBuiltIn(name string) bool {
-	return slices.ContainsFunc(append(profile.BuiltInTools(), "use_tool"), func(taken string) bool { return sameName(taken, name) })
+	return slices.ContainsFunc(append(Names(), "use_tool"), func(taken string) bool { return sameName(taken, name) })
 }
 
 type madeTool struct {
@@ -97,8 +94,8 @@ type madeTool struct {
 	program string
 }
 
-func readMade(tree vfs.Tree, file string, programs []string) (made madeTool, err error) {
-	if info, err := tree.Stat(file); err == nil && info.Size() > maxDefinitionSize {
+func readMade(tree fs.FS, file string, programs []string) (made madeTool, err error) {
+	if info, err := fs.Stat(tree, file); err == nil && info.Size() > maxDefinitionSize {
 		return made, problem.At(file, 1, "it is larger than the limit of %s for a tool's definition", vfs.Size(maxDefinitionSize))
 	}
 	text, err := problem.ReadText(tree, file)
@@ -146,26 +143,35 @@ func (m madeTool) schemaField() (key string, raw json.RawMessage) {
 	return "input_schema", m.InputSchema
 }
 
+func (m madeTool) isModule() bool { return extension(m.program) == ".js" }
+
+// tool runs a script or a WASI program in shell, and a module in runner.
 func (m madeTool) tool(shell *Shell, runner sandbox.Runner) tool.Tool {
+	run := func(ctx context.Context, args json.RawMessage) (tool.Result, error) {
+		if m.isModule() {
+			result, err := RunJob(ctx, runner, sandbox.Job{Module: m.program, Arg: args, Timeout: shellTime})
+			result.Text = strings.TrimPrefix(result.Text, "=> ")
+			return result, err
+		}
+		// toolName leaves nothing in the path that a shell would read as more than a word.
+		return shell.run(ctx, toolchain.ShellRequest{Script: m.program, Stdin: append(slices.Clip(args), '\n'), Timeout: shellTime})
+	}
 	return tool.WithSchema(tool.Def[json.RawMessage]{
-		Name: m.Name, Description: m.Description, Gate: tool.Execute,
+		Name: m.Name, Description: m.Description, Traits: tool.Executes,
 		// The user who approves a call sees the code that it runs, which the agent may have changed since the last.
-		Show: func(args json.RawMessage) (llm.Display, error) {
-			var source string
-			var err error
+		Plan: func(args json.RawMessage) (plan tool.Plan, err error) {
+			shown, source := shell.Workspace.FS.Tree(), ""
 			if extension(m.program) != ".wasm" {
-				source, err = problem.ReadText(shell.Workspace.FS, m.program)
+				source, err = problem.ReadText(shown, m.program)
 			}
-			return llm.Display{Title: string(args), Code: strings.TrimSpace(m.program + " " + string(args) + "\n\n" + source)}, err
-		},
-		Run: func(ctx context.Context, args json.RawMessage) (tool.Result, error) {
-			if extension(m.program) == ".js" {
-				result, err := RunJob(ctx, runner, sandbox.Job{Module: m.program, Arg: args, Timeout: shellTime})
-				result.Text = strings.TrimPrefix(result.Text, "=> ")
-				return result, err
+			plan.Display = llm.Display{Title: string(args), Code: strings.TrimSpace(m.program + " " + string(args) + "\n\n" + source)}
+			plan.Run = func(ctx context.Context) (tool.Result, error) {
+				if shell.Workspace.FS.Tree().Version(m.program) != shown.Version(m.program) {
+					return tool.Result{}, errors.New(m.program + " was changed while this call waited, so it was not run. Repeat the call")
+				}
+				return run(ctx, args)
 			}
-			// toolName leaves nothing in the path that a shell would read as more than a word.
-			return shell.run(ctx, toolchain.ShellRequest{Script: m.program, Stdin: append(slices.Clip(args), '\n'), Timeout: shellTime})
+			return plan, err
 		},
 	}, m.schema)
 }

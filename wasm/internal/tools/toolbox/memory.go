@@ -30,11 +30,11 @@ type rememberInput struct {
 func Memory(w Workspace) []tool.Tool {
 	return []tool.Tool{
 		tool.New(tool.Def[recallInput]{
-			Name: "memory_recall", Description: "Read a memory layer whole, or list the layers.", Run: w.recall,
+			Name: "memory_recall", Traits: tool.Reads, Description: "Read a memory layer whole, or list the layers.", Run: w.recall,
 		}),
 		changing(w, tool.Def[rememberInput]{
 			Name: "memory_update", Description: "Save or correct a fact in a memory layer. It is in your prompt from the next request on.",
-		}, w.proposeMemory),
+		}, Workspace.proposeMemory),
 	}
 }
 
@@ -77,6 +77,7 @@ func (w Workspace) proposeMemory(in rememberInput) (p proposal, err error) {
 		p, err = w.proposeEdit(editInput{Path: file, OldString: in.OldString, NewString: in.NewString})
 	default: // adding, even to a layer that exists: a model that forgot the layer must not erase it
 		p, err = w.revise(file, func(text string) string { return withLine(text, in.NewString) })
+		p.partial = true
 	}
 	p.report = "Saved in " + file + "."
 	if index := profile.Path(w.FS, "memory.md"); err == nil && in.Description != "" && file != index {

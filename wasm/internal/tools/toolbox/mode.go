@@ -17,6 +17,7 @@ type modeInput struct {
 func SetMode(set func(ctx context.Context, mode string) error) tool.Tool {
 	return tool.New(tool.Def[modeInput]{
 		Name:        "set_mode",
+		Traits:      tool.MainAgentOnly,
 		Description: "Switch to the mode whose job the request is, before you start on it.",
 		Enums:       map[string][]string{"mode": resources.Modes()},
 		Show:        func(in modeInput) (llm.Display, error) { return llm.Display{Title: in.Mode}, nil },

@@ -18,7 +18,7 @@ type deleteInput struct {
 }
 
 func deleteTool(w Workspace) tool.Tool {
-	return changing(w, tool.Def[deleteInput]{Name: "delete", Description: "Delete a file or a folder."}, w.proposeDelete)
+	return changing(w, tool.Def[deleteInput]{Name: "delete", Description: "Delete a file or a folder."}, Workspace.proposeDelete)
 }
 
 func (w Workspace) proposeDelete(in deleteInput) (proposal, error) {
@@ -48,10 +48,12 @@ func (w Workspace) proposeDelete(in deleteInput) (proposal, error) {
 type moveInput struct {
 	From string `json:"from"`
 	To   string `json:"to"`
+	// lift moves a folder's contents, not the folder, into To.
+	lift bool
 }
 
 func moveTool(w Workspace) tool.Tool {
-	return changing(w, tool.Def[moveInput]{Name: "move", Description: "Move or rename a file or a folder. It never overwrites."}, w.proposeMove)
+	return changing(w, tool.Def[moveInput]{Name: "move", Description: "Move or rename a file or a folder. It never overwrites."}, Workspace.proposeMove)
 }
 
 func (w Workspace) proposeMove(in moveInput) (proposal, error) {
@@ -60,7 +62,7 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 	if err != nil {
 		return refused(title, err)
 	}
-	to, err := w.destination(from, in.To)
+	to, err := w.destination(from, in)
 	if err != nil {
 		return refused(title, err)
 	}
@@ -71,8 +73,8 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 		if file.Err != nil {
 			return refused(title, file.Err)
 		}
-		target := to + strings.TrimPrefix(file.Path, from)
-		if _, err := tree.Stat(target); err == nil {
+		target := path.Join(to, strings.TrimPrefix(file.Path, from))
+		if _, err := tree.Stat(target); err == nil && !within(target, from) {
 			return refused(title, fmt.Errorf("%s exists already: delete it first, or choose another name", target))
 		}
 		p.changes = append(p.changes, vfs.Change{Path: target, Data: file.Data})
@@ -84,14 +86,18 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 }
 
 // destination reads a path as mv does: a folder, or a name with a closing slash, means "into it".
-func (w Workspace) destination(from, written string) (string, error) {
-	to, err := vfs.Clean(written)
+// A folder that is at the top already can only be meant to give its contents to ".".
+func (w Workspace) destination(from string, in moveInput) (string, error) {
+	to, err := vfs.Clean(in.To)
 	if err != nil {
 		return "", err
 	}
 	source, _ := w.FS.Tree().Stat(from)
+	if source.IsDir() && (in.lift || in.To == "." && path.Dir(from) == ".") {
+		return to, nil
+	}
 	info, err := w.FS.Tree().Stat(to)
-	if to != from && (err == nil && info.IsDir() || strings.HasSuffix(written, "/") && !source.IsDir()) {
+	if to != from && (err == nil && info.IsDir() || strings.HasSuffix(in.To, "/") && !source.IsDir()) {
 		to = path.Join(to, path.Base(from))
 	}
 	if to == from {
@@ -118,8 +124,13 @@ func (w Workspace) subject(written string) (name string, files []vfs.File, err e
 
 // filesAt keeps the file of that name, or those in the folder of that name.
 func filesAt(files []vfs.File, name string) []vfs.File {
-	folder := name + "/"
-	return slices.DeleteFunc(files, func(f vfs.File) bool { return f.Path != name && !strings.HasPrefix(f.Path, folder) })
+	return slices.DeleteFunc(files, func(f vfs.File) bool { return !within(f.Path, name) })
+}
+
+// within reports whether a path is name, or lies in the folder of that name.
+func within(path, name string) bool {
+	rest, found := strings.CutPrefix(path, name)
+	return found && (rest == "" || rest[0] == '/')
 }
 
 // diffOfMany joins the diffs of n files, or of as many as are worth storing and drawing.

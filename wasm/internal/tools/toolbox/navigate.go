@@ -17,8 +17,8 @@ func Navigate(viewer Viewer) tool.Tool {
 		Name: "navigate",
 		Description: "Operate the page that preview opened, as a user would. inspect lists its elements with selectors " +
 			"and positions; text reads it. Aim with selector, or x and y. Each action reports what it hit, and new errors.",
-		Gate:  tool.Execute,
-		Enums: map[string][]string{"action": sandbox.Actions()},
+		Traits: tool.Executes | tool.NeedsPage | tool.Repeatable,
+		Enums:  map[string][]string{"action": sandbox.Actions()},
 		Show: func(in sandbox.Action) (llm.Display, error) {
 			parts := slices.DeleteFunc([]string{in.Action, in.Selector, cmp.Or(in.Key, in.Text)}, func(s string) bool { return s == "" })
 			return llm.Display{Title: strings.Join(parts, " ")}, nil

@@ -46,7 +46,7 @@ func (n NPM) Info() tool.Tool {
 	return tool.New(tool.Def[npmInfoInput]{
 		Name:        "npm_info",
 		Description: "Look up an npm package: its versions, what can be imported from it, and its dependencies.",
-		Gate:        tool.Network,
+		Traits:      tool.Network,
 		Show:        func(in npmInfoInput) (llm.Display, error) { return llm.Display{Title: in.Name}, nil },
 		Run: func(ctx context.Context, in npmInfoInput) (tool.Result, error) {
 			catalog, pkg, err := n.find(ctx, in.Name, in.Version)
@@ -126,7 +126,7 @@ func (n NPM) File() tool.Tool {
 	return tool.New(tool.Def[npmFileInput]{
 		Name:        "npm_file",
 		Description: "Read a file of an npm package, or list its files. README.md and the .d.ts files give its real API.",
-		Gate:        tool.Network,
+		Traits:      tool.Network,
 		Show: func(in npmFileInput) (llm.Display, error) {
 			return llm.Display{Title: path.Join(in.Name, in.Path)}, nil
 		},

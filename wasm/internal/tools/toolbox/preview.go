@@ -31,8 +31,8 @@ func Preview(viewer Viewer) tool.Tool {
 		Name: "preview",
 		Description: "Open an HTML file as a running page, and get its errors, console output and what it shows. " +
 			"Call it again after each edit. Modules, TypeScript, JSX and npm imports need no build step.",
-		Gate: tool.Execute,
-		Show: func(in previewInput) (llm.Display, error) { return llm.Display{Title: in.Path}, nil },
+		Traits: tool.Executes | tool.NeedsPage | tool.Essential,
+		Show:   func(in previewInput) (llm.Display, error) { return llm.Display{Title: in.Path}, nil },
 		Run: func(ctx context.Context, in previewInput) (tool.Result, error) {
 			report, err := viewer.Open(ctx, in.Path, sandbox.Size{Width: in.Width, Height: in.Height})
 			if err != nil {
@@ -53,6 +53,7 @@ func Preview(viewer Viewer) tool.Tool {
 func Screenshot(viewer Viewer, blind func() bool, fit picture.Fitter) tool.Tool {
 	return tool.New(tool.Def[struct{}]{
 		Name:        "screenshot",
+		Traits:      tool.Reads | tool.NeedsPage,
 		Description: "See the page that preview opened, as it is now. A pixel of the picture is an x or y for navigate.",
 		Run: func(ctx context.Context, _ struct{}) (tool.Result, error) {
 			if blind() {

@@ -26,6 +26,7 @@ func readTool(w Workspace) tool.Tool {
 	r := &fileReader{Workspace: w, through: map[string]int{}}
 	return tool.New(tool.Def[readInput]{
 		Name:        "read",
+		Traits:      tool.Reads | tool.Essential,
 		Description: "Read a file as numbered lines, or look at a picture.",
 		Show:        func(in readInput) (llm.Display, error) { return llm.Display{Title: in.Path}, nil },
 		Run:         r.read,
@@ -43,18 +44,19 @@ func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error
 	if in.Offset < 0 || in.Limit < 0 {
 		return tool.Result{}, errors.New("offset and limit cannot be negative: offset is the first line, from 1")
 	}
-	name, data, err := r.load(in.Path)
+	w := r.snapshot()
+	name, data, err := w.load(in.Path)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	text, err := vfs.Text(data)
 	if err != nil {
-		return r.look(ctx, name, data, err)
+		return w.look(ctx, name, data, err)
 	}
 	text = patch.Plain(text)
 	first, total := max(in.Offset, 1), patch.CountLines(text)
 	if total == 0 {
-		r.saw(name)
+		w.saw(name)
 		return tool.Result{Text: "[" + name + " is empty.]", Display: llm.Display{Summary: "empty"}}, nil
 	}
 	if first > total {
@@ -69,8 +71,8 @@ func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error
 	if !whole {
 		summary = fmt.Sprintf("lines %d–%d of %d", first, last, total)
 	}
-	if whole || !r.unseen(name) || r.completes(name, first, last, total) {
-		r.saw(name)
+	if whole || !r.unseen(name) || r.completes(w.FS.Tree().Version(name), first, last, total) {
+		w.saw(name)
 	}
 	return tool.Result{Text: out.String(), Display: llm.Display{Summary: summary}}, nil
 }
@@ -99,8 +101,7 @@ func numberLines(out *sheet, text string, first, count int) (last int) {
 
 // completes notes a partial read, and reports whether the model has now seen every line.
 // A glance at the top of a file must not unlock writing over a change further down.
-func (r *fileReader) completes(name string, first, last, total int) bool {
-	version := r.FS.Tree().Version(name)
+func (r *fileReader) completes(version string, first, last, total int) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if first <= r.through[version]+1 {
@@ -110,14 +111,14 @@ func (r *fileReader) completes(name string, first, last, total int) bool {
 }
 
 // look answers for a file that is not text.
-func (r *fileReader) look(ctx context.Context, name string, data []byte, notText error) (tool.Result, error) {
+func (w Workspace) look(ctx context.Context, name string, data []byte, notText error) (tool.Result, error) {
 	// Either way the model has seen all that it can, so the file may be replaced.
-	r.saw(name)
+	w.saw(name)
 	size := vfs.Size(int64(len(data)))
 	if picture.MediaType(data) == "" {
 		return tool.Result{}, fmt.Errorf("%s (%s) cannot be shown: %w. In run_js, files.bytes(path) gives its bytes", name, size, notText)
 	}
-	fitted, err := r.Fit(ctx, data)
+	fitted, err := w.Fit(ctx, data)
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%s cannot be shown: %w", name, err)
 	}
@@ -129,8 +130,9 @@ func (r *fileReader) look(ctx context.Context, name string, data []byte, notText
 	}, nil
 }
 
-func (r *fileReader) saw(name string) {
-	if r.Saw != nil {
-		r.Saw(name)
+// saw reports a file as read, unless it has been saved again since: the model has not seen that.
+func (w Workspace) saw(name string) {
+	if s, pinned := w.FS.(snapshot); w.Saw != nil && (!pinned || s.FS.Tree().Version(name) == s.tree.Version(name)) {
+		w.Saw(name)
 	}
 }

@@ -30,7 +30,7 @@ func RunJS(runner sandbox.Runner) tool.Tool {
 		Name: "run_js",
 		Description: "Run JavaScript as an async function's body and see its console output and return value. " +
 			"No DOM, Node or imports. Read the workspace with await files.read(path), files.bytes(path), files.list().",
-		Gate: tool.Execute,
+		Traits: tool.Executes | tool.Essential,
 		Show: func(in runJSInput) (llm.Display, error) {
 			first, _, _ := strings.Cut(strings.TrimSpace(in.Code), "\n")
 			return llm.Display{Title: first, Code: in.Code}, nil
@@ -52,7 +52,7 @@ func RunAgent(runner sandbox.Runner) tool.Tool {
 		Name: "run_agent",
 		Description: "Run a JavaScript or TypeScript file of the workspace with its imports, and see its output. " +
 			"Its default export or main is called. No DOM or Node.",
-		Gate: tool.Execute,
+		Traits: tool.Executes,
 		Show: func(in runAgentInput) (llm.Display, error) {
 			_, err := vfs.Clean(in.Entry)
 			return llm.Display{Title: in.Entry}, err

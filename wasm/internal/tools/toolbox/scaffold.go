@@ -26,7 +26,7 @@ func Scaffold(w Workspace) tool.Tool {
 		Name:        "scaffold",
 		Description: "Put a small working project into a folder, to build on. It never overwrites.",
 		Enums:       map[string][]string{"framework": resources.Scaffolds()},
-	}, w.proposeScaffold)
+	}, Workspace.proposeScaffold)
 }
 
 // proposeScaffold adds all of a scaffold or none: half of one, among other files, would not run.
@@ -85,6 +85,7 @@ type docsInput struct {
 func FrameworkDocs() tool.Tool {
 	return tool.New(tool.Def[docsInput]{
 		Name:        "framework_docs",
+		Traits:      tool.Reads,
 		Description: "Read the note on a scaffold, or on the sandbox (harness). Omit framework for the index.",
 		Show:        func(in docsInput) (llm.Display, error) { return llm.Display{Title: in.Framework}, nil },
 		Run: func(_ context.Context, in docsInput) (tool.Result, error) {

@@ -42,7 +42,7 @@ func (s *Shell) Tool() tool.Tool {
 		Name: "shell",
 		Description: "Run a bash command on the workspace's files. It has the usual file and text commands, sed and jq, " +
 			"and runs .wasm files. No network, awk, git, node or python. Each call starts afresh in /, the workspace.",
-		Gate: tool.Execute,
+		Traits: tool.Executes,
 		Show: func(in shellInput) (llm.Display, error) {
 			first, _, _ := strings.Cut(strings.TrimSpace(in.Command), "\n")
 			return llm.Display{Title: first, Code: in.Command}, nil

@@ -35,7 +35,7 @@ func shellOver(files vfs.FS, transport toolchain.Transport) *toolbox.Shell {
 func callOne(t *testing.T, tools []tool.Tool, args string) tool.Result {
 	found, fitted, err := tool.Set{Tools: tools}.Resolve(llm.Call{Name: tools[0].Name, Args: json.RawMessage(args)})
 	require.NoError(t, err)
-	require.Equal(t, tool.Execute, found.Gate)
+	require.Equal(t, "execute", found.Gate())
 	plan, err := found.Prepare(fitted)
 	require.NoError(t, err)
 	result, err := plan.Run(t.Context())
@@ -105,7 +105,8 @@ func madeFrom(files map[string]string) ([]tool.Tool, []error) {
 	for name, text := range files {
 		placed[toolbox.MadeFolder+"/"+name] = text
 	}
-	return toolbox.Made(shellOver(vfs.Memory(placed), handler.Local{}), nil)
+	shell := shellOver(vfs.Memory(placed), handler.Local{})
+	return toolbox.Sources(toolbox.Env{Workspace: shell.Workspace, Toolchain: shell.Toolchain})[1].Tools()
 }
 
 func TestTheSkillsOwnExampleWorks(t *testing.T) {

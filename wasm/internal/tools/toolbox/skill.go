@@ -22,6 +22,7 @@ type skillInput struct {
 func Skill(w Workspace) tool.Tool {
 	return tool.New(tool.Def[skillInput]{
 		Name:        "skill",
+		Traits:      tool.Reads | tool.LoadsSkills,
 		Description: "Load the instructions of a skill from available_skills.",
 		Show:        func(in skillInput) (llm.Display, error) { return llm.Display{Title: in.Skill}, nil },
 		Run: func(_ context.Context, in skillInput) (tool.Result, error) {

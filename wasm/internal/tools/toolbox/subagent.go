@@ -23,7 +23,7 @@ func SubAgent(delegate Delegate) tool.Tool {
 	return tool.New(tool.Def[subAgentInput]{
 		Name:        "sub_agent",
 		Description: "Have a task done in a fresh context, and get only its last reply.",
-		Gate:        tool.Execute,
+		Traits:      tool.Executes | tool.MainAgentOnly,
 		Enums:       map[string][]string{"mode": {"explorer", "executor"}},
 		Show: func(in subAgentInput) (llm.Display, error) {
 			if strings.TrimSpace(in.Task) == "" {

@@ -61,13 +61,13 @@ func Tasks(w Workspace, schedule Schedule) []tool.Tool {
 			Name: "task_create",
 			Description: "Schedule work for yourself: once, or at an interval. " +
 				"Times are RFC 3339 or epoch seconds; task_list tells the time now.",
-		}, w.proposeCard),
-		changing(w, tool.Def[cardInput]{Name: "task_update", Description: "Change the given fields of a task."}, w.proposeCardUpdate),
+		}, Workspace.proposeCard),
+		changing(w, tool.Def[cardInput]{Name: "task_update", Description: "Change the given fields of a task."}, Workspace.proposeCardUpdate),
 		setting("task_finish", "End a task for good.", task.Finished),
 		setting("task_pause", "Pause a task.", task.Paused),
 		setting("task_resume", "Let a task run again.", task.Pending),
 		tool.New(tool.Def[cardFilter]{
-			Name: "task_list", Description: "List the tasks.", Enums: map[string][]string{"status": task.Statuses()},
+			Name: "task_list", Traits: tool.Reads, Description: "List the tasks.", Enums: map[string][]string{"status": task.Statuses()},
 			Run: func(_ context.Context, in cardFilter) (tool.Result, error) {
 				return listCards(w.FS, schedule, in.Status), nil
 			},

@@ -1,7 +1,6 @@
 package toolbox
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -9,54 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/tools/patch"
 	"buttercup/wasm/internal/tools/tool"
 )
-
-// proposal is what a call would do to the files.
-type proposal struct {
-	changes []vfs.Change
-	display llm.Display
-	report  string // for the model, once the changes are saved
-}
-
-// changing completes a tool that changes files. It proposes once for the gate and again
-// to run, because the user may have edited the file while the gate was open.
-func changing[In any](w Workspace, def tool.Def[In], propose func(In) (proposal, error)) tool.Tool {
-	def.Gate = tool.Write
-	def.Show = func(in In) (llm.Display, error) {
-		p, err := propose(in)
-		return p.display, err
-	}
-	def.Run = func(ctx context.Context, in In) (tool.Result, error) {
-		p, err := propose(in)
-		if err == nil {
-			err = w.FS.Apply(ctx, p.changes...)
-		}
-		if err != nil {
-			return tool.Result{Display: llm.Display{Summary: "not saved"}}, err
-		}
-		return tool.Result{Text: p.report, Display: p.display}, nil
-	}
-	return tool.New(def)
-}
-
-// refused is a proposal that came to nothing, titled so that the user sees what it was about.
-func refused(title string, err error) (proposal, error) {
-	return proposal{display: llm.Display{Title: title}}, err
-}
-
-// rewriting proposes new text for a file, in the encoding of its original bytes.
-func rewriting(name string, original []byte, before, after string) proposal {
-	change := patch.Diff(name, before, after)
-	return proposal{
-		changes: []vfs.Change{{Path: name, Data: vfs.Recode(original, after)}},
-		display: llm.Display{Title: name, Summary: change.Summary(), Diff: change.Diff},
-	}
-}
 
 type writeInput struct {
 	Path    string `json:"path"`
@@ -65,19 +21,21 @@ type writeInput struct {
 }
 
 func writeTool(w Workspace) tool.Tool {
+	var warned sync.Map
 	return changing(w, tool.Def[writeInput]{
 		Name:        "write",
+		Traits:      tool.Essential,
 		Description: "Create a file, or replace all of it. Folders are made as needed. Write a long file in parts, with append.",
-	}, (&fileWriter{Workspace: w}).propose)
+	}, func(w Workspace, in writeInput) (proposal, error) { return fileWriter{w, &warned}.propose(in) })
 }
 
 type fileWriter struct {
 	Workspace
 	// warned holds a checksum of each lazy rewrite that was refused.
-	warned sync.Map
+	warned *sync.Map
 }
 
-func (w *fileWriter) propose(in writeInput) (proposal, error) {
+func (w fileWriter) propose(in writeInput) (proposal, error) {
 	name, original, err := w.target(in.Path)
 	if err != nil {
 		return refused(in.Path, err)
@@ -106,6 +64,7 @@ func (w *fileWriter) propose(in writeInput) (proposal, error) {
 	case !exists:
 		p.report = fmt.Sprintf("Created %s (%s).", name, lines)
 	case in.Append:
+		p.partial = true
 		p.report = fmt.Sprintf("Appended to %s, which now has %s.", name, lines)
 	case notText != nil:
 		p.display.Summary += ", over a file that is not text"
@@ -117,7 +76,7 @@ func (w *fileWriter) propose(in writeInput) (proposal, error) {
 }
 
 // target returns the bytes that a write would replace: nil if there is no file, or none that can be read.
-func (w *fileWriter) target(written string) (name string, original []byte, err error) {
+func (w fileWriter) target(written string) (name string, original []byte, err error) {
 	if name, err = vfs.Clean(written); err != nil {
 		return "", nil, err
 	}
@@ -144,7 +103,7 @@ func inStyleOf(text, content string) string {
 }
 
 // guard refuses the two whole-file writes that lose work.
-func (w *fileWriter) guard(name, before, after string) error {
+func (w fileWriter) guard(name, before, after string) error {
 	if w.unseen(name) {
 		return fmt.Errorf("the user has changed %s since you last read it, and this would overwrite that. "+
 			"Read all of it first, or use edit", name)

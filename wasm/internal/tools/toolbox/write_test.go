@@ -117,6 +117,69 @@ func TestAHandEditWhileTheGateIsOpenSurvives(t *testing.T) {
 	assert.Equal(t, "one\ntheirs\n", d.files()["a"])
 }
 
+func TestOnlyWhatWasShownIsSaved(t *testing.T) {
+	for _, c := range []struct {
+		tool      string
+		args      given
+		meanwhile string
+	}{
+		{"write", given{"path": "a", "content": "mine"}, "a"},
+		{"write", given{"path": "new", "content": "mine"}, "new"},
+		{"edit", given{"path": "a", "old_string": "1", "new_string": "one", "replace_all": true}, "a"},
+		{"delete", given{"path": "d"}, "d/new"},
+		{"move", given{"from": "d", "to": "e"}, "d/new"},
+	} {
+		d := newDesk(t, fileSet{"a": "1\n2\n", "d/b": ""})
+		plan, err := d.plan(c.tool, c.args)
+		require.NoError(t, err)
+		require.NoError(t, d.FS.Apply(t.Context(), vfs.Change{Path: c.meanwhile, Data: []byte("1\n1 theirs\n")}))
+		want := d.files()
+		_, err = plan.Run(t.Context())
+		require.ErrorAs(t, err, new(*vfs.ConflictError), c.tool)
+		assert.Equal(t, want, d.files())
+	}
+}
+
+// overtaken lets another save in just before each of a tool's.
+type overtaken struct{ vfs.FS }
+
+func (o overtaken) Apply(ctx context.Context, changes ...vfs.Change) error {
+	return errors.Join(o.FS.Apply(ctx, vfs.Change{Path: changes[0].Path, Data: []byte("theirs")}), o.FS.Apply(ctx, changes...))
+}
+
+func TestASaveAtTheLastMomentIsNotLost(t *testing.T) {
+	for _, c := range []struct {
+		tool, path string
+		args       given
+	}{
+		{"write", "a", given{"path": "a", "content": "b", "append": true}},
+		{"edit", "a", swap("a", "a", "b")},
+		{"delete", "a", given{"path": "a"}},
+		{"move", "a", given{"from": "a", "to": "b"}},
+		{"memory_update", ".buttercup/memory/x.md", given{"name": "x", "old_string": "", "new_string": "b"}},
+		{"task_create", ".buttercup/tasks/x.json", given{"name": "x"}},
+	} {
+		d := newDesk(t, fileSet{"a": "a"}, func(w *Workspace) { w.FS = overtaken{w.FS} })
+		d.tools = append(append(d.tools, Memory(d.Workspace)...), Tasks(d.Workspace, nil)...)
+		_, err := d.try(t.Context(), c.tool, c.args)
+		require.ErrorAs(t, err, new(*vfs.ConflictError), c.tool)
+		assert.Equal(t, "theirs", d.files()[c.path], c.tool)
+	}
+}
+
+func TestAFolderIsLiftedToTheTop(t *testing.T) {
+	d := newDesk(t, fileSet{"app/app/a": "1", "app/a": "2", "x/y/a": "3"})
+	changes, err := Move(d.FS, "app", ".")
+	require.NoError(t, err)
+	require.NoError(t, d.FS.Apply(t.Context(), changes...))
+	assert.Equal(t, fileSet{"app/a": "1", "a": "2", "x/y/a": "3"}, d.files())
+	require.ErrorAs(t, d.FS.Apply(t.Context(), changes...), new(*vfs.ConflictError))
+	_, err = Move(d.FS, "x/y", ".")
+	require.ErrorContains(t, err, "a exists already")
+	d.call("move", given{"from": "x", "to": "."})
+	assert.Equal(t, "3", d.files()["y/a"])
+}
+
 func TestALazyRewriteIsRefusedOnce(t *testing.T) {
 	files := fileSet{"a.js": "start()\n" + strings.Repeat("work()\n", 30)}
 	lazy := given{"path": "a.js", "content": "begin()\n// ... rest unchanged\n"}

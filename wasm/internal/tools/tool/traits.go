@@ -1,0 +1,58 @@
+package tool
+
+// Traits is a set of facts about a tool. Code that treats tools differently tests these, never a name.
+type Traits uint
+
+const (
+	// Reads marks a tool that looks something up.
+	Reads Traits = 1 << iota
+	// Writes marks a tool that changes files.
+	Writes
+	// Executes marks a tool that runs code.
+	Executes
+	// Network marks a tool that the network setting governs.
+	Network
+	// NeedsPage marks a tool that works only in a browser tab.
+	NeedsPage
+	// Essential marks a tool that a lean Set declares.
+	Essential
+	// MainAgentOnly marks a tool that no sub-agent gets.
+	MainAgentOnly
+	// LoadsSkills marks the tool without which a catalogue of skills is of no use.
+	LoadsSkills
+	// Repeatable marks a tool whose same call, many times in a row, is no sign of a loop.
+	Repeatable
+)
+
+// Has reports whether the tool has any of the traits.
+func (t Tool) Has(traits Traits) bool { return t.Traits&traits != 0 }
+
+// Acts reports whether the tool can change or run anything, and so needs approval.
+func (t Tool) Acts() bool { return t.Has(Writes | Executes) }
+
+// Gate names what governs the tool, as clients see it: "execute", "write", "network" or "".
+func (t Tool) Gate() string {
+	switch {
+	case t.Has(Executes):
+		return "execute"
+	case t.Has(Writes):
+		return "write"
+	case t.Has(Network):
+		return "network"
+	}
+	return ""
+}
+
+// ForSubAgent reports whether a sub-agent gets the tool. One that only reads gets the tools that do nothing else.
+func (t Tool) ForSubAgent(readOnly bool) bool {
+	if readOnly && (!t.Has(Reads) || t.Has(Writes|Executes|Network|NeedsPage)) {
+		return false
+	}
+	return !t.Has(MainAgentOnly)
+}
+
+// Source is one origin of tools.
+type Source interface {
+	// Tools lists the tools as they are now, and says what is wrong with each that it leaves out.
+	Tools() ([]Tool, []error)
+}

@@ -1,0 +1,88 @@
+package toolbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/tools/tool"
+)
+
+// proposal is what a call would do to the files.
+type proposal struct {
+	changes []vfs.Change
+	display llm.Display
+	report  string // for the model, once the changes are saved
+	// partial marks a change to a part of a file, which still means the same if another part has changed.
+	partial bool
+}
+
+// snapshot reads one tree however the files change meanwhile.
+type snapshot struct {
+	vfs.FS
+	tree vfs.Tree
+}
+
+func (s snapshot) Tree() vfs.Tree                        { return s.tree }
+func (s snapshot) Open(name string) (fs.File, error)     { return s.tree.Open(name) }
+func (s snapshot) Stat(name string) (fs.FileInfo, error) { return s.tree.Stat(name) }
+
+// snapshot returns the workspace with its files as they are now.
+func (w Workspace) snapshot() Workspace {
+	w.FS = snapshot{w.FS, w.FS.Tree()}
+	return w
+}
+
+// proposed works out a call on one snapshot, and bases every change on it.
+func proposed[In any](w Workspace, propose func(Workspace, In) (proposal, error), in In) (proposal, error) {
+	w = w.snapshot()
+	p, err := propose(w, in)
+	for i, change := range p.changes {
+		p.changes[i] = change.BasedOn(w.FS.Tree())
+	}
+	return p, err
+}
+
+// changing completes a tool that changes files. It proposes once for approval and again to run, because
+// the user may edit a file while the question is open, and saves only what the user was shown.
+func changing[In any](w Workspace, def tool.Def[In], propose func(Workspace, In) (proposal, error)) tool.Tool {
+	def.Traits |= tool.Writes
+	def.Plan = func(in In) (tool.Plan, error) {
+		shown, err := proposed(w, propose, in)
+		return tool.Plan{Display: shown.display, Run: func(ctx context.Context) (tool.Result, error) {
+			now, err := proposed(w, propose, in)
+			if err == nil {
+				if !shown.partial || !patch.SameChange(shown.display.Diff, now.display.Diff) {
+					now = shown
+				}
+				err = w.FS.Apply(ctx, now.changes...)
+			}
+			if conflict := new(vfs.ConflictError); errors.As(err, &conflict) {
+				err = fmt.Errorf("%w. Look at it again, then repeat the call if it is still right", err)
+			}
+			if err != nil {
+				return tool.Result{Display: llm.Display{Summary: "not saved"}}, err
+			}
+			return tool.Result{Text: now.report, Display: now.display}, nil
+		}}, err
+	}
+	return tool.New(def)
+}
+
+// refused is a proposal that came to nothing, titled so that the user sees what it was about.
+func refused(title string, err error) (proposal, error) {
+	return proposal{display: llm.Display{Title: title}}, err
+}
+
+// rewriting proposes new text for a file, in the encoding of its original bytes.
+func rewriting(name string, original []byte, before, after string) proposal {
+	change := patch.Diff(name, before, after)
+	return proposal{
+		changes: []vfs.Change{{Path: name, Data: vfs.Recode(original, after)}},
+		display: llm.Display{Title: name, Summary: change.Summary(), Diff: change.Diff},
+	}
+}
