@@ -73,19 +73,19 @@ test("a bad trace is refused or read in part, and its text gives the terminal no
 });
 
 test("flow run replays, runs --live, and reports every flow in --junit", async (t) => {
-  const term = await withFiles(t, { "a.yaml": GREETS, "slip.yaml": GREETS.replace("equals", "equal") });
+  const term = await withFiles(t, { "a.yaml": GREETS, "typo.yaml": GREETS.replace("equals", "equal") });
   assert.match(await term.ok("flow", "run", "a.yaml"), /^PASS Greets \(replay\)/);
   assert.deepEqual(term.model.requests, []);
 
   term.model.script([call("write", { path: "hello.txt", content: "Hello, moon" }), "Done."]);
-  const { code, out, err } = await term.run("flow", "run", "slip.yaml", "a.yaml", "--live", "--junit", "out/all.xml");
+  const { code, out, err } = await term.run("flow", "run", "typo.yaml", "a.yaml", "--live", "--junit", "out/all.xml");
   assert.equal(code, 1);
-  assert.match(err, /slip.yaml: line 5: .*the nearest is equals/);
+  assert.match(err, /typo.yaml: line 5: .*the nearest is equals/);
   assert.match(out, /^FAIL Greets \(live\)[^]*is "Hello, moon", not "Hello, world"[^]*0 of 2 flows passed/);
   assert.match(readFileSync(join(term.cwd, "out/all.xml"), "utf8"), /<testsuites tests="2" failures="1" errors="1"/);
   assert.ok(!existsSync(join(term.home, "sessions")));
 
-  await refuses(term, 2, /would write over a.yaml/, "flow", "run", "--junit", "a.yaml", "slip.yaml");
+  await refuses(term, 2, /would write over a.yaml/, "flow", "run", "--junit", "a.yaml", "typo.yaml");
   await refuses(term, 2, /not both/, "flow", "run", "a.yaml", "--live", "--trace", CODEX);
   await refuses(term, 2, /one is empty/, "flow", "run", "a.yaml", "--trace", "");
 });

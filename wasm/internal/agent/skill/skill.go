@@ -140,11 +140,11 @@ func frontMatter(file, text string) (fields []problem.Field, body string, err er
 	return fields, strings.TrimSpace(strings.Join(head[end+1:], "\n")), err
 }
 
-// quoteProse mends the two slips that other agents let pass, so that their skills
+// quoteProse repairs the two mistakes that other agents let pass, so that their skills
 // load here too: a colon inside a description, and a hint such as [file] [format].
 func quoteProse(yaml string) string {
-	slip := regexp.MustCompile(`(?m)^((?:description|when[-_]to[-_]use): +[^\s"'\[{|>].*: .*|argument-hint: +\[.*)$`)
-	return slip.ReplaceAllStringFunc(yaml, func(line string) string {
+	mistake := regexp.MustCompile(`(?m)^((?:description|when[-_]to[-_]use): +[^\s"'\[{|>].*: .*|argument-hint: +\[.*)$`)
+	return mistake.ReplaceAllStringFunc(yaml, func(line string) string {
 		key, value, _ := strings.Cut(line, ": ")
 		return key + ": " + strconv.Quote(value)
 	})

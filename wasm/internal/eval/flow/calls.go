@@ -26,14 +26,14 @@ func called(p callPattern, least, most int) expectation {
 	case most == math.MaxInt:
 		often = "called at least " + times(least)
 	}
-	return expectation{text: p.tool + " is " + often + p.conditions(), ceiling: most < math.MaxInt, check: func(run *Run) *miss {
+	return expectation{text: p.tool + " is " + often + p.conditions(), upperBound: most < math.MaxInt, check: func(run *Run) *miss {
 		calls := run.Trace.Of(trace.ToolCalled)
 		fitting := slices.DeleteFunc(slices.Clone(calls), func(call *trace.Event) bool { return !p.fits(run.Trace, call) })
 		switch n := len(fitting); {
 		case n > most:
 			return &miss{found: fmt.Sprintf("it was called %s: %s", times(n), describe(fitting[most])), near: fitting[most]}
 		case n == 0 && least == 0:
-			return p.slip(run, calls)
+			return p.misspelling(run, calls)
 		case n >= least:
 			return nil
 		case n > 0:
@@ -43,7 +43,9 @@ func called(p callPattern, least, most int) expectation {
 	}}
 }
 
-func describe(call *trace.Event) string { return trace.Excerpt(call.ToolName) + " " + brief(call.Args) }
+func describe(call *trace.Event) string {
+	return trace.Excerpt(call.ToolName) + " " + shortJSON(call.Args)
+}
 
 // nearest picks, of calls that do not fit, one of the right tool that differs least, or else the one whose name is closest.
 func (p callPattern) nearest(t *trace.Trace, calls []*trace.Event) *miss {
@@ -116,7 +118,7 @@ func inOrder(steps []callPattern) expectation {
 
 // inSequence allows no other call.
 func inSequence(steps []callPattern) expectation {
-	return expectation{text: "the calls are exactly " + cmp.Or(listSteps(steps), "none"), ceiling: true, check: func(run *Run) *miss {
+	return expectation{text: "the calls are exactly " + cmp.Or(listSteps(steps), "none"), upperBound: true, check: func(run *Run) *miss {
 		calls := run.Trace.Of(trace.ToolCalled)
 		for i, call := range calls {
 			switch {

@@ -18,8 +18,8 @@ type expectation struct {
 	text string // reads on from "expected that"
 	// check returns nil if it is true.
 	check func(*Run) *miss
-	// ceiling marks what a part of a trace can satisfy where the whole would not, such as "never called".
-	ceiling bool
+	// upperBound marks what a part of a trace can satisfy where the whole would not, such as "never called".
+	upperBound bool
 }
 
 // miss is how a run differs from what was expected.
@@ -27,8 +27,8 @@ type miss struct {
 	found string
 	// near is the event that came nearest, if any did.
 	near *trace.Event
-	// moot is set where the way of running leaves nothing to check.
-	moot bool
+	// skipped is set where the way of running leaves nothing to check.
+	skipped bool
 }
 
 // kind is one form of an entry under expect. Its first key names it.

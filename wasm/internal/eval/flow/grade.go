@@ -94,11 +94,11 @@ func (e expectation) grade(run *Run) Check {
 	c := Check{Verdict: Failed, Line: e.line, Expected: e.text}
 	m := e.check(run)
 	switch {
-	case m == nil && e.ceiling && len(run.Trace.Problems) > 0:
+	case m == nil && e.upperBound && len(run.Trace.Problems) > 0:
 		c.Found = "that cannot be told, because the trace's " + run.Trace.Problems[0].String()
 	case m == nil:
 		c.Verdict = Passed
-	case m.moot:
+	case m.skipped:
 		c.Verdict, c.Found = Skipped, m.found
 	case m.near == nil:
 		c.Found = m.found

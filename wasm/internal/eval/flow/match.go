@@ -79,7 +79,7 @@ func (p callPattern) differencesOf(t *trace.Trace, call *trace.Event, args map[s
 		if got, ok := args[key]; !ok {
 			found = append(found, key+" is missing")
 		} else if !p.matching[key].MatchString(spelling(got)) {
-			found = append(found, fmt.Sprintf("%s is %s, which does not match", key, brief(got)))
+			found = append(found, fmt.Sprintf("%s is %s, which does not match", key, shortJSON(got)))
 		}
 	}
 	maps.DeleteFunc(args, func(key string, _ any) bool {
@@ -137,7 +137,7 @@ func (p callPattern) compare(place string, want, got any) (found []string) {
 			return nil
 		}
 	}
-	return []string{fmt.Sprintf("%s is %s, not %s", place, brief(got), brief(want))}
+	return []string{fmt.Sprintf("%s is %s, not %s", place, shortJSON(got), shortJSON(want))}
 }
 
 // sameNumber takes 2 for 2.0, yet tells apart ids that a float64 cannot.
@@ -161,16 +161,16 @@ func spelling(value any) string {
 	return trace.JSON(value)
 }
 
-func brief(value any) string { return trace.Clip(trace.JSON(value), 120) }
+func shortJSON(value any) string { return trace.Clip(trace.JSON(value), 120) }
 
 // conditions words all of the pattern but the tool's name.
 func (p callPattern) conditions() string {
 	var text string
 	switch {
 	case p.exact:
-		text = " with exactly " + brief(p.args)
+		text = " with exactly " + shortJSON(p.args)
 	case len(p.args) > 0:
-		text = " with " + brief(p.args)
+		text = " with " + shortJSON(p.args)
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.matching)) {
 		text += fmt.Sprintf(" where %s matches %s", key, source(p.matching[key]))

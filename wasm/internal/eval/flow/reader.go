@@ -83,7 +83,7 @@ func (r *reader) text(n *yaml.Node, what string) string {
 	return n.Value
 }
 
-// term reads a text that an expectation looks for. A slip in one could make a check that never fails.
+// term reads a text that an expectation looks for. A typo in one could make a check that never fails.
 func (r *reader) term(n *yaml.Node, what string) string {
 	text := r.text(n, what)
 	if strings.TrimSpace(text) == "" {

@@ -15,11 +15,11 @@ import (
 // deepestScript bounds the brackets of a command that is parsed, since a browser's stack is small.
 const deepestScript = 300
 
-// doubt says why a saved trace cannot tell how a file ended, and gives the event that is the cause.
+// whyUnknown says why a saved trace cannot tell how a file ended, and gives the event that is the cause.
 // origin is the file's last known change, or nil. Only ButterCup records which files its shell changed.
-func (run *Run) doubt(name string, origin *trace.Event) (*trace.Event, error) {
+func (run *Run) whyUnknown(name string, origin *trace.Event) (*trace.Event, error) {
 	if origin != nil && origin.Artifact.Change == trace.Touched {
-		return origin, fmt.Errorf("%w, which %s changed or removed", errUntold, trace.Excerpt(origin.ToolName))
+		return origin, fmt.Errorf("%w, which %s changed or removed", errOutcomeUnknown, trace.Excerpt(origin.ToolName))
 	}
 	for _, e := range slices.Backward(run.Trace.Events) {
 		switch {
@@ -31,9 +31,9 @@ func (run *Run) doubt(name string, origin *trace.Event) (*trace.Event, error) {
 			if origin.Artifact.Change == trace.Deleted {
 				return nil, nil
 			}
-			return e, fmt.Errorf("%w after %s", errUnknown, describe(e))
+			return e, fmt.Errorf("%w after %s", errContentUnknown, describe(e))
 		default:
-			return e, fmt.Errorf("%w after %s", errUntold, describe(e))
+			return e, fmt.Errorf("%w after %s", errOutcomeUnknown, describe(e))
 		}
 	}
 	return nil, nil

@@ -19,10 +19,10 @@ import (
 // searchedLines is how far into a text the nearest line is looked for.
 const searchedLines = 5000
 
-// textTest is what a file or the reply must be like. objection is empty for a text that is.
+// textTest is what a file or the reply must be like. mismatch is empty for a text that is.
 type textTest struct {
-	text      string
-	objection func(text string) string
+	text     string
+	mismatch func(text string) string
 }
 
 // subject finds a text and the event that gave it, or says why there is none.
@@ -31,13 +31,13 @@ type subject func(*Run) (string, *trace.Event, error)
 func about(name string, find subject, tests []textTest) (all []expectation) {
 	for _, test := range tests {
 		// A line that could not be read may hold a later reply, or a later change to the file.
-		all = append(all, expectation{text: name + " " + test.text, ceiling: true, check: func(run *Run) *miss {
+		all = append(all, expectation{text: name + " " + test.text, upperBound: true, check: func(run *Run) *miss {
 			text, origin, err := find(run)
 			if err != nil {
 				return &miss{found: err.Error(), near: origin}
 			}
-			if objection := test.objection(unixLines(text)); objection != "" {
-				return &miss{found: objection, near: origin}
+			if mismatch := test.mismatch(unixLines(text)); mismatch != "" {
+				return &miss{found: mismatch, near: origin}
 			}
 			return nil
 		}})
@@ -119,9 +119,9 @@ func finalReply(run *Run) (string, *trace.Event, error) {
 }
 
 var (
-	errNoFile  = errors.New("there is no such file")
-	errUnknown = errors.New("the trace does not show what the file holds")
-	errUntold  = errors.New("the trace does not show what became of the file")
+	errNoFile         = errors.New("there is no such file")
+	errContentUnknown = errors.New("the trace does not show what the file holds")
+	errOutcomeUnknown = errors.New("the trace does not show what became of the file")
 )
 
 // fileText reads a file as the run left it. Of a saved trace, only the trace and the starting files tell.
@@ -132,7 +132,7 @@ func fileText(name string) subject {
 		start, started := run.start[name]
 		if run.Files == nil {
 			origin = latestChange(changed, name)
-			if cause, err := run.doubt(name, origin); err != nil {
+			if cause, err := run.whyUnknown(name, origin); err != nil {
 				return "", cause, err
 			}
 		}
@@ -146,7 +146,7 @@ func fileText(name string) subject {
 			return start, nil, nil
 		case origin == nil || origin.Artifact.Change == trace.Deleted:
 		case origin.Artifact.Content == nil:
-			return "", origin, errUnknown
+			return "", origin, errContentUnknown
 		default:
 			return *origin.Artifact.Content, origin, nil
 		}
@@ -195,10 +195,10 @@ func fileExists(name string, wanted bool) expectation {
 	if !wanted {
 		text = name + " does not exist"
 	}
-	return expectation{text: text, ceiling: true, check: func(run *Run) *miss {
+	return expectation{text: text, upperBound: true, check: func(run *Run) *miss {
 		_, origin, err := fileText(name)(run)
 		switch missing := errors.Is(err, errNoFile); {
-		case missing && wanted, errors.Is(err, errUntold):
+		case missing && wanted, errors.Is(err, errOutcomeUnknown):
 			return &miss{found: err.Error(), near: origin}
 		case !missing && !wanted:
 			return &miss{found: "it does", near: origin}

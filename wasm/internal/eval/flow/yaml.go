@@ -78,13 +78,13 @@ func farTooDeep(text string) (number int) {
 // notYAML adds the causes that typing and pasting leave, since the parser's words do not name them.
 func notYAML(text string, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	for _, slip := range [][2]string{
+	for _, mistake := range [][2]string{
 		{"^```", "is a Markdown fence; remove it"},
 		{`^ *\t`, "is indented with a tab; use spaces"},
 		{`(^ *|[:-])\x{a0}`, "has a no-break space; use a plain one"},
 	} {
-		if at := regexp.MustCompile("(?m)" + slip[0]).FindStringIndex(text); at != nil {
-			cause += fmt.Sprintf(" (line %d %s)", strings.Count(text[:at[0]], "\n")+1, slip[1])
+		if at := regexp.MustCompile("(?m)" + mistake[0]).FindStringIndex(text); at != nil {
+			cause += fmt.Sprintf(" (line %d %s)", strings.Count(text[:at[0]], "\n")+1, mistake[1])
 			break
 		}
 	}

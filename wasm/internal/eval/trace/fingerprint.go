@@ -84,7 +84,7 @@ type thread struct {
 	before          *Fingerprint // of the last call
 	same, sameBytes int          // how much of history is still as that call sent it
 
-	recorded, blind, compacted bool
+	recorded, unrecorded, compacted bool
 }
 
 func (t *thread) push(role, text string) { t.history = append(t.history, piece(role, text)) }
@@ -112,7 +112,7 @@ func (t *thread) replace(history []Piece) {
 // fingerprint describes a call that is made now.
 func (t *thread) fingerprint() *Fingerprint {
 	f := &Fingerprint{Basis: "rebuilt", System: Piece{Digest: t.system}, Tools: Piece{Digest: t.tools}, Added: []Piece{}}
-	if t.blind {
+	if t.unrecorded {
 		f.Basis, f.Differs = Unknown, Unknown
 		return f
 	}

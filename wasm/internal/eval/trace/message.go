@@ -54,7 +54,7 @@ func (r *Recorder) Say(m Message) {
 // No messages means that the trace does not record them.
 func (r *Recorder) Prompt(messages []Message) {
 	t := r.thread
-	if t.blind = len(messages) == 0; t.blind {
+	if t.unrecorded = len(messages) == 0; t.unrecorded {
 		return
 	}
 	var system []string

@@ -86,11 +86,11 @@ func TestFingerprintsFindTheFirstDifference(t *testing.T) {
 			s.Reply("m", "", nil)
 		}
 	}).Of(trace.ModelCalled)
-	brief := func(f *trace.Fingerprint) []any { return []any{f.Basis, f.Kept, f.SharedBytes, f.Differs, f.Broken} }
-	assert.Equal(t, []any{"recorded", 0, 0, "", false}, brief(steps[0].Fingerprint))
-	assert.Equal(t, []any{"recorded", 2, 14, "message 3", false}, brief(steps[1].Fingerprint))
-	assert.Equal(t, []any{"recorded", 1, 12, "message 2", true}, brief(steps[2].Fingerprint))
-	assert.Equal(t, []any{"unknown", 0, 0, "unknown", false}, brief(steps[3].Fingerprint))
+	fields := func(f *trace.Fingerprint) []any { return []any{f.Basis, f.Kept, f.SharedBytes, f.Differs, f.Broken} }
+	assert.Equal(t, []any{"recorded", 0, 0, "", false}, fields(steps[0].Fingerprint))
+	assert.Equal(t, []any{"recorded", 2, 14, "message 3", false}, fields(steps[1].Fingerprint))
+	assert.Equal(t, []any{"recorded", 1, 12, "message 2", true}, fields(steps[2].Fingerprint))
+	assert.Equal(t, []any{"unknown", 0, 0, "unknown", false}, fields(steps[3].Fingerprint))
 
 	data, err := json.Marshal(steps[1].Fingerprint)
 	require.NoError(t, err)

@@ -22,8 +22,8 @@ import (
 	"buttercup/wasm/internal/exec/toolchain"
 )
 
-// complaintBytes is how much of the end of standard error explains a failure.
-const complaintBytes = 2000
+// stderrBytes is how much of the end of standard error explains a failure.
+const stderrBytes = 2000
 
 // Run runs the command in a scratch folder that holds the starting files, and grades what it prints.
 // The input is its standard input, never a part of the command. FLOW_DIR is home, the flow's own folder.
@@ -74,7 +74,7 @@ func execute(ctx context.Context, f *flow.Flow, script *syntax.File, scratch, ho
 	ctx, stop := context.WithTimeoutCause(ctx, f.Timeout, fmt.Errorf("it was still running after %s, the flow's timeout", f.Timeout))
 	defer stop()
 	stdout := &output{overflow: func([]byte) []byte { cancel(fmt.Errorf("what it printed: %w", adapter.ErrTooLarge)); return nil }, limit: adapter.MaxBytes}
-	stderr := &output{overflow: func(all []byte) []byte { return all[len(all)-complaintBytes:] }, limit: complaintBytes}
+	stderr := &output{overflow: func(all []byte) []byte { return all[len(all)-stderrBytes:] }, limit: stderrBytes}
 	var started groups
 	defer started.kill()
 	runner, err := interp.New(

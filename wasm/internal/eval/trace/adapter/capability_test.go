@@ -17,7 +17,7 @@ import (
 
 // Each adapter has a sample in testdata, named by its id. All tell one story in five steps: asked
 // to note that milk is needed, the agent makes a plan, calls price twice in vain, writes notes.txt
-// and says "Noted.". Each also holds its format's trap, such as token counts that are repeated.
+// and says "Noted.". Each also holds what is easy to misread in its format, such as token counts that are repeated.
 func samplePath(t testing.TB, id string) string {
 	paths, _ := filepath.Glob(filepath.Join("testdata", id+".json*"))
 	require.Len(t, paths, 1, "%s needs one sample in testdata", id)

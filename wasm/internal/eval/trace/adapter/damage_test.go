@@ -109,8 +109,8 @@ func TestWhatIsNoTraceIsRefusedWithItsCause(t *testing.T) {
 	assert.ErrorIs(t, err, adapter.ErrTooLarge)
 }
 
-// holdsTogether checks what must be true of whatever is read, and that all that is made from it can be.
-func holdsTogether(t *testing.T, registry adapter.Registry, data []byte) {
+// checkInvariants checks what must be true of whatever is read, and that all that is made from it can be.
+func checkInvariants(t *testing.T, registry adapter.Registry, data []byte) {
 	run, err := registry.Ingest(data, adapter.Options{})
 	if err != nil {
 		return
@@ -139,7 +139,7 @@ func FuzzIngest(f *testing.F) {
 	for _, a := range registry {
 		f.Add(sample(f, a.ID))
 	}
-	f.Fuzz(func(t *testing.T, data []byte) { holdsTogether(t, registry, data) })
+	f.Fuzz(func(t *testing.T, data []byte) { checkInvariants(t, registry, data) })
 }
 
 // A fuzzer's changes seldom leave valid JSON, so these swap whole values.
@@ -171,7 +171,7 @@ func TestValuesOfAnotherShapeBreakNothing(t *testing.T) {
 				require.NoError(t, decoder.Decode(&value))
 				out.WriteString(trace.JSON(mangle(value)) + "\n")
 			}
-			holdsTogether(t, registry, out.Bytes())
+			checkInvariants(t, registry, out.Bytes())
 		}
 	}
 }

@@ -105,7 +105,7 @@ func (reg Registry) Ingest(data []byte, options Options) (*trace.Trace, error) {
 	}
 	r.Directory = cmp.Or(r.Directory, options.Directory)
 	t := r.Finish(a.ID, options.Files)
-	t.Untimed = f.strangeTime(a)
+	t.Untimed = f.unreadableTime(a)
 	f.problems = append(f.problems, t.Problems...)
 	if t.Problems = f.problems; len(t.Events) == 2 {
 		return nil, f.explain(fmt.Errorf("it looks like %s, but holds no message, model call or tool call", a.Name))
@@ -113,8 +113,8 @@ func (reg Registry) Ingest(data []byte, options Options) (*trace.Trace, error) {
 	return t, nil
 }
 
-// strangeTime describes the first time that is spelt in a way that cannot be read without a guess, such as 01/02/2026.
-func (f *file) strangeTime(a Adapter) string {
+// unreadableTime describes the first time that is spelt in a way that cannot be read without a guess, such as 01/02/2026.
+func (f *file) unreadableTime(a Adapter) string {
 	seen := 0
 	for source, record := range f.records(a) {
 		if at := record.Get("timestamp", "start_time", "steps.0.timestamp"); at.String() != "" && at.Time().IsZero() {

@@ -48,7 +48,7 @@ func (p *program) flowRunCommand() *cobra.Command {
 	return r.cmd
 }
 
-// misuse finds the slips that would grade the wrong run, or write over a file that was meant to be read.
+// misuse finds the mistakes that would grade the wrong run, or write over a file that was meant to be read.
 func (r *flowRun) misuse(paths []string) error {
 	report, _ := os.Stat(r.junit)
 	isReport := func(path string) bool {

@@ -18,7 +18,7 @@ export function readTable(text, { label, value, decimal }) {
       const number = row[values] ? readNumber(row[values], decimal) : null;
       if (Number.isNaN(number)) {
         throw new Error(
-          `Row ${i + 1}: cannot tell what number "${row[values]}" is. Mend it, or set decimal to "." or ",".`,
+          `Row ${i + 1}: cannot tell what number "${row[values]}" is. Fix it, or set decimal to "." or ",".`,
         );
       }
       return { label: row[names] ?? "", value: number };

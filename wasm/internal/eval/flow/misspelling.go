@@ -15,8 +15,8 @@ import (
 // madeTools matches the definitions of an agent's own tools.
 const madeTools = profile.Folder + "/tools/*.json"
 
-// slip finds a misspelt name in a pattern that no call fits. An upper bound on such a pattern could never fail.
-func (p callPattern) slip(run *Run, calls []*trace.Event) *miss {
+// misspelling finds a misspelt name in a pattern that no call fits. An upper bound on such a pattern could never fail.
+func (p callPattern) misspelling(run *Run, calls []*trace.Event) *miss {
 	named := slices.DeleteFunc(slices.Clone(calls), func(call *trace.Event) bool { return !p.names(call) })
 	if len(named) == 0 {
 		return p.unknownTool(run)

@@ -37,7 +37,7 @@ func span(id, parent string, second int, attributes ...string) string {
 		id, parent, second, strings.Join(list, ","))
 }
 
-func TestTrapsOfEachFormat(t *testing.T) {
+func TestWhatEachFormatMakesEasyToMisread(t *testing.T) {
 	const kind = "openinference.span.kind"
 	for name, c := range map[string]struct{ file, want string }{
 		"Claude Code: results out of order, a repeated line, a sub-agent": {`

@@ -36,7 +36,7 @@ func TestASavedTraceThatEndsInAnErrorFails(t *testing.T) {
 	verdicts(t, string(logOf(llm.Say(llm.User, "Go"), half)), map[string]string{"not_called: delete": `it ended in the error "The reply ended halfway."`})
 }
 
-func TestAShellCommandLeavesFilesInDoubt(t *testing.T) {
+func TestAShellCommandMakesFilesUnknown(t *testing.T) {
 	const untold = "the trace does not show what became of the file"
 	write := use("Write", `{"file_path":"src/made.txt","content":"made"}`)
 	for _, c := range []struct {
@@ -75,7 +75,7 @@ func TestOwnRunsKnowTheirToolsAndWhatTheShellTouched(t *testing.T) {
 	})
 }
 
-func TestABanWithASlipDoesNotPass(t *testing.T) {
+func TestAMisspeltBanDoesNotPass(t *testing.T) {
 	verdicts(t, use("delete", `{"path":"keep.txt","how":{"force":true}}`)+bash("rm x"), map[string]string{
 		"{not_called: delete, with: {pth: keep.txt}}":         `no argument "pth"; the nearest is path`,
 		"{not_called: delete, with: {how: {forse: true}}}":    "the nearest is how.force",

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// maxMends is how many lines of one document are dropped in trying to read the rest.
-const maxMends = 10
+// maxRepairs is how many lines of one document are dropped in trying to read the rest.
+const maxRepairs = 10
 
 // document reads a value of many lines at the start of text, and returns its length. Of a
 // damaged one it drops the lines at fault or, failing that, keeps what came before the fault.
@@ -19,12 +19,12 @@ func (f *file) document(text []byte, line int) int {
 		return end
 	}
 	lineAt := func(offset int) int { return line + bytes.Count(text[:offset], []byte("\n")) }
-	if mended, faults, ok := withoutFaults(text); ok {
-		value, end, _ = decodeStart(mended)
+	if repaired, faults, ok := withoutFaults(text); ok {
+		value, end, _ = decodeStart(repaired)
 		for _, fault := range faults {
 			f.skip(lineAt(fault), damaged)
 		}
-		f.add(mended[:end], value, line)
+		f.add(repaired[:end], value, line)
 		return len(text)
 	}
 
@@ -43,29 +43,29 @@ func (f *file) document(text []byte, line int) int {
 }
 
 // withoutFaults blanks the lines at which a document stops being JSON, and lists where they were.
-func withoutFaults(text []byte) (mended []byte, faults []int, ok bool) {
-	mended = bytes.Clone(text)
-	for range maxMends {
+func withoutFaults(text []byte) (repaired []byte, faults []int, ok bool) {
+	repaired = bytes.Clone(text)
+	for range maxRepairs {
 		var raw json.RawMessage
-		decoder := json.NewDecoder(bytes.NewReader(mended))
+		decoder := json.NewDecoder(bytes.NewReader(repaired))
 		err := decoder.Decode(&raw)
 		syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
 		if !isSyntax {
 			// A document that now ends early has lost an opening bracket, and its rest would be misplaced.
-			rest := bytes.TrimSpace(mended[decoder.InputOffset():])
-			return mended, faults, err == nil && len(rest) == 0
+			rest := bytes.TrimSpace(repaired[decoder.InputOffset():])
+			return repaired, faults, err == nil && len(rest) == 0
 		}
 		fault := int(syntax.Offset) - 1
-		before := bytes.TrimSpace(mended[:fault])
-		if bytes.HasSuffix(before, []byte(",")) && (mended[fault] == '}' || mended[fault] == ']') {
-			mended[len(before)-1] = ' ' // the last item was dropped, or the comma was typed by hand
+		before := bytes.TrimSpace(repaired[:fault])
+		if bytes.HasSuffix(before, []byte(",")) && (repaired[fault] == '}' || repaired[fault] == ']') {
+			repaired[len(before)-1] = ' ' // the last item was dropped, or the comma was typed by hand
 			continue
 		}
-		start := bytes.LastIndexByte(mended[:fault], '\n') + 1
+		start := bytes.LastIndexByte(repaired[:fault], '\n') + 1
 		if start == 0 {
 			break
 		}
-		line, _ := cutLine(mended[start:])
+		line, _ := cutLine(repaired[start:])
 		copy(line, bytes.Repeat([]byte(" "), len(bytes.TrimSuffix(line, []byte("\n")))))
 		faults = append(faults, start)
 	}
@@ -77,7 +77,7 @@ func withoutNaN(text []byte) []byte {
 	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
 		return text
 	}
-	var mended []byte
+	var repaired []byte
 	copied, quoted := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -88,15 +88,15 @@ func withoutNaN(text []byte) []byte {
 		case !quoted && (c == 'N' || c == 'I' || c == '-'):
 			for _, word := range []string{"NaN", "Infinity", "-Infinity"} {
 				if i >= copied && bytes.HasPrefix(text[i:], []byte(word)) {
-					mended, copied = append(append(mended, text[copied:i]...), "null"...), i+len(word)
+					repaired, copied = append(append(repaired, text[copied:i]...), "null"...), i+len(word)
 				}
 			}
 		}
 	}
-	if mended == nil {
+	if repaired == nil {
 		return text
 	}
-	return append(mended, text[copied:]...)
+	return append(repaired, text[copied:]...)
 }
 
 // brackets scans the start of a JSON text. It returns the end of its last closing
