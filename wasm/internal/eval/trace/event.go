@@ -99,8 +99,10 @@ type Event struct {
 	// Patched holds the files of a patch by what it would do to them: write, edit or delete.
 	Patched map[string][]string `json:"-"`
 	Failed  bool                `json:"is_error,omitempty"`
-	Call    int                 `json:"call_event,omitempty"`
-	Result  int                 `json:"result_event,omitempty"`
+	// Nested marks a call that a script made, and its result, which the model did not see.
+	Nested bool `json:"nested,omitempty"`
+	Call   int  `json:"call_event,omitempty"`
+	Result int  `json:"result_event,omitempty"`
 
 	To       string    `json:"to_agent,omitempty"`
 	Key      string    `json:"key,omitempty"`

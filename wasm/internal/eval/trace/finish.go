@@ -70,7 +70,7 @@ func (r *Recorder) endings() (map[*Event]*Event, Status) {
 	}
 	for _, e := range r.events {
 		switch {
-		case e.Delegated:
+		case e.Delegated || e.Nested:
 		case e.Type == UserMessage:
 			closeTurn()
 			status = Incomplete

@@ -110,7 +110,7 @@ func (t *Trace) unansweredCalls() (hints []Hint) {
 
 func (t *Trace) oversizedResults() (hints []Hint) {
 	for _, e := range t.Of(ToolReturned) {
-		if len(e.Text) > oversized {
+		if len(e.Text) > oversized && !e.Nested {
 			hints = append(hints, Hint{"oversized_result", fmt.Sprintf(
 				"%s returned %d bytes (estimate: %d tokens), which every later step pays for. Cut or page the result.",
 				cmp.Or(e.ToolName, "A tool"), len(e.Text), len(e.Text)/bytesPerToken), []int{e.Number}})

@@ -73,7 +73,7 @@ func (n *normalizer) implied(e *Event, touched []string) []*Event {
 }
 
 // Worked reports whether a result tells of success. It is stricter than Failed: many formats tell of a failure only in prose.
-// That is not counted as an error, but no file may be made up for it.
+// That is counted apart from the errors, and no file may be made up for it.
 func (e *Event) Worked() bool {
 	return !e.Failed && !failure.MatchString(Excerpt(e.Text))
 }

@@ -173,6 +173,13 @@ func (r *Recorder) Return(id, text string, failed bool) *Event {
 	return e
 }
 
+// NestedCall records, with its result, a call that a script of the model's made. Neither is part of any prompt.
+func (r *Recorder) NestedCall(id, name string, args Args, text string, failed bool) *Event {
+	call := r.add(&Event{Type: ToolCalled, CallID: id, ToolName: name, Args: args, Nested: true})
+	call.result = r.add(&Event{Type: ToolReturned, CallID: id, Text: text, Failed: failed, Nested: true, call: call})
+	return call
+}
+
 // Waiting returns the call that Return would answer for an id, or nil.
 func (r *Recorder) Waiting(id string) *Event {
 	if calls := r.waiting[id]; len(calls) > 0 {

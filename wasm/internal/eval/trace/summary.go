@@ -2,22 +2,26 @@ package trace
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // Summary is a trace's totals. A nil count is one that the trace does not record.
 type Summary struct {
-	AdapterID    string    `json:"adapter_id"`
-	RunID        string    `json:"run_id"`
-	Status       Status    `json:"status"`
-	Steps        int       `json:"steps"` // model calls
-	ToolCalls    []string  `json:"tool_calls"`
-	ToolErrors   int       `json:"tool_errors"`
+	AdapterID  string   `json:"adapter_id"`
+	RunID      string   `json:"run_id"`
+	Status     Status   `json:"status"`
+	Steps      int      `json:"steps"` // model calls
+	ToolCalls  []string `json:"tool_calls"`
+	ToolErrors int      `json:"tool_errors"`
+	// TextErrors counts the other results that tell of a failure, by starting with a word such as "Error".
+	TextErrors   int       `json:"tool_errors_in_text"`
 	InputTokens  *int      `json:"input_tokens"`
 	CachedTokens *int      `json:"cached_tokens"`
 	OutputTokens *int      `json:"output_tokens"`
 	Millis       *int64    `json:"duration_ms"`
 	Hints        []Hint    `json:"hints"`
+	Highlights   []Hint    `json:"highlights,omitempty"`
 	Problems     []Problem `json:"problems,omitempty"`
 
 	untimed string
@@ -26,7 +30,7 @@ type Summary struct {
 // Summary adds the trace up.
 func (t *Trace) Summary() Summary {
 	first, last := t.Events[0], t.Events[len(t.Events)-1]
-	s := Summary{AdapterID: first.AdapterID, RunID: first.RunID, Status: last.Status, ToolCalls: []string{}, Hints: t.Hints(), Problems: t.Problems}
+	s := Summary{AdapterID: first.AdapterID, RunID: first.RunID, Status: last.Status, ToolCalls: []string{}, Hints: t.Hints(), Highlights: t.highlights(), Problems: t.Problems}
 	if !first.Time.IsZero() {
 		s.Millis = new(last.Time.Sub(first.Time).Milliseconds())
 	} else if t.Untimed != "" {
@@ -41,6 +45,8 @@ func (t *Trace) Summary() Summary {
 			s.ToolCalls = append(s.ToolCalls, e.ToolName)
 		case e.Type == ToolReturned && e.Failed:
 			s.ToolErrors++
+		case e.Type == ToolReturned && !e.Worked():
+			s.TextErrors++
 		}
 		if u := e.Usage; u != nil {
 			total = Usage{total.Input + u.Input, total.Cached + u.Cached, total.Output + u.Output}
@@ -62,12 +68,16 @@ func (s Summary) Facts() []Fact {
 	if s.InputTokens != nil {
 		tokens = fmt.Sprintf("%d in (%d cached), %d out", *s.InputTokens, *s.CachedTokens, *s.OutputTokens)
 	}
+	tools := fmt.Sprintf("%s, %d failed", Count(len(s.ToolCalls), "call"), s.ToolErrors+s.TextErrors)
+	if s.TextErrors > 0 {
+		tools += fmt.Sprintf(" (%d judged by the result's text)", s.TextErrors)
+	}
 	return []Fact{
 		{"format", s.AdapterID},
 		{"status", string(s.Status)},
 		{"time", duration(s.Millis) + s.untimed},
 		{"steps", fmt.Sprint(s.Steps)},
-		{"tools", fmt.Sprintf("%s, %d failed", Count(len(s.ToolCalls), "call"), s.ToolErrors)},
+		{"tools", tools},
 		{"tokens", tokens},
 	}
 }
@@ -81,7 +91,7 @@ func (s Summary) String() string {
 	for _, fact := range s.Facts() {
 		lines = append(lines, fmt.Sprintf("%-7s %s", fact.Label, fact.Value))
 	}
-	for _, hint := range Advice(s.Hints) {
+	for _, hint := range Advice(slices.Concat(s.Highlights, s.Hints)) {
 		lines = append(lines, "hint    "+hint)
 	}
 	for _, problem := range Skipped(s.Problems) {

@@ -1,8 +1,10 @@
 package trace_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -147,8 +149,41 @@ func TestALongRunsViewIsBoundedAndKeepsWhatHintsPointAt(t *testing.T) {
 	view := run.View()
 	assert.Less(t, len(view.Rows), 2200)
 	assert.Contains(t, view.Note, "not shown")
-	assert.Equal(t, view.Hints[0].Events[0], view.Rows[len(view.Rows)-2].Event)
+	assert.Equal(t, view.Hints[1].Events[0], view.Rows[len(view.Rows)-2].Event)
 	assert.Equal(t, "1.0 s", view.Rows[3].Took)
 	assert.Len(t, view.Bars, 120)
-	assert.Equal(t, trace.Bar{Label: "steps 1 to 25", Event: 3, Cached: 100, Fresh: 150, Output: 25}, view.Bars[0])
+	assert.Equal(t, trace.Bar{Label: "step 1, the costliest of steps 1 to 25", Event: 3, Cached: 4, Fresh: 6, Output: 1}, view.Bars[0])
+}
+
+func TestALongTraceShowsItsCostliestStepAndItsFailedCalls(t *testing.T) {
+	run := tell(nil, func(s story) {
+		for i := range 3000 {
+			s.Reply("m", "", &trace.Usage{Input: cmp.Or(map[int]int{2511: 90_000}[i], 1000), Output: 1})
+			s.Call("a", "get", trace.Args{"n": i})
+			s.Return("a", "no luck", i >= 2800 && i%4 == 0)
+		}
+	})
+	view, peak := run.View(), run.Of(trace.ModelCalled)[2511].Number
+	assert.Contains(t, view.Bars, trace.Bar{Label: "step 2512, the costliest of steps 2501 to 2525", Event: peak, Fresh: 90_000, Output: 1})
+	assert.True(t, slices.ContainsFunc(view.Rows, func(row trace.Row) bool { return row.Event == peak }))
+	assert.Len(t, slices.DeleteFunc(view.Rows, func(row trace.Row) bool { return !row.Failed }), 50)
+	assert.Equal(t, []int{peak}, view.Hints[1].Events)
+	assert.Contains(t, view.Text, "hint    50 calls failed; the first was get, with “no luck”. (events 8405, ")
+	assert.Contains(t, view.Text, "hint    Step 2512 cost the most: 90000 tokens in, 1 out.")
+}
+
+func TestTheTotalsCountTheFailuresThatHintsTellOf(t *testing.T) {
+	run := tell(nil, func(s story) {
+		for i := range 3 {
+			s.Reply("m", "", nil)
+			s.Call("a", "book", trace.Args{"n": i})
+			s.Return("a", "Error: no seats", false)
+		}
+		s.use("pay", nil, "Error: declined")
+	})
+	summary := run.Summary()
+	assert.Contains(t, summary.String(), "4 calls, 4 failed (3 judged by the result's text)\n")
+	assert.Contains(t, summary.String(), "book failed 3 times in a row")
+	assert.Equal(t, []int{1, 3}, []int{summary.ToolErrors, summary.TextErrors})
+	assert.True(t, run.View().Rows[3].Failed)
 }

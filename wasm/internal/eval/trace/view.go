@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -27,7 +28,7 @@ type View struct {
 	Text string `json:"-"`
 }
 
-// Bar is the tokens of one step, or of several in a long run.
+// Bar is the tokens of one step, which in a long run is the costliest of several.
 type Bar struct {
 	Label  string `json:"label"`
 	Event  int    `json:"event"`
@@ -52,10 +53,11 @@ type Row struct {
 	Share float64 `json:"share,omitempty"`
 }
 
-// View lays the trace out, with more hints before its own. Every event that a hint names has a row.
+// View lays the trace out, with more hints before its own. Every event that a hint or a bar names has a row,
+// and so have the slowest and, up to a limit of their own, the failed.
 func (t *Trace) View(more ...Hint) View {
 	s := t.Summary()
-	hints := append(append([]Hint{}, more...), s.Hints...)
+	hints := append([]Hint{}, slices.Concat(more, s.Highlights, s.Hints)...)
 	v := View{Facts: s.Facts(), Hints: hints[:min(len(hints), maxHints)], Skipped: Skipped(t.Problems), Bars: t.bars(), Text: s.String()}
 	wanted := map[int]bool{len(t.Events): true}
 	for i, hint := range v.Hints {
@@ -67,12 +69,16 @@ func (t *Trace) View(more ...Hint) View {
 	for _, bar := range v.Bars {
 		wanted[bar.Event] = true
 	}
-	longest, left := int64(1), 0
+	longest, slowest, failures, left := int64(1), 0, 0, 0
 	for _, e := range t.Events {
-		if e.Millis != nil {
-			longest = max(longest, *e.Millis)
+		if e.Millis != nil && *e.Millis > longest {
+			longest, slowest = *e.Millis, e.Number
+		}
+		if e.failed() && failures < maxRows {
+			wanted[e.Number], failures = true, failures+1
 		}
 	}
+	wanted[slowest] = true
 	for _, e := range t.Events {
 		switch {
 		case e.Type == ToolReturned && e.Call != 0:
@@ -94,14 +100,13 @@ func (t *Trace) bars() []Bar {
 	width := (len(steps) + maxBars - 1) / maxBars
 	for from := 0; from < len(steps); from += width {
 		to := min(from+width, len(steps))
-		bar := Bar{Label: fmt.Sprintf("step %d", to), Event: steps[from].Number}
+		at := from + costliest(steps[from:to])
+		bar := Bar{Label: fmt.Sprintf("step %d", at+1), Event: steps[at].Number}
 		if to-from > 1 {
-			bar.Label = fmt.Sprintf("steps %d to %d", from+1, to)
+			bar.Label += fmt.Sprintf(", the costliest of steps %d to %d", from+1, to)
 		}
-		for _, e := range steps[from:to] {
-			if u := e.Usage; u != nil {
-				bar.Cached, bar.Fresh, bar.Output, counted = bar.Cached+u.Cached, bar.Fresh+max(u.Input-u.Cached, 0), bar.Output+u.Output, true
-			}
+		if u := steps[at].Usage; u != nil {
+			bar.Cached, bar.Fresh, bar.Output, counted = u.Cached, max(u.Input-u.Cached, 0), u.Output, true
 		}
 		bars = append(bars, bar)
 	}
@@ -112,7 +117,7 @@ func (t *Trace) bars() []Bar {
 }
 
 func (t *Trace) row(e *Event, longest int64) Row {
-	row := Row{Event: e.Number, Result: e.Result, Type: e.Type, Title: e.Text, Failed: e.Failed, Delegated: e.Delegated}
+	row := Row{Event: e.Number, Result: e.Result, Type: e.Type, Title: e.Text, Failed: e.failed(), Delegated: e.Delegated || e.Nested}
 	details := []string{e.Text}
 	switch e.Type {
 	case RunStarted:
@@ -126,14 +131,14 @@ func (t *Trace) row(e *Event, longest int64) Row {
 		row.Label, row.Title = Excerpt(e.ToolName), e.Args.subject()
 		details = []string{e.Args.String(), "(no result)"}
 		if result := t.Event(e.Result); result != nil {
-			row.Failed, details[1] = result.Failed, "→ "+result.Text
+			row.Failed, details[1] = result.failed(), "→ "+result.Text
 		}
 	case ToolReturned:
 		row.Label = "result"
 	case AgentHandoff:
 		row.Label, row.Title = "hand-off", "to "+e.To
 	case StateChanged:
-		row.Label, row.Failed = e.Key, e.Key == StateError
+		row.Label = e.Key
 	case ArtifactProduced:
 		row.Label, row.Title = "file", e.Artifact.Path+" "+e.Artifact.Change
 		if e.Artifact.Content != nil {
@@ -142,7 +147,7 @@ func (t *Trace) row(e *Event, longest int64) Row {
 	case FinalResponse:
 		row.Label = "reply"
 	case RunFinished:
-		row.Label, row.Title, row.Failed = "end", string(e.Status), e.Status == Failed
+		row.Label, row.Title = "end", string(e.Status)
 	}
 	row.Title, row.Detail = Excerpt(row.Title), strings.TrimSpace(fmt.Sprint(e.Type, ", ", e.Where(), " ", e.Agent))
 	for _, detail := range details {
@@ -154,6 +159,10 @@ func (t *Trace) row(e *Event, longest int64) Row {
 		row.Took, row.Share = duration(e.Millis), float64(*e.Millis)/float64(longest)
 	}
 	return row
+}
+
+func (e *Event) failed() bool {
+	return e.Failed || e.Type == ToolReturned && !e.Worked() || e.Key == StateError || e.Status == Failed
 }
 
 // subject is what a call is about: a path or a command if it has one.

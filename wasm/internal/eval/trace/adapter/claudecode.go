@@ -28,7 +28,9 @@ func readClaudeCode(r *trace.Recorder, records Records) {
 		case line.Get("isCompactSummary").True():
 			r.Compacted(content.Content(), 0)
 		case kind == "user":
-			s.user(content, line.Get("isMeta").True())
+			s.user(content, injectedByClaude(line))
+		case line.Get("attachment.type").String() == "queued_command": // it arrived while the agent worked
+			s.user(line.Get("attachment.prompt"), injectedByClaude(line.Get("attachment")))
 		case kind == "assistant" && line.Get("message.model").String() != "<synthetic>":
 			s.assistant(line.Get("message"))
 		}
@@ -53,6 +55,12 @@ func (s *claudeSession) threadOf(line Value) trace.Thread {
 	}
 	agent := cmp.Or(s.agents[line.Get("message.content").Content()], "sub-agent")
 	return trace.Thread{Key: line.Get("agentId", "uuid").String(), Agent: agent, Delegated: s.begun}
+}
+
+// injectedByClaude reports whether a message came from the program, a background task or another session, not from the user.
+func injectedByClaude(message Value) bool {
+	return message.Get("isMeta").True() || cmp.Or(message.Get("origin.kind").String(), "human") != "human" ||
+		message.Get("commandMode").String() == "task-notification"
 }
 
 func (s *claudeSession) user(content Value, injected bool) {

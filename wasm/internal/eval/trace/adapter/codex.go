@@ -10,9 +10,15 @@ import (
 )
 
 // readCodex reads a rollout. Text is taken from its response items; its event
-// messages repeat that text, and are read only for token counts and exit codes.
+// messages repeat that text, and are read for token counts, exit codes and what scripts ran.
 func readCodex(r *trace.Recorder, records Records) {
-	c := rollout{Recorder: r, results: map[string]*trace.Event{}, failed: map[string]bool{}}
+	c := rollout{Recorder: r, results: map[string]*trace.Event{}, failed: map[string]bool{}, onlyItems: true}
+	for _, line := range records {
+		if line.or(line.Get("payload")).Get("type").String() == "message" {
+			c.onlyItems = false
+			break
+		}
+	}
 	var inheritedUntil time.Time
 	for _, line := range records {
 		payload, now := line.or(line.Get("payload")), line.Get("timestamp").Time()
@@ -47,6 +53,7 @@ type rollout struct {
 	*trace.Recorder
 	model     string
 	inherited bool
+	onlyItems bool // no response item has a message, so the text is taken from item_completed
 	reply     *trace.Event
 	open      bool         // the next item of the model's belongs to reply
 	early     *trace.Usage // older versions count a reply before they write it
@@ -92,7 +99,10 @@ func injectedByCodex(text string) bool {
 }
 
 func exitedBadly(output Value) bool {
-	header, _, _ := strings.Cut(output.String(), "\nOutput:")
+	header, _, _ := strings.Cut(output.Content(), "\nOutput:")
+	if strings.HasPrefix(header, "Script failed\n") {
+		return true
+	}
 	for _, sign := range []string{"\nProcess exited with code ", "\nExit code: "} {
 		if _, code, found := strings.Cut("\n"+header, sign); found {
 			return !strings.HasPrefix(code, "0")
@@ -124,9 +134,11 @@ func (c *rollout) event(event Value) {
 		c.count(event.Get("info"))
 	case "exec_command_end", "patch_apply_end":
 		if event.Get("exit_code").Int() != 0 || event.Get("success").raw == false {
-			if c.failed[id] = true; c.results[id] != nil {
-				c.results[id].Failed = true
-			}
+			c.fail(id)
+		}
+	case "item_completed":
+		if !c.inherited {
+			c.completed(event.Get("item"))
 		}
 	case "collab_agent_spawn_end":
 		if name := event.Get("new_agent_role", "new_agent_nickname", "new_thread_id"); name.Exists() && !c.inherited {
@@ -134,6 +146,13 @@ func (c *rollout) event(event Value) {
 		}
 	case "error", "turn_aborted":
 		c.State(trace.StateError, event.Get("message", "reason").Text())
+	}
+}
+
+// fail marks a call as failed, whether its result has come or is still to come.
+func (c *rollout) fail(id string) {
+	if c.failed[id] = true; c.results[id] != nil {
+		c.results[id].Failed = true
 	}
 }
 

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/eval/trace/adapter"
 )
 
 // outline gives each event between the first and the last in a few words. A sub-agent's start with ">".
@@ -58,6 +61,52 @@ ToolCalled LS
 > ModelCalled Seen 7/1
 ToolReturned LS none
 ToolReturned Task Seen`},
+
+		"Claude Code: what arrived while it worked": {`
+{"type":"assistant","sessionId":"s","uuid":"1","message":{"id":"m","content":[{"type":"tool_use","id":"a","name":"LS"}]}}
+{"type":"queue-operation","sessionId":"s","operation":"enqueue","content":"In French"}
+{"type":"user","sessionId":"s","uuid":"2","message":{"content":[{"type":"tool_result","tool_use_id":"a","content":"none"}]}}
+{"type":"attachment","uuid":"3","attachment":{"type":"queued_command","commandMode":"prompt","origin":{"kind":"human"},"prompt":"In French"}}
+{"type":"attachment","uuid":"4","attachment":{"type":"queued_command","prompt":[{"type":"text","text":"Like this"},{"type":"image"}]}}
+{"type":"attachment","uuid":"5","attachment":{"type":"queued_command","commandMode":"task-notification","prompt":"Built"}}
+{"type":"attachment","uuid":"6","attachment":{"type":"queued_command","commandMode":"prompt","origin":{"kind":"peer"},"prompt":"Review"}}
+{"type":"attachment","uuid":"7","attachment":{"type":"todo_reminder"}}`, `
+ModelCalled
+ToolCalled LS
+ToolReturned LS none
+UserMessage In French
+UserMessage Like this [picture]
+StateChanged context Built
+StateChanged context Review`},
+
+		"Codex: completed items that repeat a call, and those of a script": {`
+{"type":"response_item","payload":{"type":"message","role":"user","content":[{"type":"input_text","text":"Go"}]}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"UserMessage","id":"u","content":[{"type":"text","text":"Go"}]}}}
+{"type":"response_item","payload":{"type":"function_call","name":"find","call_id":"a"}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"McpToolCall","id":"a","server":"s","tool":"find","status":"completed","result":{"isError":true}}}}
+{"type":"response_item","payload":{"type":"function_call_output","call_id":"a","output":"nothing"}}
+{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"b","input":"run()"}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-1","command":["/bin/zsh","-lc","npm test"],"status":"failed","exit_code":1,"aggregated_output":"1 failing"}}}
+{"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"b","output":[{"type":"input_text","text":"Script failed\nWall time 1 seconds\nOutput:\n"}]}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CollabAgentToolCall","id":"c","tool":"spawn_agent","receiver_agents":[{"agent_role":"scout"}]}}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"AgentMessage","id":"m","content":[{"type":"Text","text":"Done"}]}}}
+{"type":"response_item","payload":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"Done"}]}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-2","command":["sleep","9"],"status":"completed"}}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"mine","command":["ls"],"source":"user_shell"}}}`, `
+UserMessage Go
+ModelCalled
+ToolCalled find
+ToolReturned find nothing (failed)
+ModelCalled
+ToolCalled exec {"input":"run()"}
+ToolCalled exec_command {"cmd":"npm test"}
+ToolReturned exec_command 1 failing (failed)
+ToolReturned exec Script failed Wall time 1 seconds Output: (failed)
+AgentHandoff scout
+ModelCalled Done
+FinalResponse Done
+ToolCalled exec_command {"command":["sleep","9"]}
+ToolReturned exec_command`},
 
 		"Codex: a fork's inherited counts, and a failure told twice": {`
 {"timestamp":"2026-01-02T03:04:00Z","type":"session_meta","payload":{"id":"s","forked_from_id":"p"}}
@@ -126,5 +175,35 @@ StateChanged compacted So far 8/2`},
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, strings.Split(c.want, "\n")[1:], outline(ingest(t, c.file)))
 		})
+	}
+}
+
+func TestCodexItemsAloneGiveTheConversationAndTheFiles(t *testing.T) {
+	run, err := adapter.BuiltIn().IngestText(`{"type":"session_meta","payload":{"id":"s","cwd":"/w"}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"UserMessage","content":[{"type":"text","text":"Go"}]}}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"FileChange","id":"exec-1","status":"completed","changes":{"/w/a":{"type":"update","unified_diff":"@@ -1,2 +1,2 @@\n 1\n-2\n+two\n","move_path":null},"/w/b":{"type":"add","content":"new\n"},"/w/c":{"type":"delete","content":"old"}}}}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"FileChange","id":"exec-2","status":"declined","changes":{"/w/d":{"type":"add","content":"no"}}}}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"AgentMessage","content":[{"type":"Text","text":"Done"}]}}}`,
+		adapter.Options{Files: map[string]string{"a": "1\n2\n"}})
+	require.NoError(t, err)
+	files := run.Files()
+	require.Len(t, files, 3)
+	assert.Equal(t, []string{"1\ntwo\n", "new\n", trace.Deleted}, []string{*files["a"].Artifact.Content, *files["b"].Artifact.Content, files["c"].Artifact.Change})
+	assert.Equal(t, []string{"Go", "Done"}, append(texts(run, trace.UserMessage), texts(run, trace.FinalResponse)...))
+	assert.Equal(t, totals{ToolCalls: []string{"apply_patch", "apply_patch"}, ToolErrors: 1}, totalsOf(exported(t, run)))
+}
+
+func TestTimesCountedFrom1970GiveADuration(t *testing.T) {
+	const chat = `[{"role":"user","content":"Hi","timestamp":%s},{"role":"assistant","content":"Hello","timestamp":%s}]`
+	for from, to := range map[string]string{
+		"1767323045": "1767323047.5", `"1767323045"`: `"1767323047.5"`, "1767323045000": "1767323047500",
+		"1767323045000000": "1.7673230475e15", "1767323045000000000": "1767323047500000000",
+	} {
+		run := ingest(t, fmt.Sprintf(chat, from, to))
+		assert.Equal(t, new(int64(2500)), run.Summary().Millis, from)
+		assert.Equal(t, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), run.Events[0].Time, from)
+	}
+	for _, date := range []string{"20260102", "202601020304", "20260102030405", "12"} {
+		assert.Contains(t, ingest(t, fmt.Sprintf(chat, date, date)).Summary().String(), `unknown: item 1 has the time "`+date)
 	}
 }

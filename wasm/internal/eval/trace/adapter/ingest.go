@@ -17,7 +17,7 @@ import (
 const MaxBytes = 256 << 20
 
 // ErrTooLarge refuses a trace of more than MaxBytes.
-var ErrTooLarge = fmt.Errorf("it is larger than %d MB, which is the limit for a trace", MaxBytes>>20)
+var ErrTooLarge = tooLarge(MaxBytes)
 
 // probed is how many records are looked at to detect the format.
 const probed = 500
@@ -52,7 +52,7 @@ func (reg Registry) IngestPath(path string, options Options) (*trace.Trace, erro
 
 // IngestReader reads a trace to its end.
 func (reg Registry) IngestReader(source io.Reader, options Options) (*trace.Trace, error) {
-	data, err := io.ReadAll(io.LimitReader(source, MaxBytes+1))
+	data, err := readAll(source)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +68,10 @@ func (reg Registry) IngestText(text string, options Options) (*trace.Trace, erro
 func (reg Registry) Ingest(data []byte, options Options) (*trace.Trace, error) {
 	if len(data) > MaxBytes {
 		return nil, ErrTooLarge
+	}
+	data, err := Unpack(data, MaxBytes)
+	if err != nil {
+		return nil, err
 	}
 	candidates := reg
 	if options.Adapter != "" {
@@ -118,7 +122,7 @@ func (f *file) unreadableTime(a Adapter) string {
 	seen := 0
 	for source, record := range f.records(a) {
 		if at := record.Get("timestamp", "start_time", "steps.0.timestamp"); at.String() != "" && at.Time().IsZero() {
-			return fmt.Sprintf("%s has the time %.40q, and times must be like 2026-01-02T03:04:05Z", source, at.String())
+			return fmt.Sprintf("%s has the time %.40q, and times must be like 2026-01-02T03:04:05Z, or counted from 1970", source, at.String())
 		}
 		if seen++; seen == probed {
 			break

@@ -3,6 +3,7 @@ package adapter
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -123,15 +124,28 @@ func (v Value) Int64() int64 {
 	return n
 }
 
-// Time reads an ISO 8601 time. One without a zone is UTC.
+// Time reads an ISO 8601 time, which is UTC if it has no zone, or a count from 1970.
 func (v Value) Time() time.Time {
 	text := strings.Replace(v.String(), " ", "T", 1)
 	if text == "" {
 		return time.Time{}
 	}
+	if count, err := strconv.ParseFloat(text, 64); err == nil {
+		return fromEpoch(count)
+	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return plausible(t)
+		}
+	}
+	return time.Time{}
+}
+
+// fromEpoch reads seconds, milliseconds, microseconds or nanoseconds. Only one of them gives a year from 2001 to 2160.
+func fromEpoch(count float64) time.Time {
+	for unit := 1.0; unit <= 1e9; unit *= 1000 {
+		if seconds := count / unit; seconds >= 1e9 && seconds < 6e9 {
+			return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC()
 		}
 	}
 	return time.Time{}
@@ -174,7 +188,7 @@ func (v Value) Content() string {
 	var texts []string
 	for _, block := range v.List() {
 		switch kind := block.Get("type").String(); {
-		case kind == "text" || strings.HasSuffix(kind, "_text"):
+		case strings.EqualFold(kind, "text") || strings.HasSuffix(kind, "_text"):
 			texts = append(texts, block.Get("text", "content").Text())
 		case strings.Contains(kind, "image"):
 			texts = append(texts, "[picture]")

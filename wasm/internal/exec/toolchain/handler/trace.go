@@ -4,13 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"runtime/debug"
 
 	"buttercup/wasm/internal/eval/flow"
+	"buttercup/wasm/internal/eval/trace"
 	"buttercup/wasm/internal/eval/trace/adapter"
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 func serveTraces(mux *http.ServeMux, core bridge.Handler) {
@@ -21,19 +24,28 @@ func serveTraces(mux *http.ServeMux, core bridge.Handler) {
 	mux.Handle("POST "+toolchain.RouteFlowDraft, route(core, draftFlow))
 }
 
-// traceIn gives the bytes of the trace that came with a request, and makes room to decode them:
+// traceIn gives the bytes of the trace that came with a request, unpacked, and makes room to decode them:
 // past the memory limit that an instance has in a tab, the collector would run without pause.
-func traceIn(blobs [][]byte) []byte {
+func traceIn(blobs [][]byte) ([]byte, error) {
 	const decodedSize = 16 // times that of the JSON
 	if len(blobs) == 0 {
-		return nil
+		return nil, nil
 	}
-	debug.SetMemoryLimit(max(debug.SetMemoryLimit(-1), decodedSize*int64(len(blobs[0]))))
-	return blobs[0]
+	data, err := adapter.Unpack(blobs[0], vfs.MaxFileSize)
+	debug.SetMemoryLimit(max(debug.SetMemoryLimit(-1), decodedSize*int64(len(data))))
+	return data, err
+}
+
+func readTrace(blobs [][]byte) (*trace.Trace, error) {
+	data, err := traceIn(blobs)
+	if err != nil {
+		return nil, err
+	}
+	return adapter.BuiltIn().Ingest(data, adapter.Options{})
 }
 
 func viewTrace(_ context.Context, req request[any]) (reply toolchain.Reply[toolchain.Traced], err error) {
-	t, err := adapter.BuiltIn().Ingest(traceIn(req.Blobs), adapter.Options{})
+	t, err := readTrace(req.Blobs)
 	if err != nil {
 		return reply, err
 	}
@@ -44,7 +56,7 @@ func viewTrace(_ context.Context, req request[any]) (reply toolchain.Reply[toolc
 }
 
 func exportTrace(_ context.Context, req request[any]) (reply toolchain.Reply[any], err error) {
-	t, err := adapter.BuiltIn().Ingest(traceIn(req.Blobs), adapter.Options{})
+	t, err := readTrace(req.Blobs)
 	if err != nil {
 		return reply, err
 	}
@@ -77,7 +89,11 @@ func gradeFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply too
 	if run.Mode != toolchain.FlowSaved {
 		run.Files = req.Host
 	}
-	if run.Trace, err = f.Read(traceIn(req.Blobs)); err != nil {
+	data, err := traceIn(req.Blobs)
+	if err != nil {
+		return reply, fmt.Errorf("the trace cannot be read: %w", err)
+	}
+	if run.Trace, err = f.Read(data); err != nil {
 		return reply, err
 	}
 	report := f.Grade(run)
@@ -88,6 +104,9 @@ func gradeFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply too
 }
 
 func draftFlow(_ context.Context, req request[any]) (reply toolchain.Reply[toolchain.FlowDraft], err error) {
-	reply.Value, err = flow.Draft(traceIn(req.Blobs), req.Host)
+	log, err := traceIn(req.Blobs)
+	if err == nil {
+		reply.Value, err = flow.Draft(log, req.Host)
+	}
 	return reply, err
 }
