@@ -12,12 +12,19 @@ export default [
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off" },
   },
+  {
+    // The page's scripts declare no global but App.
+    files: ["js/**/*.js"],
+    ignores: ["js/inner/**", "js/namespace.js"],
+    rules: { "no-implicit-globals": ["error", { lexicalBindings: true }] },
+  },
+  { files: ["js/vendor/*.mjs"], languageOptions: { globals: { App: "readonly" } } },
   { files: ["js/**/*.mjs", "wasm/**", "docs/**"], languageOptions: { globals: globals.browser } },
   {
     // Tests run in Node, and hand functions to the page.
     files: ["e2e/**"],
     languageOptions: {
-      globals: { ...globals.node, ...globals.browser, buttercup: "readonly", Assets: "readonly", Bridge: "readonly" },
+      globals: { ...globals.node, ...globals.browser, buttercup: "readonly", App: "readonly" },
     },
   },
 ];

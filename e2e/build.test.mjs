@@ -23,6 +23,8 @@ const PROJECT = {
   "js/inner/worker/2.js": "const second = 2;",
   "js/inner/empty/.keep": "",
   "js/vendor/marks.mjs": `import { tags } from "@lezer/highlight"; window.runs = (window.runs ?? 0) + !!tags.comment;`,
+  "js/index.js": `for (const path of ["js/namespace", "build/manifest", "js/assets", "js/awkward"])
+    document.write(\`<script src="\${path}.js"></script>\`);`,
   "js/early.js": `window.early = true;`,
   "js/awkward.js": `window.awkward = [${JSON.stringify(AWKWARD)}, /<!--/u.test("<" + "!--")]; // </script>`,
   "css/look.css": `p::after { content: "</style>"; background: url(dot.svg) }`,
@@ -31,8 +33,7 @@ const PROJECT = {
   "index.html": `<!doctype html><meta charset="utf-8"><link rel="icon" href="css/dot.svg">
     <link rel="stylesheet" href="css/look.css"><script src="js/early.js"></script>
     <body><p>mini</p><!-- <script src="js/gone.js"></script> -->
-    <script src="build/manifest.js"></script><script src="js/assets.js"></script>
-    <script src="js/awkward.js"></script></body>`,
+    <script src="js/index.js"></script></body>`,
 };
 
 const root = temporaryFolder();
@@ -57,15 +58,15 @@ async function visit(t, url) {
 
 async function assertWorks(page) {
   const seen = await page.evaluate(async () => {
-    await Promise.all([Assets.script("marks"), Assets.script("marks")]);
+    await Promise.all([App.Assets.script("marks"), App.Assets.script("marks")]);
     return {
       awkward: window.awkward,
       early: window.early,
       style: getComputedStyle(document.querySelector("p"), "::after").content,
-      worker: await Assets.text("worker"),
-      compiledOnce: (await Assets.module("toolchain")) === (await Assets.module("toolchain")),
+      worker: await App.Assets.text("worker"),
+      compiledOnce: (await App.Assets.module("toolchain")) === (await App.Assets.module("toolchain")),
       runs: window.runs,
-      unknown: await Assets.text("empty").catch((error) => error.message),
+      unknown: await App.Assets.text("empty").catch((error) => error.message),
     };
   });
   assert.deepEqual(seen, {
@@ -81,7 +82,7 @@ async function assertWorks(page) {
 
 before(() => {
   write(PROJECT);
-  for (const path of ["build.mjs", "scripts", "js/assets.js", "LICENSE"]) {
+  for (const path of ["build.mjs", "scripts", "js/namespace.js", "js/assets.js", "LICENSE"]) {
     fs.cpSync(join(ROOT, path), join(root, path), { recursive: true });
   }
   fs.symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"));
@@ -114,9 +115,9 @@ test("the single file works alone, from any folder and under a sub-path", async 
 
 test("the toolchain is last, so a file cut short in it still has its core and says what is missing", async (t) => {
   const { page } = await visit(t, await servePage(read("docs/index.html").slice(0, -1000)));
-  assert.ok(await page.evaluate(async () => (await Assets.module("core")) instanceof WebAssembly.Module));
+  assert.ok(await page.evaluate(async () => (await App.Assets.module("core")) instanceof WebAssembly.Module));
   await assert.rejects(
-    page.evaluate(() => Assets.module("toolchain")),
+    page.evaluate(() => App.Assets.module("toolchain")),
     /cut short: toolchain is missing/,
   );
 });

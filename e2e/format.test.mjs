@@ -77,7 +77,12 @@ test("format 1 opens from localStorage alone, and names what only IndexedDB held
 
 test("bytes of any length come back from localStorage's characters, none of which is a surrogate", () => {
   const source = readFileSync(join(ROOT, "js/storage/local.js"), "utf8");
-  const { pack, unpack } = runInNewContext(`${source}; LocalPlace`, { TextDecoder, Uint8Array, Uint16Array });
+  const { pack, unpack } = runInNewContext(`${source}; App.LocalPlace`, {
+    App: {},
+    TextDecoder,
+    Uint8Array,
+    Uint16Array,
+  });
   for (let length = 0; length < 500; length++) {
     for (const bytes of [noise(length, length), Buffer.alloc(length), Buffer.alloc(length, 255)]) {
       assert.match(pack(bytes), /^[\u0100-\u80ff]+$/);

@@ -1,8 +1,7 @@
 "use strict";
-/* exported Started */
 
 /** Settled by boot.js, once the core runs and saved state is loaded. */
-const Started = (() => {
+App.Started = (() => {
   /** @type {() => void} */
   let resolve = () => {};
   /** @type {(error: unknown) => void} */
@@ -16,19 +15,19 @@ const Started = (() => {
 // window.buttercup sends the same commands as the controls do; docs/scripting.md describes it.
 Object.assign(window, {
   buttercup: {
-    ready: Started.promise,
+    ready: App.Started.promise,
     /** @param {Record<string, unknown>} settings */
-    configure: (settings) => Bridge.command("configure", settings),
+    configure: (settings) => App.Bridge.command("configure", settings),
     /** @param {string} line */
-    send: (line) => Bridge.command("send", { line }),
-    stop: () => Bridge.command("stop"),
-    on: Bridge.onAny,
+    send: (line) => App.Bridge.command("send", { line }),
+    stop: () => App.Bridge.command("stop"),
+    on: App.Bridge.onAny,
     files: {
-      list: () => Bridge.command("files.list"),
+      list: () => App.Bridge.command("files.list"),
       /** @param {string} path */
-      read: (path) => Bridge.command("files.read", { path }),
+      read: (path) => App.Bridge.command("files.read", { path }),
       /** @param {string} path */
-      bytes: async (path) => (await Bridge.call("files.bytes", { path })).blobs[0],
+      bytes: async (path) => (await App.Bridge.call("files.bytes", { path })).blobs[0],
       /** @param {Record<string, string | Uint8Array>} files */
       async write(files) {
         const blobs = Object.entries(files).map(([path, content]) => {
@@ -36,7 +35,7 @@ Object.assign(window, {
           if (content instanceof Uint8Array) return content;
           throw new TypeError(`${path}: a file's content is a string or a Uint8Array`);
         });
-        await Bridge.command("files.write", { paths: Object.keys(files) }, blobs);
+        await App.Bridge.command("files.write", { paths: Object.keys(files) }, blobs);
       },
     },
   },

@@ -1,5 +1,4 @@
 "use strict";
-/* exported Assets */
 
 /**
  * What the build packed for the page, unpacked on first use.
@@ -7,7 +6,7 @@
  * A page opened from disk may not fetch a file beside it, but may load a script. So each asset is gzip, in base64,
  * handed over by a classic script: a file under build/, or the tail of the single file.
  */
-const Assets = (() => {
+App.Assets = (() => {
   /** @type {Map<string, PromiseWithResolvers<() => string>>} */
   const arrivals = new Map();
 
@@ -54,7 +53,7 @@ const Assets = (() => {
   }
 
   const packed = once(async (name) => {
-    const address = window.BUTTERCUP_BUILT?.[name];
+    const address = App.built?.[name];
     if (address === undefined) throw new Error(`This page was built without ${name}. Run make, then reload.`);
     const read = await Promise.race([arrival(name).promise, address ? load(address) : parsed()]);
     if (typeof read !== "function") throw new Error(`This page is cut short: ${name} is missing. Get it again.`);

@@ -2,6 +2,8 @@
 
 // Starts the core in a worker, and starts it again from the last save if it crashes.
 (() => {
+  const { Assets, Banner, Bridge, DatabasePlace, LocalPlace, Ownership, Started } = App;
+
   /** A core that dies this often within a minute is left dead: restarting it would only hide the cause. */
   const MAX_CRASHES = 3;
   const RELOAD = { label: "RELOAD", run: () => location.reload() };
@@ -36,7 +38,7 @@
   }
 
   async function run() {
-    if (!window.BUTTERCUP_BUILT) throw new Error("This page is not built yet. Run make in its folder, then reload.");
+    if (!App.built) throw new Error("This page is not built yet. Run make in its folder, then reload.");
     Assets.module("core").catch(() => {}); // compiles while the lock is asked for; launch reports a failure
     await own();
     /** @type {number[]} */

@@ -1,5 +1,4 @@
 "use strict";
-/* exported Bridge */
 
 /**
  * What a provided function gets besides its arguments.
@@ -27,7 +26,7 @@
  */
 
 /** The page's end of the line to the core: commands in, events out, calls to the page. */
-const Bridge = (() => {
+App.Bridge = (() => {
   /** @type {Map<string, Provided>} */
   const provided = new Map();
   /** @type {Map<number, {resolve: (answer: Answer) => void, reject: (error: Error) => void}>} */
@@ -37,7 +36,7 @@ const Bridge = (() => {
   /** @type {Set<(event: any) => void>} */
   const listeners = new Set();
   /** @type {{type: string, listener: (event: any) => void}[]} */
-  const skimmers = [];
+  const latestListeners = [];
   /** @type {Envelope[]} Commands sent before the core was up. */
   const held = [];
   /** @type {Worker | null} */
@@ -96,7 +95,7 @@ const Bridge = (() => {
   }
 
   /** One listener's fault must not keep an event from the others. @param {(event: any) => void} listener @param {unknown} event */
-  function tell(listener, event) {
+  function notify(listener, event) {
     try {
       listener(event);
     } catch (error) {
@@ -106,7 +105,7 @@ const Bridge = (() => {
 
   /** @param {unknown} event */
   function publish(event) {
-    for (const listener of listeners) tell(listener, event);
+    for (const listener of listeners) notify(listener, event);
   }
 
   /**
@@ -120,9 +119,9 @@ const Bridge = (() => {
     const start = performance.now();
     const events = undrawn.splice(0).flatMap((json) => JSON.parse(json));
     events.forEach(publish);
-    for (const { type, listener } of skimmers) {
+    for (const { type, listener } of latestListeners) {
       const latest = events.findLast((event) => event.type === type);
-      if (latest) tell(listener, latest);
+      if (latest) notify(listener, latest);
     }
     restUntil = start + LONGEST_REST_MS;
     const painted = () => (restUntil = start + Math.min(REST * (performance.now() - start), LONGEST_REST_MS));
@@ -136,7 +135,7 @@ const Bridge = (() => {
   }
 
   /** Fails everything that was in flight. @param {Error} reason */
-  function hangUp(reason) {
+  function disconnect(reason) {
     core?.terminate();
     core = null;
     draw();
@@ -159,7 +158,7 @@ const Bridge = (() => {
         const reason = new Error(text, { cause: "crash" });
         worker.onerror = worker.onmessage = null; // its last words must not end the next core
         worker.terminate();
-        hangUp(reason);
+        disconnect(reason);
         resolve(reason);
       };
       worker.onerror = (event) => exit(event.message || "the core could not start");
@@ -197,7 +196,7 @@ const Bridge = (() => {
     onAny,
     publish,
     /** Ends the core for good; every command then fails with the reason. @param {Error} reason */
-    close: (reason) => hangUp((closed = reason)),
+    close: (reason) => disconnect((closed = reason)),
     /** Sends a command; resolves to its value and bytes. @type {CallContext["ask"]} */
     call: (name, args, blobs) => call(name, args, blobs),
     /** Sends a command; resolves to its value. @type {(name: string, args?: unknown, blobs?: Uint8Array[]) => Promise<any>} */
@@ -205,7 +204,7 @@ const Bridge = (() => {
     /** Listens to events of one type. @type {(type: string, listener: (event: any) => void) => () => void} */
     on: (type, listener) => onAny((event) => event.type === type && listener(event)),
     /** Listens to the last of each batch, where an event replaces the one before. @type {(type: string, listener: (event: any) => void) => void} */
-    onLatest: (type, listener) => void skimmers.push({ type, listener }),
+    onLatest: (type, listener) => void latestListeners.push({ type, listener }),
     /** Offers the core a function by name. @type {(name: string, fn: Provided) => void} */
     provide: (name, fn) => void provided.set(name, fn),
   };

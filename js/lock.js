@@ -1,11 +1,10 @@
 "use strict";
-/* exported Ownership */
 
 /** One tab at a time owns the store, by a Web Lock. */
-const Ownership = (() => {
+App.Ownership = (() => {
   const NAME = "bc:store";
   /** A tab that is being reloaded or closed lets go of its lock a moment after the next one starts. */
-  const PATIENCE_MS = 1000;
+  const WAIT_MS = 1000;
   /** @type {(() => void)[]} */
   const listeners = [];
   let held = false;
@@ -35,8 +34,7 @@ const Ownership = (() => {
 
   return {
     /** Takes the store if no other tab has it. */
-    acquire: async () =>
-      (await request({ ifAvailable: true })) || request({ signal: AbortSignal.timeout(PATIENCE_MS) }),
+    acquire: async () => (await request({ ifAvailable: true })) || request({ signal: AbortSignal.timeout(WAIT_MS) }),
     /** Takes the store from the tab that has it. */
     takeOver: async () => void (await request({ steal: true })),
     /** @param {() => void} listener called when another tab has taken the store */

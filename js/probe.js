@@ -2,6 +2,8 @@
 
 // Tells the core what only the page knows of why a server may be out of reach.
 (() => {
+  const { Bridge } = App;
+
   Bridge.provide("probe", async (/** @type {{knock: string}} */ { knock }, { signal }) => {
     if (knock && location.protocol === "https:") await fetch(knock, { mode: "no-cors", signal }).catch(() => {});
     return {

@@ -14,6 +14,8 @@
 
 // Offers the core the browser's two stores.
 (() => {
+  const { Bridge, DatabasePlace, LocalPlace } = App;
+
   /** @type {Record<string, Place>} */
   const places = { local: LocalPlace, database: DatabasePlace };
   const has = { local: false, database: false };

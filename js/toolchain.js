@@ -3,6 +3,8 @@
 // Runs each request of the core to the toolchain in a worker of its own, and ends that worker afterwards.
 // The module is loaded and compiled at the first request. From then on, one spare worker waits, warmed up.
 (() => {
+  const { Assets, Bridge } = App;
+
   /** @typedef {{worker: Worker, outcome: Promise<Uint8Array>, ask?: CallContext["ask"]}} Instance */
 
   const SPARE_DELAY_MS = 600;

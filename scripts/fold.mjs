@@ -1,6 +1,7 @@
 // Folds index.html, and all that it loads, into one page.
 import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
+import { runInNewContext } from "node:vm";
 import { notices } from "./notices.mjs";
 import { manifest, readBase64, readPacked } from "./pack.mjs";
 import { checkSyntax } from "./sources.mjs";
@@ -9,6 +10,16 @@ import { MEDIA_TYPES } from "./serve.mjs";
 /** The tags that load a file. Comments match too, so that a tag inside one is passed over. */
 const LOADERS = /<!--[^]*?-->|<script\b[^>]*>\s*<\/script>|<(?:link|img)\b[^>]*>/g;
 const LOCAL_ADDRESS = /(?<=\s(?:src|href)=")(?!data:|#)[^"]+/;
+
+const SCRIPT_LIST = "js/index.js";
+
+/** The tags that the list of scripts writes into the page. @param {string} root */
+export function listedTags(root) {
+  let tags = "";
+  const document = { write: (/** @type {string} */ html) => (tags += html) };
+  runInNewContext(readFileSync(join(root, SCRIPT_LIST), "utf8"), { document }, SCRIPT_LIST);
+  return tags;
+}
 
 /**
  * Inside a script element, `</script` ends it and `<!--` can keep it from ending. These escapes mean the same in a
@@ -41,7 +52,7 @@ function styleTag(root, path, esbuild) {
 function assetTags(root, name) {
   const [id, label] = [JSON.stringify(`asset-${name}`), JSON.stringify(name)];
   const inert = `<script type="text/plain" id=${id}>${readBase64(root, name)}</script>`;
-  return `${inert}\n<script>Assets.deliver(${label}, () => document.getElementById(${id}).text)</script>`;
+  return `${inert}\n<script>App.Assets.deliver(${label}, () => document.getElementById(${id}).text)</script>`;
 }
 
 /**
@@ -52,12 +63,13 @@ export async function fold(root) {
   const esbuild = await import("esbuild");
   const packed = readPacked(root);
 
-  /** @param {string} tag */
+  /** @param {string} tag @returns {string} */
   function inline(tag) {
     const path = LOCAL_ADDRESS.exec(tag)?.[0];
     if (!path || tag.startsWith("<!--")) return tag;
     if (/\srel="stylesheet"/.test(tag)) return styleTag(root, path, esbuild);
     if (path === "build/manifest.js") return scriptTag(manifest(packed.map(({ name }) => [name, ""])), path);
+    if (path === SCRIPT_LIST) return listedTags(root).replace(LOADERS, inline);
     const bytes = readFileSync(join(root, path));
     if (!tag.startsWith("<script")) {
       return tag.replace(LOCAL_ADDRESS, `data:${MEDIA_TYPES[extname(path)]};base64,${bytes.toString("base64")}`);

@@ -17,6 +17,9 @@ import { compileAssets } from "./sources.mjs";
  * @property {import("./sources.mjs").Borrowed[]} borrowed
  */
 
+/** What a packed script calls. It is hashed too, so that a change to it packs everything again. */
+const DELIVER = "App.Assets.deliver";
+
 /** Writes by renaming, so that a page that loads meanwhile gets a whole file. @param {string} path @param {string} text */
 export function replaceFile(path, text) {
   if (existsSync(path) && readFileSync(path, "utf8") === text) return;
@@ -37,7 +40,7 @@ export function readBase64(root, name) {
 }
 
 /** @param {[name: string, address: string][]} assets */
-export const manifest = (assets) => `window.BUTTERCUP_BUILT = ${JSON.stringify(Object.fromEntries(assets))};\n`;
+export const manifest = (assets) => `App.built = ${JSON.stringify(Object.fromEntries(assets))};\n`;
 
 /**
  * Compiles everything, and packs what has changed.
@@ -52,11 +55,11 @@ export async function pack(root, { fast = false } = {}) {
   const before = readPacked(root);
   const packed = (await compileAssets(root)).map(({ name, bytes, borrowed }) => {
     const path = join(root, "build", `${name}.js`);
-    const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+    const hash = createHash("sha256").update(DELIVER).update(bytes).digest("hex").slice(0, 16);
     const kept = before.find((old) => old.name === name && old.hash === hash && old.level >= level);
     if (kept && existsSync(path)) return { ...kept, borrowed };
     const gzip = gzipSync(bytes, { level });
-    replaceFile(path, `Assets.deliver(${JSON.stringify(name)}, () => \`${gzip.toString("base64")}\`);\n`);
+    replaceFile(path, `${DELIVER}(${JSON.stringify(name)}, () => \`${gzip.toString("base64")}\`);\n`);
     console.log(`build/${name}.js: ${Math.ceil(gzip.length / 1000)} kB gzipped`);
     return { name, hash, level, size: gzip.length, borrowed };
   });

@@ -1,6 +1,8 @@
 // Runs `tsc --checkJs --strict` on each program: the page, the build scripts, and each worker or frame.
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { main, ROOT, run } from "./command.mjs";
+import { listedTags } from "./fold.mjs";
 import { entries, innerFolders } from "./sources.mjs";
 
 const STRICT = ["--allowJs", "--checkJs", "--strict", "--noEmit", "--skipLibCheck", "--target", "es2024"];
@@ -13,7 +15,25 @@ function innerArguments(folder) {
   return files.length ? [[...STRICT, ...isolated, "--lib", `es2024,${globals}`, ...files]] : [];
 }
 
+/** What tsc cannot see: that every script is listed, and after the members of App that it takes at its start. */
+function checkScriptList() {
+  const listed = listedTags(ROOT).match(/(?<=src=")js\/[^"]+/g) ?? [];
+  const unlisted = readdirSync(join(ROOT, "js"), { recursive: true, encoding: "utf8" })
+    .map((path) => `js/${path.replaceAll("\\", "/")}`)
+    .find((path) => /^js\/(?!inner\/|index\.js).*\.js$/.test(path) && !listed.some((other) => other === path));
+  if (unlisted) throw new Error(`${unlisted} is not listed in js/index.js.`);
+  const defined = new Set();
+  for (const path of listed) {
+    const code = readFileSync(join(ROOT, path), "utf8");
+    const taken = /^ {2}const \{([^}]*)\} =\s+App;/m.exec(code)?.[1].match(/\w+/g);
+    const early = taken?.find((name) => !defined.has(name));
+    if (early) throw new Error(`${path} takes App.${early}, which no script before it in js/index.js defines.`);
+    for (const [, name] of code.matchAll(/^App\.(\w+) =/gm)) defined.add(name);
+  }
+}
+
 await main(import.meta.url, () => {
+  checkScriptList();
   const programs = [
     ["-p", "js"],
     ["-p", "scripts"],

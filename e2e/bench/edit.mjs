@@ -31,7 +31,7 @@ async function among(browser, count) {
 }
 
 async function editAndUndo(path, run) {
-  const { version } = await Bridge.command("files.open", { path });
+  const { version } = await App.Bridge.command("files.open", { path });
   const texts = [];
   async function timed(work) {
     const start = performance.now();
@@ -41,7 +41,7 @@ async function editAndUndo(path, run) {
     return time;
   }
   const undo = () => buttercup.send("/undo");
-  const save = () => Bridge.command("files.save", { path, version, text: `// edit ${run}` });
+  const save = () => App.Bridge.command("files.save", { path, version, text: `// edit ${run}` });
   const editor = (await timed(save)) + (await timed(undo));
   const tool = (await timed(() => buttercup.send("Edit it."))) + (await timed(undo));
   return { editor, tool, texts };

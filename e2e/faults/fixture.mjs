@@ -5,12 +5,11 @@ import { call } from "../lib/model.mjs";
 import { png } from "../lib/media.mjs";
 
 async function dump() {
-  /* global DatabasePlace */
-  const ids = await DatabasePlace.list();
-  const objects = (await DatabasePlace.read(ids)).map((bytes, i) => [ids[i], bytes.toBase64()]);
+  const ids = await App.DatabasePlace.list();
+  const objects = (await App.DatabasePlace.read(ids)).map((bytes, i) => [ids[i], bytes.toBase64()]);
   return {
     local: Object.fromEntries(Object.entries(localStorage).filter(([key]) => key !== "bc:reserve")),
-    database: { meta: { root: await DatabasePlace.root() }, objects: Object.fromEntries(objects) },
+    database: { meta: { root: await App.DatabasePlace.root() }, objects: Object.fromEntries(objects) },
   };
 }
 
@@ -26,7 +25,7 @@ await tab.send("Count to eight", [{ reasoning: "Nine digits.", ...steps[0] }, ..
 await tab.send("/compact", ["The digits were written."]);
 tab.model.script(["A grey square."]);
 await tab.page.evaluate(
-  (picture) => Bridge.command("send", { line: "What is this?" }, [Uint8Array.fromBase64(picture)]),
+  (picture) => App.Bridge.command("send", { line: "What is this?" }, [Uint8Array.fromBase64(picture)]),
   png(8, 8).toString("base64"),
 );
 await tab.send("Tidy up", [call("delete", { path: "long.txt" }), "Deleted."]);
@@ -36,6 +35,6 @@ await tab.write({ "other.txt": "elsewhere" });
 await tab.send("/workspace switch main");
 // An address that no browser resolves, so that opening the fixture contacts nothing.
 const settings = { baseUrl: "https://models.test", apiKey: "not-a-real-key", maxSteps: 77, theme: "dark" };
-await tab.page.evaluate((all) => Bridge.command("set", all), settings);
+await tab.page.evaluate((all) => App.Bridge.command("set", all), settings);
 console.log(JSON.stringify(await tab.page.evaluate(dump), null, 1));
 await closeAll();

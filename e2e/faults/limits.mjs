@@ -81,7 +81,7 @@ export function limits({ mostSeconds }) {
       const all = pictures.map((bytes) => bytes.toString("base64"));
       return page.evaluate(
         (all) =>
-          Bridge.command(
+          App.Bridge.command(
             "send",
             { line: "Look" },
             all.map((one) => Uint8Array.fromBase64(one)),

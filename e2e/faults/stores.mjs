@@ -40,8 +40,7 @@ function failWrites({ at, lasting }) {
 
 /** Runs in the page. Changes the stored bytes that hold `text`, in the places named. */
 async function damage({ text, places }) {
-  /* global LocalPlace, DatabasePlace */
-  for (const place of places.map((name) => ({ local: LocalPlace, database: DatabasePlace })[name])) {
+  for (const place of places.map((name) => ({ local: App.LocalPlace, database: App.DatabasePlace })[name])) {
     const all = await place.list();
     const objects = await place.read(all);
     const at = objects.findIndex((bytes) => new TextDecoder().decode(bytes).includes(text));
@@ -121,7 +120,7 @@ export function stores({ everyNthWrite }) {
     assert.equal(await exported(tab, "zip", "fill/0.txt"), files["fill/0.txt"]);
     assert.match(await exported(tab, "backup", "*"), /heron/);
 
-    await tab.page.evaluate(() => Bridge.command("files.delete", { path: "fill" }));
+    await tab.page.evaluate(() => App.Bridge.command("files.delete", { path: "fill" }));
     await tab.type("/storage free");
     await tab.button("FREE").click();
     assert.equal((await tab.done()).ok, true);

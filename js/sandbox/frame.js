@@ -1,5 +1,4 @@
 "use strict";
-/* exported Frame */
 
 /**
  * A sandboxed frame and the line into it; js/inner/guest/host.js is the other end.
@@ -7,7 +6,7 @@
  * The frame never gets allow-same-origin, so its origin is opaque: it cannot read this page or its storage.
  * It talks over a port that it alone holds, and its questions reach only the Go call that opened it.
  */
-const Frame = (() => {
+App.Frame = (() => {
   /** More than this many notes waiting for Go means a flood; the rest are dropped. */
   const MAX_BACKLOG = 5000;
 
@@ -31,7 +30,7 @@ const Frame = (() => {
   }
 
   /** Waits for the port that this frame, and no other, offers. @param {HTMLIFrameElement} iframe @param {AbortSignal} signal */
-  function greeting(iframe, signal) {
+  function handshake(iframe, signal) {
     return /** @type {Promise<MessagePort>} */ (
       new Promise((resolve, reject) => {
         /** @param {MessageEvent} event */
@@ -78,7 +77,7 @@ const Frame = (() => {
    * @returns {Promise<(name: string, args?: unknown) => Promise<Outcome>>} puts a question to the program
    */
   async function connect(iframe, launch, { signal, ask }) {
-    const port = await greeting(iframe, signal);
+    const port = await handshake(iframe, signal);
     const notes = noteQueue(ask);
     /** @type {Map<number, (answer: any) => void>} */
     const waiting = new Map();

@@ -2,6 +2,8 @@
 
 // The page's part of a preview: it puts a frame on the stage, and carries Go's questions to it.
 (() => {
+  const { Assets, Bridge, Frame } = App;
+
   /** @typedef {{iframe: HTMLIFrameElement, ask: Awaited<ReturnType<typeof Frame.connect>>}} Mount */
 
   /** A frame that has not started by then is taken to share a process with a page that hangs. */
@@ -13,9 +15,9 @@
 
   // An empty frame keeps the browser's process for sandboxed frames alive from one page to the next,
   // and with it the packages that it has compiled.
-  const keeper = Object.assign(Frame.create("", ""), { hidden: true, srcdoc: "" });
-  Bridge.on("preview", ({ state }) => state === "closed" && keeper.remove());
-  Bridge.on("restart", () => keeper.remove());
+  const keepAlive = Object.assign(Frame.create("", ""), { hidden: true, srcdoc: "" });
+  Bridge.on("preview", ({ state }) => state === "closed" && keepAlive.remove());
+  Bridge.on("restart", () => keepAlive.remove());
 
   /** @param {number} ms @returns {Promise<void>} */
   const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -47,12 +49,12 @@
     async function open(patient = false) {
       const iframe = Frame.create(csp, "allow-scripts allow-forms allow-pointer-lock");
       iframe.allow = "autoplay *; fullscreen *; gamepad *";
-      PreviewView.place(workspace, iframe, first ? size : null);
-      over.then(() => PreviewView.remove(iframe));
+      App.PreviewView.place(workspace, iframe, first ? size : null);
+      over.then(() => App.PreviewView.remove(iframe));
       const started = Frame.connect(iframe, { program, start }, context);
       const ask = await (patient ? started : Promise.race([started, sleep(STUCK_MS)]));
       if (ask) return { iframe, ask };
-      keeper.remove();
+      keepAlive.remove();
       iframe.remove();
       await sleep(PROCESS_END_MS);
       signal.throwIfAborted();
@@ -61,7 +63,7 @@
 
     const mount = await open();
     mounted.set(workspace, mount);
-    if (!keeper.isConnected) document.body.append(keeper);
+    if (!keepAlive.isConnected) document.body.append(keepAlive);
     await over;
     if (mounted.get(workspace) === mount) mounted.delete(workspace);
   });

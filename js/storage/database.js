@@ -1,8 +1,9 @@
 "use strict";
-/* exported DatabasePlace */
 
 /** IndexedDB as a place for objects, and as a cache of downloads. */
-const DatabasePlace = (() => {
+App.DatabasePlace = (() => {
+  const { Ownership } = App;
+
   const NAME = "bc:store";
   const TABLES = ["meta", "objects", "cache"];
   /** This tab's mark, which it leaves on opening the database. */

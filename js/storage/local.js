@@ -1,8 +1,9 @@
 "use strict";
-/* exported LocalPlace */
 
 /** localStorage as a place for objects. Every key starts with "bc:", and no other is touched. */
-const LocalPlace = (() => {
+App.LocalPlace = (() => {
+  const { Ownership } = App;
+
   const PREFIX = "bc:";
   const ROOT = "bc:root";
   const SECRETS = "bc:keys";
@@ -62,7 +63,7 @@ const LocalPlace = (() => {
   const reserve = (length) => reserved() >= length || set(RESERVE, " ".repeat(length));
 
   /** Sets a value, if need be by cutting the reserve down to a length. @param {string} key @param {string} value @param {number} floor */
-  function squeeze(key, value, floor) {
+  function setUsingReserve(key, value, floor) {
     return set(key, value) || (reserved() > floor && set(RESERVE, " ".repeat(floor)) && set(key, value));
   }
 
@@ -81,10 +82,10 @@ const LocalPlace = (() => {
       for (let i = 0; fits && i < ids.length; i++) {
         const [key, value] = [OBJECT + ids[i], pack(objects[i])];
         const old = localStorage.getItem(key);
-        fits = old === value || (frees || i < urgent ? squeeze(key, value, LAST) : roomy && set(key, value));
+        fits = old === value || (frees || i < urgent ? setUsingReserve(key, value, LAST) : roomy && set(key, value));
         if (old === null) added.push(key);
       }
-      saved = (fits || optional) && (!root || squeeze(ROOT, root, 0));
+      saved = (fits || optional) && (!root || setUsingReserve(ROOT, root, 0));
       return fits && saved;
     } finally {
       if (!saved) for (const key of added) localStorage.removeItem(key);
@@ -127,7 +128,7 @@ const LocalPlace = (() => {
     /** @param {string} text */
     setSecrets(text) {
       Ownership.check();
-      return squeeze(SECRETS, text, 0);
+      return setUsingReserve(SECRETS, text, 0);
     },
   };
 })();

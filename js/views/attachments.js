@@ -1,8 +1,9 @@
 "use strict";
-/* exported Attachments */
 
 /** Pictures that wait in the prompt: pasted, dropped or picked. The core scales them when they are sent. */
-const Attachments = (() => {
+App.Attachments = (() => {
+  const { Bridge, Dom, Toast } = App;
+
   /** @typedef {{file: File, bytes: Uint8Array, kept?: string}} Picture `kept` is its path in the workspace */
 
   const list = Dom.id("attachments");
@@ -26,7 +27,7 @@ const Attachments = (() => {
     const { file, kept } = picture;
     const remove = () => {
       set(pictures.filter((other) => other !== picture));
-      Prompt.focus();
+      App.Prompt.focus();
     };
     return Dom.make(
       "li",
@@ -48,16 +49,16 @@ const Attachments = (() => {
     await Bridge.command("files.write", { paths: [path] }, [picture.bytes]);
     picture.kept = path;
     set(pictures);
-    Prompt.focus();
+    App.Prompt.focus();
   }
 
   /** @param {File[]} files */
   async function add(files) {
     const refused = files.find((file) => !accepts(file));
     if (refused) throw new Error(`${refused.name} is not a PNG, JPEG, GIF or WebP picture. UPLOAD on FILES takes it.`);
-    const read = await Promise.all(files.map(async (file) => ({ file, bytes: await Transfer.bytesOf(file) })));
+    const read = await Promise.all(files.map(async (file) => ({ file, bytes: await App.Transfer.bytesOf(file) })));
     set([...pictures, ...read]);
-    Prompt.focus();
+    App.Prompt.focus();
   }
 
   Dom.id("attach").onclick = () => picker.click();

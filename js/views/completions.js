@@ -1,8 +1,9 @@
 "use strict";
-/* exported Completions */
 
 /** The list of ways to finish a slash command. Tab takes one; Enter sends what is typed unless one was picked. */
-const Completions = (() => {
+App.Completions = (() => {
+  const { Bridge, Dom } = App;
+
   const field = Dom.typed("prompt", HTMLTextAreaElement);
   const list = Dom.id("completions");
   /** @type {Core.Completion[]} */

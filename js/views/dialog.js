@@ -1,8 +1,9 @@
 "use strict";
-/* exported Dialog */
 
 /** A modal question of the page's own. The core's questions are drawn by questions.js. */
-const Dialog = (() => {
+App.Dialog = (() => {
+  const { Dom, Toast } = App;
+
   /**
    * @typedef {object} Choice
    * @property {string} label

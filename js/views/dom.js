@@ -1,11 +1,10 @@
 "use strict";
-/* exported Dom */
 
 /** Finding and making elements. Strings given to it always become text, never markup. */
-const Dom = {
+App.Dom = {
   /** The element with this id, which must exist. @param {string} id @returns {HTMLElement} */
   id(id) {
-    return Dom.typed(id, HTMLElement);
+    return App.Dom.typed(id, HTMLElement);
   },
 
   /**
@@ -37,12 +36,12 @@ const Dom = {
 
   /** @param {string} className @param {string | undefined} text */
   span(className, text) {
-    return Dom.make("span", { className }, text);
+    return App.Dom.make("span", { className }, text);
   },
 
   /** @param {string} label @param {() => unknown} run @param {Partial<HTMLButtonElement>} [properties] */
   button(label, run, properties) {
-    return Dom.make("button", { type: "button", onclick: () => void run(), ...properties }, label);
+    return App.Dom.make("button", { type: "button", onclick: () => void run(), ...properties }, label);
   },
 
   /**
@@ -63,7 +62,7 @@ const Dom = {
    */
   redraw(parent, children) {
     const focused = parent.querySelector(":focus")?.id;
-    Dom.fill(parent, children);
+    App.Dom.fill(parent, children);
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   },
 };

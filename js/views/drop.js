@@ -4,6 +4,8 @@
 // TRACE is read as a trace; all else is imported.
 // A drop on the viewer comes here twice; defaultPrevented marks the second time.
 (() => {
+  const { Attachments, Dom, Toast, TracePanel, Transfer } = App;
+
   const chat = Dom.id("chat");
   /** @type {HTMLElement | undefined} */
   let marked;

@@ -1,5 +1,5 @@
-/** What js/vendor/editor.mjs gives the page, once `Assets.script("editor")` has run. */
-declare function createCodeEditor(options: { path: string; text: string; onChange: () => void }): CodeEditor;
+/** What js/vendor/editor.mjs gives the page, once `App.Assets.script("editor")` has run. */
+type CreateCodeEditor = (options: { path: string; text: string; onChange: () => void }) => CodeEditor;
 
 interface CodeEditor {
   dom: HTMLElement;

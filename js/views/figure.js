@@ -1,8 +1,9 @@
 "use strict";
-/* exported Figure */
 
 /** What the viewer shows of a file that it cannot edit. */
-const Figure = (() => {
+App.Figure = (() => {
+  const { Bridge, Dom, Format, Toast } = App;
+
   /** @param {string} path */
   const bytesOf = async (path) => (await Bridge.call("files.bytes", { path })).blobs[0];
 
@@ -20,8 +21,8 @@ const Figure = (() => {
   async function draw(path, file) {
     const caption = Dom.make("figcaption", { className: "hint" }, Format.bytes(file.size));
     // The file may have been renamed since.
-    const download = async (path = Viewer.path()) =>
-      Download.offer(path.replace(/.*\//, ""), "application/octet-stream", [await bytesOf(path)]);
+    const download = async (path = App.Viewer.path()) =>
+      App.Download.offer(path.replace(/.*\//, ""), "application/octet-stream", [await bytesOf(path)]);
     return Dom.make(
       "figure",
       {},

@@ -1,8 +1,9 @@
 "use strict";
-/* exported FileActions */
 
 /** Making, renaming and deleting by hand. Each is one undo step, so deleting does not ask first. */
-const FileActions = (() => {
+App.FileActions = (() => {
+  const { Bridge, Dialog, Dom, Toast, Viewer } = App;
+
   async function create() {
     let made = "";
     const asked = Dialog.askText({ title: "Path of the new file", label: "CREATE" }, async (path) => {

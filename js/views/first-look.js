@@ -2,6 +2,8 @@
 
 // The offer on KEYS to watch a scripted replay, for somebody who has no model yet.
 (() => {
+  const { Dom, Panels, Toast } = App;
+
   const button = Dom.typed("play-first-look", HTMLButtonElement);
 
   button.onclick = async () => {

@@ -1,5 +1,4 @@
 "use strict";
-/* exported Folders */
 
 /**
  * A file, or a folder if it has children.
@@ -14,7 +13,9 @@
 /** @typedef {{entry: FolderEntry, depth: number, position: number, siblings: number}} FolderRow */
 
 /** The workspace's paths as nested folders, kept up to date by the core's events. */
-const Folders = (() => {
+App.Folders = (() => {
+  const { Bridge } = App;
+
   /** @type {FolderEntry} */
   const root = { name: "", path: "", size: 0, children: new Map() };
   /** @type {Map<string, FolderEntry>} */

@@ -1,8 +1,7 @@
 "use strict";
-/* exported Format */
 
 /** Numbers as people read them. Each formatter is made on first use: making one delays the first paint. */
-const Format = (() => {
+App.Format = (() => {
   /** @param {Intl.NumberFormatOptions} options @returns {(n: number) => string} */
   function numbers(options) {
     /** @type {Intl.NumberFormat | undefined} */

@@ -1,8 +1,9 @@
 "use strict";
-/* exported Items */
 
 /** Draws one entry of the transcript. */
-const Items = (() => {
+App.Items = (() => {
+  const { Dom, Listing, Markup, Toast } = App;
+
   /** @type {Record<string, string>} Kinds that are folded to one line, with that line's label. */
   const FOLDED = { reasoning: "reasoning", note: "told the model", summary: "summary of earlier messages" };
   /** @type {Set<string>} The folds that the reader has opened, which stay open when their item is redrawn. */

@@ -2,6 +2,8 @@
 
 // The endpoint form on KEYS, and what its check found.
 (() => {
+  const { Bridge, Dom, Listing, Panels, Prompt, Toast } = App;
+
   const form = Dom.id("keys");
   const provider = Dom.typed("provider", HTMLSelectElement);
   const baseUrl = Dom.typed("base-url", HTMLInputElement);

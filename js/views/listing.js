@@ -1,8 +1,9 @@
 "use strict";
-/* exported Listing */
 
 /** Blocks of preformatted text: code, output and diffs. */
-const Listing = (() => {
+App.Listing = (() => {
+  const { Dom, Toast } = App;
+
   const COPIED_MS = 1500;
   /** @type {Record<string, string>} */
   const LINE_CLASSES = { "+": "added", "-": "removed", "@": "hunk", "\\": "hunk" };

@@ -2,6 +2,8 @@
 
 // The settings that need no check. Each control is named after its setting, and saves when it changes.
 (() => {
+  const { Bridge, Dom, Toast } = App;
+
   const form = Dom.typed("options", HTMLFormElement);
   const controls = /** @type {HTMLInputElement[]} */ ([...form.elements]);
   /** @type {Record<string, any>} */

@@ -1,8 +1,9 @@
 "use strict";
-/* exported Panels */
 
 /** The tab strip and its panels. On a narrow screen the conversation takes turns with them. */
-const Panels = (() => {
+App.Panels = (() => {
+  const { Dom } = App;
+
   const tabs = Dom.id("tabs");
   const chatButton = Dom.id("show-chat");
   const narrow = matchMedia("(max-width: 820px)");
@@ -13,7 +14,7 @@ const Panels = (() => {
 
   function draw() {
     const covered = narrow.matches && chatInFront;
-    Dom.id("bench").dataset.front = chatInFront ? "chat" : "panel";
+    Dom.id("layout").dataset.front = chatInFront ? "chat" : "panel";
     chatButton.ariaPressed = String(chatInFront);
     for (const [name, { tab, section }] of panels) {
       const shown = name === current && !covered;

@@ -2,6 +2,8 @@
 
 // The model's plan, above the prompt. It folds itself away when every step is done.
 (() => {
+  const { Bridge, Dom } = App;
+
   const plan = Dom.typed("plan", HTMLDetailsElement);
   let wasFinished = false;
 

@@ -1,10 +1,11 @@
 "use strict";
-/* exported PreviewView */
 
 /** @typedef {{width: number, height: number}} FrameSize Zero fills the pane. */
 
 /** The PREVIEW pane. Each workspace has a frame and a console of its own; the active one's are in view. */
-const PreviewView = (() => {
+App.PreviewView = (() => {
+  const { Bridge, Dom, Format, Panels, Toast } = App;
+
   const MAX_LINES = 500;
   /** @type {Record<string, FrameSize>} */
   const SIZES = {
@@ -44,7 +45,7 @@ const PreviewView = (() => {
   const full = Dom.button("FULL SCREEN", () => stage.requestFullscreen().catch(Toast.fail), { className: "quiet" });
   const notice = Dom.make("div", { className: "blank" });
   const stage = Dom.make("div", { id: "preview-stage" }, notice);
-  const tally = Dom.span("faults", "");
+  const errorCount = Dom.span("faults", "");
   const facts = Dom.span("facts title", "");
   const log = Dom.make("div", {
     id: "preview-console",
@@ -60,7 +61,7 @@ const PreviewView = (() => {
   const drawer = Dom.make(
     "details",
     { id: "preview-drawer", ontoggle: () => log.scrollTo(0, log.scrollHeight) },
-    Dom.make("summary", {}, Dom.span("legend", "CONSOLE"), tally, facts),
+    Dom.make("summary", {}, Dom.span("legend", "CONSOLE"), errorCount, facts),
     log,
     wipe,
   );
@@ -88,7 +89,7 @@ const PreviewView = (() => {
   }
 
   /** What the stage says while it has no frame. @param {ReturnType<typeof fresh>} preview */
-  function absence({ state, path, why }) {
+  function placeholder({ state, path, why }) {
     if (state !== "closed") return [`Linking ${path}…`, ""];
     if (why) return ["The preview was closed", `${why[0].toUpperCase()}${why.slice(1)}.`];
     if (pages.size > 0) return ["Nothing is running", "Choose a page and press RUN, or ask the agent to preview it."];
@@ -103,14 +104,14 @@ const PreviewView = (() => {
     );
   }
 
-  function drawTally() {
+  function drawErrorCount() {
     const { faults } = of(active);
-    tally.textContent = faults ? Format.count(faults, "error") : "";
+    errorCount.textContent = faults ? Format.count(faults, "error") : "";
   }
 
   function draw() {
     const preview = of(active);
-    const [headline, advice] = absence(preview);
+    const [headline, advice] = placeholder(preview);
     notice.replaceChildren(Dom.make("strong", {}, headline), advice);
     notice.hidden = Boolean(preview.iframe);
     picker.disabled = run.disabled = pages.size === 0;
@@ -123,7 +124,7 @@ const PreviewView = (() => {
     }
     if (log.firstChild !== preview.lines) log.replaceChildren(preview.lines);
     facts.textContent = preview.calls;
-    drawTally();
+    drawErrorCount();
     layOut();
   }
 
@@ -154,7 +155,7 @@ const PreviewView = (() => {
     scrolling = true;
     queueMicrotask(() => {
       scrolling = false;
-      drawTally();
+      drawErrorCount();
       if (drawer.open && !log.matches(":hover")) log.scrollTo(0, log.scrollHeight);
     });
   });

@@ -2,6 +2,8 @@
 
 // The PROMPT panel: exactly what the model is told before the conversation, and what each part costs.
 (() => {
+  const { Bridge, Dom, Format, Listing, Panels, Toast } = App;
+
   const list = Dom.id("prompt-parts");
   const total = Dom.id("prompt-total");
   /** @type {Set<string>} */

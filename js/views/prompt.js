@@ -1,8 +1,9 @@
 "use strict";
-/* exported Prompt */
 
 /** The line that the user types, and the keys that send it, queue it or stop the request. */
-const Prompt = (() => {
+App.Prompt = (() => {
+  const { Attachments, Bridge, Completions, Dom, Items, Panels, Recall, Toast, Transcript } = App;
+
   const field = Dom.typed("prompt", HTMLTextAreaElement);
   const stopButton = Dom.typed("stop", HTMLButtonElement);
   const idleHint = field.placeholder;

@@ -3,6 +3,8 @@
 // Questions from the core, shown above the prompt. One never takes the focus from someone who is typing:
 // their next Enter would answer it.
 (() => {
+  const { Bridge, Dom, Listing, Panels, Toast } = App;
+
   /** @type {Map<string, HTMLElement>} */
   const asked = new Map();
 

@@ -2,6 +2,8 @@
 
 // The lines that wait their turn. Each can be edited, removed, or steered into the running request.
 (() => {
+  const { Bridge, Dom, Prompt, Toast } = App;
+
   const list = Dom.id("queue");
   /** @type {Map<number, ReturnType<typeof makeRow>>} Rows outlive an event, so that one being edited keeps its caret. */
   const rows = new Map();

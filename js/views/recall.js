@@ -1,8 +1,9 @@
 "use strict";
-/* exported Recall */
 
 /** The arrow keys in the prompt walk through earlier lines, as in a shell. What was typed on the way is kept. */
-const Recall = (() => {
+App.Recall = (() => {
+  const { Bridge, Dom } = App;
+
   const field = Dom.typed("prompt", HTMLTextAreaElement);
   /** @type {string[]} */
   let history = [];

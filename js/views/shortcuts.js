@@ -2,6 +2,8 @@
 
 // Keys that work anywhere on the page. #shortcuts in index.html lists them for the user.
 (() => {
+  const { Dom, Panels, Prompt, Viewer } = App;
+
   const list = Dom.typed("shortcuts", HTMLDialogElement);
 
   /** @param {KeyboardEvent} event @returns {(() => unknown) | undefined} */

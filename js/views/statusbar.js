@@ -2,6 +2,8 @@
 
 // The status bar: what the request is doing, and what it has cost.
 (() => {
+  const { Bridge, Dom, Format } = App;
+
   /** @type {Record<string, string>} */
   const PHASE_LABELS = { waiting: "waiting for the model", streaming: "writing", tool: "running" };
   const { short: count, percent } = Format;

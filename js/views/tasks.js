@@ -2,6 +2,8 @@
 
 // The TASKS panel: each session, its cards, and what unattended work has spent today.
 (() => {
+  const { Bridge, Dom, Format, Toast } = App;
+
   const list = Dom.id("sessions");
 
   /** @param {number} ms */

@@ -1,8 +1,9 @@
 "use strict";
-/* exported Timeline */
 
 /** A trace's events, one line each, with how long they took. */
-const Timeline = (() => {
+App.Timeline = (() => {
+  const { Dom, Listing } = App;
+
   /** @type {Map<number, HTMLDetailsElement>} By the number of each event that a row stands for. */
   const rows = new Map();
 

@@ -2,6 +2,8 @@
 
 // The title bar: the lamp, the mode and the theme.
 (() => {
+  const { Bridge, Dom, Toast } = App;
+
   const LAMP_LABELS = { notready: "NOT READY", checking: "CHECKING", ready: "READY", busy: "WORKING", error: "ERROR" };
   const lamp = Dom.id("lamp");
   let blinking = 0;

@@ -1,8 +1,9 @@
 "use strict";
-/* exported Toast */
 
 /** A passing message about something that the user just did. A failure stays until it is dismissed or replaced. */
-const Toast = (() => {
+App.Toast = (() => {
+  const { Bridge, Dom } = App;
+
   const SHOWN_MS = 5000;
   const toast = Dom.id("toast");
   let timer = 0;

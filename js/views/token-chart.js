@@ -1,8 +1,9 @@
 "use strict";
-/* exported TokenChart */
 
 /** The tokens of each step, as stacked bars. Each bar is a button that leads to its step. */
-const TokenChart = (() => {
+App.TokenChart = (() => {
+  const { Dom, Format, Timeline } = App;
+
   const PARTS = /** @type {const} */ (["cached", "fresh", "output"]);
 
   /** @param {Core.Bar} bar */

@@ -2,6 +2,8 @@
 
 // The TOOLS panel: one switch for each tool.
 (() => {
+  const { Bridge, Dom, Toast } = App;
+
   const list = Dom.id("tools");
 
   /** @param {Core.Tool} tool */

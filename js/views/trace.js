@@ -1,8 +1,9 @@
 "use strict";
-/* exported TracePanel */
 
 /** The TRACE panel. It follows the conversation, until a file or a flow's run takes its place. */
-const TracePanel = (() => {
+App.TracePanel = (() => {
+  const { Bridge, Dom, Items, Panels, Timeline, Toast, TokenChart, Transcript, Transfer } = App;
+
   const body = Dom.id("trace");
   const status = Dom.id("trace-status");
   const picker = Dom.typed("trace-file", HTMLInputElement);

@@ -1,8 +1,9 @@
 "use strict";
-/* exported Transcript */
 
 /** The conversation: keeps its items in order, and follows the newest unless the reader has scrolled away. */
-const Transcript = (() => {
+App.Transcript = (() => {
+  const { Bridge, Dom, Items, Toast } = App;
+
   const NEAR_END_PX = 24;
   /** Past the first number of items, the oldest leave until the second is left. SHOW EARLIER fetches them again. */
   const [MOST, KEPT] = [300, 200];

@@ -1,8 +1,9 @@
 "use strict";
-/* exported Transfer */
 
 /** Files in and out. The page only reads bytes; the core decides what is taken, and answers in the transcript. */
-const Transfer = (() => {
+App.Transfer = (() => {
+  const { Bridge, Dialog, Dom, Format, Panels, Toast, Transcript, Viewer } = App;
+
   /** @typedef {{path: string, file: File}} Offered */
 
   /** Thousands of reads at once run out of file handles. */

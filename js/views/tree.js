@@ -1,8 +1,9 @@
 "use strict";
-/* exported Tree */
 
 /** The file tree. Only the rows in view are in the page, so 20,000 files cost what 20 do. */
-const Tree = (() => {
+App.Tree = (() => {
+  const { Bridge, Dom, Folders, Format } = App;
+
   /** As in css/files.css. */
   const ROW_PX = 26;
   const SPARE_ROWS = 8;
@@ -24,11 +25,11 @@ const Tree = (() => {
 
   /** The keyboard has F2 and Delete, so these are for a pointer alone. @param {string} act @param {string} sign */
   function handle(act, sign) {
-    return Object.assign(ornament(`handle ${act}`, sign), { title: act });
+    return Object.assign(decoration(`handle ${act}`, sign), { title: act });
   }
 
   /** The style sheet draws its text, so that a row's only text is its name. @param {string} className @param {string} text */
-  function ornament(className, text) {
+  function decoration(className, text) {
     const node = Dom.make("span", { className, ariaHidden: "true" });
     node.dataset.text = text;
     return node;
@@ -55,7 +56,7 @@ const Tree = (() => {
         ariaSelected: String(entry.path === selected),
       },
       Dom.span("title", name),
-      ornament("outcome", size),
+      decoration("outcome", size),
       handle("rename", "✎"),
       handle("delete", "✕"),
     );
@@ -64,8 +65,8 @@ const Tree = (() => {
     node.onclick = ({ target }) => {
       const { classList } = /** @type {Element} */ (target);
       cursor = index;
-      if (classList.contains("rename")) FileActions.rename(entry.path);
-      else if (classList.contains("delete")) FileActions.remove(entry.path);
+      if (classList.contains("rename")) App.FileActions.rename(entry.path);
+      else if (classList.contains("delete")) App.FileActions.remove(entry.path);
       else activate(entry);
     };
     return node;
@@ -104,7 +105,7 @@ const Tree = (() => {
 
   /** @param {FolderEntry} entry */
   function activate(entry) {
-    if (!entry.children) return void Viewer.open(entry.path);
+    if (!entry.children) return void App.Viewer.open(entry.path);
     chosen.set(entry.path, !isOpen(entry));
     rebuild();
   }
@@ -125,8 +126,8 @@ const Tree = (() => {
       ArrowLeft: () => (open ? activate(entry) : depth > 0 && moveTo(parent())),
       Enter: () => activate(entry),
       " ": () => activate(entry),
-      F2: () => FileActions.rename(entry.path),
-      Delete: () => FileActions.remove(entry.path),
+      F2: () => App.FileActions.rename(entry.path),
+      Delete: () => App.FileActions.remove(entry.path),
     }[event.key];
     if (!act || event.altKey) return;
     event.preventDefault();

@@ -1,10 +1,12 @@
 "use strict";
 
 // The UPDATES link. The single file may have been taken away from the folder that the link points into,
-// so there it looks before it leaps. It looks with a style sheet, because a page on a disk cannot fetch.
+// so there it checks first. It checks with a style sheet, because a page on a disk cannot fetch.
 (() => {
+  const { Dialog, Dom } = App;
+
   const link = Dom.typed("updates", HTMLAnchorElement);
-  if (window.BUTTERCUP_BUILT?.core !== "") return;
+  if (App.built?.core !== "") return;
 
   link.onclick = (event) => {
     event.preventDefault();

@@ -2,6 +2,8 @@
 
 // The storage meters on KEYS, and ERASE EVERYTHING.
 (() => {
+  const { Bridge, Dom, Format, Panels, Toast } = App;
+
   /** @param {string} id @param {Core.Space} space */
   function drawSpace(id, { used, capacity }) {
     Dom.typed(id, HTMLMeterElement).value = capacity ? used / capacity : 0;

@@ -1,18 +1,19 @@
 "use strict";
-/* exported Viewer */
 
 /**
  * The open file: an editor, a picture, or a word on why it is neither. Each workspace keeps its own, so that
  * switching loses no typing, and unsaved text is dropped only when the user says so.
  */
-const Viewer = (() => {
+App.Viewer = (() => {
+  const { Assets, Bridge, Dialog, Dom, Figure, Folders, Panels, Toast, Tree } = App;
+
   /**
    * @typedef {object} Open
    * @property {string} path
    * @property {string} version of the file that is shown; "" once it is deleted
    * @property {HTMLElement} node
    * @property {CodeEditor} [editor]
-   * @property {Core.Opened | "deleted"} [news] what became of the file under unsaved text
+   * @property {Core.Opened | "deleted"} [conflict] what became of the file under unsaved text
    * @property {Promise<unknown>} [busy] a save or a move of our own, whose events are no news
    */
 
@@ -38,8 +39,8 @@ const Viewer = (() => {
   }
 
   /** @param {Open} file */
-  function drawNews(file) {
-    const gone = file.news === "deleted";
+  function drawConflict(file) {
+    const gone = file.conflict === "deleted";
     const text = gone ? "This file was deleted" : "This file was changed";
     note.replaceChildren(
       Dom.make("p", {}, `${text} while you were editing it.`),
@@ -52,8 +53,8 @@ const Viewer = (() => {
     const file = current();
     const body = Dom.id("file-body");
     Dom.id("viewer").hidden = !file;
-    note.hidden = !file?.news;
-    if (file?.news) drawNews(file);
+    note.hidden = !file?.conflict;
+    if (file?.conflict) drawConflict(file);
     if (body.firstChild !== file?.node) Dom.fill(body, file ? [file.node] : []);
     drawState();
   }
@@ -74,7 +75,7 @@ const Viewer = (() => {
     const { kind, text = "", version } = found;
     if (kind !== "text") return { path, version, node: await Figure.draw(path, found) };
     await Assets.script("editor");
-    const editor = createCodeEditor({ path, text, onChange: drawState });
+    const editor = App.createCodeEditor({ path, text, onChange: drawState });
     return { path, version, editor, node: editor.dom };
   }
 
@@ -86,16 +87,16 @@ const Viewer = (() => {
     else file.editor?.destroy();
   }
 
-  /** @param {Open} file @param {boolean} [overNews] whether to replace what someone else has saved meanwhile */
-  async function save(file, overNews = false) {
+  /** @param {Open} file @param {boolean} [overwrite] whether to replace what someone else has saved meanwhile */
+  async function save(file, overwrite = false) {
     await file.busy;
-    if (!file.editor || !(unsaved(file) || overNews)) return;
+    if (!file.editor || !(unsaved(file) || overwrite)) return;
     if (file !== current()) throw new Error(`${file.path} is in another workspace. Switch back to save it.`);
-    if (file.news && !overNews) throw new Error(`${file.path} has changed. Choose SAVE MINE or DISCARD MINE.`);
-    const { path, editor, news } = file;
-    const [text, version] = [editor.text(), news === "deleted" ? "" : (news ?? file).version];
+    if (file.conflict && !overwrite) throw new Error(`${file.path} has changed. Choose SAVE MINE or DISCARD MINE.`);
+    const { path, editor, conflict } = file;
+    const [text, version] = [editor.text(), conflict === "deleted" ? "" : (conflict ?? file).version];
     const saving = Bridge.command("files.save", { path, text, version }).then((saved) => {
-      Object.assign(file, { version: saved.version, news: undefined });
+      Object.assign(file, { version: saved.version, conflict: undefined });
       editor.markSaved(text);
       draw();
     });
@@ -109,7 +110,7 @@ const Viewer = (() => {
     await file?.busy;
     if (!file || !unsaved(file)) return true;
     const choices = [
-      { label: file.news ? "SAVE MINE" : "SAVE", run: () => save(file, true) },
+      { label: file.conflict ? "SAVE MINE" : "SAVE", run: () => save(file, true) },
       { label: "DISCARD", run() {} },
     ];
     return (await Dialog.show(`Save your changes to ${file.path}?`, [], choices)) && file === current();
@@ -122,13 +123,13 @@ const Viewer = (() => {
     /** @type {Core.Opened | undefined} */
     const found = Folders.has(path) ? await Bridge.command("files.open", { path }) : undefined;
     if (file !== current() || path !== file.path) return;
-    if (found?.version === file.version) file.news = undefined;
-    else if (unsaved(file)) file.news = found ?? "deleted";
+    if (found?.version === file.version) file.conflict = undefined;
+    else if (unsaved(file)) file.conflict = found ?? "deleted";
     else if (!found) return put(undefined);
     else if (!file.editor || found.kind !== "text") return load(path);
     else {
       file.editor.replace(found.text ?? "");
-      Object.assign(file, { version: found.version, news: undefined });
+      Object.assign(file, { version: found.version, conflict: undefined });
     }
     draw();
   }

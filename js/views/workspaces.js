@@ -2,6 +2,8 @@
 
 // The workspace controls on FILES, and UNDO and REDO above the conversation.
 (() => {
+  const { Bridge, Dialog, Dom, Panels, Prompt, Toast, Transcript } = App;
+
   const select = Dom.typed("workspace", HTMLSelectElement);
   /** @type {Core.Workspaces} */
   let shown = { active: "", list: [] };
@@ -9,7 +11,7 @@
   const activeName = () => shown.list.find(({ id }) => id === shown.active)?.name ?? "";
 
   /** @param {"undo" | "redo"} name @param {string} verb */
-  function drawTravel(name, verb) {
+  function drawStepButton(name, verb) {
     const button = Dom.typed(name, HTMLButtonElement);
     if (!shown[name] && button === document.activeElement) Prompt.focus();
     button.disabled = !shown[name];
@@ -49,8 +51,8 @@
     shown = next;
     select.value = next.active;
     Dom.id("place").textContent = activeName();
-    drawTravel("undo", "Undo");
-    drawTravel("redo", "Redo");
+    drawStepButton("undo", "Undo");
+    drawStepButton("redo", "Redo");
   });
 
   select.onchange = () => run("workspace.switch", { id: select.value });

@@ -1,6 +1,6 @@
-/// <reference path="../../../../js/inner/guest/host.js" />
-/// <reference path="../../../../js/inner/guest/inspect.js" />
-/// <reference path="../../../../js/inner/guest/watch.js" />
+/// <reference path="../../../../../js/inner/guest/host.js" />
+/// <reference path="../../../../../js/inner/guest/inspect.js" />
+/// <reference path="../../../../../js/inner/guest/watch.js" />
 "use strict";
 /* global Host, Inspect, Watch */
 
