@@ -161,14 +161,14 @@ func (p *program) completeSession(_ *cobra.Command, args []string, _ string) ([]
 func (p *program) sessionIDs() (ids []string) {
 	all, _ := p.home.Sessions() // completion has nowhere to report to
 	for _, s := range all {
-		ids = append(ids, s.ID)
+		ids = append(ids, plain(s.ID))
 	}
 	return ids
 }
 
 func (p *program) agentNames() (names []string) {
 	for _, t := range p.home.Templates().List() {
-		names = append(names, t.Name)
+		names = append(names, plain(t.Name))
 	}
 	return names
 }

@@ -40,7 +40,7 @@ func (k *keyboard) ask(q protocol.Question) string {
 	defer k.mu.Unlock()
 	for _, text := range []string{q.Title, q.Detail, q.Diff, q.Code} {
 		if text != "" {
-			say(os.Stderr, "%s", text)
+			say(os.Stderr, "%s", escapeUnsafe([]byte(strings.ReplaceAll(text, "\r\n", "\n"))))
 		}
 	}
 	var menu []string

@@ -7,25 +7,11 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"golang.org/x/term"
 
 	"buttercup/wasm/internal/protocol"
 )
-
-// plain takes out of a text whatever would give orders to a terminal.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\r':
-			return -1
-		case unicode.IsControl(r) && r != '\n' && r != '\t':
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
 
 // say writes one line for a person. There is nowhere to report that it could not.
 func say(w io.Writer, format string, args ...any) {

@@ -140,14 +140,25 @@ func (p *program) followServer(ctx context.Context) error {
 		_, past, _ = bytes.Cut(past[len(past)-logTail:], []byte("\n"))
 	}
 	say(os.Stderr, "Following %s (Ctrl+C leaves the server running)", file.Name())
-	_, _ = os.Stdout.Write(past) // the copying below reports a failure
+	past = showLines(past)
 	for running := true; running && err == nil && pause(ctx); {
 		running = p.home.ServerRuns()
-		if _, err = io.Copy(os.Stdout, file); !running {
+		var added []byte
+		added, err = io.ReadAll(file)
+		if past = showLines(append(past, added...)); !running {
 			say(os.Stderr, "The server has ended.")
 		}
 	}
 	return cmp.Or(err, file.Close())
+}
+
+// showLines prints the whole lines of a log, which an older version or a crash may have written, and returns the rest.
+func showLines(log []byte) (rest []byte) {
+	end := bytes.LastIndexByte(log, '\n')
+	if end >= 0 {
+		say(os.Stdout, "%s", log[:end])
+	}
+	return log[end+1:]
 }
 
 // needServer starts the background server unless one runs. With keep, it stays when its work is done.

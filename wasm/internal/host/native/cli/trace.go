@@ -4,6 +4,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -51,13 +52,14 @@ func adaptersCommand() *cobra.Command {
 
 // jsonLines writes each value on a line of its own.
 func jsonLines[T any](w io.Writer, values ...T) error {
-	out := bufio.NewWriter(w)
-	encoder := json.NewEncoder(out)
+	var line bytes.Buffer
+	out, encoder := bufio.NewWriter(w), json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	for _, value := range values {
 		if err := encoder.Encode(value); err != nil {
 			return err
 		}
+		_, _ = out.Write(escapeUnsafe(line.Next(line.Len()))) // Flush reports a failure
 	}
 	return out.Flush()
 }
@@ -123,7 +125,7 @@ func atifCommand() *cobra.Command {
 	return readingCommand("export", "Write a trace as ATIF", func(w io.Writer, t *trace.Trace) error {
 		data, err := t.ATIF()
 		if err == nil {
-			_, err = w.Write(append(data, '\n'))
+			_, err = w.Write(append(escapeUnsafe(data), '\n'))
 		}
 		return err
 	})
