@@ -306,6 +306,59 @@ test("at a terminal, the gate asks", { skip: !hasScript && "it needs script(1)" 
   assert.match(job.out, /Done�\[2J\./);
 });
 
+test("no control character reaches a terminal", { skip: !hasScript && "it needs script(1)" }, async (t) => {
+  const term = await terminal(t);
+  const odd = "\u009b2J\u202eשלום\u2066\x1b";
+  await term.ok("new", "s");
+  fs.writeFileSync(join(term.home, "settings.json"), '{"autoApprove": false}');
+  term.write("s", "name\u009b\u202e", "");
+  term.write("s", ".buttercup/tasks/odd.json", JSON.stringify({ name: "odd", description: odd, status: "paused" }));
+  fs.writeFileSync(term.record("s", "inbox/1-1.json"), JSON.stringify({ line: odd }));
+  term.model.script([{ reasoning: odd, ...write("a.txt", odd) }, odd, { status: 400, error: odd }]);
+  const trace = term.record("s", "context.jsonl");
+  const lines = [
+    ["chat --session s /queue", "chat --session s /queue clear", 'chat --session s "$ODD"'],
+    ["chat --session s Again", "chat --session s /log", "log s", "tasks s", 'log "$ODD"'],
+    ["ingest", "export", "summary", "summary --json"].map((verb) => `trace ${verb} "$TRACE"`),
+  ].flat();
+  const env = { PROGRAM: term.program, SHELL: "/bin/sh", ODD: odd, TRACE: trace };
+  for (const line of lines) {
+    const job = term.start(["-qec", `"$PROGRAM" ${line}`, "/dev/null"], {
+      program: "/usr/bin/script",
+      input: null,
+      env,
+    });
+    if (line.endsWith('s "$ODD"')) {
+      await until(() => job.out.includes("[DENY]: "));
+      assert.ok(job.out.includes(String.raw`\u009b2J\u202eשלום\u2066\u001b`), "a question hides nothing");
+      job.stdin.write("y\n");
+    }
+    const shown = (await job.ended).out.replaceAll("\x1b[2m", "").replaceAll("\x1b[0m", "");
+    assert.doesNotMatch(shown, /[^\P{Cc}\r\n\t]|[\u202a-\u202e\u2066-\u2069]/u, line);
+    if (!/clear|summary/.test(line)) assert.match(shown, /שלום/, line);
+  }
+  assert.equal(term.read("s", "a.txt"), odd);
+});
+
+test("a new that fails leaves nothing of its own, and all that was there", async (t) => {
+  const term = await terminal(t);
+  term.write("blocked", ".buttercup", "a file where a folder must go");
+  term.write("memory", ".buttercup/memory", "the same");
+  for (let n = 0; n < 9; n++) {
+    term.write("huge", `${n}.bin`, "");
+    fs.truncateSync(term.path("huge", `${n}.bin`), 64 << 20);
+  }
+  fs.writeFileSync(term.path("file"), "not a folder");
+  fs.mkdirSync(join(term.home, "_sessions"));
+  fs.writeFileSync(join(term.home, "_sessions/.lock"), "");
+  const all = () => fs.readdirSync(term.home, { recursive: true }).sort();
+  const before = all();
+  for (const line of ["new blocked", "new memory --inject-memory a=b", "new huge", "new file"]) {
+    const { code, out, err } = await term.run(...line.split(" "));
+    assert.deepEqual([code, out, all()], [1, "", before], `${line}: ${err}`);
+  }
+});
+
 test("export replaces only a backup of that session alone", async (t) => {
   const term = await terminal(t);
   for (const id of ["s", "other"]) await term.ok("new", id);

@@ -45,8 +45,8 @@ func (r Reply[T]) Encode() ([]byte, error) {
 	head := replyHead[T]{Value: r.Value, Blobs: len(r.Blobs)}
 	var blobs [][]byte
 	for _, change := range r.Changes {
-		head.Changes = append(head.Changes, vfs.Change{Path: change.Path, Remove: change.Remove})
-		blobs = append(blobs, change.Data)
+		blobs, change.Data = append(blobs, change.Data), nil
+		head.Changes = append(head.Changes, change)
 	}
 	p, err := bridge.Pack(head, append(blobs, r.Blobs...)...)
 	return Frame(p), err

@@ -52,7 +52,7 @@ func (h Home) Import(ctx context.Context, backup []byte) (made []Session, skippe
 	for _, ws := range all {
 		s, err := h.create(ctx, h.freeID(ws.Name), agentOf(ws.Files), ws.Files, ws.Messages)
 		if err == nil {
-			err = s.Refresh(ctx, nil)
+			err = s.DiscardOn(s.Refresh(ctx, nil))
 		}
 		if err != nil {
 			return made, skipped, err

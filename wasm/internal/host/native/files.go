@@ -20,6 +20,19 @@ func exists(name string) bool {
 	return err == nil
 }
 
+// isMissing is false of a name that cannot be looked at, where !exists is true.
+func isMissing(name string) bool {
+	_, err := os.Lstat(name)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+func removeAll(names []string) (err error) {
+	for _, name := range names {
+		err = cmp.Or(err, os.RemoveAll(name))
+	}
+	return err
+}
+
 func unlessMissing(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

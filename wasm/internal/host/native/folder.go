@@ -33,6 +33,10 @@ type folder struct {
 	modesFile string
 	// skip is told of what a workspace cannot hold, and why.
 	skip func(what string)
+	// leftOut is what the last scan passed over.
+	leftOut []vfs.LeftOut
+	// emptied holds the folders that the change being saved removes.
+	emptied []string
 }
 
 func openFolder(name string) (*folder, error) {
@@ -53,19 +57,39 @@ func addFiles(name string, files []vfs.Change) error {
 		return err
 	}
 	for _, file := range files {
-		if _, missing := f.root.Lstat(file.Path); missing != nil {
-			err = cmp.Or(err, f.put(file.Path, file.Data, 0))
+		if _, missing := f.root.Lstat(file.Path); missing != nil && err == nil {
+			err = f.put(file.Path, file.Data, 0)
 		}
 	}
 	return cmp.Or(err, f.root.Close())
+}
+
+// missingRoots lists the topmost files and folders that writing some files into a folder would make.
+// Removing them takes the writing back.
+func missingRoots(folder string, files []vfs.Change) (roots []string) {
+	if isMissing(folder) {
+		return []string{folder}
+	}
+	for _, file := range files {
+		at := folder
+		for part := range strings.SplitSeq(file.Path, "/") {
+			if at = filepath.Join(at, part); isMissing(at) {
+				roots = append(roots, at)
+				break
+			}
+		}
+	}
+	return roots
 }
 
 // Write is part of workspace.Mirror.
 func (f *folder) Write(before, after vfs.Tree) error {
 	err := f.carry(before, after)
 	if err != nil {
+		f.emptied = nil
 		_ = f.carry(after, before) // it fails at least where the first did; whatever stays is adopted
 	}
+	f.removeEmptied()
 	return err
 }
 
@@ -106,7 +130,7 @@ func (f *folder) carryOne(name, old string, to vfs.Tree) error {
 		if err != nil {
 			return err
 		}
-		return f.put(name, data, cmp.Or(mode, f.modeOf(name, want)))
+		return f.put(name, data, f.modeFor(name, want, mode))
 	}
 }
 
@@ -137,7 +161,7 @@ func (f *folder) put(name string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	temporary := unfinished + rand.Text()
-	file, err := f.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := f.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(mode, 0o666))
 	if err != nil {
 		return fmt.Errorf("%s cannot be written: %w", name, errors.Unwrap(err))
 	}

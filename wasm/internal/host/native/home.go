@@ -57,7 +57,12 @@ func (h Home) NewAgent(name, from string, blank bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return h.path(profile.TemplatesFolder, name), addFiles(string(h), files)
+	folder := h.path(profile.TemplatesFolder, name)
+	made := missingRoots(folder, nil)
+	if err := addFiles(string(h), files); err != nil {
+		return "", errors.Join(err, removeAll(made))
+	}
+	return folder, nil
 }
 
 // Sessions lists the sessions, oldest first.

@@ -9,7 +9,7 @@ import (
 	"buttercup/wasm/internal/storage/vfs"
 )
 
-// removed is what a file or a folder was when it was taken away. The store knows nothing of permissions.
+// removed is what a file or a folder was when it was taken away, or what a copy is to be. The store knows nothing of permissions.
 type removed struct {
 	Mode fs.FileMode `json:"mode"`
 	// Version is empty for a folder.
@@ -33,15 +33,61 @@ func (f *folder) noteModes(names []string, from vfs.Tree) error {
 			}
 		}
 	}
-	if len(names) == 0 || f.modesFile == "" {
+	return f.saveModes(len(names) > 0)
+}
+
+func (f *folder) saveModes(changed bool) error {
+	if !changed || f.modesFile == "" {
 		return nil
 	}
 	return writeJSON(f.modesFile, f.removed)
 }
 
-// modeOf gives the permissions for a file that is not on disk, or 0 for the usual ones.
-func (f *folder) modeOf(name, version string) fs.FileMode {
+// inheritModes gives what is copied or moved the permissions of its source, and so the folders that come with it.
+// They are saved before the change is, for whichever process writes it out.
+func (f *folder) inheritModes(changes []vfs.Change) error {
+	going, changed := map[string]bool{}, false
+	for _, change := range changes {
+		going[change.Path] = going[change.Path] || change.Remove
+	}
+	for _, change := range changes {
+		from, to := change.Source, change.Path
+		info, err := f.root.Lstat(from)
+		if err != nil || from == to || !info.Mode().IsRegular() {
+			continue
+		}
+		mode := info.Mode().Perm()
+		if !within(from, going) {
+			mode |= 0o200 // no tool could make a read-only copy writable
+		}
+		f.removed[to], changed = removed{Mode: mode, Version: vfs.VersionOf(change.Data)}, true
+		for path.Base(from) == path.Base(to) {
+			if from, to = path.Dir(from), path.Dir(to); from == "." || f.isFolder(to) {
+				break
+			}
+			if info, err := f.root.Lstat(from); err == nil {
+				f.removed[to] = removed{Mode: info.Mode().Perm()}
+			}
+		}
+	}
+	return f.saveModes(changed)
+}
+
+// within reports whether a path, or a folder above it, is in a set.
+func within(name string, set map[string]bool) bool {
+	return set[name] || path.Dir(name) != name && within(path.Dir(name), set)
+}
+
+// modeFor gives the permissions for a version of a file, or 0 for the usual ones. present is 0 if the file is not on disk.
+func (f *folder) modeFor(name, version string, present fs.FileMode) fs.FileMode {
 	switch was := f.removed[name]; {
+	case present != 0: // it keeps its own, but nobody gets to read by it what they could not read before
+		for _, who := range []fs.FileMode{0o070, 0o007} {
+			if was.Version == version && was.Mode&who == 0 {
+				present &^= who
+			}
+		}
+		return present
 	case was.Version == version:
 		return was.Mode
 	case f.moved[version] != 0:
@@ -54,7 +100,7 @@ func (f *folder) modeOf(name, version string) fs.FileMode {
 
 // makeFolder makes a folder and those above it. One that comes back has the permissions that it had.
 func (f *folder) makeFolder(name string) error {
-	if info, err := f.root.Lstat(name); err == nil && info.IsDir() || name == "." {
+	if f.isFolder(name) {
 		return nil
 	}
 	if err := f.makeFolder(path.Dir(name)); err != nil {

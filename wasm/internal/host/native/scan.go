@@ -59,6 +59,7 @@ func unfit(info fs.FileInfo) string {
 
 // Outside is part of workspace.Mirror.
 func (f *folder) Outside(tree vfs.Tree) ([]vfs.Change, error) {
+	f.leftOut = nil
 	found, err := f.list()
 	if err != nil {
 		return nil, err
@@ -89,8 +90,13 @@ func (f *folder) Outside(tree vfs.Tree) ([]vfs.Change, error) {
 
 func (f *folder) skipUnread(name string, err error) {
 	if !errors.Is(err, fs.ErrNotExist) { // it went while the folder was being read
-		f.skip(fmt.Sprintf("%s (%v)", name, errors.Unwrap(err)))
+		f.leaveOut(name, fmt.Sprint(errors.Unwrap(err)))
 	}
+}
+
+func (f *folder) leaveOut(name, why string) {
+	f.leftOut = append(f.leftOut, vfs.LeftOut{Path: name, Why: why})
+	f.skip(fmt.Sprintf("%s (%s)", name, why))
 }
 
 // list finds the files that belong in the workspace. Past a limit it stops, having read none.
@@ -125,6 +131,7 @@ func (f *folder) list() (map[string]fs.FileInfo, error) {
 // admits reports whether a file or a folder belongs. spelt holds the paths that did, by their folded form.
 func (f *folder) admits(name string, info fs.FileInfo, spelt map[string]string) bool {
 	if archive.Litter(info.Name()) {
+		f.leftOut = append(f.leftOut, vfs.LeftOut{Path: name, Why: "as all of that name are"}) // not worth a notice
 		return false
 	}
 	why, key := unfit(info), vfs.Fold(name)
@@ -134,7 +141,7 @@ func (f *folder) admits(name string, info fs.FileInfo, spelt map[string]string) 
 		why = "many systems take it for " + other
 	}
 	if why != "" {
-		f.skip(fmt.Sprintf("%s (%s)", name, why))
+		f.leaveOut(name, why)
 		return false
 	}
 	spelt[key] = name

@@ -45,6 +45,8 @@ type Session struct {
 	ID string
 	Manifest
 	home Home
+	// made is what Discard removes. Only the process that made the session knows it.
+	made []string
 }
 
 // Manifest is what never changes of a session.
@@ -125,8 +127,8 @@ func (s Session) Put(files []vfs.Change) error {
 }
 
 // New makes a session from a template. Without an id it gets one from the clock.
-// Files that are in its folder already stay as they are.
-func (h Home) New(ctx context.Context, id, agent string) (Session, error) {
+// Files that are in its folder already stay as they are, but for those of memory.
+func (h Home) New(ctx context.Context, id, agent string, memory []vfs.Change) (Session, error) {
 	template, err := h.Templates().Find(agent)
 	if err != nil {
 		return Session{}, err
@@ -135,7 +137,20 @@ func (h Home) New(ctx context.Context, id, agent string) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	return h.create(ctx, cmp.Or(id, newID()), template.Name, files, nil)
+	s, err := h.create(ctx, cmp.Or(id, newID()), template.Name, files, nil)
+	if err != nil {
+		return s, err
+	}
+	s.made = append(s.made, missingRoots(s.Folder(), memory)...)
+	return s, s.DiscardOn(s.Put(memory))
+}
+
+// DiscardOn takes back the making of a new session if err is not nil, and returns err. What was in its folder before stays.
+func (s Session) DiscardOn(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.Join(err, removeAll(s.made))
 }
 
 func newID() string {
@@ -161,13 +176,21 @@ func (h Home) create(ctx context.Context, id, agent string, files []vfs.Change, 
 		return s, fmt.Errorf("there is already a session called %s", other.ID)
 	}
 	s = Session{ID: id, home: h, Manifest: Manifest{Format: format, Agent: agent, Created: time.Now()}}
+	s.made = append(missingRoots(s.path(), []vfs.Change{{Path: manifestFile}}), missingRoots(s.Folder(), files)...)
+	return s, s.DiscardOn(s.write(files, messages))
+}
+
+func (s Session) write(files []vfs.Change, messages []llm.Message) error {
 	lines, err := archive.EncodeConversation(messages)
-	err = cmp.Or(err, os.MkdirAll(s.path(inboxFolder), 0o700), addFiles(s.Folder(), files), ReplaceFile(s.path(contextFile), lines),
+	if err = cmp.Or(err, addFiles(s.Folder(), files)); err != nil {
+		return err
+	}
+	err = cmp.Or(os.MkdirAll(s.path(inboxFolder), 0o700), ReplaceFile(s.path(contextFile), lines),
 		writeJSON(s.path(statusFile), Status{State: "idle", Messages: len(messages)}))
 	if err != nil {
-		return s, err
+		return err
 	}
-	return s, writeJSON(s.path(manifestFile), s.Manifest)
+	return writeJSON(s.path(manifestFile), s.Manifest)
 }
 
 // freeID turns a name from elsewhere into an id that no session or folder has: "demo", "demo-2".

@@ -77,7 +77,7 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 		if _, err := tree.Stat(target); err == nil && !within(target, from) {
 			return refused(title, fmt.Errorf("%s exists already: delete it first, or choose another name", target))
 		}
-		p.changes = append(p.changes, vfs.Change{Path: target, Data: file.Data})
+		p.changes = append(p.changes, vfs.Change{Path: target, Data: file.Data, Source: file.Path})
 	}
 	p.display = llm.Display{Title: from + " → " + to, Summary: counted(len(files), "file", "files")}
 	p.display.Diff = diffOfMany(len(files), func(i int) string { return "-" + files[i].Path + "\n+" + p.changes[i+1].Path + "\n" })

@@ -65,7 +65,7 @@ func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Resul
 	if ended.Killed != "" {
 		return shellResult(ended.Output, "killed", true, "Killed: "+ended.Killed+". No file was changed."), nil
 	}
-	summary, notes := "ok", []string{}
+	summary, notes := "ok", s.Workspace.leftOutNote(req.Script)
 	if ended.Status != 0 {
 		summary, notes = fmt.Sprint("exit ", ended.Status), append(notes, fmt.Sprint("Exit status ", ended.Status, "."))
 	}

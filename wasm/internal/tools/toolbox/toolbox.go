@@ -3,6 +3,7 @@
 package toolbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,7 @@ func (w Workspace) stat(written string) (name string, info fs.FileInfo, err erro
 	}
 	info, err = w.FS.Tree().Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = w.missing(name)
+		err = cmp.Or(w.leftOut(name), w.missing(name))
 	}
 	return name, info, err
 }

@@ -239,6 +239,7 @@ func (c *call) copy(from, to string) error {
 			if err != nil {
 				return err
 			}
+			c.Files.MarkCopy(c.Path(from), c.Path(to))
 			_, err = io.Copy(file, r)
 			return errors.Join(err, file.Close())
 		})

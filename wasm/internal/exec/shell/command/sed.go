@@ -148,6 +148,7 @@ func (s *sed) rewrite(name, suffix string) error {
 		if err := s.Files.WriteFile(s.Path(name+suffix), original); err != nil {
 			return err
 		}
+		s.Files.MarkCopy(s.Path(name), s.Path(name+suffix))
 	}
 	text, notText := vfs.Text(original)
 	if notText != nil {

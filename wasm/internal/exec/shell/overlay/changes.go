@@ -46,7 +46,7 @@ func (c *collector) folder(name string, n *node, kept bool) error {
 			err = c.folder(at, child, stays)
 		} else if !stays {
 			err = c.fs.load(child)
-			c.writes = append(c.writes, vfs.Change{Path: at, Data: child.data})
+			c.writes = append(c.writes, vfs.Change{Path: at, Data: child.data, Source: child.source})
 		}
 		if err != nil {
 			return err

@@ -10,6 +10,8 @@ import (
 type node struct {
 	// origin is where the base has it. It is empty for a new folder and for a file that was written.
 	origin string
+	// source is the file of the base that this one is, was or was copied from.
+	source string
 	folder bool
 	inode  uint64
 	size   int64
@@ -39,7 +41,8 @@ func (f *FS) list(n *node) error {
 			return err
 		}
 		f.inodes++
-		n.children[entry.Name()] = &node{origin: path.Join(n.origin, entry.Name()), folder: entry.IsDir(), inode: f.inodes, size: info.Size()}
+		origin := path.Join(n.origin, entry.Name())
+		n.children[entry.Name()] = &node{origin: origin, source: origin, folder: entry.IsDir(), inode: f.inodes, size: info.Size()}
 		n.had[entry.Name()] = entry.IsDir()
 	}
 	n.loaded = true

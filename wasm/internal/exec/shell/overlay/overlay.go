@@ -189,6 +189,16 @@ func (f *FS) WriteFile(name string, data []byte) error {
 	return err
 }
 
+// MarkCopy records that one file is a copy of another: see vfs.Change.Source.
+func (f *FS) MarkCopy(from, to string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	original, _ := f.find(split(from)) // either may be a device, which has no node
+	if made, _ := f.find(split(to)); original != nil && made != nil {
+		made.source = original.source
+	}
+}
+
 // Mkdir makes one folder.
 func (f *FS) Mkdir(name string) error {
 	f.mu.Lock()

@@ -175,13 +175,10 @@ func (p *program) newSession(ctx context.Context, id, agent string, pairs []stri
 	if err == nil {
 		_, err = p.scratch(ctx, func(protocol.Event) {})
 	}
-	if err == nil {
-		s, err = p.home.New(ctx, id, agent)
-	}
 	if err != nil {
 		return s, err
 	}
-	return s, s.Put(memory)
+	return p.home.New(ctx, id, agent, memory)
 }
 
 // readMemory turns the values of --inject-memory into files, spelt as a session's folder has them.

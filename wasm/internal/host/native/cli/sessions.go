@@ -38,9 +38,12 @@ func (p *program) newCommand() *cobra.Command {
 				}
 				return r.SetDuty(ctx, heartbeat)
 			})
+			if err != nil {
+				return s.DiscardOn(err)
+			}
 			say(os.Stdout, "%s", s.ID)
 			p.hintAtServer(s)
-			return err
+			return nil
 		},
 	}
 	cmd.Flags().IntVar(&heartbeat, "heartbeat", 0, "wake the agent for its duty every `N` seconds")
