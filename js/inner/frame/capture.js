@@ -49,21 +49,21 @@ const Capture = (() => {
     const fixed = real.backgroundAttachment.startsWith("fixed");
     const box = root.getBoundingClientRect();
     const area = fixed ? new DOMRect(0, 0, innerWidth, innerHeight) : box;
-    const sheet = document.createElement("div");
+    const backdrop = document.createElement("div");
     // The picture is laid out in the padding box, and repeats under a clear border that reaches past the view.
     const reach = Math.max(innerWidth, innerHeight, -area.top, -area.left);
-    sheet.style.cssText = `position: absolute; z-index: -2147483647; box-sizing: content-box; border: ${reach}px solid transparent;
+    backdrop.style.cssText = `position: absolute; z-index: -2147483647; box-sizing: content-box; border: ${reach}px solid transparent;
       left: ${area.x - box.x - reach}px; top: ${area.y - box.y - reach}px; width: ${area.width}px; height: ${area.height}px`;
     for (const part of ["color", "size", "position", "repeat", "blend-mode"].map((name) => `background-${name}`)) {
-      sheet.style.setProperty(part, real.getPropertyValue(part));
+      backdrop.style.setProperty(part, real.getPropertyValue(part));
     }
-    sheet.style.backgroundImage = copy.style.backgroundImage || real.backgroundImage; // the copy has its files inline
+    backdrop.style.backgroundImage = copy.style.backgroundImage || real.backgroundImage; // the copy has its files inline
     copy.style.background = "none";
-    clone.append(sheet);
+    clone.append(backdrop);
   }
 
   /** What lies behind a page that paints nothing. */
-  function paper() {
+  function backgroundColour() {
     const scheme = getComputedStyle(document.documentElement).colorScheme;
     const dark =
       scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
@@ -74,15 +74,15 @@ const Capture = (() => {
   async function take({ library }) {
     if (!("buttercupSnapdom" in window)) new Function(`${library}\n//# sourceURL=buttercup`)();
     const snapdom = Reflect.get(window, "buttercupSnapdom");
-    const plugins = [restoreLayout, spreadBackground].map((mend) => ({ name: mend.name, beforeRender: mend }));
+    const plugins = [restoreLayout, spreadBackground].map((fix) => ({ name: fix.name, beforeRender: fix }));
     const options = { clip: "viewport", dpr: 1, embedFonts: "auto", invalidate: true, plugins };
     const drawn = await snapdom.toCanvas(document.documentElement, options);
 
     const picture = new OffscreenCanvas(innerWidth, innerHeight);
-    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (picture.getContext("2d"));
-    pen.fillStyle = paper();
-    pen.fillRect(0, 0, picture.width, picture.height);
-    pen.drawImage(drawn, 0, 0);
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (picture.getContext("2d"));
+    context.fillStyle = backgroundColour();
+    context.fillRect(0, 0, picture.width, picture.height);
+    context.drawImage(drawn, 0, 0);
     return { blobs: [new Uint8Array(await (await picture.convertToBlob()).arrayBuffer())] };
   }
 

@@ -23,7 +23,7 @@ const Find = (() => {
   }
 
   /** @param {string} text @param {number} limit */
-  function brief(text, limit = 60) {
+  function shorten(text, limit = 60) {
     const line = text.replace(/\s+/g, " ").trim();
     return line.length > limit ? `${line.slice(0, limit)}…` : line;
   }
@@ -35,7 +35,7 @@ const Find = (() => {
     const [aria, ...fallbacks] = ["aria-label", "placeholder", "alt", "title"].map((name) =>
       element.getAttribute(name),
     );
-    return brief(
+    return shorten(
       aria || own || fallbacks.find(Boolean) || (element instanceof SVGElement && element.textContent) || "",
     );
   }
@@ -45,7 +45,7 @@ const Find = (() => {
     const byText = BY_TEXT.exec(selector);
     if (!byText) return all(selector);
     const wanted = byText[2].toLowerCase();
-    const text = (/** @type {Element} */ element) => brief(element.textContent ?? "", Infinity).toLowerCase();
+    const text = (/** @type {Element} */ element) => shorten(element.textContent ?? "", Infinity).toLowerCase();
     const holders = all(byText[1] || "body *").filter((element) => text(element).includes(wanted));
     const inmost = holders.filter((outer) => !holders.some((inner) => inner !== outer && outer.contains(inner)));
     return inmost.sort((a, b) => Number(text(b) === wanted) - Number(text(a) === wanted));
@@ -80,8 +80,8 @@ const Find = (() => {
     ];
     const unique = candidates.find((selector) => root.querySelectorAll(selector).length === 1);
     if (unique) return unique;
-    const twins = [...(element.parentNode?.children ?? [])].filter((other) => other.localName === element.localName);
-    const step = twins.length > 1 ? `${tag}:nth-of-type(${twins.indexOf(element) + 1})` : tag;
+    const sameTag = [...(element.parentNode?.children ?? [])].filter((other) => other.localName === element.localName);
+    const step = sameTag.length > 1 ? `${tag}:nth-of-type(${sameTag.indexOf(element) + 1})` : tag;
     return element.parentElement ? `${selectorOf(element.parentElement)} > ${step}` : step;
   }
 
@@ -92,5 +92,5 @@ const Find = (() => {
     return `<${kind}>${text && ` "${text}"`}${selector === kind ? "" : ` ${selector}`}`;
   }
 
-  return { CONTROLS, all, matches, one, at, visible, name, brief };
+  return { CONTROLS, all, matches, one, at, visible, name, shorten };
 })();

@@ -49,9 +49,9 @@ const Focus = (() => {
 
   function start() {
     /** @param {FocusEvent} event */
-    const hush = (event) => betweenActions && !event.relatedTarget && event.stopImmediatePropagation();
-    addEventListener("blur", hush, true);
-    addEventListener("focusout", hush, true);
+    const suppress = (event) => betweenActions && !event.relatedTarget && event.stopImmediatePropagation();
+    addEventListener("blur", suppress, true);
+    addEventListener("focusout", suppress, true);
     addEventListener("focusin", () => betweenActions && (kept = current()), true);
     addEventListener("pointerdown", (event) => event.isTrusted && ((betweenActions = false), (kept = null)), true);
   }

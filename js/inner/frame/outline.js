@@ -27,12 +27,12 @@ const Outline = (() => {
     if (element.matches("[type=checkbox], [type=radio]")) {
       facts.push(element.matches(":checked") ? "checked" : "unchecked");
     } else if (element.matches("input, textarea, select")) {
-      facts.push(`value=${JSON.stringify(Find.brief(/** @type {HTMLInputElement} */ (element).value))}`);
+      facts.push(`value=${JSON.stringify(Find.shorten(/** @type {HTMLInputElement} */ (element).value))}`);
     }
     if (element instanceof HTMLSelectElement) {
-      facts.push(`options: ${Find.brief([...element.options].map((option) => option.label).join(" | "), 120)}`);
+      facts.push(`options: ${Find.shorten([...element.options].map((option) => option.label).join(" | "), 120)}`);
     }
-    if (element.matches("a[href]")) facts.push(`href=${Find.brief(element.getAttribute("href") ?? "")}`);
+    if (element.matches("a[href]")) facts.push(`href=${Find.shorten(element.getAttribute("href") ?? "")}`);
     if (element.matches(":disabled")) facts.push("disabled");
     if (element instanceof HTMLCanvasElement && blank(element)) facts.push("blank");
     if (element instanceof HTMLImageElement && element.complete && !element.naturalWidth) facts.push("broken");
@@ -106,12 +106,12 @@ const Outline = (() => {
     const count = (/** @type {string} */ selector) => shown.filter((element) => element.matches(selector)).length;
     return {
       address: Address.href(),
-      title: Find.brief(document.title),
+      title: Find.shorten(document.title),
       width: innerWidth,
       height: innerHeight,
       fullWidth: document.documentElement.scrollWidth,
       fullHeight: document.documentElement.scrollHeight,
-      text: document.body?.checkVisibility() ? Find.brief(textOf(document.body), 300) : "",
+      text: document.body?.checkVisibility() ? Find.shorten(textOf(document.body), 300) : "",
       controls: count(Find.CONTROLS),
       pictures: count("img, svg, video"),
       canvases: canvases.length,
@@ -132,7 +132,7 @@ const Outline = (() => {
   /** The facts from which Go words its report; see sandbox.Scene. */
   function scene() {
     const lines = new Set(textOf(document.body).split("\n"));
-    const changed = Find.brief([...lines].filter((line) => !known.has(line)).join(" | "), 300);
+    const changed = Find.shorten([...lines].filter((line) => !known.has(line)).join(" | "), 300);
     known = lines;
     return { ...survey(), empty: empty(), changed };
   }

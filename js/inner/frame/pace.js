@@ -14,7 +14,7 @@ const Pace = (() => {
     WebSocket EventSource FileReader Image Audio AudioContext createImageBitmap`.split(/\s+/);
   const PLAIN_QUIET_MS = 30;
   /** A page that never rests, such as a game, is looked at after this long. */
-  const RESTLESS_MS = 600;
+  const BUSY_PAGE_MS = 600;
   const LOADING_MS = 8000;
   const FRAME_MS = 16;
   /** With no real frame for this long, the browser is taken to have stopped them. */
@@ -116,7 +116,7 @@ const Pace = (() => {
       if (loading()) loaded = changed = now;
       if (moving()) changed = now;
       if (drawnAfter !== changed) [drawnAfter, drawing] = [changed, frames(2)];
-      const left = Math.min(changed + quietMs, loaded + RESTLESS_MS) - now;
+      const left = Math.min(changed + quietMs, loaded + BUSY_PAGE_MS) - now;
       if (left <= 0) break;
       await sleep(Math.min(left, 20));
     }

@@ -134,12 +134,12 @@ const Pointer = (() => {
   }
 
   /** Only a real pointer sets :hover, so the page's rules are taught an attribute as well. @param {CSSRuleList} rules */
-  function teachHover(rules) {
+  function addHoverRules(rules) {
     for (const rule of rules) {
       if (rule instanceof CSSStyleRule && !rule.selectorText.includes(HOVERED)) {
         rule.selectorText = rule.selectorText.replace(/(?<!\\):hover/g, `:is(:hover, [${HOVERED}])`);
       }
-      if ("cssRules" in rule) teachHover(/** @type {CSSRuleList} */ (rule.cssRules));
+      if ("cssRules" in rule) addHoverRules(/** @type {CSSRuleList} */ (rule.cssRules));
     }
   }
 
@@ -147,7 +147,7 @@ const Pointer = (() => {
   async function hover(aim) {
     const spot = locate(aim);
     moveTo(spot);
-    for (const sheet of document.styleSheets) if (!sheet.href?.startsWith("http")) teachHover(sheet.cssRules);
+    for (const sheet of document.styleSheets) if (!sheet.href?.startsWith("http")) addHoverRules(sheet.cssRules);
     for (const element of lineage(spot.element)) element.setAttribute(HOVERED, "");
     return `Hovering over ${spot.told}.`;
   }

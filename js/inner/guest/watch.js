@@ -23,7 +23,7 @@ const Watch = (() => {
     };
   }
   const print = throttled();
-  const complain = throttled();
+  const postFault = throttled();
 
   /** A thrown value as a note. @param {unknown} thrown @param {string} [place] where, if its stack does not say */
   function fault(thrown, place = "") {
@@ -65,13 +65,13 @@ const Watch = (() => {
     watchConsole();
     addEventListener("error", (event) => {
       if (!(event instanceof ErrorEvent)) return;
-      complain(fault(event.error ?? event.message, `${event.filename}:${event.lineno}:${event.colno}`));
+      postFault(fault(event.error ?? event.message, `${event.filename}:${event.lineno}:${event.colno}`));
     });
-    addEventListener("unhandledrejection", (event) => complain(fault(event.reason)));
+    addEventListener("unhandledrejection", (event) => postFault(fault(event.reason)));
     addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
       // No consent would let a frame in, so the user is not asked.
-      if (effectiveDirective !== "frame-src") complain({ kind: "blocked", text: blockedURI });
-      else complain({ kind: "error", text: "an <iframe> stays blank in a preview: link to the page instead" });
+      if (effectiveDirective !== "frame-src") postFault({ kind: "blocked", text: blockedURI });
+      else postFault({ kind: "error", text: "an <iframe> stays blank in a preview: link to the page instead" });
     });
   }
 

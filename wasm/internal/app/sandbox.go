@@ -142,6 +142,6 @@ func (a *App) refence() {
 	sessions := slices.Collect(maps.Values(a.sessions))
 	a.mu.Unlock()
 	for _, s := range sessions {
-		s.preview().Refence()
+		s.preview().ApplyNetworkPolicy()
 	}
 }

@@ -48,12 +48,12 @@ func TestWorkspaceModulesRun(t *testing.T) {
 			"unused.tsx": "not code at all",
 		}, "https://workspace.buttercup.invalid/main.js https://workspace.buttercup.invalid/a%20b/d.png"},
 	} {
-		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, newWorld(t).run(c.files)) })
+		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, newFixture(t).run(c.files)) })
 	}
 }
 
 func TestFullURLsAreLinkedAndKept(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.Files["https://site.test/lib/a@1"] = `export { default } from "../b.js"`
 	w.Files["https://site.test/b.js"] = `export default "old"`
 	app := files{"main.js": `import a from "https://site.test/lib/a@1"; console.log(a)`}
@@ -86,7 +86,7 @@ func TestFaultsCarryTheirPlace(t *testing.T) {
 		`index.html:2:2: not valid JSON`:                                           {"index.html": "<script type=importmap>\n{,}</script>"},
 	} {
 		t.Run(want, func(t *testing.T) {
-			linked := newWorld(t).link(workspace)
+			linked := newFixture(t).link(workspace)
 			assert.True(t, linked.Failed())
 			got := strings.Join(problems(linked), "\n")
 			assert.True(t, strings.HasPrefix(got, want) && len(linked.Problems) == 1, got)
@@ -95,7 +95,7 @@ func TestFaultsCarryTheirPlace(t *testing.T) {
 }
 
 func TestAStackTraceMapsToTheWorkspace(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.publish("pad", "1.0.0", "", files{"index.js": "\n\nexports.call = (f) => f()"})
 	thrower := "type T = number;\n\nexport function fail(): T {\n  throw new Error('no');\n}"
 	main := "import { call } from 'pad';\nimport { fail } from './lib/fail';\ncall(fail);"
@@ -111,7 +111,7 @@ func TestAStackTraceMapsToTheWorkspace(t *testing.T) {
 }
 
 func TestFilesAsWindowsSavesThemLinkAlike(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.publish("v", "1.0.0", "", files{"index.js": "export default 1"})
 	w.publish("v", "2.0.0", "", files{"index.js": "export default 2"})
 	wide := func(text string) string {
@@ -137,7 +137,7 @@ func TestFilesAsWindowsSavesThemLinkAlike(t *testing.T) {
 }
 
 func TestWhatCannotBeLinkedAtAllIsAnError(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	workspace := vfs.Memory(files{"a.css": "", "site/Index.html": ""})
 	_, err := w.client.LinkPage(t.Context(), workspace, "index.html")
 	assert.EqualError(t, err, "there is no file index.html; did you mean site/Index.html?")

@@ -9,8 +9,8 @@ import (
 )
 
 // withViews publishes two versions of a CommonJS react, and an ES module that needs the older.
-func withViews(t *testing.T) *world {
-	w := newWorld(t)
+func withViews(t *testing.T) *fixture {
+	w := newFixture(t)
 	for _, version := range []string{"18.0.0", "19.0.0"} {
 		w.publish("react", version, `"exports": {".": "./index.js", "./jsx-runtime": "./jsx.js"},`, files{
 			"index.js": `module.exports = process.env.NODE_ENV === "production" ? require("./absent") : require("./core")`,
@@ -94,7 +94,7 @@ func TestAFailedDownloadIsNotKept(t *testing.T) {
 }
 
 func TestPackagesResolveAsForABrowser(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.publish("modern", "1.0.0", `"imports": {"#os": {"node": "./no.js", "default": "./web.js"}},
 		"exports": {".": {"types": "./no.ts", "node": "./no.js", "require": "./no.cjs", "browser": {"import": "./a.js"}}, "./x/*": "./deep/*.js"},`,
 		files{"a.js": `export { default } from "#os"`, "web.js": `export default "conditions"`, "deep/y.js": `export default "pattern"`})
@@ -127,7 +127,7 @@ func TestAPackagesFaultIsLaidAtTheImport(t *testing.T) {
 }
 
 func TestAnOptionalPeerIsThereOnlyIfTheAppHasIt(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.publish("dom", "1.0.0", "", files{"index.js": `exports.flush = "flushed"`, "client.js": `exports.root = 1`})
 	w.publish("router", "1.0.0", `"peerDependencies": {"dom": "^1"}, "peerDependenciesMeta": {"dom": {"optional": true}},`, files{
 		"index.js": `try { require("dom/older") } catch {}

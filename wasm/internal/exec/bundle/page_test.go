@@ -10,7 +10,7 @@ import (
 )
 
 func TestAPagesScriptsRunAsOnAServer(t *testing.T) {
-	output := newWorld(t).run(files{
+	output := newFixture(t).run(files{
 		"site/index.html": `
 			<script type="importmap">{"imports": {"count": "./count.js", "lib/": "/deep/lib/"},
 				"scopes": {"./old/": {"count": "./old/count.js"}}}</script>
@@ -31,7 +31,7 @@ func TestAPagesScriptsRunAsOnAServer(t *testing.T) {
 }
 
 func TestAPageHoldsItsStylesAndPictures(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.publish("theme", "1.0.0", `"main": "t.css",`, files{"t.css": ".theme{top:url(f.woff2?v=1)}", "f.woff2": "\x00F"})
 	linked := w.link(files{
 		"index.html": `<link rel="stylesheet" href="css/a.css" media="screen">
@@ -52,13 +52,13 @@ func TestAPageHoldsItsStylesAndPictures(t *testing.T) {
 
 func TestAPageKeepsItsLines(t *testing.T) {
 	page := "<style>\na{top:url(#a)}\n</style>\n<script>\nlet a\n</script>\n<script type=importmap>\n{}</script><b onclick=x()>"
-	before, _, found := strings.Cut(string(newWorld(t).link(files{"index.html": page}).Code), "<b onclick=x()>")
+	before, _, found := strings.Cut(string(newFixture(t).link(files{"index.html": page}).Code), "<b onclick=x()>")
 	require.True(t, found)
 	assert.Equal(t, strings.Count(page, "\n"), strings.Count(before, "\n"))
 }
 
 func TestAScriptTagOnAPublicCDNComesFromTheUsersOwn(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.publish("chart.js", "4.0.0", `"jsdelivr": "umd.js", "main": "no.js",`, files{"umd.js": "var Chart = 'drawn'"})
 	app := files{"index.html": `<script src="https://unpkg.com/chart.js@4" integrity="x"></script><script>console.log(Chart)</script>`}
 	assert.Equal(t, "drawn", w.run(app))

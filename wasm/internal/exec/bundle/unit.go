@@ -141,14 +141,14 @@ func (l *linker) linkAll(names []string, wanted map[string][]want) (linked []uni
 		if errs[i] == nil {
 			linked = append(linked, units[i])
 		} else {
-			l.report(blame(l.chosen[name].Package, wanted[name]).at, errs[i])
+			l.report(importAtFault(l.chosen[name].Package, wanted[name]).at, errs[i])
 		}
 	}
 	return linked
 }
 
-// blame picks the import of a file that the package lacks, or else the first.
-func blame(pkg *packages.Package, wants []want) want {
+// importAtFault picks the import of a file that the package lacks, or else the first.
+func importAtFault(pkg *packages.Package, wants []want) want {
 	for _, w := range wants {
 		if _, err := (packageLinker{pkg: pkg}).entry(w.Entry); err != nil {
 			return w

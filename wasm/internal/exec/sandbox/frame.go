@@ -21,13 +21,13 @@ import (
 // shipBytes bounds the pictures, sounds and fonts that go with a page. The rest are fetched when they are named.
 const shipBytes = 12 << 20
 
-// frame is one page of a visit, as it was linked and mounted.
+// frame is one page of a tab, as it was linked and mounted.
 type frame struct {
-	visit         *visit
+	tab           *tab
 	address, path string
 	tree          vfs.Tree
 	linked        *toolchain.Linked
-	witness       *witness
+	recorder      *recorder
 
 	life    context.Context
 	remove  context.CancelFunc
@@ -40,11 +40,11 @@ type frame struct {
 	late sync.Map
 }
 
-func newFrame(v *visit, address, name string, tree vfs.Tree, linked *toolchain.Linked) *frame {
-	f := &frame{visit: v, address: address, path: name, tree: tree, linked: linked, started: make(chan struct{})}
-	f.life, f.remove = context.WithCancel(v.life)
-	f.witness = &witness{fence: newFence(v.Network), locate: f.locate, foreseen: problemText(linked), show: func(line Line) {
-		v.Emit(protocol.Console{Workspace: v.Workspace, Kind: string(line.Kind), Text: line.Text, Fault: line.Fault()})
+func newFrame(t *tab, address, name string, tree vfs.Tree, linked *toolchain.Linked) *frame {
+	f := &frame{tab: t, address: address, path: name, tree: tree, linked: linked, started: make(chan struct{})}
+	f.life, f.remove = context.WithCancel(t.life)
+	f.recorder = &recorder{policy: newFramePolicy(t.Network), locate: f.locate, reported: problemText(linked), show: func(line Line) {
+		t.Emit(protocol.Console{Workspace: t.Workspace, Kind: string(line.Kind), Text: line.Text, Fault: line.Fault()})
 	}}
 	return f
 }
@@ -54,34 +54,34 @@ func withBase(linked *toolchain.Linked, address string) []byte {
 	return linked.WithHead(`<base href="` + html.EscapeString(address) + `">`)
 }
 
-// mount puts the frame on the page, and returns once its code runs. first marks the first frame of a visit.
+// mount puts the frame on the page, and returns once its code runs. first marks the first frame of a tab.
 func (f *frame) mount(ctx context.Context, first bool) error {
-	v := f.visit
+	t := f.tab
 	files, blobs := ship(f.tree, path.Dir(f.path))
-	areas := v.storage.areas(ctx, v.Preview)
-	if session := v.session.Load(); session != nil {
+	areas := t.storage.areas(ctx, t.Preview)
+	if session := t.session.Load(); session != nil {
 		areas[sessionArea] = *session
 	}
 	in, err := bridge.Pack(map[string]any{
-		"workspace": v.Workspace, "size": v.size, "first": first, "csp": f.witness.fence.csp(), "sealed": !f.witness.fence.open,
+		"workspace": t.Workspace, "size": t.size, "first": first, "csp": f.recorder.policy.csp(), "sealed": !f.recorder.policy.open,
 		"address": f.address, "storage": areas, "files": files,
 	}, slices.Concat([][]byte{withBase(f.linked, f.address)}, blobs, f.linked.Libraries)...)
 	if err != nil {
 		return err
 	}
 	// Nothing is timed while a page waits for the user, so there is no clock to hold.
-	routes := newServer(f.life, v.Files, f.path, f.witness, v.calls, func() func() { return func() {} }).routes()
-	routes["notes"], routes["script"] = bridge.Action(f.hear), f.script
+	routes := newServer(f.life, t.Files, f.path, f.recorder, t.calls, func() func() { return func() {} }).routes()
+	routes["notes"], routes["script"] = bridge.Action(f.receive), f.script
 	go func() {
-		if _, err := v.Page.Call(f.life, "preview.mount", in, routes.Handle); err != nil && f.life.Err() == nil {
-			v.close(err)
+		if _, err := t.Page.Call(f.life, "preview.mount", in, routes.Handle); err != nil && f.life.Err() == nil {
+			t.close(err)
 		}
 	}()
 	select {
 	case <-f.started:
 		return nil
 	case <-time.After(startAllowance):
-		v.close(errFrozen)
+		t.close(errFrozen)
 		return errFrozen
 	case <-ctx.Done():
 		return ctx.Err()
@@ -117,22 +117,22 @@ func ship(tree vfs.Tree, folder string) (files []shipped, blobs [][]byte) {
 
 func under(folder, name string) bool { return folder == "." || strings.HasPrefix(name, folder+"/") }
 
-func (f *frame) hear(_ context.Context, notes []Note) error {
+func (f *frame) receive(_ context.Context, notes []Note) error {
 	for _, note := range notes {
 		switch note.Kind {
 		case "started":
 			f.start.Do(func() { close(f.started) })
 		case "storage":
-			f.visit.store(note)
+			f.tab.store(note)
 		case "left":
 			if f.life.Err() == nil {
-				f.visit.close(errLeft)
+				f.tab.close(errLeft)
 			}
 		case "open", "back":
 			f.next.Store(&note)
 			f.want()
 		default:
-			if f.witness.hear(note); f.witness.anyShut() {
+			if f.recorder.receive(note); f.recorder.anyBlocked() {
 				f.want()
 			}
 		}
@@ -142,7 +142,7 @@ func (f *frame) hear(_ context.Context, notes []Note) error {
 
 func (f *frame) want() {
 	f.wants.Store(true)
-	f.visit.stir()
+	f.tab.wake()
 }
 
 // script answers with the code of a script that the page names at run time, or of a worker.
@@ -154,13 +154,13 @@ func (f *frame) script(ctx context.Context, in bridge.Payload) (bridge.Payload, 
 	if err != nil {
 		return bridge.Payload{}, err
 	}
-	name, err := pathOf(f.visit.Files, f.path, request.URL)
+	name, err := pathOf(f.tab.Files, f.path, request.URL)
 	if err != nil {
 		return bridge.Payload{}, err
 	}
 	code, locate, err := f.readScript(ctx, name, request.Module)
 	if err != nil {
-		f.witness.add(Line{Kind: Error, Text: err.Error()})
+		f.recorder.add(Line{Kind: Error, Text: err.Error()})
 		return bridge.Payload{}, err
 	}
 	f.late.Store(addressOf(name), locate)
@@ -169,12 +169,12 @@ func (f *frame) script(ctx context.Context, in bridge.Payload) (bridge.Payload, 
 
 func (f *frame) readScript(ctx context.Context, name string, module bool) (string, Locator, error) {
 	if !module {
-		code, err := server{files: f.visit.Files}.text(ctx, fileRequest{name})
+		code, err := server{files: f.tab.Files}.text(ctx, fileRequest{name})
 		return code, func(_ string, line, column int) string {
 			return toolchain.Place{File: name, Line: line, Column: column}.String()
 		}, err
 	}
-	linked, err := f.visit.Linker().LinkModule(ctx, f.visit.Files.Tree(), name)
+	linked, err := f.tab.Linker().LinkModule(ctx, f.tab.Files.Tree(), name)
 	if err != nil {
 		return "", nil, err
 	}

@@ -17,21 +17,21 @@ const maxQuestions = 5
 // plainOrigin is what may stand in a policy: no wildcard, and nothing that could end a directive.
 var plainOrigin = regexp.MustCompile(`^https?://[a-z0-9._-]+(:\d+)?$`)
 
-// fence is the network setting as it stood when a frame was made. A frame's
+// framePolicy is the network setting as it stood when a frame was made. A frame's
 // policy cannot be loosened afterwards, so a newly allowed host needs a new frame.
-type fence struct {
+type framePolicy struct {
 	origins []string
 	open    bool
 }
 
-func newFence(policy fetch.Policy) fence {
+func newFramePolicy(policy fetch.Policy) framePolicy {
 	origins, all := policy.Permitted()
 	unfit := func(origin string) bool { return !plainOrigin.MatchString(origin) }
-	return fence{origins: slices.DeleteFunc(slices.Clone(origins), unfit), open: all}
+	return framePolicy{origins: slices.DeleteFunc(slices.Clone(origins), unfit), open: all}
 }
 
 // csp is the frame's Content-Security-Policy.
-func (f fence) csp() string {
+func (f framePolicy) csp() string {
 	const always = "form-action 'none'; frame-src 'none'"
 	if f.open {
 		return always
@@ -44,11 +44,11 @@ func (f fence) csp() string {
 }
 
 // within reports whether f lets through nothing that other would stop.
-func (f fence) within(other fence) bool {
+func (f framePolicy) within(other framePolicy) bool {
 	return other.open || (!f.open && !slices.ContainsFunc(f.origins, func(origin string) bool { return !other.admits(origin) }))
 }
 
-func (f fence) admits(origin string) bool { return f.open || slices.Contains(f.origins, origin) }
+func (f framePolicy) admits(origin string) bool { return f.open || slices.Contains(f.origins, origin) }
 
 // originOf gives the HTTP origin of an http, https, ws or wss address, or "".
 func originOf(address string) string {
@@ -73,7 +73,7 @@ func newConsent(policy fetch.Policy) *consent {
 	return &consent{policy: policy, answers: map[string]error{}}
 }
 
-// widen reports whether any of the origins has just been allowed, and says why each other one stays shut.
+// widen reports whether any of the origins has just been allowed, and says why each other one stays blocked.
 func (c *consent) widen(ctx context.Context, origins []string) (widened bool, refusals []Line) {
 	for _, origin := range origins {
 		err, asked := c.answers[origin]

@@ -39,7 +39,7 @@ type Preview struct {
 
 	storage storage
 	mu      sync.Mutex
-	current *visit
+	current *tab
 }
 
 // Size is a frame's, in CSS pixels. The zero value leaves it to the pane.
@@ -89,43 +89,43 @@ func (p *Preview) Open(ctx context.Context, page string, size Size) (Report, err
 			return Report{}, fmt.Errorf("width and height must be from %d to %d", minEdge, maxEdge)
 		}
 	}
-	v, load, err := p.begin(page, size)
+	t, load, err := p.begin(page, size)
 	if err != nil {
 		return Report{}, err
 	}
 	stored := p.storage.keys(ctx, p)
-	report, err := v.report(ctx, load)
+	report, err := t.report(ctx, load)
 	report.Stored, report.Moved = stored, false
 	return report, err
 }
 
 // Show is Open for the user. What the page says is kept for the agent's next look.
 func (p *Preview) Show(ctx context.Context, page string) error {
-	v, load, err := p.begin(page, Size{})
+	t, load, err := p.begin(page, Size{})
 	if err != nil {
 		return err
 	}
-	if err := v.inTurn(ctx, load); !errors.Is(err, errReplaced) {
+	if err := t.inTurn(ctx, load); !errors.Is(err, errReplaced) {
 		return err
 	}
 	return nil
 }
 
-// begin starts a visit, and gives the work that loads its first page.
-func (p *Preview) begin(page string, size Size) (*visit, func(context.Context) error, error) {
+// begin starts a tab, and gives the work that loads its first page.
+func (p *Preview) begin(page string, size Size) (*tab, func(context.Context) error, error) {
 	address, err := p.addressOfPage(page)
 	if err != nil {
 		return nil, nil, err
 	}
-	v := newVisit(p, size)
+	t := newTab(p, size)
 	p.mu.Lock()
 	if p.current != nil {
 		p.current.end(errReplaced)
 	}
-	p.current = v
+	p.current = t
 	p.mu.Unlock()
-	go v.watch()
-	return v, func(ctx context.Context) error { return v.load(ctx, address) }, nil
+	go t.watch()
+	return t, func(ctx context.Context) error { return t.load(ctx, address) }, nil
 }
 
 func (p *Preview) addressOfPage(page string) (string, error) {
@@ -149,7 +149,7 @@ func (p *Preview) addressOfPage(page string) (string, error) {
 	return addressOf(name) + rest, err
 }
 
-func (p *Preview) visit() (*visit, error) {
+func (p *Preview) currentTab() (*tab, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.current == nil {
@@ -163,8 +163,8 @@ func (p *Preview) visit() (*visit, error) {
 
 // Showing is the file of the page that is open, or "".
 func (p *Preview) Showing() string {
-	if v, err := p.visit(); err == nil {
-		if f := v.shown.Load(); f != nil {
+	if t, err := p.currentTab(); err == nil {
+		if f := t.shown.Load(); f != nil {
 			return f.path
 		}
 	}
@@ -173,16 +173,16 @@ func (p *Preview) Showing() string {
 
 // Close takes the page down. why is for the user and the model, and follows "because".
 func (p *Preview) Close(why error) {
-	if v, err := p.visit(); err == nil {
-		v.close(why)
+	if t, err := p.currentTab(); err == nil {
+		t.close(why)
 	}
 }
 
-// Refence closes a page that could reach more than the network setting now allows. A frame's policy cannot be changed.
-func (p *Preview) Refence() {
-	if v, err := p.visit(); err == nil {
-		if f := v.shown.Load(); f != nil && !f.witness.fence.within(newFence(p.Network)) {
-			v.close(errors.New("the network setting changed"))
+// ApplyNetworkPolicy closes a page that could reach more than the network setting now allows. A frame's policy cannot be changed.
+func (p *Preview) ApplyNetworkPolicy() {
+	if t, err := p.currentTab(); err == nil {
+		if f := t.shown.Load(); f != nil && !f.recorder.policy.within(newFramePolicy(p.Network)) {
+			t.close(errors.New("the network setting changed"))
 		}
 	}
 }
@@ -192,7 +192,7 @@ func (p *Preview) Act(ctx context.Context, action Action) (Report, error) {
 	if err := action.check(); err != nil {
 		return Report{}, err
 	}
-	v, err := p.visit()
+	t, err := p.currentTab()
 	if err != nil {
 		return Report{}, err
 	}
@@ -200,8 +200,8 @@ func (p *Preview) Act(ctx context.Context, action Action) (Report, error) {
 		Told    string
 		Refused bool
 	}
-	report, err := v.report(ctx, func(ctx context.Context) error {
-		_, err := v.ask(ctx, "act", action, action.duration(), &outcome)
+	report, err := t.report(ctx, func(ctx context.Context) error {
+		_, err := t.ask(ctx, "act", action, action.duration(), &outcome)
 		return err
 	})
 	report.Told, report.Refused = outcome.Told, outcome.Refused
@@ -210,13 +210,13 @@ func (p *Preview) Act(ctx context.Context, action Action) (Report, error) {
 
 // Capture has the page photograph itself.
 func (p *Preview) Capture(ctx context.Context) (Report, error) {
-	v, err := p.visit()
+	t, err := p.currentTab()
 	if err != nil {
 		return Report{}, err
 	}
 	var picture []byte
-	report, err := v.report(ctx, func(ctx context.Context) (err error) {
-		if picture, err = v.ask(ctx, "capture", nil, answerTime, nil); err != nil {
+	report, err := t.report(ctx, func(ctx context.Context) (err error) {
+		if picture, err = t.ask(ctx, "capture", nil, answerTime, nil); err != nil {
 			return fmt.Errorf("the page could not be photographed (navigate can still inspect it): %w", err)
 		}
 		return nil

@@ -25,16 +25,16 @@ func openPage(t *testing.T, p *Preview, page string) Report {
 }
 
 // click has the page answer an action with these notes.
-func click(t *testing.T, s *stage, p *Preview, notes ...Note) Report {
+func click(t *testing.T, s *fakeHost, p *Preview, notes ...Note) Report {
 	t.Helper()
-	s.onAct = func(g *guest) { g.tell(notes...) }
+	s.onAct = func(g *fakeFrame) { g.tell(notes...) }
 	report, err := p.Act(t.Context(), Action{Action: "click"})
 	require.NoError(t, err)
 	return report
 }
 
 func TestAPageIsFoundAsAServerWould(t *testing.T) {
-	s, p := newStage(t, site(), idle)
+	s, p := newFakeHost(t, site(), idle)
 	for page, want := range (fileSet{"app": "app/index.html", `.\app\b\`: "app/b/index.html", "/app/index.html?q=1#top": "app/index.html?q=1#top"}) {
 		assert.Equal(t, want, openPage(t, p, page).Scene.Address)
 	}
@@ -47,7 +47,7 @@ func TestAPageIsFoundAsAServerWould(t *testing.T) {
 }
 
 func TestABadRequestLeavesTheOpenPageAlone(t *testing.T) {
-	s, p := newStage(t, site(), idle)
+	s, p := newFakeHost(t, site(), idle)
 	_, err := p.Capture(t.Context())
 	require.ErrorIs(t, err, ErrNoPreview)
 	openPage(t, p, "app")
@@ -69,7 +69,7 @@ func TestABadRequestLeavesTheOpenPageAlone(t *testing.T) {
 }
 
 func TestLinksAreFollowedOnlyToPagesOfTheWorkspace(t *testing.T) {
-	s, p := newStage(t, site(), idle)
+	s, p := newFakeHost(t, site(), idle)
 	openPage(t, p, "app")
 	for address, why := range (fileSet{"https://a.test/": "leaves the workspace", root + "app/c.html": "no such file", root + "app/notes.txt": "not a page"}) {
 		report := click(t, s, p, Note{Kind: "open", Text: address})
@@ -88,9 +88,9 @@ func TestLinksAreFollowedOnlyToPagesOfTheWorkspace(t *testing.T) {
 
 func TestAPageThatNeverRestsOrAnswersIsClosed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, p := newStage(t, site(), func(g *guest) { g.tell(Note{Kind: "open", Text: g.Address}) })
+		s, p := newFakeHost(t, site(), func(g *fakeFrame) { g.tell(Note{Kind: "open", Text: g.Address}) })
 		_, err := p.Open(t.Context(), "app", Size{})
-		require.ErrorIs(t, err, errRestless)
+		require.ErrorIs(t, err, errRedirectLoop)
 
 		synctest.Wait()
 		s.code, s.frozen = idle, true
@@ -102,20 +102,20 @@ func TestAPageThatNeverRestsOrAnswersIsClosed(t *testing.T) {
 }
 
 func TestAPageIsRemountedForAnAllowedHostAndClosedWhenThatIsTakenBack(t *testing.T) {
-	s, p := newStage(t, site(), func(g *guest) { g.reach("https://yes.test") })
+	s, p := newFakeHost(t, site(), func(g *fakeFrame) { g.reach("https://yes.test") })
 	s.grantable = []string{"https://yes.test"}
 	assert.Empty(t, openPage(t, p, "app").Lines)
 	assert.Len(t, s.frames, 2)
-	p.Refence()
+	p.ApplyNetworkPolicy()
 	require.NoError(t, s.last().ctx.Err())
 	s.allowed = nil
-	p.Refence()
+	p.ApplyNetworkPolicy()
 	assert.Error(t, s.last().ctx.Err())
 }
 
 func TestStorageLastsAsABrowsersDoes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, p := newStage(t, site(), idle)
+		s, p := newFakeHost(t, site(), idle)
 		openPage(t, p, "app")
 		local, session := fileSet{"score": "9"}, fileSet{"step": "2"}
 		click(t, s, p, Note{Kind: "storage", Area: localArea, Items: local}, Note{Kind: "storage", Area: sessionArea, Items: session},
@@ -123,7 +123,7 @@ func TestStorageLastsAsABrowsersDoes(t *testing.T) {
 		assert.Equal(t, map[string]fileSet{localArea: local, sessionArea: session}, s.last().Storage)
 
 		reopen := func(workspace string) []string {
-			s, again := newStage(t, site(), idle)
+			s, again := newFakeHost(t, site(), idle)
 			again.Cache, again.Workspace = p.Cache, workspace
 			openPage(t, again, "app")
 			return slices.Sorted(maps.Keys(s.last().Storage))
@@ -137,7 +137,7 @@ func TestStorageLastsAsABrowsersDoes(t *testing.T) {
 }
 
 func TestAChangeSinceTheLoadIsPointedOut(t *testing.T) {
-	s, p := newStage(t, site(), idle)
+	s, p := newFakeHost(t, site(), idle)
 	openPage(t, p, "app")
 	require.NoError(t, p.Files.Apply(t.Context(), vfs.Change{Path: "app/a.css"}, vfs.Change{Path: ".buttercup/memory.md"}))
 	assert.Equal(t, []string{"app/a.css"}, click(t, s, p).Stale)
@@ -165,7 +165,7 @@ func TestAnExportHoldsWhatTheAppCouldAskForAndNothingElse(t *testing.T) {
 }
 
 func TestGoingBackToAMissingPageKeepsTheWayBack(t *testing.T) {
-	s, p := newStage(t, site(), idle)
+	s, p := newFakeHost(t, site(), idle)
 	openPage(t, p, "app")
 	click(t, s, p, Note{Kind: "open", Text: root + "app/b/"})
 	require.NoError(t, p.Files.Apply(t.Context(), vfs.Change{Path: "app/index.html", Remove: true}))

@@ -84,23 +84,23 @@ func (a *allowance) spend(ctx context.Context, hold func() func()) error {
 	return nil
 }
 
-// modelLine is the model as one frame reaches it. Its calls end with the frame.
-type modelLine struct {
-	frame   context.Context
-	calls   *allowance
-	hold    func() func()
-	witness *witness
+// modelProxy is the model as one frame reaches it. Its calls end with the frame.
+type modelProxy struct {
+	frame    context.Context
+	calls    *allowance
+	hold     func() func()
+	recorder *recorder
 
 	mu      sync.Mutex
 	streams map[int]*pipe
 	lastID  int
 }
 
-func newModelLine(frame context.Context, calls *allowance, hold func() func(), w *witness) *modelLine {
-	return &modelLine{frame: frame, calls: calls, hold: hold, witness: w, streams: map[int]*pipe{}}
+func newModelProxy(frame context.Context, calls *allowance, hold func() func(), r *recorder) *modelProxy {
+	return &modelProxy{frame: frame, calls: calls, hold: hold, recorder: r, streams: map[int]*pipe{}}
 }
 
-func (m *modelLine) answer(address string, body []byte) (bridge.Payload, error) {
+func (m *modelProxy) answer(address string, body []byte) (bridge.Payload, error) {
 	if endpoint, _, _ := strings.Cut(address, "?"); endpoint != ModelURL {
 		return m.fail(404, fmt.Errorf("the only endpoint is POST %s", ModelURL))
 	}
@@ -131,7 +131,7 @@ func (m *modelLine) answer(address string, body []byte) (bridge.Payload, error) 
 	return bridge.Pack(response{Status: 200, Type: "application/json"}, completion(reply))
 }
 
-func (m *modelLine) call(ctx context.Context, model llm.Model, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
+func (m *modelProxy) call(ctx context.Context, model llm.Model, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	reply, err := model.Stream(ctx, req, emit)
 	r := m.calls.relay
 	r.Count(r.update(func(t *protocol.ModelCalls) { t.Tokens += reply.Usage.Input + reply.Usage.Output }))
@@ -146,13 +146,13 @@ func statusOf(err error) int {
 	return 400
 }
 
-func (m *modelLine) fail(status int, err error) (bridge.Payload, error) {
-	m.witness.add(Line{Kind: Error, Text: "model call: " + err.Error()})
+func (m *modelProxy) fail(status int, err error) (bridge.Payload, error) {
+	m.recorder.add(Line{Kind: Error, Text: "model call: " + err.Error()})
 	return bridge.Pack(response{Status: status, Type: "application/json"}, errorBody(err))
 }
 
 // stream starts a call whose events the frame pulls, and returns its id.
-func (m *modelLine) stream(model llm.Model, req llm.Request) int {
+func (m *modelProxy) stream(model llm.Model, req llm.Request) int {
 	ctx, cancel := context.WithCancel(m.frame)
 	out := newPipe(cancel)
 	go func() {
@@ -162,7 +162,7 @@ func (m *modelLine) stream(model llm.Model, req llm.Request) int {
 		if err == nil {
 			out.write(closingChunks(reply))
 		} else if ctx.Err() == nil {
-			m.witness.add(Line{Kind: Error, Text: "model call: " + err.Error()})
+			m.recorder.add(Line{Kind: Error, Text: "model call: " + err.Error()})
 			out.write(serverEvent(errorBody(err)))
 		}
 	}()
@@ -174,7 +174,7 @@ func (m *modelLine) stream(model llm.Model, req llm.Request) int {
 }
 
 // pull answers with a stream's next bytes, or with none at its end.
-func (m *modelLine) pull(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
+func (m *modelProxy) pull(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
 	request, err := bridge.Unpack[struct {
 		ID     int
 		Cancel bool

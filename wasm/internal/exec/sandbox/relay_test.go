@@ -42,8 +42,8 @@ func (v *vendor) Stream(_ context.Context, req llm.Request, emit func(llm.Delta)
 }
 
 // serve runs code that has this vendor's model.
-func (v *vendor) serve(t *testing.T, code func(*guest)) Outcome {
-	_, p := newStage(t, nil, code)
+func (v *vendor) serve(t *testing.T, code func(*fakeFrame)) Outcome {
+	_, p := newFakeHost(t, nil, code)
 	p.Relay = &Relay{
 		Model: func(context.Context) (llm.Model, error) { return v, nil },
 		Allow: func(context.Context, int) (bool, error) {
@@ -63,7 +63,7 @@ func (v *vendor) serve(t *testing.T, code func(*guest)) Outcome {
 func TestCallsAreCappedAlsoWhenTheyComeAtOnce(t *testing.T) {
 	for grants := range 3 {
 		v := &vendor{grants: grants}
-		outcome := v.serve(t, func(g *guest) {
+		outcome := v.serve(t, func(g *fakeFrame) {
 			var all sync.WaitGroup
 			for range 3 * CallsPerGrant {
 				all.Go(func() { g.fetch("POST", ModelURL, hello) })
@@ -79,7 +79,7 @@ func TestCallsAreCappedAlsoWhenTheyComeAtOnce(t *testing.T) {
 func TestAJobsClockStandsWhileTheUserDecides(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v := &vendor{grants: 1, thinking: time.Hour}
-		outcome := v.serve(t, func(g *guest) { g.fetch("POST", ModelURL, hello) })
+		outcome := v.serve(t, func(g *fakeFrame) { g.fetch("POST", ModelURL, hello) })
 		assert.False(t, outcome.TimedOut)
 		assert.Equal(t, protocol.ModelCalls{Used: 1, Allowed: CallsPerGrant, Tokens: 10}, v.tally)
 	})
@@ -87,7 +87,7 @@ func TestAJobsClockStandsWhileTheUserDecides(t *testing.T) {
 
 func TestABadRequestCostsNothingAndAsksNobody(t *testing.T) {
 	v := &vendor{grants: 1}
-	v.serve(t, func(g *guest) {
+	v.serve(t, func(g *fakeFrame) {
 		for body, why := range (fileSet{
 			`{"messages": `:    "not a chat request",
 			`{"messages": []}`: "at least one user message",
@@ -111,7 +111,7 @@ func TestABadRequestCostsNothingAndAsksNobody(t *testing.T) {
 func TestAConversationWithToolsCrossesBothWays(t *testing.T) {
 	v := &vendor{grants: 1}
 	var whole, streamed string
-	v.serve(t, func(g *guest) {
+	v.serve(t, func(g *fakeFrame) {
 		_, whole = g.fetch("POST", ModelURL, `{"model": "dearest", "max_tokens": 999999,
 			"tools": [{"type": "function", "function": {"name": "add"}}],
 			"messages": [{"role": "system", "content": "Be brief."}, {"role": "user", "content": [{"type": "text", "text": "1+1"}]},

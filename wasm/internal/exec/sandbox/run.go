@@ -57,39 +57,39 @@ func (s Sandbox) Run(ctx context.Context, job Job) (Outcome, error) {
 	}
 	hosts, calls := newConsent(s.Network), s.Relay.open()
 	for {
-		w := &witness{fence: newFence(s.Network), locate: job.Locate}
-		outcome, err := s.runOnce(ctx, job, w, calls)
+		r := &recorder{policy: newFramePolicy(s.Network), locate: job.Locate}
+		outcome, err := s.runOnce(ctx, job, r, calls)
 		if err != nil {
 			return Outcome{}, err
 		}
-		widened, refusals := hosts.widen(ctx, w.takeShut())
+		widened, refusals := hosts.widen(ctx, r.takeBlocked())
 		if !widened {
-			w.add(refusals...)
-			outcome.Lines, outcome.ModelCalls = w.takeLines(), calls.count()
+			r.add(refusals...)
+			outcome.Lines, outcome.ModelCalls = r.takeLines(), calls.count()
 			return outcome, ctx.Err()
 		}
 	}
 }
 
-func (s Sandbox) runOnce(ctx context.Context, job Job, w *witness, calls *allowance) (Outcome, error) {
+func (s Sandbox) runOnce(ctx context.Context, job Job, r *recorder, calls *allowance) (Outcome, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	clock := newDeadline(startAllowance, func() { cancel(errTimedOut) })
 	defer clock.stop()
 
 	var start sync.Once
-	routes := newServer(ctx, s.Files, job.Module, w, calls, clock.hold).routes()
+	routes := newServer(ctx, s.Files, job.Module, r, calls, clock.hold).routes()
 	routes["notes"] = bridge.Action(func(_ context.Context, notes []Note) error {
 		for _, note := range notes {
 			if note.Kind == "started" {
 				start.Do(func() { clock.restart(job.Timeout) })
 			}
-			w.hear(note)
+			r.receive(note)
 		}
 		return nil
 	})
 
-	in, err := bridge.Pack(map[string]any{"csp": w.fence.csp(), "job": struct {
+	in, err := bridge.Pack(map[string]any{"csp": r.policy.csp(), "job": struct {
 		Code   string          `json:"code"`
 		Module bool            `json:"module"`
 		Base   string          `json:"base"`

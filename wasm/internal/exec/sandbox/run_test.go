@@ -21,7 +21,7 @@ func run(t *testing.T, p *Preview) Outcome {
 
 func TestAJobEndsAtItsTimeOutAndKeepsItsOutput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, p := newStage(t, nil, func(g *guest) {
+		_, p := newFakeHost(t, nil, func(g *fakeFrame) {
 			g.tell(Note{Kind: "log", Text: "before"})
 			time.Sleep(50 * time.Second)
 			g.tell(Note{Kind: "started"}) // must not wind the clock again
@@ -37,13 +37,13 @@ func TestAJobEndsAtItsTimeOutAndKeepsItsOutput(t *testing.T) {
 
 func TestStopIsNotATimeOut(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
-	_, p := newStage(t, nil, func(*guest) { stop() })
+	_, p := newFakeHost(t, nil, func(*fakeFrame) { stop() })
 	_, err := p.Run(ctx, Job{Timeout: time.Minute})
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
 func TestAJobRunsAgainOnceItsHostIsAllowed(t *testing.T) {
-	s, p := newStage(t, nil, func(g *guest) {
+	s, p := newFakeHost(t, nil, func(g *fakeFrame) {
 		g.reach("https://yes.test")
 		g.reach("https://no.test")
 	})
@@ -57,7 +57,7 @@ func TestAJobRunsAgainOnceItsHostIsAllowed(t *testing.T) {
 }
 
 func TestAJobCannotBuryTheUserInQuestions(t *testing.T) {
-	s, p := newStage(t, nil, func(g *guest) {
+	s, p := newFakeHost(t, nil, func(g *fakeFrame) {
 		for i := range 100 {
 			g.reach(fmt.Sprintf("https://host%d.test", i))
 		}
@@ -68,7 +68,7 @@ func TestAJobCannotBuryTheUserInQuestions(t *testing.T) {
 
 func TestOnlyAPlainOriginEntersAPolicy(t *testing.T) {
 	odd := []string{"https://*", "https://*.a.test", "https://a.test;script-src", "https://a.test *", "https://a.test,b", "data:x", ""}
-	s, p := newStage(t, nil, func(g *guest) {
+	s, p := newFakeHost(t, nil, func(g *fakeFrame) {
 		for _, address := range append(odd, root) {
 			g.tell(Note{Kind: "blocked", Text: address})
 		}
@@ -82,7 +82,7 @@ func TestOnlyAPlainOriginEntersAPolicy(t *testing.T) {
 
 func TestAFrameMayReadFilesAndNothingElse(t *testing.T) {
 	files := fileSet{"data/A.csv": "\ufeffx,1", "site/index.html": "<p>", "a b.png": "\x89PNG\x00"}
-	_, p := newStage(t, files, func(g *guest) {
+	_, p := newFakeHost(t, files, func(g *fakeFrame) {
 		text, err := g.ask("read", object{"path": `.\data\A.csv`})
 		assert.NoError(t, err)
 		assert.JSONEq(t, `"x,1"`, string(text.JSON))
@@ -116,13 +116,13 @@ func TestAStackKeepsOnlyTheUsersCode(t *testing.T) {
 		"Chromium": "    at fetch (buttercup:10:3)\n    at async self.compiled (run_js:3:1)\n    at run_js:2:9",
 		"Firefox":  "fetch@buttercup:10:3\nself.compiled@run_js:3:1\n@run_js:2:9",
 	}) {
-		_, p := newStage(t, nil, func(g *guest) { g.tell(Note{Kind: "uncaught", Text: "boom", Stack: stack}) })
+		_, p := newFakeHost(t, nil, func(g *fakeFrame) { g.tell(Note{Kind: "uncaught", Text: "boom", Stack: stack}) })
 		assert.Equal(t, []string{"[uncaught] boom\n    at line 2: second();\n    at line 1: first();"}, texts(run(t, p).Lines), browser)
 	}
 }
 
 func TestAFloodOfOutputKeepsItsEndsAndItsFaults(t *testing.T) {
-	_, p := newStage(t, nil, func(g *guest) {
+	_, p := newFakeHost(t, nil, func(g *fakeFrame) {
 		for i := range 1000 {
 			if g.tell(Note{Kind: "log", Text: fmt.Sprint(i)}); i == 500 || i == 600 {
 				g.tell(Note{Kind: "error", Text: "needle"})

@@ -63,15 +63,15 @@ func listFiles(files fs.FS) ([]string, error) {
 
 // server answers what one frame may ask.
 type server struct {
-	files   fs.FS
-	entry   string // the page or the module that runs
-	witness *witness
-	model   *modelLine
+	files    fs.FS
+	entry    string // the page or the module that runs
+	recorder *recorder
+	model    *modelProxy
 }
 
 // newServer serves a frame that lives as long as ctx. hold stops its clock while the user is asked.
-func newServer(ctx context.Context, files fs.FS, entry string, w *witness, calls *allowance, hold func() func()) server {
-	return server{files: files, entry: entry, witness: w, model: newModelLine(ctx, calls, hold, w)}
+func newServer(ctx context.Context, files fs.FS, entry string, r *recorder, calls *allowance, hold func() func()) server {
+	return server{files: files, entry: entry, recorder: r, model: newModelProxy(ctx, calls, hold, r)}
 }
 
 type fileRequest struct{ Path string }
@@ -139,12 +139,12 @@ func (s server) fetch(_ context.Context, in bridge.Payload) (bridge.Payload, err
 	}
 	if request.Method != "GET" && request.Method != "HEAD" {
 		why := fmt.Sprintf("%s %s: there is no server; files can only be read", clip(request.Method, 10), name)
-		s.witness.hear(Note{Kind: string(Error), Text: why, Stack: request.Stack})
+		s.recorder.receive(Note{Kind: string(Error), Text: why, Stack: request.Stack})
 		return refusal(405, why)
 	}
 	data, err := s.bytes(name)
 	if err != nil {
-		s.witness.missing(name, err, request.Stack)
+		s.recorder.missing(name, err, request.Stack)
 		return refusal(404, err.Error())
 	}
 	return bridge.Pack(response{Status: 200, Type: vfs.MediaType(name)}, data)

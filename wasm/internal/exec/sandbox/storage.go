@@ -67,7 +67,7 @@ func (s *storage) save(p *Preview) {
 }
 
 // store takes the new contents of one area from the page.
-func (v *visit) store(note Note) {
+func (t *tab) store(note Note) {
 	size := 0
 	for key, value := range note.Items {
 		size += len(key) + len(value)
@@ -75,9 +75,9 @@ func (v *visit) store(note Note) {
 	switch {
 	case size > maxStorage:
 	case note.Area == sessionArea:
-		v.session.Store(&note.Items)
+		t.session.Store(&note.Items)
 	case note.Area == localArea || note.Area == cookieArea:
-		v.storage.set(v.Preview, note.Area, note.Items)
+		t.storage.set(t.Preview, note.Area, note.Items)
 	}
 }
 

@@ -27,7 +27,7 @@ func takeOverBuiltins(ctx context.Context, runner *interp.Runner) error {
 }
 
 // handle runs whatever is neither a function nor one of the interpreter's remaining builtins.
-func (m *machine) handle(ctx context.Context, args []string) error {
+func (m *environment) handle(ctx context.Context, args []string) error {
 	hc, p := interp.HandlerCtx(ctx), m.process(ctx, args)
 	switch args[0] {
 	case "command", "builtin":

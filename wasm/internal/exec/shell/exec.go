@@ -30,7 +30,7 @@ func commandNames() []string {
 }
 
 // exec runs a command as a process of its own, for the interpreter and for the likes of xargs.
-func (m *machine) exec(ctx context.Context, p command.Process) int {
+func (m *environment) exec(ctx context.Context, p command.Process) int {
 	name := p.Args[0]
 	depth, _ := ctx.Value(depthKey{}).(int)
 	if depth == maxDepth {
@@ -96,7 +96,7 @@ func which(p command.Process) (status int) {
 // shebang captures a script's interpreter and its options.
 var shebang = regexp.MustCompile(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(\S+)(.*)`)
 
-func (m *machine) runFile(ctx context.Context, p command.Process) int {
+func (m *environment) runFile(ctx context.Context, p command.Process) int {
 	name := p.Args[0]
 	if _, err := p.Files.Stat(p.Path(name)); err != nil {
 		return p.Fail(notFound, "%s: %v", name, err)
@@ -124,7 +124,7 @@ func (m *machine) runFile(ctx context.Context, p command.Process) int {
 }
 
 // sh runs a script given by -c, by name, or on standard input.
-func (m *machine) sh(ctx context.Context, p command.Process) int {
+func (m *environment) sh(ctx context.Context, p command.Process) int {
 	var options []string
 	inline, args := false, p.Args[1:]
 	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {

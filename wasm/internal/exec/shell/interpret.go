@@ -19,7 +19,7 @@ import (
 
 // interpret runs a script in a new shell, and waits for its background jobs.
 // p.Args are $0, $1 and so on; options are as for set.
-func (m *machine) interpret(ctx context.Context, script string, options []string, p command.Process) int {
+func (m *environment) interpret(ctx context.Context, script string, options []string, p command.Process) int {
 	file, err := parse(script, p.Args[0])
 	if err != nil {
 		return p.Fail(2, "%v", err)
@@ -55,8 +55,8 @@ func (m *machine) interpret(ctx context.Context, script string, options []string
 	return p.Fail(1, "sh: %v", err)
 }
 
-func (m *machine) beforeCall(_ context.Context, args []string) ([]string, error) {
-	command.Breathe()
+func (m *environment) beforeCall(_ context.Context, args []string) ([]string, error) {
+	command.Yield()
 	if slices.Contains(args, "/tmp") || slices.Contains(args, "/tmp/") {
 		m.files.MakeTemporary()
 	}
@@ -64,7 +64,7 @@ func (m *machine) beforeCall(_ context.Context, args []string) ([]string, error)
 }
 
 // process is the command that the interpreter is about to start.
-func (m *machine) process(ctx context.Context, args []string) command.Process {
+func (m *environment) process(ctx context.Context, args []string) command.Process {
 	hc := interp.HandlerCtx(ctx)
 	p := command.Process{
 		Args: args, Dir: hc.Dir, Stdin: hc.Stdin, Stdout: hc.Stdout, Stderr: hc.Stderr,
@@ -87,7 +87,7 @@ func exported(env expand.Environ) (pairs []string) {
 	return slices.Compact(pairs)
 }
 
-func (m *machine) open(ctx context.Context, name string, flag int, _ os.FileMode) (io.ReadWriteCloser, error) {
+func (m *environment) open(ctx context.Context, name string, flag int, _ os.FileMode) (io.ReadWriteCloser, error) {
 	if script, ok := ctx.Value(sourcedKey{}).(string); ok && name == sourcedPath {
 		return command.Stream{Reader: strings.NewReader(script)}, nil
 	}
@@ -98,7 +98,7 @@ func (m *machine) open(ctx context.Context, name string, flag int, _ os.FileMode
 	return file, nil
 }
 
-func (m *machine) stat(_ context.Context, name string, _ bool) (fs.FileInfo, error) {
+func (m *environment) stat(_ context.Context, name string, _ bool) (fs.FileInfo, error) {
 	if name == "" {
 		return nil, overlay.ErrNotExist
 	}
@@ -109,12 +109,12 @@ func (m *machine) stat(_ context.Context, name string, _ bool) (fs.FileInfo, err
 }
 
 // access allows all: any file can be run, since none has a mode.
-func (m *machine) access(ctx context.Context, name string, _ interp.AccessMode) error {
+func (m *environment) access(ctx context.Context, name string, _ interp.AccessMode) error {
 	_, err := m.stat(ctx, name, true)
 	return err
 }
 
-func (m *machine) readDir(_ context.Context, name string) (entries []fs.DirEntry, err error) {
+func (m *environment) readDir(_ context.Context, name string) (entries []fs.DirEntry, err error) {
 	infos, err := m.files.ReadDir(name)
 	if err == overlay.ErrNotExist || err == overlay.ErrNotDir {
 		return nil, fs.ErrNotExist

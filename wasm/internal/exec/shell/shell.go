@@ -27,8 +27,8 @@ const (
 	maxHeap    = 1536 << 20
 )
 
-// A machine is what the processes of one run share.
-type machine struct {
+// An environment is what the processes of one run share.
+type environment struct {
 	files    *overlay.FS
 	programs wasi.Engine
 	pipes    namedPipes
@@ -41,7 +41,7 @@ func Run(ctx context.Context, files fs.FS, req toolchain.ShellRequest) (toolchai
 	defer time.AfterFunc(req.Timeout, func() { kill(req.TimedOut()) }).Stop()
 	go watchHeap(ctx, kill)
 
-	m := &machine{files: overlay.New(files, kill)}
+	m := &environment{files: overlay.New(files, kill)}
 	for _, folder := range req.EmptyFolders {
 		_ = m.files.MkdirAll(folder) // a file may have taken the name since
 	}

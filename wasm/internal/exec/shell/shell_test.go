@@ -53,10 +53,10 @@ func sampleFiles(t testing.TB) (sample files) {
 	return sample
 }
 
-// An outcome is all that is compared with bash. The wording of complaints is not.
+// An outcome is all that is compared with bash. The wording of errors is not.
 type outcome struct {
 	Stdout     string
-	Complained bool
+	WroteError bool
 	Status     int
 	Files      files
 }

@@ -59,7 +59,7 @@ func startWith(code string) string {
 }
 
 func TestAFaultyProgramIsNamed(t *testing.T) {
-	for program, complaint := range map[string]string{
+	for program, message := range map[string]string{
 		"text":                    "not a WebAssembly program",
 		"\x00asm\x01\x00\x00\x00": "exports no _start",
 		"\x00asm\x01\x00\x00\x00\x05\x04\x01\x00\x81\x20": "fits in 256 MB", // 4,097 pages
@@ -67,8 +67,8 @@ func TestAFaultyProgramIsNamed(t *testing.T) {
 		startWith("\x10\x00"): "stack overflow",
 	} {
 		result, _ := run(t, files{"p.wasm": program}, "./p.wasm")
-		assert.Equal(t, cannotRun, result.Status, complaint)
-		assert.Contains(t, result.Output, complaint)
+		assert.Equal(t, cannotRun, result.Status, message)
+		assert.Contains(t, result.Output, message)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"buttercup/wasm/internal/storage/vfs"
 )
 
-// entry describes a file or a folder across the line. It is an fs.FileInfo.
+// entry describes a file or a folder to an instance. It is an fs.FileInfo.
 type entry struct {
 	Base   string
 	Bytes  int64

@@ -9,7 +9,7 @@ import (
 // maxLiterals bounds a set of literals, which multiplies with each choice in a pattern.
 const maxLiterals = 64
 
-// required returns literals of which every match holds at least one, in blurred form. It is nil if none are known.
+// required returns literals of which every match holds at least one, in folded form. It is nil if none are known.
 func required(re *syntax.Regexp) []string {
 	if all := spellings(re); all != nil {
 		return all
@@ -49,7 +49,7 @@ func bestOf(parts []*syntax.Regexp) (best []string) {
 	return best
 }
 
-// spellings returns every text that re matches, blurred, or nil if there are too many.
+// spellings returns every text that re matches, folded, or nil if there are too many.
 func spellings(re *syntax.Regexp) []string {
 	switch re.Op {
 	case syntax.OpEmptyMatch, syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpEndText,
@@ -103,7 +103,7 @@ func members(ranges []rune) (all []string) {
 			return nil
 		}
 		for r := pair[0]; r <= pair[1]; r++ {
-			all = append(all, blur(string(r)))
+			all = append(all, setCaseBits(string(r)))
 		}
 	}
 	slices.Sort(all)

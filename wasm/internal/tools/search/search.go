@@ -16,8 +16,8 @@ import (
 
 // Pattern is a compiled search.
 type Pattern struct {
-	re    *regexp.Regexp
-	sieve *sieve // nil if every line must be tried
+	re        *regexp.Regexp
+	prefilter *prefilter // nil if every line must be tried
 }
 
 // Compile reads a regular expression in RE2 syntax. A fault in it is a *syntax.Error.
@@ -34,7 +34,7 @@ func Compile(expr string, ignoreCase bool) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{re: re, sieve: newSieve(required(parsed))}, nil
+	return &Pattern{re: re, prefilter: newPrefilter(required(parsed))}, nil
 }
 
 // Literal is Compile for plain text.
@@ -63,8 +63,8 @@ func (l Line) Excerpt(width int) string {
 	return text
 }
 
-// breath is how many bytes regexp may read between two calls of going.
-const breath = 16 << 10
+// yieldBytes is how many bytes regexp may read between two calls of going.
+const yieldBytes = 16 << 10
 
 // Lines yields the matching lines of text. It calls going often, and ends early if that returns false.
 func (p *Pattern) Lines(text string, going func() bool) iter.Seq[Line] {
@@ -72,9 +72,9 @@ func (p *Pattern) Lines(text string, going func() bool) iter.Seq[Line] {
 		if patch.Newline(text) == "\r" {
 			text = patch.Plain(text)
 		}
-		number, numbered, work := 1, 0, breath
+		number, numbered, work := 1, 0, yieldBytes
 		for from := 0; from < len(text); {
-			if work >= breath {
+			if work >= yieldBytes {
 				if work = 0; !going() {
 					return
 				}
@@ -100,10 +100,10 @@ func (p *Pattern) Lines(text string, going func() bool) iter.Seq[Line] {
 
 // candidate returns the start of the next line that might match. from is the start of a line.
 func (p *Pattern) candidate(text string, from int) (start int, found bool) {
-	if p.sieve == nil {
+	if p.prefilter == nil {
 		return from, true
 	}
-	at := p.sieve.index(text[from:])
+	at := p.prefilter.index(text[from:])
 	if at < 0 {
 		return 0, false
 	}
@@ -111,7 +111,7 @@ func (p *Pattern) candidate(text string, from int) (start int, found bool) {
 }
 
 func (p *Pattern) find(line string, going func() bool) []int {
-	if len(line) <= breath {
+	if len(line) <= yieldBytes {
 		return p.re.FindStringIndex(line)
 	}
 	reader := &longLine{rest: line, going: going}
@@ -130,7 +130,7 @@ type longLine struct {
 }
 
 func (l *longLine) ReadRune() (r rune, size int, err error) {
-	if l.runes++; l.runes%breath == 0 && !l.going() {
+	if l.runes++; l.runes%yieldBytes == 0 && !l.going() {
 		l.rest, l.stopped = "", true
 	}
 	if l.rest == "" {

@@ -29,7 +29,7 @@ func plainly(re *regexp.Regexp, text string) (found []Line) {
 	return found
 }
 
-// words includes the letters that fold to or from ASCII (the Kelvin sign, the long s), and pairs that blur confuses.
+// words includes the letters that fold to or from ASCII (the Kelvin sign, the long s), and pairs that setCaseBits confuses.
 func words(ends ...string) *rapid.Generator[string] {
 	pieces := append([]string{"a", "b", "ab", "AB", "abab", "k", "K", "\u212a", "s", "ſ", "é", "É", "σ", "Σ", "ς", "@", "`", " ", "_", "1"}, ends...)
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 4), func(s []string) string { return strings.Join(s, "") })
@@ -49,7 +49,7 @@ func TestLinesAgreeWithRegexp(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
-	sieved := 0
+	filtered := 0
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
 			expr := expression(t, rapid.IntRange(0, 3).Draw(t, "depth"))
@@ -60,12 +60,12 @@ func TestLinesAgreeWithRegexp(t *testing.T) {
 			text := strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "text"), "")
 			want := plainly(p.re, text)
 			require.Equal(t, want, slices.Collect(p.Lines(text, always)), "%s in %q", p.re, text)
-			if p.sieve != nil && len(want) > 0 {
-				sieved++
+			if p.prefilter != nil && len(want) > 0 {
+				filtered++
 			}
 		}
 	})
-	assert.Greater(t, sieved, 100, "too few cases found a match through the sieve")
+	assert.Greater(t, filtered, 100, "too few cases found a match through the prefilter")
 }
 
 func TestRequiredLiterals(t *testing.T) {
@@ -81,8 +81,8 @@ func TestRequiredLiterals(t *testing.T) {
 		p, err := Compile(expr, false)
 		require.NoError(t, err)
 		var got []string
-		if p.sieve != nil {
-			got = p.sieve.literals
+		if p.prefilter != nil {
+			got = p.prefilter.literals
 		}
 		assert.Equal(t, want, got, expr)
 	}
@@ -108,10 +108,10 @@ func TestExcerptKeepsTheMatchAndWholeCharacters(t *testing.T) {
 	assert.Equal(t, "…ééhitééé…", Line{Text: pad + "hit" + pad, At: len(pad)}.Excerpt(15))
 }
 
-func TestTheSieveFindsALiteralAtEveryOffsetOfALongText(t *testing.T) {
+func TestThePrefilterFindsALiteralAtEveryOffsetOfALongText(t *testing.T) {
 	for _, length := range []int{2, 3, 5, 16, 17, 26} {
 		literal := "abcdefghijklmnopqrstuvwxyz"[:length]
-		s := newSieve([]string{literal})
+		s := newPrefilter([]string{literal})
 		for at := range 200 {
 			text := strings.Repeat("-", at) + literal + strings.Repeat("-", 199-at)
 			require.Equal(t, at, s.index(text), literal)

@@ -28,7 +28,7 @@ func Check(schema *jsonschema.Schema, args json.RawMessage) error {
 }
 
 // fitter walks a value beside its schema. Values stay raw JSON, so that what
-// needs no mending keeps its bytes.
+// needs no correction keeps its bytes.
 type fitter struct{ lenient bool }
 
 // fields is one level of a JSON object.

@@ -19,7 +19,7 @@ type Set struct {
 	// others. The definitions then fit a small window, and do not change when
 	// the model needs one more, which would throw away the server's cache.
 	Lean bool
-	// Strict turns off the mending of names and arguments that are nearly right.
+	// Strict turns off the correction of names and arguments that are nearly right.
 	Strict bool
 }
 
@@ -54,7 +54,7 @@ func (s Set) declared() []Tool {
 	if len(others) == 0 {
 		return tools
 	}
-	return append(tools, s.doorway(others))
+	return append(tools, s.useToolFor(others))
 }
 
 type useToolInput struct {
@@ -62,9 +62,9 @@ type useToolInput struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-// doorway is use_tool. Resolve passes through it when arguments are given, so
+// useToolFor makes use_tool. Resolve passes through it when arguments are given, so
 // that the tool behind it meets the gate; all that is left for Run is to describe.
-func (s Set) doorway(others []string) Tool {
+func (s Set) useToolFor(others []string) Tool {
 	return WithSchema(Def[useToolInput]{
 		Name: useTool,
 		Description: "Use one of the other tools: " + strings.Join(others, ", ") +

@@ -22,19 +22,19 @@ type (
 	fileSet = map[string]string
 )
 
-// desk is a workspace with its tools, called as the gate calls them.
-type desk struct {
+// fixture is a workspace with its tools, called as the gate calls them.
+type fixture struct {
 	Workspace
 	t     testing.TB
 	tools []tool.Tool
 }
 
-func newDesk(t testing.TB, files fileSet, options ...func(*Workspace)) *desk {
+func newFixture(t testing.TB, files fileSet, options ...func(*Workspace)) *fixture {
 	w := Workspace{FS: vfs.Memory(files), Fit: fit.Picture}
 	for _, option := range options {
 		option(&w)
 	}
-	return &desk{Workspace: w, t: t, tools: Files(w)}
+	return &fixture{Workspace: w, t: t, tools: Files(w)}
 }
 
 func limitedTo(lines, bytes int) func(*Workspace) {
@@ -52,7 +52,7 @@ func editedByHand(name string) func(*Workspace) {
 	}
 }
 
-func (d *desk) plan(name string, args given) (tool.Plan, error) {
+func (d *fixture) plan(name string, args given) (tool.Plan, error) {
 	raw, err := json.Marshal(args)
 	require.NoError(d.t, err)
 	found, raw, err := tool.Set{Tools: d.tools, Strict: true}.Resolve(llm.Call{Name: name, Args: raw})
@@ -62,7 +62,7 @@ func (d *desk) plan(name string, args given) (tool.Plan, error) {
 	return found.Prepare(raw)
 }
 
-func (d *desk) try(ctx context.Context, name string, args given) (tool.Result, error) {
+func (d *fixture) try(ctx context.Context, name string, args given) (tool.Result, error) {
 	plan, err := d.plan(name, args)
 	if err != nil {
 		return tool.Result{}, err
@@ -71,7 +71,7 @@ func (d *desk) try(ctx context.Context, name string, args given) (tool.Result, e
 }
 
 // call returns what the model reads of a call that must succeed.
-func (d *desk) call(name string, args given) string {
+func (d *fixture) call(name string, args given) string {
 	d.t.Helper()
 	result, err := d.try(d.t.Context(), name, args)
 	require.NoError(d.t, err)
@@ -79,7 +79,7 @@ func (d *desk) call(name string, args given) string {
 }
 
 // refuses checks that a call fails for that reason, and changes nothing.
-func (d *desk) refuses(name string, args given, why string) {
+func (d *fixture) refuses(name string, args given, why string) {
 	d.t.Helper()
 	before := d.FS.Tree().ID()
 	_, err := d.try(d.t.Context(), name, args)
@@ -87,7 +87,7 @@ func (d *desk) refuses(name string, args given, why string) {
 	assert.Equal(d.t, before, d.FS.Tree().ID(), "a refused %s changed the files", name)
 }
 
-func (d *desk) files() fileSet {
+func (d *fixture) files() fileSet {
 	files, err := d.FS.Tree().Files()
 	require.NoError(d.t, err)
 	all := fileSet{}
@@ -111,7 +111,7 @@ func wide(text string, bigEndian bool) string {
 }
 
 func TestEveryToolRefusesAPathOutsideTheWorkspace(t *testing.T) {
-	d := newDesk(t, fileSet{"a": "a"})
+	d := newFixture(t, fileSet{"a": "a"})
 	for name, args := range map[string]given{
 		"read": {"path": "../a"}, "list": {"prefix": "../"}, "delete": {"path": "x/../../a"}, "move": {"from": "a", "to": `C:\a`},
 		"write": {"path": "../a", "content": ""}, "edit": {"path": `..\a`, "old_string": "a", "new_string": "b"},
@@ -122,11 +122,11 @@ func TestEveryToolRefusesAPathOutsideTheWorkspace(t *testing.T) {
 
 func TestTodoShowsThePlan(t *testing.T) {
 	var shown []protocol.Todo
-	d := &desk{Workspace: Workspace{FS: vfs.Memory(nil)}, t: t, tools: []tool.Tool{Todo(func(items []protocol.Todo) { shown = items })}}
-	plan := []protocol.Todo{{Text: "look", Status: "done"}, {Text: "mend", Status: "active"}}
+	d := &fixture{Workspace: Workspace{FS: vfs.Memory(nil)}, t: t, tools: []tool.Tool{Todo(func(items []protocol.Todo) { shown = items })}}
+	plan := []protocol.Todo{{Text: "look", Status: "done"}, {Text: "fix", Status: "active"}}
 	result, err := d.try(t.Context(), "todo", given{"items": plan})
 	require.NoError(t, err)
-	assert.Equal(t, llm.Display{Title: "mend", Summary: "1 of 2 done"}, result.Display)
+	assert.Equal(t, llm.Display{Title: "fix", Summary: "1 of 2 done"}, result.Display)
 	d.refuses("todo", given{"items": []protocol.Todo{{Text: "x", Status: "someday"}}}, "status")
 	assert.Equal(t, plan, shown)
 }

@@ -64,7 +64,7 @@ func (w *searcher) text(file vfs.File, content vfs.Content) (string, error) {
 const hitWidth = 300
 
 func (w *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) {
-	out := w.newSheet()
+	out := w.newOutput()
 	pattern, err := w.compilePattern(in, out)
 	if err != nil {
 		return tool.Result{}, err
@@ -77,7 +77,7 @@ func (w *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 	}
 	var skipped []string
 	next, searched := 0, 0
-	full, going := false, func() bool { return w.breathe(ctx) == nil }
+	full, going := false, func() bool { return w.yield(ctx) == nil }
 	for file := range tree.Read(files) {
 		text, err := w.text(files[next], file)
 		if next++; err == nil {
@@ -109,7 +109,7 @@ func (w *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 }
 
 // compilePattern takes a pattern with an unclosed bracket, such as `render(`, for the plain text that it must be.
-func (w Workspace) compilePattern(in grepInput, out *sheet) (*search.Pattern, error) {
+func (w Workspace) compilePattern(in grepInput, out *output) (*search.Pattern, error) {
 	if in.Pattern == "" {
 		return nil, errors.New("pattern is empty: give the text or the regular expression to look for")
 	}
@@ -147,7 +147,7 @@ func (w Workspace) chosen(ctx context.Context, files []vfs.File, glob string) ([
 }
 
 // noteSkipped keeps "no match" honest about the files that could not be searched.
-func noteSkipped(out *sheet, skipped []string, damage error) {
+func noteSkipped(out *output, skipped []string, damage error) {
 	if len(skipped) > 0 {
 		out.note("Not searched (binary, damaged, or text in an unknown encoding): %s.", firstOf(skipped, 3))
 	}

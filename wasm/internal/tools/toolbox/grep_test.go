@@ -15,7 +15,7 @@ import (
 )
 
 func TestASecondSearchSeesAFileAsItIsNow(t *testing.T) {
-	d := newDesk(t, nil)
+	d := newFixture(t, nil)
 	for _, c := range [][2]string{{"total 1", "a:1: total 1"}, {wide("total 2", false), "a:1: total 2"}, {"total \xe9", "Not searched"}} {
 		require.NoError(t, d.FS.Apply(t.Context(), vfs.Change{Path: "a", Data: []byte(c[0])}))
 		for range 2 {
@@ -36,7 +36,7 @@ func BenchmarkGrep(b *testing.B) {
 		files[name], size = string(data), size+len(data)
 		return err
 	}))
-	d := newDesk(b, files, limitedTo(1<<30, 1<<30)) // a full result would end the search early
+	d := newFixture(b, files, limitedTo(1<<30, 1<<30)) // a full result would end the search early
 	for name, args := range map[string]given{
 		"literal": {"pattern": "ErrUnexpectedEOF"},
 		"short":   {"pattern": "Mutex"},

@@ -40,14 +40,14 @@ func (w Workspace) list(written string) (tool.Result, error) {
 	}
 	files, damage := tree.Files()
 	files = slices.DeleteFunc(files, func(f vfs.File) bool { return !strings.HasPrefix(f.Path, prefix) })
-	out := w.newSheet()
+	out := w.newOutput()
 	switch {
 	case len(files) == 0 && prefix == "":
 		out.note("The workspace is empty.")
 	case len(files) == 0:
 		out.note("No file's path starts with %s.", prefix)
 	case !listFiles(out, files):
-		out = w.newSheet()
+		out = w.newOutput()
 		if listFolders(out, files, prefix) {
 			out.note("%d files are too many to name. List one folder, or use glob.", len(files))
 		} else {
@@ -57,7 +57,7 @@ func (w Workspace) list(written string) (tool.Result, error) {
 	return listing(out, len(files), damage), nil
 }
 
-func listing(out *sheet, files int, damage error) tool.Result {
+func listing(out *output, files int, damage error) tool.Result {
 	if damage != nil {
 		out.note("%v", damage)
 	}
@@ -65,7 +65,7 @@ func listing(out *sheet, files int, damage error) tool.Result {
 }
 
 // listFiles reports whether every file fitted.
-func listFiles(out *sheet, files []vfs.File) bool {
+func listFiles(out *output, files []vfs.File) bool {
 	for _, file := range files {
 		if !out.add(fmt.Sprintf("%s (%s)", file.Path, vfs.Size(file.Size()))) {
 			return false
@@ -75,7 +75,7 @@ func listFiles(out *sheet, files []vfs.File) bool {
 }
 
 // listFolders is listFiles with one line for each folder under prefix, so that a large one cannot hide the rest.
-func listFolders(out *sheet, files []vfs.File, prefix string) bool {
+func listFolders(out *output, files []vfs.File, prefix string) bool {
 	for len(files) > 0 {
 		var fits bool
 		n := 1
@@ -120,7 +120,7 @@ func (w Workspace) glob(ctx context.Context, in globInput) (tool.Result, error) 
 	if err != nil {
 		return tool.Result{}, err
 	}
-	out := w.newSheet()
+	out := w.newOutput()
 	if len(files) == 0 {
 		out.note("No file matches, among %d.", len(all))
 	} else if deeper {
@@ -146,7 +146,7 @@ func (w Workspace) matching(ctx context.Context, files []vfs.File, written, lead
 	}
 	for i, file := range files {
 		if i%64 == 0 {
-			if err := w.breathe(ctx); err != nil {
+			if err := w.yield(ctx); err != nil {
 				return nil, err
 			}
 		}

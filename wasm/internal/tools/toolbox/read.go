@@ -62,7 +62,7 @@ func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error
 	if first > total {
 		return tool.Result{}, fmt.Errorf("offset %d is past the end of %s, which has %s", first, name, counted(total, "line", "lines"))
 	}
-	out := r.newSheet()
+	out := r.newOutput()
 	last := numberLines(out, text, first, cmp.Or(in.Limit, total))
 	if last < total {
 		out.note("Lines %d-%d of %d. For the rest, read with offset %d.", first, last, total, last+1)
@@ -77,8 +77,8 @@ func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error
 	return tool.Result{Text: out.String(), Display: llm.Display{Summary: summary}}, nil
 }
 
-// numberLines puts up to count lines on the sheet, and returns the number of the last one.
-func numberLines(out *sheet, text string, first, count int) (last int) {
+// numberLines puts up to count lines in the output, and returns the number of the last one.
+func numberLines(out *output, text string, first, count int) (last int) {
 	for line := range strings.Lines(text) {
 		if last++; last < first {
 			continue

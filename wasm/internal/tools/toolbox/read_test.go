@@ -17,8 +17,8 @@ import (
 	"buttercup/wasm/internal/tools/tool"
 )
 
-// savings gives the ways in which editors save one text.
-func savings() map[string]func(string) string {
+// savedForms gives the ways in which editors save one text.
+func savedForms() map[string]func(string) string {
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	return map[string]func(string) string{
 		"clean":     func(text string) string { return text },
@@ -37,15 +37,15 @@ func blankPNG(t *testing.T, width, height int) string {
 }
 
 func TestASavedFileReadsAndGrepsAsACleanOne(t *testing.T) {
-	for name, save := range savings() {
-		d := newDesk(t, fileSet{"a.csv": save("item,price\n\ncafé 🧈,3\n")})
+	for name, save := range savedForms() {
+		d := newFixture(t, fileSet{"a.csv": save("item,price\n\ncafé 🧈,3\n")})
 		assert.Equal(t, "1\titem,price\n2\t\n3\tcafé 🧈,3", d.call("read", given{"path": "./a.csv"}), name)
 		assert.Equal(t, "a.csv:1: item,price\na.csv:3: café 🧈,3", d.call("grep", given{"pattern": "^item|CAFÉ.*3$", "ignore_case": true}), name)
 	}
 }
 
 func TestAnUnknownEncodingIsNamedAndNeverShown(t *testing.T) {
-	d := newDesk(t, fileSet{"latin.txt": "caf\xe9 total\n", "bare.txt": wide("total\n", false)[2:], "a.png": blankPNG(t, 1, 1), "ok.txt": "x"})
+	d := newFixture(t, fileSet{"latin.txt": "caf\xe9 total\n", "bare.txt": wide("total\n", false)[2:], "a.png": blankPNG(t, 1, 1), "ok.txt": "x"})
 	for _, path := range []string{"latin.txt", "bare.txt"} {
 		d.refuses("read", given{"path": path}, "unknown encoding")
 		d.refuses("edit", given{"path": path, "old_string": "t", "new_string": "x"}, "unknown encoding")
@@ -64,7 +64,7 @@ func TestFollowingTheNotesReadsEveryLineOnce(t *testing.T) {
 	}
 	note := regexp.MustCompile(`\[Lines \d+-\d+ of 300\. For the rest, read with offset (\d+)\.\]$`)
 	for _, limit := range []tool.Limit{{Lines: 7, Bytes: 50_000}, {Lines: 2000, Bytes: 1500}} {
-		d, got := newDesk(t, fileSet{"a": text.String()}, limitedTo(limit.Lines, limit.Bytes)), ""
+		d, got := newFixture(t, fileSet{"a": text.String()}, limitedTo(limit.Lines, limit.Bytes)), ""
 		for offset := 1; offset > 0; {
 			page := d.call("read", given{"path": "a", "offset": offset})
 			require.Equal(t, page, limit.Cut(page), "the gate would cut the page again")
@@ -78,7 +78,7 @@ func TestFollowingTheNotesReadsEveryLineOnce(t *testing.T) {
 }
 
 func TestRead(t *testing.T) {
-	d := newDesk(t, fileSet{"src/App.tsx": "a\nb\nc", "empty": "", "min.js": strings.Repeat("é", 2000) + "\nend"}, limitedTo(100, 1000))
+	d := newFixture(t, fileSet{"src/App.tsx": "a\nb\nc", "empty": "", "min.js": strings.Repeat("é", 2000) + "\nend"}, limitedTo(100, 1000))
 	assert.Equal(t, "2\tb\n[Lines 2-2 of 3. For the rest, read with offset 3.]", d.call("read", given{"path": "/src/App.tsx", "offset": 2, "limit": 1}))
 	assert.Equal(t, "[empty is empty.]", d.call("read", given{"path": "empty"}))
 	assert.Regexp(t, `^1\té+\n\[Line 1 is cut at 596 of 4000 bytes.*\n.*offset 2\.\]$`, d.call("read", given{"path": "min.js"}))
@@ -90,7 +90,7 @@ func TestRead(t *testing.T) {
 
 func TestReadShowsAPicture(t *testing.T) {
 	whole := blankPNG(t, 30, 20)
-	d := newDesk(t, fileSet{"no-extension": whole, "cut.png": whole[:40]})
+	d := newFixture(t, fileSet{"no-extension": whole, "cut.png": whole[:40]})
 	result, err := d.try(t.Context(), "read", given{"path": "no-extension"})
 	require.NoError(t, err)
 	assert.Contains(t, result.Text, "30 × 20")
@@ -101,18 +101,18 @@ func TestReadShowsAPicture(t *testing.T) {
 
 func TestList(t *testing.T) {
 	files := fileSet{"index.html": "hello", "src/a.js": "", "src/b.js": "", "src/ui/c.js": "", "src2.txt": ""}
-	d := newDesk(t, files)
+	d := newFixture(t, files)
 	assert.Equal(t, "src/a.js (0 B)\nsrc/b.js (0 B)\nsrc/ui/c.js (0 B)", d.call("list", given{"prefix": "./src"}))
 	assert.Equal(t, "index.html (5 B)", d.call("list", given{"prefix": "ind"}))
 	assert.Equal(t, "[No file's path starts with lib.]", d.call("list", given{"prefix": "lib/"}))
-	assert.Equal(t, "[The workspace is empty.]", newDesk(t, nil).call("list", given{}))
+	assert.Equal(t, "[The workspace is empty.]", newFixture(t, nil).call("list", given{}))
 	assert.Equal(t, "index.html (5 B)\nsrc/ (3 files)\nsrc2.txt (0 B)\n[5 files are too many to name. List one folder, or use glob.]",
-		newDesk(t, files, limitedTo(4, 5000)).call("list", given{}))
-	assert.Contains(t, newDesk(t, files, limitedTo(2, 5000)).call("list", given{}), "Cut: there are 5 files")
+		newFixture(t, files, limitedTo(4, 5000)).call("list", given{}))
+	assert.Contains(t, newFixture(t, files, limitedTo(2, 5000)).call("list", given{}), "Cut: there are 5 files")
 }
 
 func TestGlob(t *testing.T) {
-	d := newDesk(t, fileSet{"a.js": "", "src/b.js": "", "src/ui/c.ts": "", "pages/[id].js": ""}, limitedTo(3, 5000))
+	d := newFixture(t, fileSet{"a.js": "", "src/b.js": "", "src/ui/c.ts": "", "pages/[id].js": ""}, limitedTo(3, 5000))
 	for pattern, want := range map[string]string{
 		"*.js":               "a.js",
 		"./src/**/*.{js,ts}": "src/b.js\nsrc/ui/c.ts",
@@ -130,15 +130,15 @@ func TestGlob(t *testing.T) {
 
 func TestGrep(t *testing.T) {
 	files := fileSet{"a.md": "Run\n", "src/b.js": "run(1)\nrun(2)\n", "min.js": strings.Repeat("x", 5000) + "needle" + strings.Repeat("y", 5000)}
-	d, both := newDesk(t, files), "src/b.js:1: run(1)\nsrc/b.js:2: run(2)"
+	d, both := newFixture(t, files), "src/b.js:1: run(1)\nsrc/b.js:2: run(2)"
 	for _, glob := range []string{"", "*.js", "src", "./src/", "src/*.js", "b.js"} {
 		assert.Equal(t, both, d.call("grep", given{"pattern": "run", "glob": glob}), glob)
 	}
 	assert.Equal(t, "a.md:1: Run", d.call("grep", given{"pattern": "run", "glob": "*.md", "ignore_case": true}))
 	assert.Regexp(t, `^min.js:1: …x{100}needley{194}…$`, d.call("grep", given{"pattern": "needle"}))
 	assert.Regexp(t, `plain text.\]\nsrc/b.js:2: run\(2\)$`, d.call("grep", given{"pattern": "run(2"}))
-	assert.Regexp(t, `^src/b.js:1: run\(1\)\n\[There are more`, newDesk(t, files, limitedTo(1, 5000)).call("grep", given{"pattern": "run"}))
-	newDesk(t, files, strictly).refuses("grep", given{"pattern": "run(2"}, "missing closing )")
+	assert.Regexp(t, `^src/b.js:1: run\(1\)\n\[There are more`, newFixture(t, files, limitedTo(1, 5000)).call("grep", given{"pattern": "run"}))
+	newFixture(t, files, strictly).refuses("grep", given{"pattern": "run(2"}, "missing closing )")
 	d.refuses("grep", given{"pattern": "run(?=x)"}, "look-around")
 	d.refuses("grep", given{"pattern": ""}, "empty")
 	d.refuses("grep", given{"pattern": "run", "glob": "*.py"}, "nothing was searched")
@@ -152,7 +152,7 @@ func TestASearchHearsStopWhenItYields(t *testing.T) {
 	for _, name := range []string{"grep", "glob"} {
 		ctx, stop := context.WithCancel(t.Context())
 		yields := 0
-		_, err := newDesk(t, files, func(w *Workspace) { w.Yield = func() { yields++; stop() } }).try(ctx, name, given{"pattern": "absent"})
+		_, err := newFixture(t, files, func(w *Workspace) { w.Yield = func() { yields++; stop() } }).try(ctx, name, given{"pattern": "absent"})
 		assert.ErrorIs(t, err, context.Canceled, name)
 		assert.Equal(t, 1, yields, name)
 		stop()

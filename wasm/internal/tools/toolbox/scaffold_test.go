@@ -15,8 +15,8 @@ import (
 	"buttercup/wasm/internal/tools/tool"
 )
 
-func scaffoldDesk(t *testing.T, files fileSet) *desk {
-	d := newDesk(t, files)
+func scaffoldFixture(t *testing.T, files fileSet) *fixture {
+	d := newFixture(t, files)
 	d.tools = append(d.tools, Scaffold(d.Workspace), FrameworkDocs())
 	return d
 }
@@ -24,7 +24,7 @@ func scaffoldDesk(t *testing.T, files fileSet) *desk {
 func TestScaffoldWritesItsFilesAndGivesItsNote(t *testing.T) {
 	for _, name := range resources.Scaffolds() {
 		for directory, prefix := range map[string]string{"": "", ".": "", "/apps/new/": "apps/new/", `a\b`: "a/b/"} {
-			d := scaffoldDesk(t, fileSet{"notes.txt": "mine"})
+			d := scaffoldFixture(t, fileSet{"notes.txt": "mine"})
 			told := d.call("scaffold", given{"framework": name, "directory": directory})
 			assert.Contains(t, told, d.call("framework_docs", given{"framework": name}))
 
@@ -50,12 +50,12 @@ func TestScaffoldNeverOverwrites(t *testing.T) {
 		"app/src":              "app/src",
 		"app":                  "app",
 	} {
-		scaffoldDesk(t, fileSet{existing: "mine"}).refuses("scaffold", given{"framework": "react", "directory": "app"}, why)
+		scaffoldFixture(t, fileSet{existing: "mine"}).refuses("scaffold", given{"framework": "react", "directory": "app"}, why)
 	}
 }
 
 func TestScaffoldSparesAFileMadeWhileTheUserWasAsked(t *testing.T) {
-	d := scaffoldDesk(t, nil)
+	d := scaffoldFixture(t, nil)
 	plan, err := d.plan("scaffold", given{"framework": "game", "directory": "g"})
 	require.NoError(t, err)
 	assert.Contains(t, plan.Display.Diff, "+export function newGame")
@@ -67,13 +67,13 @@ func TestScaffoldSparesAFileMadeWhileTheUserWasAsked(t *testing.T) {
 }
 
 func TestScaffoldRefusesBadArguments(t *testing.T) {
-	d := scaffoldDesk(t, nil)
+	d := scaffoldFixture(t, nil)
 	d.refuses("scaffold", given{"framework": "vue", "directory": "a"}, "vanilla")
 	d.refuses("scaffold", given{"framework": "game", "directory": "../a"}, "outside the workspace")
 }
 
 func TestFrameworkDocs(t *testing.T) {
-	d := scaffoldDesk(t, nil)
+	d := scaffoldFixture(t, nil)
 	index := d.call("framework_docs", given{})
 	assert.Len(t, strings.Split(index, "\n"), 8)
 	assert.Contains(t, index, "\nharness: What the sandbox can and cannot do.\n")
@@ -83,7 +83,7 @@ func TestFrameworkDocs(t *testing.T) {
 
 func TestSetModeReportsOnlyASwitchThatWasSaved(t *testing.T) {
 	mode, failure := "general", error(nil)
-	d := newDesk(t, nil)
+	d := newFixture(t, nil)
 	d.tools = []tool.Tool{SetMode(func(_ context.Context, to string) error {
 		if failure == nil {
 			mode = to

@@ -110,7 +110,7 @@ func madeFrom(files map[string]string) ([]tool.Tool, []error) {
 }
 
 func TestTheSkillsOwnExampleWorks(t *testing.T) {
-	skill, err := os.ReadFile("../skill/builtin/making-tools-and-skills/SKILL.md")
+	skill, err := os.ReadFile("../../agent/skill/builtin/making-tools-and-skills/SKILL.md")
 	require.NoError(t, err)
 	block := func(language string) string {
 		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(string(skill))[1]

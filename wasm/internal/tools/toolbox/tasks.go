@@ -90,7 +90,7 @@ func (w Workspace) proposeCard(in cardInput) (proposal, error) {
 	} else if err == nil {
 		c.Path = old.Path
 	} else if w.FS.Tree().Version(c.Path) != "" {
-		return refused(in.Name, fmt.Errorf("%s exists: mend or delete it, or choose another name", c.Path))
+		return refused(in.Name, fmt.Errorf("%s exists: fix or delete it, or choose another name", c.Path))
 	}
 	c.Status, c.CreatedAt = task.Pending, time.Now()
 	return w.proposeFields(c, in)

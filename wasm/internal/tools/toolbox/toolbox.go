@@ -42,8 +42,8 @@ func (w Workspace) strict() bool { return w.Strict != nil && w.Strict() }
 
 func (w Workspace) unseen(name string) bool { return w.Unseen != nil && w.Unseen(name) }
 
-// breathe lets STOP be heard, and returns an error if it was.
-func (w Workspace) breathe(ctx context.Context) error {
+// yield lets STOP be heard, and returns an error if it was.
+func (w Workspace) yield(ctx context.Context) error {
 	if w.Yield != nil {
 		w.Yield()
 	}

@@ -18,8 +18,8 @@ func swap(path, old, replacement string) given {
 }
 
 func TestChangesKeepAFilesEncodingAndLineEnds(t *testing.T) {
-	for name, save := range savings() {
-		d := newDesk(t, fileSet{"a": save("é 🧈  \nb\nc\n")})
+	for name, save := range savedForms() {
+		d := newFixture(t, fileSet{"a": save("é 🧈  \nb\nc\n")})
 		d.call("edit", swap("a", "b\nc", "x\ny\nz"))
 		assert.Equal(t, save("é 🧈  \nx\ny\nz\n"), d.files()["a"], name)
 		d.call("write", given{"path": "a", "content": "more\n", "append": true})
@@ -37,27 +37,27 @@ func TestEditTakesANearMatchUnlessStrict(t *testing.T) {
 		"curly quotes":    {"say “hi” 1\n‘z’", `say "hi" 1`, `say "hi" 2`, "say “hi” 2\n‘z’"},
 		"line numbers":    {"a\nb\n", "1\ta\n2\tb", "1\ta\n2\tc", "a\nc\n"},
 	} {
-		d := newDesk(t, fileSet{"f": c.text})
+		d := newFixture(t, fileSet{"f": c.text})
 		d.call("edit", swap("f", c.old, c.new))
 		assert.Equal(t, c.want, d.files()["f"], name)
-		newDesk(t, fileSet{"f": c.text}, strictly).refuses("edit", swap("f", c.old, c.new), "not found")
+		newFixture(t, fileSet{"f": c.text}, strictly).refuses("edit", swap("f", c.old, c.new), "not found")
 	}
 }
 
 func TestEdit(t *testing.T) {
-	d := newDesk(t, fileSet{"f": "a\nb\na\n"})
+	d := newFixture(t, fileSet{"f": "a\nb\na\n"})
 	d.refuses("edit", swap("f", "a", "x"), "lines 1, 3")
 	d.refuses("edit", swap("g", "a", "x"), "does not exist")
 	assert.Equal(t, "Edited f at line 2.", d.call("edit", swap("f", "b", "$& $$ $1")))
 	assert.Equal(t, "Edited f in 2 places, the first at line 1.", d.call("edit", given{"path": "f", "old_string": "a", "new_string": "$$$&", "replace_all": true}))
 	assert.Equal(t, "$$$&\n$& $$ $1\n$$$&\n", d.files()["f"])
 
-	d = newDesk(t, fileSet{"f": strings.Repeat("a", 10_000)})
+	d = newFixture(t, fileSet{"f": strings.Repeat("a", 10_000)})
 	d.refuses("edit", given{"path": "f", "old_string": "a", "new_string": strings.Repeat("b", 1<<20), "replace_all": true}, "over the limit")
 }
 
 func TestWrite(t *testing.T) {
-	d := newDesk(t, fileSet{"src/a": "a", "latin": "caf\xe9", "empty": ""})
+	d := newFixture(t, fileSet{"src/a": "a", "latin": "caf\xe9", "empty": ""})
 	assert.Equal(t, "Created new/b (1 line).", d.call("write", given{"path": "/new/b", "content": "a half", "append": true}))
 	assert.Equal(t, "Appended to new/b, which now has 2 lines.", d.call("write", given{"path": "new/b", "content": " line\r\n$&", "append": true}))
 	assert.Equal(t, "Replaced empty (0 lines).", d.call("write", given{"path": "empty", "content": ""}))
@@ -71,7 +71,7 @@ func TestWrite(t *testing.T) {
 
 func TestTheGateSeesTheDiffBeforeAnythingChanges(t *testing.T) {
 	files := fileSet{"dir/a": "one\ntwo\n", "dir/b.bin": "\x00"}
-	d := newDesk(t, files)
+	d := newFixture(t, files)
 	for name, c := range map[string]struct {
 		args given
 		diff string
@@ -89,7 +89,7 @@ func TestTheGateSeesTheDiffBeforeAnythingChanges(t *testing.T) {
 }
 
 func TestAHandEditIsNotOverwrittenUnread(t *testing.T) {
-	d := newDesk(t, fileSet{"a": "1\n2\n3\n"}, editedByHand("a"))
+	d := newFixture(t, fileSet{"a": "1\n2\n3\n"}, editedByHand("a"))
 	over := given{"path": "a", "content": "mine"}
 	d.call("edit", swap("a", "1", "one"))
 	d.call("write", given{"path": "a", "content": "4\n", "append": true})
@@ -103,7 +103,7 @@ func TestAHandEditIsNotOverwrittenUnread(t *testing.T) {
 
 func TestAHandEditWhileTheGateIsOpenSurvives(t *testing.T) {
 	edited := false
-	d := newDesk(t, fileSet{"a": "1\n2\n"}, func(w *Workspace) { w.Unseen = func(string) bool { return edited } })
+	d := newFixture(t, fileSet{"a": "1\n2\n"}, func(w *Workspace) { w.Unseen = func(string) bool { return edited } })
 	write, err := d.plan("write", given{"path": "a", "content": "mine"})
 	require.NoError(t, err)
 	edit, err := d.plan("edit", swap("a", "1", "one"))
@@ -129,7 +129,7 @@ func TestOnlyWhatWasShownIsSaved(t *testing.T) {
 		{"delete", given{"path": "d"}, "d/new"},
 		{"move", given{"from": "d", "to": "e"}, "d/new"},
 	} {
-		d := newDesk(t, fileSet{"a": "1\n2\n", "d/b": ""})
+		d := newFixture(t, fileSet{"a": "1\n2\n", "d/b": ""})
 		plan, err := d.plan(c.tool, c.args)
 		require.NoError(t, err)
 		require.NoError(t, d.FS.Apply(t.Context(), vfs.Change{Path: c.meanwhile, Data: []byte("1\n1 theirs\n")}))
@@ -159,7 +159,7 @@ func TestASaveAtTheLastMomentIsNotLost(t *testing.T) {
 		{"memory_update", ".buttercup/memory/x.md", given{"name": "x", "old_string": "", "new_string": "b"}},
 		{"task_create", ".buttercup/tasks/x.json", given{"name": "x"}},
 	} {
-		d := newDesk(t, fileSet{"a": "a"}, func(w *Workspace) { w.FS = overtaken{w.FS} })
+		d := newFixture(t, fileSet{"a": "a"}, func(w *Workspace) { w.FS = overtaken{w.FS} })
 		d.tools = append(append(d.tools, Memory(d.Workspace)...), Tasks(d.Workspace, nil)...)
 		_, err := d.try(t.Context(), c.tool, c.args)
 		require.ErrorAs(t, err, new(*vfs.ConflictError), c.tool)
@@ -168,7 +168,7 @@ func TestASaveAtTheLastMomentIsNotLost(t *testing.T) {
 }
 
 func TestAFolderIsLiftedToTheTop(t *testing.T) {
-	d := newDesk(t, fileSet{"app/app/a": "1", "app/a": "2", "x/y/a": "3"})
+	d := newFixture(t, fileSet{"app/app/a": "1", "app/a": "2", "x/y/a": "3"})
 	changes, err := Move(d.FS, "app", ".")
 	require.NoError(t, err)
 	require.NoError(t, d.FS.Apply(t.Context(), changes...))
@@ -183,12 +183,12 @@ func TestAFolderIsLiftedToTheTop(t *testing.T) {
 func TestALazyRewriteIsRefusedOnce(t *testing.T) {
 	files := fileSet{"a.js": "start()\n" + strings.Repeat("work()\n", 30)}
 	lazy := given{"path": "a.js", "content": "begin()\n// ... rest unchanged\n"}
-	d := newDesk(t, files)
+	d := newFixture(t, files)
 	d.refuses("write", lazy, `only "// ... rest unchanged" in its place`)
 	d.refuses("write", given{"path": "a.js", "content": "begin()\n/* existing code */\n"}, "nothing was written")
 	d.call("write", lazy)
 	assert.Equal(t, lazy["content"], d.files()["a.js"])
-	newDesk(t, files, strictly).call("write", lazy)
+	newFixture(t, files, strictly).call("write", lazy)
 }
 
 type fullStore struct{ vfs.FS }
@@ -196,7 +196,7 @@ type fullStore struct{ vfs.FS }
 func (fullStore) Apply(context.Context, ...vfs.Change) error { return errors.New("the store is full") }
 
 func TestAFailedSaveIsAFailedCall(t *testing.T) {
-	d := newDesk(t, fileSet{"a": "a"}, func(w *Workspace) { w.FS = fullStore{w.FS} })
+	d := newFixture(t, fileSet{"a": "a"}, func(w *Workspace) { w.FS = fullStore{w.FS} })
 	for name, args := range map[string]given{
 		"write": {"path": "b", "content": "b"}, "edit": swap("a", "a", "b"), "delete": {"path": "a"}, "move": {"from": "a", "to": "b"},
 	} {
@@ -216,11 +216,11 @@ func TestMove(t *testing.T) {
 		{"d/", "new/", fileSet{"a": "\x00\xff", "new/b": "b", "new/e/c": "c", "d2/b": "other"}},
 		{"d/e", ".", fileSet{"a": "\x00\xff", "d/b": "b", "e/c": "c", "d2/b": "other"}},
 	} {
-		d := newDesk(t, files)
+		d := newFixture(t, files)
 		d.call("move", given{"from": c.from, "to": c.to})
 		assert.Equal(t, c.want, d.files(), "%s to %s", c.from, c.to)
 	}
-	d := newDesk(t, files)
+	d := newFixture(t, files)
 	for why, c := range map[string][2]string{
 		"d2/b exists already": {"d/b", "d2"}, "into itself": {"d", "d/e"}, "is there already": {"d", "./d"},
 		"does not exist": {"x", "y"}, "whole workspace": {"/", "y"}, "is a file": {"d", "a"},
@@ -230,7 +230,7 @@ func TestMove(t *testing.T) {
 }
 
 func TestDelete(t *testing.T) {
-	d := newDesk(t, fileSet{"d/b": "", "d/e/c": "", "d2": ""})
+	d := newFixture(t, fileSet{"d/b": "", "d/e/c": "", "d2": ""})
 	d.refuses("delete", given{"path": ""}, "whole workspace")
 	assert.Equal(t, "Deleted d (2 files).", d.call("delete", given{"path": "d/"}))
 	d.refuses("delete", given{"path": "d"}, "does not exist")
@@ -245,7 +245,7 @@ func FuzzEdit(f *testing.F) {
 		if joined := text + " " + old + " " + replacement; !utf8.ValidString(joined) || strings.ContainsAny(joined, "\x00\ufeff") {
 			t.Skip()
 		}
-		d := newDesk(t, fileSet{"plain": text, "bom": "\ufeff" + text, "wide": wide(text, false)})
+		d := newFixture(t, fileSet{"plain": text, "bom": "\ufeff" + text, "wide": wide(text, false)})
 		var err error
 		for _, path := range []string{"bom", "wide", "plain"} {
 			_, err = d.try(t.Context(), "edit", given{"path": path, "old_string": old, "new_string": replacement, "replace_all": all})

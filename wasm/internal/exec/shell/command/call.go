@@ -30,10 +30,10 @@ type call struct {
 	// args are those after the name; once parsed, only the operands.
 	args  []string
 	flags *pflag.FlagSet
-	// status is the exit status so far, and trouble the one that a complaint sets.
-	status, trouble int
-	pending         []byte
-	broken          error
+	// status is the exit status so far, and errorStatus the one that an error sets.
+	status, errorStatus int
+	pending             []byte
+	broken              error
 	// room is how much more a Unix pipe would take, read or not. Until then its closing is no failure,
 	// so that `set -o pipefail; ls | head -1` does not depend on who is quicker.
 	room int
@@ -45,14 +45,14 @@ func Run(ctx context.Context, p Process) (status int, ok bool) {
 	if !ok {
 		return 0, false
 	}
-	c := &call{Process: p, ctx: ctx, name: p.Args[0], args: p.Args[1:], trouble: 1, room: chunk}
+	c := &call{Process: p, ctx: ctx, name: p.Args[0], args: p.Args[1:], errorStatus: 1, room: chunk}
 	defer func() {
 		if fault := recover(); fault != nil { // in a pipeline's goroutine it would end the whole run
-			status, ok = p.Fail(c.trouble, "%s: failed: %v", c.name, fault), true
+			status, ok = p.Fail(c.errorStatus, "%s: failed: %v", c.name, fault), true
 		}
 	}()
 	if err := run(c); err != nil && !errors.Is(err, pflag.ErrHelp) {
-		c.complain("%v", err)
+		c.reportError("%v", err)
 	}
 	if c.flush(); c.broken != nil {
 		return BrokenPipe, true
@@ -68,7 +68,7 @@ func (c *call) stopped() error {
 	return c.ctx.Err()
 }
 
-// Write is standard output. It is held back until the command waits, complains or ends.
+// Write is standard output. It is held back until the command waits, reports an error or ends.
 func (c *call) Write(p []byte) (int, error) {
 	if c.pending = append(c.pending, p...); len(c.pending) >= chunk {
 		c.flush()
@@ -113,11 +113,11 @@ func (c *call) flush() {
 		}
 	}
 	c.pending = c.pending[:0]
-	Breathe()
+	Yield()
 }
 
-func (c *call) complain(format string, args ...any) {
-	c.status = c.trouble
+func (c *call) reportError(format string, args ...any) {
+	c.status = c.errorStatus
 	if c.flush(); c.stopped() == nil {
 		c.Fail(0, "%s: %s", c.name, fmt.Sprintf(format, args...))
 	}
@@ -170,11 +170,11 @@ func (c *call) read(name string, use func(io.Reader) error) error {
 	return errors.Join(use(input{file, c}), file.Close())
 }
 
-// each reads the named files, or else standard input, and complains of those that fail.
+// each reads the named files, or else standard input, and reports those that fail.
 func (c *call) each(names []string, use func(name string, r io.Reader) error) {
 	for _, name := range orStdin(names) {
 		if err := c.read(name, func(r io.Reader) error { return use(name, r) }); err != nil {
-			c.complain("%s: %v", name, err)
+			c.reportError("%s: %v", name, err)
 		}
 	}
 }

@@ -129,7 +129,7 @@ func comm(c *call) error {
 	}
 	defer func(sorted bool) {
 		if !sorted {
-			c.complain("input is not in sorted order")
+			c.reportError("input is not in sorted order")
 		}
 	}(slices.IsSorted(a) && slices.IsSorted(b) || slices.Equal(a, b))
 	for len(a)+len(b) > 0 {

@@ -26,7 +26,7 @@ type differ struct {
 }
 
 func diff(c *call) error {
-	c.trouble = 2
+	c.errorStatus = 2
 	d := &differ{
 		call: c, brief: c.on("q brief"), recursive: c.on("r recursive"), absentIsEmpty: c.on("N new-file"),
 		identical: c.on("s report-identical-files"), anyCase: c.on("i ignore-case"), noSpace: c.on("w ignore-all-space"),
@@ -101,7 +101,7 @@ func (d *differ) files(a, b string) {
 	for i, name := range []string{a, b} {
 		var err error
 		if texts[i], err = d.contents(name); err != nil && (!*d.absentIsEmpty || !errors.Is(err, overlay.ErrNotExist)) {
-			d.complain("%v", err)
+			d.reportError("%v", err)
 			return
 		}
 	}
@@ -223,7 +223,7 @@ func (d *differ) unified(old, now []string, edits []lcs.Diff) {
 }
 
 func cmpCommand(c *call) error {
-	c.trouble = 2
+	c.errorStatus = 2
 	silent := c.on("s silent")
 	if err := c.parse(2); err != nil {
 		return err

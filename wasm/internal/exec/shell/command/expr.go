@@ -16,7 +16,7 @@ var exprLevels = [][]string{{"|"}, {"&"}, {"<", "<=", "=", "==", "!=", ">=", ">"
 var errExprSyntax = errors.New("syntax error. There are: | & < <= = != >= > + - * / % : length ( )")
 
 func expr(c *call) error {
-	c.trouble = 2
+	c.errorStatus = 2
 	value, err := c.evaluate(0)
 	if err == nil && len(c.args) > 0 {
 		err = errExprSyntax

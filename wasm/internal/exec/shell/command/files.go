@@ -28,7 +28,7 @@ func mkdir(c *call) error {
 	for _, name := range c.args {
 		existed := c.isFolder(name)
 		if err := create(c.Path(name)); err != nil {
-			c.complain("cannot create directory '%s': %v", name, err)
+			c.reportError("cannot create directory '%s': %v", name, err)
 		} else if *verbose && !existed {
 			c.printf("mkdir: created directory '%s'\n", name)
 		}
@@ -46,7 +46,7 @@ func rmdir(c *call) error {
 			err = c.Files.Remove(c.Path(name))
 		}
 		if err != nil {
-			c.complain("failed to remove '%s': %v", name, err)
+			c.reportError("failed to remove '%s': %v", name, err)
 		}
 	}
 	return nil
@@ -63,7 +63,7 @@ func touch(c *call) error {
 			continue
 		}
 		if _, err := c.Open(name, os.O_WRONLY|os.O_CREATE); err != nil {
-			c.complain("cannot touch '%s': %v", name, err)
+			c.reportError("cannot touch '%s': %v", name, err)
 		}
 	}
 	return nil
@@ -80,7 +80,7 @@ func chmod(c *call) error {
 	}
 	for _, name := range args[1:] {
 		if _, err := c.stat(name); err != nil {
-			c.complain("cannot access '%s': %v", name, err)
+			c.reportError("cannot access '%s': %v", name, err)
 		}
 	}
 	return nil
@@ -134,7 +134,7 @@ func rm(c *call) error {
 			err = c.remove(name, info, *recursive || *upper, *verbose)
 		}
 		if err != nil {
-			c.complain("cannot remove '%s': %v", name, err)
+			c.reportError("cannot remove '%s': %v", name, err)
 		}
 	}
 	return nil
@@ -187,9 +187,9 @@ func (c *call) transfer(report string, move func(from, to string) error) error {
 			continue
 		}
 		if err := c.checkTransfer(from, to); err != nil {
-			c.complain("%v", err)
+			c.reportError("%v", err)
 		} else if err := move(from, to); err != nil {
-			c.complain("'%s' to '%s': %v", from, to, err)
+			c.reportError("'%s' to '%s': %v", from, to, err)
 		} else if *verbose {
 			c.printf("%s'%s' -> '%s'\n", report, from, to)
 		}
@@ -270,7 +270,7 @@ func tee(c *call) error {
 	for _, name := range c.args {
 		file, err := c.Open(name, os.O_WRONLY|os.O_CREATE|mode)
 		if err != nil {
-			c.complain("%s: %v", name, err)
+			c.reportError("%s: %v", name, err)
 			continue
 		}
 		defer func() { _ = file.Close() }() // closing only ends a pipe

@@ -15,8 +15,8 @@ import (
 	"buttercup/wasm/internal/exec/shell/overlay"
 )
 
-// A visit is a file as find meets it.
-type visit struct {
+// A foundFile is a file as find meets it.
+type foundFile struct {
 	named
 	start  string
 	depth  int
@@ -24,7 +24,7 @@ type visit struct {
 }
 
 // A test is an expression of find. It may also act.
-type test func(*visit) bool
+type test func(*foundFile) bool
 
 // finder eats call.args as it parses. Its first fault stays in err.
 type finder struct {
@@ -61,9 +61,9 @@ func find(c *call) error {
 	}
 	for _, start := range orHere(starts) {
 		if info, err := c.stat(start); err != nil {
-			c.complain("'%s': %v", start, err)
+			c.reportError("'%s': %v", start, err)
 		} else {
-			f.walk(&visit{named: named{start, info}, start: start}, expression)
+			f.walk(&foundFile{named: named{start, info}, start: start}, expression)
 		}
 	}
 	for _, run := range f.atEnd {
@@ -72,7 +72,7 @@ func find(c *call) error {
 	return nil
 }
 
-func (f *finder) walk(v *visit, expression test) {
+func (f *finder) walk(v *foundFile, expression test) {
 	try := func() {
 		if v.depth >= f.shallowest && v.depth <= f.deepest {
 			expression(v)
@@ -85,14 +85,14 @@ func (f *finder) walk(v *visit, expression test) {
 	}
 	if v.IsDir() && !v.pruned && v.depth < f.deepest {
 		for _, child := range f.children(v.name) {
-			f.walk(&visit{named: named{join(v.name, child.Name()), child}, start: v.start, depth: v.depth + 1}, expression)
+			f.walk(&foundFile{named: named{join(v.name, child.Name()), child}, start: v.start, depth: v.depth + 1}, expression)
 		}
 	}
 }
 
-func always(*visit) bool { return true }
+func always(*foundFile) bool { return true }
 
-func both(a, b test) test { return func(v *visit) bool { return a(v) && b(v) } }
+func both(a, b test) test { return func(v *foundFile) bool { return a(v) && b(v) } }
 
 func (f *finder) fail(format string, args ...any) test {
 	f.err, f.args = cmp.Or(f.err, fmt.Errorf(format, args...)), nil
@@ -126,7 +126,7 @@ func (f *finder) either() test {
 		return left
 	}
 	right := f.either()
-	return func(v *visit) bool { return left(v) || right(v) }
+	return func(v *foundFile) bool { return left(v) || right(v) }
 }
 
 func (f *finder) primary() test {
@@ -139,7 +139,7 @@ func (f *finder) primary() test {
 		return inner
 	case "!", "-not":
 		inner := f.primary()
-		return func(v *visit) bool { return !inner(v) }
+		return func(v *foundFile) bool { return !inner(v) }
 	case "-name", "-iname", "-path", "-ipath", "-wholename":
 		return globTest(word, f.operand(word))
 	case "-regex", "-iregex":
@@ -151,11 +151,11 @@ func (f *finder) primary() test {
 		if kinds == "" || strings.Trim(kinds, "fdlpsbc,") != "" {
 			f.fail("unknown argument to -type: %s", kinds)
 		}
-		return func(v *visit) bool { return strings.Contains(kinds, kindLetter(v.Info)) }
+		return func(v *foundFile) bool { return strings.Contains(kinds, kindLetter(v.Info)) }
 	case "-size":
 		return f.sizeTest(f.operand(word))
 	case "-empty":
-		return func(v *visit) bool { return v.Size() == 0 && (!v.IsDir() || len(f.children(v.name)) == 0) }
+		return func(v *foundFile) bool { return v.Size() == 0 && (!v.IsDir() || len(f.children(v.name)) == 0) }
 	case "-maxdepth":
 		f.deepest = f.depth(word)
 	case "-mindepth":
@@ -164,11 +164,11 @@ func (f *finder) primary() test {
 		f.contentsFirst = true
 	case "-true":
 	case "-false":
-		return func(*visit) bool { return false }
+		return func(*foundFile) bool { return false }
 	case "-prune":
-		return func(v *visit) bool { v.pruned = true; return true }
+		return func(v *foundFile) bool { v.pruned = true; return true }
 	case "-quit":
-		return func(*visit) bool { f.deepest = -1; return true }
+		return func(*foundFile) bool { f.deepest = -1; return true }
 	default:
 		return f.action(word)
 	}
@@ -197,9 +197,9 @@ func globTest(word, glob string) test {
 	}
 	re := compileGlob(glob, mode)
 	if word == "-name" || word == "-iname" {
-		return func(v *visit) bool { return re.MatchString(path.Base(v.name)) }
+		return func(v *foundFile) bool { return re.MatchString(path.Base(v.name)) }
 	}
-	return func(v *visit) bool { return re.MatchString(v.name) }
+	return func(v *foundFile) bool { return re.MatchString(v.name) }
 }
 
 func (f *finder) regexTest(word, source string) test {
@@ -214,7 +214,7 @@ func (f *finder) regexTest(word, source string) test {
 	if err != nil {
 		return f.fail("%w", err)
 	}
-	return func(v *visit) bool { return re.matches(v.name) }
+	return func(v *foundFile) bool { return re.matches(v.name) }
 }
 
 var sizeOperand = regexp.MustCompile(`^([-+]?)(\d{1,15})([cbkMG]?)$`)
@@ -227,5 +227,5 @@ func (f *finder) sizeTest(text string) test {
 	n, _ := strconv.ParseInt(parts[2], 10, 64) // the pattern allows only digits
 	unit := map[string]int64{"c": 1, "": 512, "b": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[parts[3]]
 	wanted := map[string]int{"-": -1, "+": 1}[parts[1]]
-	return func(v *visit) bool { return cmp.Compare((v.Size()+unit-1)/unit, n) == wanted }
+	return func(v *foundFile) bool { return cmp.Compare((v.Size()+unit-1)/unit, n) == wanted }
 }

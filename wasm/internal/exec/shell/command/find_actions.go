@@ -27,7 +27,7 @@ func (f *finder) action(word string) test {
 }
 
 func (f *finder) printing(end string) test {
-	return func(v *visit) bool {
+	return func(v *foundFile) bool {
 		f.print(v.name, end)
 		return true
 	}
@@ -35,29 +35,29 @@ func (f *finder) printing(end string) test {
 
 func (f *finder) formatting(format string) test {
 	format, _ = unescape(format)
-	values := func(v *visit) map[byte]string {
+	values := func(v *foundFile) map[byte]string {
 		return map[byte]string{
 			'p': v.name, 'f': path.Base(v.name), 'h': parent(v.name), 'P': strings.TrimPrefix(v.name[len(v.start):], "/"),
 			's': strconv.FormatInt(v.Size(), 10), 'y': kindLetter(v.Info), 'd': strconv.Itoa(v.depth),
 		}
 	}
-	if _, err := fill(format, values(&visit{})); err != nil {
+	if _, err := fill(format, values(&foundFile{})); err != nil {
 		return f.fail("-printf: %w", err)
 	}
-	return func(v *visit) bool {
+	return func(v *foundFile) bool {
 		text, _ := fill(format, values(v)) // checked above
 		f.print(text)
 		return true
 	}
 }
 
-func (f *finder) deleting(v *visit) bool {
+func (f *finder) deleting(v *foundFile) bool {
 	if v.name == "." {
 		return true
 	}
 	err := f.Files.Remove(f.Path(v.name))
 	if err != nil {
-		f.complain("cannot delete '%s': %v", v.name, err)
+		f.reportError("cannot delete '%s': %v", v.name, err)
 	}
 	return err == nil
 }
@@ -71,7 +71,7 @@ func (f *finder) executing() test {
 	case len(words) == 0:
 		return f.fail("missing argument to -exec")
 	case end == ";":
-		return func(v *visit) bool { return f.exec(replaceInAll(words, "{}", v.name), f.Stdin) == 0 }
+		return func(v *foundFile) bool { return f.exec(replaceInAll(words, "{}", v.name), f.Stdin) == 0 }
 	}
 	var names []string
 	f.atEnd = append(f.atEnd, func() {
@@ -79,7 +79,7 @@ func (f *finder) executing() test {
 			f.status = 1
 		}
 	})
-	return func(v *visit) bool {
+	return func(v *foundFile) bool {
 		names = append(names, v.name)
 		return true
 	}

@@ -26,7 +26,7 @@ type grepper struct {
 }
 
 func grep(c *call) error {
-	c.trouble = 2
+	c.errorStatus = 2
 	g := &grepper{
 		call: c, invert: c.on("v invert-match"), words: c.on("w word-regexp"), only: c.on("o only-matching"),
 		numbered: c.on("n line-number"), count: c.on("c count"), listed: c.on("l files-with-matches"),
@@ -140,9 +140,9 @@ func (g *grepper) file(name string) {
 	}
 	err := g.read(name, func(r io.Reader) error { return g.search(label, bufio.NewReaderSize(asText(r), chunk)) })
 	if err != nil && *g.silent {
-		g.status = g.trouble
+		g.status = g.errorStatus
 	} else if err != nil {
-		g.complain("%s: %v", name, err)
+		g.reportError("%s: %v", name, err)
 	}
 }
 

@@ -48,7 +48,7 @@ type jqRun struct {
 }
 
 func jq(c *call) error {
-	c.trouble = 2
+	c.errorStatus = 2
 	j := &jqRun{
 		call: c, raw: c.on("r raw-output"), joined: c.on("j join-output"), sorted: c.on("S sort-keys"),
 		rawInput: c.on("R raw-input"), slurp: c.on("s slurp"), noInput: c.on("n null-input"),
@@ -80,7 +80,7 @@ func jq(c *call) error {
 	defer stop()
 	code, err := j.compile(filter, next)
 	if err != nil {
-		c.trouble = jqSyntax
+		c.errorStatus = jqSyntax
 		return fmt.Errorf("error: %w", err)
 	}
 	if verdict := j.run(code, next); *byValue && c.status == 0 {
@@ -190,15 +190,15 @@ func (j *jqRun) inputs(yield func(any) bool) {
 	}
 }
 
-// breathing lets the watchers of time and memory run during a filter, since gojq asks Done at each of its steps.
-type breathing struct {
+// yielding lets the watchers of time and memory run during a filter, since gojq asks Done at each of its steps.
+type yielding struct {
 	context.Context
 	steps int
 }
 
-func (b *breathing) Done() <-chan struct{} {
+func (b *yielding) Done() <-chan struct{} {
 	if b.steps++; b.steps%1000 == 0 {
-		Breathe()
+		Yield()
 	}
 	return b.Context.Done()
 }
@@ -206,7 +206,7 @@ func (b *breathing) Done() <-chan struct{} {
 // run filters each input, and returns the exit status that -e asks for.
 func (j *jqRun) run(code *gojq.Code, next pulled) (verdict int) {
 	verdict = jqNoOutput
-	ctx := &breathing{Context: j.ctx}
+	ctx := &yielding{Context: j.ctx}
 	if *j.noInput {
 		next = gojq.NewIter[any](nil).Next
 	}
@@ -220,7 +220,7 @@ func (j *jqRun) run(code *gojq.Code, next pulled) (verdict int) {
 				return j.status
 			}
 			if err, ok := value.(error); ok {
-				j.complain("error: %s", strings.TrimPrefix(err.Error(), "error: "))
+				j.reportError("error: %s", strings.TrimPrefix(err.Error(), "error: "))
 				j.status = jqFailed
 				break
 			}

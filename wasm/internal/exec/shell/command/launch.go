@@ -183,7 +183,7 @@ func sleep(c *call) error {
 }
 
 func timeout(c *call) error {
-	c.trouble = 125
+	c.errorStatus = 125
 	c.text("s signal", "")
 	c.text("k kill-after", "")
 	c.flagsFirst()

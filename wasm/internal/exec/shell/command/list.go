@@ -24,7 +24,7 @@ type lister struct {
 }
 
 func ls(c *call) error {
-	c.trouble = 2
+	c.errorStatus = 2
 	l := lister{
 		call: c, all: c.on("a all"), almostAll: c.on("A almost-all"), long: c.on("l"), human: c.on("h human-readable"),
 		recursive: c.on("R recursive"), reverse: c.on("r reverse"), bySize: c.on("S"), classify: c.on("F classify"), slash: c.on("p"),
@@ -42,7 +42,7 @@ func ls(c *call) error {
 	for _, name := range orHere(c.args) {
 		switch info, err := c.stat(name); {
 		case err != nil:
-			c.complain("cannot access '%s': %v", name, err)
+			c.reportError("cannot access '%s': %v", name, err)
 		case info.IsDir() && !*itself:
 			folders = append(folders, named{name, info})
 		default:
@@ -124,14 +124,14 @@ func (l *lister) show(files []named) {
 	}
 }
 
-// children lists a folder, or complains. It lists nothing once the command is stopped, which ends any walk.
+// children lists a folder, or reports why not. It lists nothing once the command is stopped, which ends any walk.
 func (c *call) children(folder string) []overlay.Info {
 	if c.stopped() != nil {
 		return nil
 	}
 	infos, err := c.Files.ReadDir(c.Path(folder))
 	if err != nil {
-		c.complain("%s: %v", folder, err)
+		c.reportError("%s: %v", folder, err)
 	}
 	return infos
 }
@@ -182,7 +182,7 @@ func du(c *call) error {
 	var total int64
 	for _, name := range orHere(c.args) {
 		if info, err := c.stat(name); err != nil {
-			c.complain("cannot access '%s': %v", name, err)
+			c.reportError("cannot access '%s': %v", name, err)
 		} else {
 			total += measure(name, info, 0)
 		}
@@ -232,7 +232,7 @@ func stat(c *call) error {
 	for _, name := range c.args {
 		info, err := c.stat(name)
 		if err != nil {
-			c.complain("cannot stat '%s': %v", name, err)
+			c.reportError("cannot stat '%s': %v", name, err)
 			continue
 		}
 		text, err := fill(*format, map[byte]string{'n': name, 's': strconv.FormatInt(info.Size(), 10), 'F': kindName(info)})

@@ -56,7 +56,7 @@ func realpath(c *call) error {
 	}
 	for _, name := range c.args {
 		if _, err := c.stat(name); err != nil && (*existing || name == "") {
-			c.complain("%s: %v", name, err)
+			c.reportError("%s: %v", name, err)
 		} else if *base == "" {
 			c.print(c.Path(name), "\n")
 		} else {

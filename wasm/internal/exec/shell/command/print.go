@@ -73,7 +73,7 @@ func printf(c *call) error {
 		c.args = c.args[1:]
 	}
 	if len(c.args) == 0 {
-		c.trouble = 2
+		c.errorStatus = 2
 		return errors.New("usage: printf [-v var] format [arguments]")
 	}
 	format, args := c.args[0], c.args[1:]
@@ -178,7 +178,7 @@ func (c *call) integer(arg string) int64 {
 	}
 	n, err := strconv.ParseInt(strings.TrimSpace(arg), 0, 64)
 	if err != nil && arg != "" {
-		c.complain("%s: invalid number", arg)
+		c.reportError("%s: invalid number", arg)
 		return int64(leadingNumber(arg))
 	}
 	return n
@@ -187,7 +187,7 @@ func (c *call) integer(arg string) int64 {
 func (c *call) float(arg string) float64 {
 	n, err := strconv.ParseFloat(strings.TrimSpace(arg), 64)
 	if err != nil && arg != "" {
-		c.complain("%s: invalid number", arg)
+		c.reportError("%s: invalid number", arg)
 	}
 	return n
 }

@@ -36,7 +36,7 @@ type Process struct {
 
 // Fail writes a line to standard error and returns status.
 func (p Process) Fail(status int, format string, args ...any) int {
-	_, _ = fmt.Fprintf(p.Stderr, format+"\n", args...) // there is nowhere else to complain
+	_, _ = fmt.Fprintf(p.Stderr, format+"\n", args...) // there is nowhere else to report it
 	return status
 }
 
@@ -118,9 +118,9 @@ func (zeros) Read(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Breathe lets timers and other jobs run. Under js/wasm nothing pre-empts a
+// Yield lets timers and other jobs run. Under js/wasm nothing pre-empts a
 // goroutine, so a loop that never called it would not meet its time limit.
-func Breathe() {
+func Yield() {
 	if runtime.GOARCH == "wasm" {
 		runtime.Gosched()
 	}

@@ -52,7 +52,7 @@ func sedCommand(c *call) error {
 	if *suffix != "" && len(c.args) == 0 {
 		return errors.New("no input files")
 	}
-	c.trouble = 2
+	c.errorStatus = 2
 	if *suffix == "" && !*separate || len(c.args) == 0 {
 		s.run(s.lines(c.args))
 		return nil
@@ -64,7 +64,7 @@ func sedCommand(c *call) error {
 			s.run(s.lines([]string{name}))
 		default:
 			if err := s.rewrite(name, strings.Trim(*suffix, "\x00")); err != nil {
-				c.complain("can't edit %s: %v", name, err)
+				c.reportError("can't edit %s: %v", name, err)
 			}
 		}
 	}
@@ -132,7 +132,7 @@ func (s *sed) lines(names []string) iter.Seq[string] {
 				return
 			}
 			if err != nil {
-				s.complain("can't read %s: %v", name, err)
+				s.reportError("can't read %s: %v", name, err)
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func (s *sed) execute() bool {
 		case 'b', 't', 'T':
 			if in.name == 'b' || s.replaced == (in.name == 't') {
 				at = in.target
-				Breathe()
+				Yield()
 			}
 			s.replaced = s.replaced && in.name == 'b'
 		case 'c':
@@ -63,7 +63,7 @@ func (s *sed) execute() bool {
 }
 
 func (s *sed) abort(why string) {
-	s.complain("%s", why)
+	s.reportError("%s", why)
 	s.quit, s.failed = true, true
 }
 

@@ -20,7 +20,7 @@ type sortKey struct {
 var keyDefinition = regexp.MustCompile(`^([1-9]\d*)(?:\.([1-9]\d*))?([bfghnrV]*)(?:,([1-9]\d*)(?:\.(\d+))?([bfghnrV]*))?$`)
 
 func sortCommand(c *call) error {
-	c.trouble = 2
+	c.errorStatus = 2
 	switches := map[string]*bool{}
 	for _, spec := range []string{"b ignore-leading-blanks", "f ignore-case", "g general-numeric-sort", "h human-numeric-sort", "n numeric-sort", "r reverse", "V version-sort"} {
 		switches[spec[:1]] = c.on(spec)
@@ -54,7 +54,7 @@ func sortCommand(c *call) error {
 	order := func(a, b row) int { return compareRows(a, b, keys) }
 	if *check {
 		for i := 1; i < len(rows); i++ {
-			if c.trouble = 1; order(rows[i-1], rows[i]) > 0 {
+			if c.errorStatus = 1; order(rows[i-1], rows[i]) > 0 {
 				return fmt.Errorf("%s:%d: disorder: %s", orStdin(c.args)[0], i+1, rows[i].line)
 			}
 		}

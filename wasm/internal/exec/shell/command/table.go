@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A command reports trouble with one operand by call.complain, and returns what ends it.
+// A command reports a failure with one operand by call.reportError, and returns what ends it.
 type command func(*call) error
 
 var table = map[string]command{

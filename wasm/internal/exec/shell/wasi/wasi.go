@@ -121,6 +121,6 @@ func (p *pipe) Write(data []byte) (int, error) {
 		p.failed = true
 		p.broken()
 	}
-	command.Breathe()
+	command.Yield()
 	return n, err
 }

@@ -20,8 +20,8 @@ import (
 
 type fileSet = map[string]string
 
-// guest is the code in one frame, as the core meets it.
-type guest struct {
+// fakeFrame is the code in one frame, as the core meets it.
+type fakeFrame struct {
 	t     *testing.T
 	ctx   context.Context
 	serve bridge.Handler
@@ -31,19 +31,19 @@ type guest struct {
 	Files        []shipped
 }
 
-func (g *guest) ask(name string, args any, blobs ...[]byte) (bridge.Payload, error) {
+func (g *fakeFrame) ask(name string, args any, blobs ...[]byte) (bridge.Payload, error) {
 	in, err := bridge.Pack(args, blobs...)
 	assert.NoError(g.t, err)
 	return g.serve(g.ctx, name, in)
 }
 
-func (g *guest) tell(notes ...Note) {
+func (g *fakeFrame) tell(notes ...Note) {
 	_, err := g.ask("notes", notes)
 	assert.NoError(g.t, err)
 }
 
 // fetch gives the head and the whole body of the answer.
-func (g *guest) fetch(method, url, body string) (response, string) {
+func (g *fakeFrame) fetch(method, url, body string) (response, string) {
 	answer, err := g.ask("fetch", object{"url": url, "method": method}, []byte(body))
 	assert.NoError(g.t, err)
 	head, _ := bridge.Unpack[response](answer)
@@ -57,28 +57,28 @@ func (g *guest) fetch(method, url, body string) (response, string) {
 }
 
 // reach tries a server, and is blocked unless the frame's policy names it.
-func (g *guest) reach(origin string) {
+func (g *fakeFrame) reach(origin string) {
 	if !strings.Contains(g.CSP, origin+" ") {
 		g.tell(Note{Kind: "blocked", Text: origin + "/data"}, Note{Kind: "uncaught", Text: "Failed to fetch"})
 	}
 }
 
-// stage is the page, the linker and the user of one sandbox.
-type stage struct {
+// fakeHost is the page, the linker and the user of one sandbox.
+type fakeHost struct {
 	t *testing.T
 	// code runs in each new frame. onAct runs for an action, and frozen keeps a page from answering.
-	code, onAct func(*guest)
+	code, onAct func(*fakeFrame)
 	frozen      bool
 	// grantable lists the origins that the user allows when asked.
 	grantable []string
 
 	mu             sync.Mutex
-	frames         []*guest
+	frames         []*fakeFrame
 	allowed, asked []string
 }
 
-func newStage(t *testing.T, files fileSet, code func(*guest)) (*stage, *Preview) {
-	s := &stage{t: t, code: code}
+func newFakeHost(t *testing.T, files fileSet, code func(*fakeFrame)) (*fakeHost, *Preview) {
+	s := &fakeHost{t: t, code: code}
 	p := &Preview{
 		Sandbox: Sandbox{Page: s, Files: vfs.Memory(files), Network: s}, Workspace: "w", Cache: store.Memory(),
 		Linker: func() Linker { return s }, Emit: func(protocol.Event) {}, Wanted: func() bool { return true },
@@ -87,13 +87,13 @@ func newStage(t *testing.T, files fileSet, code func(*guest)) (*stage, *Preview)
 	return s, p
 }
 
-func (s *stage) last() *guest {
+func (s *fakeHost) last() *fakeFrame {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.frames[len(s.frames)-1]
 }
 
-func (s *stage) Call(ctx context.Context, name string, in bridge.Payload, serve bridge.Handler) (bridge.Payload, error) {
+func (s *fakeHost) Call(ctx context.Context, name string, in bridge.Payload, serve bridge.Handler) (bridge.Payload, error) {
 	if name == "preview.ask" {
 		if s.frozen {
 			<-ctx.Done()
@@ -104,7 +104,7 @@ func (s *stage) Call(ctx context.Context, name string, in bridge.Payload, serve 
 		}
 		return bridge.Pack(Scene{Address: s.last().Address})
 	}
-	g, err := bridge.Unpack[*guest](in)
+	g, err := bridge.Unpack[*fakeFrame](in)
 	assert.NoError(s.t, err)
 	g.t, g.ctx, g.serve = s.t, ctx, serve
 	s.mu.Lock()
@@ -121,7 +121,7 @@ func (s *stage) Call(ctx context.Context, name string, in bridge.Payload, serve 
 	return bridge.Payload{}, ctx.Err()
 }
 
-func (s *stage) Permit(_ context.Context, url string) error {
+func (s *fakeHost) Permit(_ context.Context, url string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	origin := strings.TrimSuffix(url, "/")
@@ -132,18 +132,18 @@ func (s *stage) Permit(_ context.Context, url string) error {
 	return nil
 }
 
-func (s *stage) Permitted() (origins []string, all bool) {
+func (s *fakeHost) Permitted() (origins []string, all bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.allowed, false
 }
 
-func (s *stage) LinkPage(_ context.Context, files fs.FS, path string) (*toolchain.Linked, error) {
+func (s *fakeHost) LinkPage(_ context.Context, files fs.FS, path string) (*toolchain.Linked, error) {
 	code, err := fs.ReadFile(files, path)
 	return &toolchain.Linked{Code: code}, err
 }
 
-func (s *stage) LinkModule(ctx context.Context, files fs.FS, path string) (*toolchain.Linked, error) {
+func (s *fakeHost) LinkModule(ctx context.Context, files fs.FS, path string) (*toolchain.Linked, error) {
 	return s.LinkPage(ctx, files, path)
 }
 
@@ -154,4 +154,4 @@ func texts(lines []Line) (all []string) {
 	return all
 }
 
-func idle(*guest) {}
+func idle(*fakeFrame) {}

@@ -23,21 +23,21 @@ const cdn = "https://cdn.test/npm"
 
 type files = map[string]string
 
-// world is a CDN and a cache, behind the real client and handler.
-type world struct {
+// fixture is a CDN and a cache, behind the real client and handler.
+type fixture struct {
 	*downloadtest.Web
 	t      *testing.T
 	client toolchain.Client
 }
 
-func newWorld(t *testing.T) *world {
+func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	web := &downloadtest.Web{Files: files{}}
-	return &world{web, t, toolchain.Client{Transport: handler.Local{}, Downloads: web.Client(), Cache: store.Memory(), CDN: cdn}}
+	return &fixture{web, t, toolchain.Client{Transport: handler.Local{}, Downloads: web.Client(), Cache: store.Memory(), CDN: cdn}}
 }
 
 // publish adds name@version, with more fields for its package.json. The last to be published is the latest.
-func (w *world) publish(name, version, fields string, contents files) {
+func (w *fixture) publish(name, version, fields string, contents files) {
 	manifest := fmt.Sprintf(`{%s "version": %q}`, fields, version)
 	w.Files[cdn+"/"+name+"/package.json"] = manifest
 	w.Files[cdn+"/"+name+"@"+version+"/package.json"] = manifest
@@ -47,7 +47,7 @@ func (w *world) publish(name, version, fields string, contents files) {
 }
 
 // link links index.html if there is one, or else main.js or main.ts(x).
-func (w *world) link(workspace files) *toolchain.Linked {
+func (w *fixture) link(workspace files) *toolchain.Linked {
 	w.t.Helper()
 	link, entry := w.client.LinkModule, ""
 	for name := range workspace {
@@ -73,7 +73,7 @@ func problems(linked *toolchain.Linked) (texts []string) {
 }
 
 // run links a workspace that has no problems, and gives what its code prints.
-func (w *world) run(workspace files) string {
+func (w *fixture) run(workspace files) string {
 	w.t.Helper()
 	linked := w.link(workspace)
 	require.Empty(w.t, problems(linked))

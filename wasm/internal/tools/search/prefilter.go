@@ -2,35 +2,35 @@ package search
 
 import "math/bits"
 
-// caseBit is all that tells an ASCII capital from its small letter. The sieve sets
+// caseBit is all that tells an ASCII capital from its small letter. The prefilter sets
 // it in every byte; that also confuses a few other pairs, which regexp sorts out.
 const caseBit = 0x20
 
-func blur(text string) string {
-	blurred := []byte(text)
-	for i := range blurred {
-		blurred[i] |= caseBit
+func setCaseBits(text string) string {
+	folded := []byte(text)
+	for i := range folded {
+		folded[i] |= caseBit
 	}
-	return string(blurred)
+	return string(folded)
 }
 
-// sieve finds any of some literals without reading every byte. If the shortest has
+// prefilter finds any of some literals without reading every byte. If the shortest has
 // n bytes, each occurrence covers one of the pairs of bytes taken at steps of n-1,
 // so only those are looked up.
-type sieve struct {
+type prefilter struct {
 	literals []string
 	step     int
 	// offsets has, for each pair of bytes, a bit for each offset at which a literal holds it.
 	offsets [1 << 16]uint16
 }
 
-// newSieve returns nil if a literal is too short to look for.
-func newSieve(literals []string) *sieve {
+// newPrefilter returns nil if a literal is too short to look for.
+func newPrefilter(literals []string) *prefilter {
 	step := min(shortest(literals)-1, 16)
 	if step < 1 {
 		return nil
 	}
-	s := &sieve{literals: literals, step: step}
+	s := &prefilter{literals: literals, step: step}
 	for _, literal := range literals {
 		for i := range step {
 			s.offsets[pairAt(literal, i)] |= 1 << i
@@ -44,7 +44,7 @@ func pairAt(text string, i int) uint16 {
 }
 
 // index returns the offset of the first literal in text, or -1.
-func (s *sieve) index(text string) int {
+func (s *prefilter) index(text string) int {
 	for i := s.skip(text, s.step-1); i+1 < len(text); i = s.skip(text, i+s.step) {
 		for offsets := s.offsets[pairAt(text, i)]; offsets != 0; {
 			offset := bits.Len16(offsets) - 1
@@ -59,7 +59,7 @@ func (s *sieve) index(text string) int {
 
 // skip passes over pairs that no literal holds. In wasm, Go's jumps cost more than the
 // lookups do, so it takes four pairs a turn from a window that needs no bounds check.
-func (s *sieve) skip(text string, i int) int {
+func (s *prefilter) skip(text string, i int) int {
 	const mask = 63 // three steps fit
 	step, offsets := s.step, &s.offsets
 	a, b, c := step&mask, 2*step&mask, 3*step&mask
@@ -75,7 +75,7 @@ func (s *sieve) skip(text string, i int) int {
 	return i
 }
 
-func (s *sieve) starts(text string) bool {
+func (s *prefilter) starts(text string) bool {
 	for _, literal := range s.literals {
 		n := 0
 		for n < len(literal) && n < len(text) && text[n]|caseBit == literal[n] {

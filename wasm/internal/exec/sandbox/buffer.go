@@ -50,54 +50,54 @@ func (l Line) String() string {
 	return text
 }
 
-// What a Journal keeps of each end of the output, and of the faults between them.
+// What a LineBuffer keeps of each end of the output, and of the faults between them.
 const (
 	endLines  = 100
 	endBytes  = 16 << 10
 	maxFaults = 20
 )
 
-// Journal collects console lines in bounded space: the first, the last, and
-// the faults between them, which a flood of output must not wash away. The zero value is empty.
-type Journal struct {
+// LineBuffer collects console lines in bounded space: the first, the last, and
+// the faults between them, which a flood of output must not push out. The zero value is empty.
+type LineBuffer struct {
 	head, faults, tail   []Line
 	headBytes, tailBytes int
 	dropped              int
 }
 
 // Add appends a line, or counts it if it repeats the one before or an earlier fault.
-func (j *Journal) Add(line Line) {
+func (b *LineBuffer) Add(line Line) {
 	line.Text = clip(line.Text, endBytes)
-	if same := j.earlier(line); same != nil {
+	if same := b.earlier(line); same != nil {
 		same.Repeats++
 		return
 	}
-	if len(j.tail) == 0 && len(j.head) < endLines && j.headBytes < endBytes {
-		j.head = append(j.head, line)
-		j.headBytes += len(line.Text)
+	if len(b.tail) == 0 && len(b.head) < endLines && b.headBytes < endBytes {
+		b.head = append(b.head, line)
+		b.headBytes += len(line.Text)
 		return
 	}
-	j.tail = append(j.tail, line)
-	j.tailBytes += len(line.Text)
-	for len(j.tail) > endLines || (j.tailBytes > endBytes && len(j.tail) > 1) {
-		j.evict()
+	b.tail = append(b.tail, line)
+	b.tailBytes += len(line.Text)
+	for len(b.tail) > endLines || (b.tailBytes > endBytes && len(b.tail) > 1) {
+		b.evict()
 	}
 }
 
-func (j *Journal) evict() {
-	oldest := j.tail[0]
-	j.tail = j.tail[1:]
-	j.tailBytes -= len(oldest.Text)
-	if oldest.Fault() && len(j.faults) < maxFaults {
+func (b *LineBuffer) evict() {
+	oldest := b.tail[0]
+	b.tail = b.tail[1:]
+	b.tailBytes -= len(oldest.Text)
+	if oldest.Fault() && len(b.faults) < maxFaults {
 		oldest.Text = clip(oldest.Text, endBytes/maxFaults)
-		j.faults = append(j.faults, oldest)
+		b.faults = append(b.faults, oldest)
 	} else {
-		j.dropped += oldest.Repeats + 1
+		b.dropped += oldest.Repeats + 1
 	}
 }
 
-func (j *Journal) earlier(line Line) *Line {
-	for _, part := range [][]Line{j.tail, j.faults, j.head} {
+func (b *LineBuffer) earlier(line Line) *Line {
+	for _, part := range [][]Line{b.tail, b.faults, b.head} {
 		for i, old := range slices.Backward(part) {
 			if old.Kind == line.Kind && old.Text == line.Text {
 				return &part[i]
@@ -111,12 +111,12 @@ func (j *Journal) earlier(line Line) *Line {
 }
 
 // Lines gives what was kept, in order.
-func (j *Journal) Lines() []Line {
+func (b *LineBuffer) Lines() []Line {
 	var gap []Line
-	if j.dropped > 0 {
-		gap = []Line{{Kind: Notice, Text: fmt.Sprintf("%d lines left out here", j.dropped)}}
+	if b.dropped > 0 {
+		gap = []Line{{Kind: Notice, Text: fmt.Sprintf("%d lines left out here", b.dropped)}}
 	}
-	return slices.Concat(j.head, j.faults, gap, j.tail)
+	return slices.Concat(b.head, b.faults, gap, b.tail)
 }
 
 // clip shortens text to about limit bytes, and says so.

@@ -7,28 +7,28 @@ import (
 	"buttercup/wasm/internal/tools/tool"
 )
 
-// sheet gathers a result line by line, up to the limit. A tool that fills one
+// output gathers a result line by line, up to the limit. A tool that fills one
 // knows where it stopped, and so can say exactly how to get the rest.
-type sheet struct {
+type output struct {
 	limit tool.Limit
 	text  strings.Builder
 	lines int
 }
 
-// sheetNotes is the room kept for a tool's closing notes.
-const sheetNotes = 400
+// noteRoom is the room kept for a tool's closing notes.
+const noteRoom = 400
 
-func (w Workspace) newSheet() *sheet {
+func (w Workspace) newOutput() *output {
 	limit := tool.LimitFor(0)
 	if w.Limit != nil {
 		limit.Lines, limit.Bytes = w.Limit()
 	}
-	limit.Bytes = max(limit.Bytes-sheetNotes, limit.Bytes/2)
-	return &sheet{limit: limit}
+	limit.Bytes = max(limit.Bytes-noteRoom, limit.Bytes/2)
+	return &output{limit: limit}
 }
 
 // add appends a line if it fits, and reports whether it did.
-func (s *sheet) add(line string) bool {
+func (s *output) add(line string) bool {
 	if s.lines >= s.limit.Lines || s.text.Len()+len(line) >= s.limit.Bytes {
 		return false
 	}
@@ -39,8 +39,8 @@ func (s *sheet) add(line string) bool {
 }
 
 // note appends a remark of the tool's own, in brackets.
-func (s *sheet) note(format string, args ...any) {
+func (s *output) note(format string, args ...any) {
 	s.text.WriteString("[" + fmt.Sprintf(format, args...) + "]\n")
 }
 
-func (s *sheet) String() string { return strings.TrimSuffix(s.text.String(), "\n") }
+func (s *output) String() string { return strings.TrimSuffix(s.text.String(), "\n") }
