@@ -80,7 +80,7 @@ describe("in one tab", () => {
     test(`${provider}: an error inside a 200 stream is shown, and the conversation goes on`, async () => {
       const streamError = `The ${provider} model is unwell`;
       if (provider === "ollama") {
-        // Its errors carry no type, so each may be a passing one.
+        // Its errors carry no type, so each may be a transient one.
         assert.deepEqual(await tab.send("Speak", [{ text: "Half", streamError }, "Whole."]), {
           ok: true,
           text: "Whole.",
@@ -97,7 +97,7 @@ describe("in one tab", () => {
     });
   }
 
-  test("a passing fault is retried after a countdown", async () => {
+  test("a transient fault is retried after a countdown", async () => {
     await tab.configure(model.settings("gateway"));
     await tab.type("Try", [{ status: 429, error: "Slow down", headers: { "Retry-After": "2" } }, "At last."]);
     await page.locator("#phase", { hasText: /retrying in [12] s/ }).waitFor();

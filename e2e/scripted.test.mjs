@@ -14,7 +14,7 @@ const asks = (id, args) => ({ role: "assistant", tool_calls: [{ id, function: { 
 const told = (id) => ({ role: "tool", tool_call_id: id, tool_name: "f", content: "ok" });
 const item = (call_id, args = "{}") => ({ type: "function_call", call_id, name: "f", arguments: args });
 const output = (call_id) => ({ type: "function_call_output", call_id, output: "ok" });
-const thought = { type: "reasoning", id: "rs_1", summary: [], encrypted_content: "sealed:1" };
+const thought = { type: "reasoning", id: "rs_1", summary: [], encrypted_content: "encrypted:1" };
 const hi = { role: "user", parts: [{ text: "Hi" }] };
 const calls = (thoughtSignature) => ({ role: "model", parts: [{ functionCall: { name: "f" }, thoughtSignature }] });
 const answers = { role: "user", parts: [{ functionResponse: { name: "f", response: { output: "ok" } } }] };

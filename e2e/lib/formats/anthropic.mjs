@@ -1,6 +1,6 @@
 // Anthropic Messages.
 import { argumentText, checkArguments, checkIds, checkPairs, demand, message, picture } from "./rules.mjs";
-import { pieces, seal, sse, whole } from "./rules.mjs";
+import { pieces, digest, sse, whole } from "./rules.mjs";
 
 const blocks = (content = []) => (typeof content === "string" ? [{ type: "text", text: content }] : content);
 const ofType = (content, type) => blocks(content).filter((block) => block.type === type);
@@ -32,7 +32,7 @@ export function read(body) {
 function binding({ system, tools = [], messages }, count) {
   const earlier = messages.slice(0, count).map(({ role, content }) => [role, blocks(content)]);
   const unmarked = (key, value) => (key === "cache_control" ? undefined : value);
-  return seal(JSON.parse(JSON.stringify([blocks(system), tools, earlier], unmarked)));
+  return digest(JSON.parse(JSON.stringify([blocks(system), tools, earlier], unmarked)));
 }
 
 function checkThinking({ body, headers }) {
@@ -42,7 +42,7 @@ function checkThinking({ body, headers }) {
   body.messages.forEach(({ content }, n) => {
     for (const { thinking, signature = "" } of ofType(content, "thinking")) {
       demand(typeof thinking === "string", `messages.${n}.content.thinking: Field required`);
-      demand(signature.startsWith(seal(thinking)), `messages.${n}: Invalid \`signature\` in \`thinking\` block`);
+      demand(signature.startsWith(digest(thinking)), `messages.${n}: Invalid \`signature\` in \`thinking\` block`);
       const bound = drops || signature.endsWith(binding(body, n));
       demand(bound, `messages.${n}: This \`thinking\` block is bound to a different conversation`);
     }
@@ -89,7 +89,7 @@ const event = (type, fields) => sse({ type, ...fields }, type);
 function contentBlocks(turn, { body }) {
   const list = [];
   if (turn.reasoning !== undefined) {
-    const signature = seal(whole(turn.reasoning)) + binding(body, body.messages.length);
+    const signature = digest(whole(turn.reasoning)) + binding(body, body.messages.length);
     const deltas = pieces(turn.reasoning).map((thinking) => ({ type: "thinking_delta", thinking }));
     list.push([{ type: "thinking", thinking: "", signature: "" }, [...deltas, { type: "signature_delta", signature }]]);
   }

@@ -1,5 +1,5 @@
 // Gemini generateContent, with the rules of Gemini 3.
-import { checkArguments, checkPairs, demand, isObject, message, picture, pieces, seal, sse } from "./rules.mjs";
+import { checkArguments, checkPairs, demand, isObject, message, picture, pieces, digest, sse } from "./rules.mjs";
 
 const said = (parts = []) => ({
   text: parts.flatMap(({ text, thought }) => (text && !thought ? text : [])).join("\n"),
@@ -31,7 +31,7 @@ export function read(body) {
   return { system: said(body.systemInstruction?.parts).text, tools, messages };
 }
 
-const signature = (name) => seal("gemini", name);
+const signature = (name) => digest("gemini", name);
 const SKIP = "skip_thought_signature_validator";
 
 /** Only the current turn is checked for missing signatures: all that follows the last thing that the user said. */

@@ -1,6 +1,6 @@
 // OpenAI Responses, used without storage.
 import { argumentText, checkArguments, checkIds, checkPairs, demand, fromDataURL, message } from "./rules.mjs";
-import { parseJSON, pieces, seal, sse, whole } from "./rules.mjs";
+import { parseJSON, pieces, digest, sse, whole } from "./rules.mjs";
 
 const items = ({ input }) => (typeof input === "string" ? [{ role: "user", content: input }] : input);
 const isSystem = ({ role }) => role === "system" || role === "developer";
@@ -38,7 +38,7 @@ function checkItem(item, n, all) {
   if (item.type === "reasoning") {
     demand(Array.isArray(item.summary), `Missing required parameter: 'input[${n}].summary'.`);
     demand(item.encrypted_content, `Item '${item.id}' not found. Items are not persisted when \`store\` is false.`);
-    demand(item.encrypted_content.startsWith("sealed:"), `The encrypted content for item ${item.id} is not valid.`);
+    demand(item.encrypted_content.startsWith("encrypted:"), `The encrypted content for item ${item.id} is not valid.`);
     const next = all[n + 1];
     const followed = next?.type === "function_call" || next?.type === "reasoning" || next?.role === "assistant";
     demand(followed, `Item '${item.id}' of type 'reasoning' was provided without its required following item.`);
@@ -85,7 +85,10 @@ function outputItems(turn) {
     list.push({
       added: { type: "reasoning", id: thought, summary: [], encrypted_content: "unfinished" },
       stream: ["response.reasoning_summary_text.delta", pieces(turn.reasoning)],
-      done: { summary: text ? [{ type: "summary_text", text }] : [], encrypted_content: `sealed:${seal(thought)}` },
+      done: {
+        summary: text ? [{ type: "summary_text", text }] : [],
+        encrypted_content: `encrypted:${digest(thought)}`,
+      },
     });
   }
   if (turn.text) {

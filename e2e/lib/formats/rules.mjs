@@ -29,8 +29,8 @@ export function parseJSON(text) {
   }
 }
 
-/** A seal that only the same values give again, whatever the order of their keys. */
-export function seal(...values) {
+/** A digest that only the same values give again, whatever the order of their keys. */
+export function digest(...values) {
   const sorted = (_, value) => (isObject(value) ? Object.fromEntries(Object.entries(value).sort()) : value);
   return createHash("sha256").update(JSON.stringify(values, sorted)).digest("base64").slice(0, 24);
 }

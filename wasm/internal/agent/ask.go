@@ -15,7 +15,7 @@ const (
 	maxRetries = 5
 	// A server that does not answer at all is seldom back within seconds.
 	maxUnreachableRetries = 2
-	// longestWait is the longest Retry-After that is sat out rather than reported.
+	// longestWait is the longest Retry-After that is waited for rather than reported.
 	longestWait = 2 * time.Minute
 	// stallLimit is long because a local model can load, or read a prompt, for minutes in silence.
 	stallLimit = 15 * time.Minute
@@ -45,7 +45,7 @@ func ask(ctx context.Context, host Host, n int) (Step, llm.Message, error) {
 			}
 			continue
 		}
-		cutInCall := reply.Stop == llm.StopLength && withheld(reply) && !repeated
+		cutInCall := reply.Stop == llm.StopLength && droppedCall(reply) && !repeated
 		if err != nil || !empty(reply) && !cutInCall {
 			return step, reply, err
 		}
@@ -66,10 +66,10 @@ func empty(reply llm.Message) bool {
 	return strings.TrimSpace(reply.Text()) == "" && len(reply.Calls()) == 0 && reply.Stop != llm.StopRefusal
 }
 
-// withheld reports whether a reply without calls cost more tokens than it has
+// droppedCall reports whether a reply without calls cost more tokens than it has
 // bytes. Ollama drops a call that is unfinished, malformed or to an undeclared
 // tool, and only the count shows that there was one.
-func withheld(reply llm.Message) bool {
+func droppedCall(reply llm.Message) bool {
 	const marks = 8 // tokens that open and close a turn
 	return len(reply.Calls()) == 0 && reply.Usage.Output > len(reply.Text())+len(reply.Reasoning())+marks
 }
@@ -83,13 +83,13 @@ func explain(step Step, reply llm.Message) (cause, note string) {
 	switch {
 	case reply.Stop == llm.StopLength:
 		return "the reply reached the output limit", cutOffNote
-	case withheld(reply) && len(names) > 0 && !step.Tools.Strict:
+	case droppedCall(reply) && len(names) > 0 && !step.Tools.Strict:
 		note = fmt.Sprintf(lostCallNote, strings.Join(names, ", "))
 	}
 	return "the reply was empty", note
 }
 
-// Complete gets one reply, trying again after passing faults with a wait that doubles.
+// Complete gets one reply, trying again after transient faults with a wait that doubles.
 func Complete(ctx context.Context, step Step, n int, observe func(Event)) (llm.Message, error) {
 	for try := 1; ; try++ {
 		observe(Asking{Step: n})

@@ -48,7 +48,7 @@ func after(silence time.Duration, then turn) turn {
 
 func TestEachFaultGetsItsOwnNumberOfRetries(t *testing.T) {
 	for fault, waits := range map[llm.Fault][]float64{
-		llm.Passing: {1, 2, 4, 8, 16}, llm.CutOff: {1, 2, 4, 8, 16}, llm.Unreachable: {1, 2}, llm.BadKey: nil, llm.Rejected: nil,
+		llm.Transient: {1, 2, 4, 8, 16}, llm.CutOff: {1, 2, 4, 8, 16}, llm.Unreachable: {1, 2}, llm.BadKey: nil, llm.Rejected: nil,
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			h := newHost(fails(fault))
@@ -60,10 +60,10 @@ func TestEachFaultGetsItsOwnNumberOfRetries(t *testing.T) {
 	}
 }
 
-func TestTheServersWaitIsSatOutUnlessItIsVeryLong(t *testing.T) {
+func TestTheServersWaitIsKeptUnlessItIsVeryLong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		busy := func(wait time.Duration) turn {
-			return replies(llm.Message{}, &llm.Error{Fault: llm.Passing, RetryAfter: wait})
+			return replies(llm.Message{}, &llm.Error{Fault: llm.Transient, RetryAfter: wait})
 		}
 		start := time.Now()
 		assert.Equal(t, "Done.", newHost(busy(48*time.Second), says("Done.")).finish(t))
@@ -166,7 +166,7 @@ func TestASlowModelIsWaitedForAndADeadOneIsNot(t *testing.T) {
 }
 
 func TestStopEndsAWaitAtOnce(t *testing.T) {
-	for _, slow := range []turn{fails(llm.Passing), after(time.Hour, says("Too late."))} {
+	for _, slow := range []turn{fails(llm.Transient), after(time.Hour, says("Too late."))} {
 		synctest.Test(t, func(t *testing.T) {
 			pressed, start := errors.New("STOP"), time.Now()
 			ctx, cancel := context.WithTimeoutCause(t.Context(), 10*time.Second, pressed)

@@ -20,7 +20,7 @@ var (
 func gate(ctx context.Context, host Host, step Step, call llm.Call, cutOff bool) llm.Result {
 	out, err := tool.Result{}, errCutOff
 	if !cutOff {
-		out, err = pass(ctx, host, step.Tools, call)
+		out, err = runCall(ctx, host, step.Tools, call)
 	}
 	if err != nil {
 		if ctx.Err() != nil {
@@ -38,8 +38,8 @@ func gate(ctx context.Context, host Host, step Step, call llm.Call, cutOff bool)
 	}
 }
 
-// pass finds, checks, approves and runs.
-func pass(ctx context.Context, host Host, tools tool.Set, call llm.Call) (out tool.Result, err error) {
+// runCall finds, checks, approves and runs.
+func runCall(ctx context.Context, host Host, tools tool.Set, call llm.Call) (out tool.Result, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("the tool crashed: %v", p)

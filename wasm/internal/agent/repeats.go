@@ -21,7 +21,7 @@ const (
 const Nudge = "\n\n[You have made this same call %d times in a row, with the same result. " +
 	"Repeating it will not help: do something different, or tell the user what is in the way.]"
 
-// repeats notices a model that goes in circles.
+// repeats notices a model that repeats itself.
 type repeats struct {
 	seen  []uint64 // one digest for each call and its result
 	stuck bool

@@ -29,7 +29,7 @@ func TestARepeatedCallIsNudgedAtTheThirdAndStoppedAtTheFifth(t *testing.T) {
 	assert.Equal(t, "the same for the 3rd time", h.results()[2].Display.Summary)
 }
 
-func TestACircleOfTwoCallsIsNoticed(t *testing.T) {
+func TestACycleOfTwoCallsIsNoticed(t *testing.T) {
 	h := newHost(calls(`read {}`, `write {}`))
 	_, err := h.run(t.Context(), t)
 	require.ErrorIs(t, err, agent.ErrStuck)
@@ -58,7 +58,7 @@ func TestNavigateMayRepeatHoweverItIsCalled(t *testing.T) {
 	}
 }
 
-func TestAskingAboutNavigateOverAndOverIsStillACircle(t *testing.T) {
+func TestAskingAboutNavigateOverAndOverIsStillARepeat(t *testing.T) {
 	h := newHost(calls(`use_tool {"name":"navigate"}`))
 	h.step.Tools.Lean = true
 	_, err := h.run(t.Context(), t)

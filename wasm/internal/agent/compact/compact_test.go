@@ -21,8 +21,8 @@ const (
 	overhead = 1500
 )
 
-// talk is a log, and the model that summarises it.
-type talk struct {
+// conversation is a log, and the model that summarises it.
+type conversation struct {
 	log []llm.Message
 	// asked holds each transcript that the model was given. It refuses one of more than takes bytes, unless that is 0.
 	asked   []string
@@ -30,17 +30,17 @@ type talk struct {
 	summary string
 }
 
-func newTalk(request string) *talk {
-	return &talk{log: []llm.Message{llm.Say(llm.User, request)}, summary: "The gist."}
+func newConversation(request string) *conversation {
+	return &conversation{log: []llm.Message{llm.Say(llm.User, request)}, summary: "The gist."}
 }
 
-func (k *talk) Len() int { return len(k.log) }
-func (k *talk) Messages(from, to int) ([]llm.Message, error) {
+func (k *conversation) Len() int { return len(k.log) }
+func (k *conversation) Messages(from, to int) ([]llm.Message, error) {
 	return slices.Clone(k.log[from:to]), nil
 }
 
 // steps adds calls whose results have about size bytes, and a name such as "result-12." to find them by.
-func (k *talk) steps(n, size int) *talk {
+func (k *conversation) steps(n, size int) *conversation {
 	for range n {
 		id := fmt.Sprint("result-", k.Len()+1, ".")
 		call := llm.Call{ID: id, Name: "read", Args: json.RawMessage("{}")}
@@ -51,9 +51,9 @@ func (k *talk) steps(n, size int) *talk {
 	return k
 }
 
-func (k *talk) last() *llm.Message { return &k.log[k.Len()-1] }
+func (k *conversation) last() *llm.Message { return &k.log[k.Len()-1] }
 
-func (k *talk) job() compact.Job {
+func (k *conversation) job() compact.Job {
 	return compact.Job{
 		Log: k, Limit: compact.Threshold(120_000, window), Overhead: overhead, Window: window, Instructions: "Summarise.",
 		Complete: func(_ context.Context, req llm.Request) (llm.Message, error) {
@@ -66,7 +66,7 @@ func (k *talk) job() compact.Job {
 	}
 }
 
-func (k *talk) context(t *testing.T) compact.Context {
+func (k *conversation) context(t *testing.T) compact.Context {
 	t.Helper()
 	c, err := compact.Load(k)
 	require.NoError(t, err)
@@ -74,7 +74,7 @@ func (k *talk) context(t *testing.T) compact.Context {
 }
 
 // compact compacts, and checks what must hold after any compaction.
-func (k *talk) compact(t *testing.T) compact.Outcome {
+func (k *conversation) compact(t *testing.T) compact.Outcome {
 	t.Helper()
 	outcome, err := k.job().Run(t.Context())
 	require.NoError(t, err)
@@ -91,7 +91,7 @@ func (k *talk) compact(t *testing.T) compact.Outcome {
 
 func TestTheNewestStepsStayAndTheRestIsSummarised(t *testing.T) {
 	for size := 300; size < 1500; size += 70 {
-		k := newTalk("Build a clock.").steps(16_000/size, size)
+		k := newConversation("Build a clock.").steps(16_000/size, size)
 		require.True(t, k.job().Due(k.context(t)))
 		before := slices.Clone(k.log)
 		outcome := k.compact(t)
@@ -105,14 +105,14 @@ func TestTheNewestStepsStayAndTheRestIsSummarised(t *testing.T) {
 }
 
 func TestAHugeClosingResultIsSummarisedToo(t *testing.T) {
-	k := newTalk("Go.").steps(2, 100).steps(1, 200_000)
+	k := newConversation("Go.").steps(2, 100).steps(1, 200_000)
 	assert.True(t, k.compact(t).Abridged)
 	assert.Len(t, k.context(t).Messages, 1)
 	assert.Regexp(t, `(?s)result-2\..*result-4\..*result-6\.`, k.asked[0])
 }
 
 func TestASecondCompactionLosesNothingThatTheFirstKept(t *testing.T) {
-	k := newTalk("Build a clock.").steps(14, 1000)
+	k := newConversation("Build a clock.").steps(14, 1000)
 	k.log = append(k.log, llm.Message{Role: llm.User, Kind: llm.Steer, Parts: llm.Say(llm.User, "Make it blue.").Parts})
 	for round := range 3 {
 		k.summary = fmt.Sprintf("Gist %d.", round)
@@ -135,7 +135,7 @@ func TestASecondCompactionLosesNothingThatTheFirstKept(t *testing.T) {
 }
 
 func TestPicturesCountAndOldOnesLeave(t *testing.T) {
-	k := newTalk("Look.")
+	k := newConversation("Look.")
 	for range 4 {
 		k.steps(1, 10).last().Parts[0].Result.Images = []llm.Image{{Data: []byte{1}}}
 	}
@@ -152,20 +152,20 @@ func TestPicturesCountAndOldOnesLeave(t *testing.T) {
 }
 
 func TestAConversationTooLongForTheSummaryRequestIsAbridged(t *testing.T) {
-	k := newTalk("Build a clock.").steps(300, 4000)
+	k := newConversation("Build a clock.").steps(300, 4000)
 	k.takes = 5000 // far less than the window that the server reported
 	assert.True(t, k.compact(t).Abridged)
 	assert.Greater(t, len(k.asked), 1)
 	assert.Regexp(t, `(?s)Build a clock\..*result-600\.`, k.asked[len(k.asked)-1])
 
-	k = newTalk("Go.").steps(300, 4000)
+	k = newConversation("Go.").steps(300, 4000)
 	k.takes = 10
 	_, err := k.job().Run(t.Context())
 	assert.Equal(t, llm.TooLong, llm.FaultOf(err))
 }
 
 func TestASummaryThatRunsOnIsClippedAndAnEmptyOneIsAnError(t *testing.T) {
-	k := newTalk("Go.").steps(14, 1000)
+	k := newConversation("Go.").steps(14, 1000)
 	k.summary = " \n"
 	_, err := k.job().Run(t.Context())
 	require.ErrorContains(t, err, "no summary")
@@ -175,7 +175,7 @@ func TestASummaryThatRunsOnIsClippedAndAnEmptyOneIsAnError(t *testing.T) {
 }
 
 func TestCodeListsTheFilesThroughEveryCompaction(t *testing.T) {
-	k := newTalk("Go.").steps(1, 10)
+	k := newConversation("Go.").steps(1, 10)
 	k.last().Files = llm.Files{Read: []string{"b.js", "a.js"}, Edited: []string{"mine.js", "seen.js"}}
 	k.steps(14, 1000).compact(t)
 	k.steps(1, 10).last().Files = llm.Files{Read: []string{"a.js", "seen.js"}, Changed: []string{"c.js"}}
@@ -184,7 +184,7 @@ func TestCodeListsTheFilesThroughEveryCompaction(t *testing.T) {
 }
 
 func TestOneHugeRequestIsNotCompactedAtEveryStep(t *testing.T) {
-	k := newTalk(strings.Repeat("word ", 3000))
+	k := newConversation(strings.Repeat("word ", 3000))
 	_, err := k.job().Run(t.Context())
 	require.ErrorIs(t, err, compact.ErrNothing)
 	assert.False(t, k.job().Due(k.steps(1, 100).context(t)))
@@ -194,7 +194,7 @@ func TestOneHugeRequestIsNotCompactedAtEveryStep(t *testing.T) {
 }
 
 func TestTheServersCountBeatsTheEstimate(t *testing.T) {
-	k := newTalk("Go.").steps(10, 600)
+	k := newConversation("Go.").steps(10, 600)
 	guess := k.context(t).Tokens(overhead)
 	reply := &k.log[k.Len()-2]
 	reply.Usage = llm.Usage{Input: 7000, Output: 50}

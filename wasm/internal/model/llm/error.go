@@ -11,7 +11,7 @@ type Fault string
 
 // The classes of Fault.
 const (
-	Passing     Fault = "passing"     // overload, a rate limit, a 5xx
+	Transient   Fault = "transient"   // overload, a rate limit, a 5xx
 	CutOff      Fault = "cut off"     // the stream ended before the reply did
 	Unreachable Fault = "unreachable" // no answer at all: down, blocked or refused by CORS
 	BadKey      Fault = "key"
@@ -34,7 +34,7 @@ func (e *Error) Error() string { return e.Message }
 
 // Retryable reports whether the same request may succeed later.
 func (e *Error) Retryable() bool {
-	return e.Fault == Passing || e.Fault == CutOff || e.Fault == Unreachable
+	return e.Fault == Transient || e.Fault == CutOff || e.Fault == Unreachable
 }
 
 // FaultOf returns the class of err, or "" if it is no *Error.

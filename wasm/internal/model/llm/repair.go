@@ -11,9 +11,9 @@ import (
 
 // What Repair says where a vendor wants words and the log has none.
 const (
-	noResult = "This call has no result: it was interrupted, and may or may not have run."
-	noOutput = "(no output)"
-	goOn     = "Continue."
+	noResult     = "This call has no result: it was interrupted, and may or may not have run."
+	noOutput     = "(no output)"
+	continueText = "Continue."
 )
 
 // Repair turns a log, in whatever state STOP, a crash or a change of vendor
@@ -54,7 +54,7 @@ func (h *history) endsWith(role Role) bool {
 
 func (h *history) giveModelTheTurn() {
 	if !h.endsWith(User) && !h.endsWith(Tool) {
-		h.messages = append(h.messages, Say(User, goOn))
+		h.messages = append(h.messages, Say(User, continueText))
 	}
 }
 

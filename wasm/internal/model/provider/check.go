@@ -35,7 +35,7 @@ func Check(ctx context.Context, env Env, e Endpoint) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, s.patience())
+	limited, cancel := context.WithTimeout(ctx, s.checkTimeout())
 	defer cancel()
 	report, err := s.check(limited, e.Window)
 	switch {
@@ -51,15 +51,15 @@ func Check(ctx context.Context, env Env, e Endpoint) (Report, error) {
 	return report, s.advise(err)
 }
 
-// patience allows for a browser that holds the request while it asks the user's permission.
-func (s site) patience() time.Duration {
+// checkTimeout allows for a browser that holds the request while it asks the user's permission.
+func (s resolved) checkTimeout() time.Duration {
 	if s.needsPermission() && s.env.LocalNetwork == "prompt" {
 		return time.Minute
 	}
 	return 20 * time.Second
 }
 
-func (s site) check(ctx context.Context, window int) (Report, error) {
+func (s resolved) check(ctx context.Context, window int) (Report, error) {
 	var report Report
 	models, err := s.list(ctx)
 	if e, ok := errors.AsType[*llm.Error](err); ok && (e.Status == 404 || e.Status == 405) {
@@ -90,7 +90,7 @@ func (s site) check(ctx context.Context, window int) (Report, error) {
 }
 
 // checkKey tries the key where the model list has not. If that proves nothing, the note says so.
-func (s site) checkKey(ctx context.Context) (note string, err error) {
+func (s resolved) checkKey(ctx context.Context) (note string, err error) {
 	const untested = " The first message will show whether the key is good."
 	switch {
 	case s.row.keyPath == "" || s.server.Key == "":
@@ -105,7 +105,7 @@ func (s site) checkKey(ctx context.Context) (note string, err error) {
 	return untested, nil
 }
 
-func (s site) choose(ctx context.Context, models []listing) (listing, error) {
+func (s resolved) choose(ctx context.Context, models []listing) (listing, error) {
 	if s.model == "" {
 		return s.pick(ctx, models)
 	}
@@ -121,7 +121,7 @@ func (s site) choose(ctx context.Context, models []listing) (listing, error) {
 }
 
 // pick chooses only where nothing is at stake: a vendor's models differ in price.
-func (s site) pick(ctx context.Context, models []listing) (listing, error) {
+func (s resolved) pick(ctx context.Context, models []listing) (listing, error) {
 	if !s.row.Local && len(models) > 1 {
 		return listing{}, refuse("%s answered. Now pick one of its models.", s.row.Label)
 	}
@@ -135,7 +135,7 @@ func (s site) pick(ctx context.Context, models []listing) (listing, error) {
 	return listing{}, refuse("%s is running, but has no model installed that can chat. %s", s.row.Label, s.howToGetModel(0))
 }
 
-func (s site) find(ctx context.Context, models []listing) (listing, bool) {
+func (s resolved) find(ctx context.Context, models []listing) (listing, bool) {
 	for _, name := range []string{s.model, s.model + ":latest", strings.TrimPrefix(s.model, "models/")} {
 		if i := slices.IndexFunc(models, func(m listing) bool { return strings.EqualFold(m.name, name) }); i >= 0 {
 			return models[i], true
@@ -157,7 +157,7 @@ func (s site) find(ctx context.Context, models []listing) (listing, bool) {
 }
 
 // inspect makes do with the list where a proxy or an older server lacks the route.
-func (s site) inspect(ctx context.Context, m listing) (listing, error) {
+func (s resolved) inspect(ctx context.Context, m listing) (listing, error) {
 	if s.row.inspect == nil {
 		return m, nil
 	}
@@ -168,7 +168,7 @@ func (s site) inspect(ctx context.Context, m listing) (listing, error) {
 }
 
 // window grants the user's choice as far as the server can.
-func (s site) window(most, chosen int) (tokens int, note string) {
+func (s resolved) window(most, chosen int) (tokens int, note string) {
 	switch {
 	case chosen <= 0 && s.row.setsWindow:
 		return min(cmp.Or(most, defaultWindow), defaultWindow), ""
@@ -182,7 +182,7 @@ func (s site) window(most, chosen int) (tokens int, note string) {
 	return most, fmt.Sprintf(" That is the model's maximum, so %s cannot be had.", thousands(chosen))
 }
 
-func (s site) summary(r Report) string {
+func (s resolved) summary(r Report) string {
 	text := s.row.Label + " is ready: " + r.Model
 	if r.Info.Window > 0 {
 		text += ", with a window of " + thousands(r.Info.Window) + " tokens"

@@ -28,11 +28,11 @@ func Connect(env Env, e Endpoint, info llm.Info) (llm.Model, error) {
 
 // advised adds the fix to a model's failures.
 type advised struct {
-	model llm.Model
-	site  site
+	model    llm.Model
+	endpoint resolved
 }
 
 func (a advised) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	reply, err := a.model.Stream(ctx, req, emit)
-	return reply, a.site.advise(err)
+	return reply, a.endpoint.advise(err)
 }

@@ -31,8 +31,8 @@ func Diagnose(ctx context.Context, env Env, e Endpoint) string {
 
 const probeTime = 5 * time.Second
 
-func (s site) diagnose(ctx context.Context) string {
-	switch err := s.knock(ctx); {
+func (s resolved) diagnose(ctx context.Context) string {
+	switch err := s.probeWithoutCORS(ctx); {
 	case s.env.PageOrigin == "" && err != nil: // outside a browser, the cause is known
 		return s.down() + " (" + err.Error() + ")"
 	case s.env.PageOrigin == "":
@@ -52,9 +52,9 @@ func (s site) diagnose(ctx context.Context) string {
 const allowLocalNetwork = `In the site settings (the icon left of the address), allow "Local network access" ` +
 	`or "Apps on device", and try again.`
 
-// knock sends a request that CORS does not stop, and no key. If it
+// probeWithoutCORS sends a request that CORS does not stop, and no key. If it
 // gets through where an ordinary one did not, the server is up and refuses the page.
-func (s site) knock(ctx context.Context) error {
+func (s resolved) probeWithoutCORS(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	resp, err := s.env.Fetch.Do(ctx, fetch.Request{URL: s.server.BaseURL + s.row.format.listPath, Opaque: true})
@@ -64,7 +64,7 @@ func (s site) knock(ctx context.Context) error {
 	return err
 }
 
-func (s site) down() string {
+func (s resolved) down() string {
 	text := "Nothing answers at " + s.server.BaseURL + ". "
 	switch {
 	case s.row.help.start == "":
@@ -76,8 +76,8 @@ func (s site) down() string {
 		" and make it listen on the network, not only on localhost; or correct the base URL."
 }
 
-func (s site) timedOut() string {
-	text := fmt.Sprintf("%s gave no answer in %.0f seconds. ", s.server.BaseURL, s.patience().Seconds())
+func (s resolved) timedOut() string {
+	text := fmt.Sprintf("%s gave no answer in %.0f seconds. ", s.server.BaseURL, s.checkTimeout().Seconds())
 	if s.needsPermission() && s.env.LocalNetwork == "prompt" {
 		return text + "The browser may be waiting for your permission. " + allowLocalNetwork
 	}
@@ -86,7 +86,7 @@ func (s site) timedOut() string {
 
 const serveLocally = "serve the page with `make run` and open http://localhost:7250"
 
-func (s site) originRefused() string {
+func (s resolved) originRefused() string {
 	help, running := s.row.help, s.row.Label+" is running at "+s.url.Host+", but refuses "
 	switch {
 	case help.allow == "":
@@ -102,7 +102,7 @@ func (s site) originRefused() string {
 }
 
 // mixedContent explains why an https page cannot reach this http server, or returns "" if it can.
-func (s site) mixedContent() string {
+func (s resolved) mixedContent() string {
 	if !strings.HasPrefix(s.env.PageOrigin, "https:") || s.url.Scheme != "http" {
 		return ""
 	}
@@ -112,20 +112,20 @@ func (s site) mixedContent() string {
 	case strings.Contains(agent, "Safari/") && !strings.Contains(agent, "Chrome/"): // and every browser on iOS
 		return "Safari blocks an https page from calling an http server, even on localhost (mixed content)." + fix +
 			" On a desktop, Chrome and Firefox can reach localhost from this page."
-	case loopback(host), nearby(host) && s.env.LocalNetwork != "":
+	case loopback(host), onLocalNetwork(host) && s.env.LocalNetwork != "":
 		return ""
 	}
 	return "The browser blocks an https page from calling http://" + s.url.Host + " (mixed content)." + fix
 }
 
-// needsPermission reports whether a page from elsewhere is reaching for a server nearby.
-func (s site) needsPermission() bool {
+// needsPermission reports whether a page from elsewhere is reaching for a local server.
+func (s resolved) needsPermission() bool {
 	page, err := parseAddress(s.env.PageOrigin)
-	return err == nil && s.env.PageOrigin != "null" && !loopback(page.Hostname()) && nearby(s.url.Hostname())
+	return err == nil && s.env.PageOrigin != "null" && !loopback(page.Hostname()) && onLocalNetwork(s.url.Hostname())
 }
 
-// advise adds the fix to a server's own complaint, where we know one.
-func (s site) advise(err error) error {
+// advise adds the fix to a server's own error, where we know one.
+func (s resolved) advise(err error) error {
 	e, ok := errors.AsType[*llm.Error](err)
 	if !ok {
 		return err
@@ -155,7 +155,7 @@ func (s site) advise(err error) error {
 	return &advised
 }
 
-func (s site) howToGetModel(listed int) string {
+func (s resolved) howToGetModel(listed int) string {
 	switch {
 	case s.row.help.install != "" && listed > 0:
 		return "Pick one from the list, or install it with " + s.command(s.row.help.install) + "."
@@ -170,7 +170,7 @@ func (s site) howToGetModel(listed int) string {
 }
 
 // command fills in a template of help. A name that a shell would read as more than a word is left out.
-func (s site) command(template string) string {
+func (s resolved) command(template string) string {
 	model := s.model
 	if strings.ContainsAny(model, " \t\r\n'\"`$;&|<>(){}*?!#\\") {
 		model = ""

@@ -23,7 +23,7 @@ func unreadable(running bool) fetch.Func {
 	}
 }
 
-func TestSilenceIsExplained(t *testing.T) {
+func TestNoAnswerIsExplained(t *testing.T) {
 	const pages, safari, chrome = "https://me.pages.test", "Version/18 Safari/605", "Chrome/150 Safari/537"
 	for _, c := range []struct {
 		provider, baseURL, origin, agent, permission string

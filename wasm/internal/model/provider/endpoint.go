@@ -76,7 +76,7 @@ func parseAddress(typed string) (*url.URL, error) {
 		return nil, refuse("The base URL cannot hold a user name, a password or a ?query. A key goes in the key field.")
 	}
 	u.Host = strings.ToLower(u.Host)
-	if bare && u.Port() != "443" && (nearby(u.Hostname()) || u.Port() != "" && !strings.Contains(u.Hostname(), ".")) {
+	if bare && u.Port() != "443" && (onLocalNetwork(u.Hostname()) || u.Port() != "" && !strings.Contains(u.Hostname(), ".")) {
 		u.Scheme = "http"
 	}
 	u.Host = strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
@@ -88,8 +88,8 @@ func loopback(host string) bool {
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && ip.IsLoopback()
 }
 
-// nearby reports whether a host is plainly this machine or on its network.
-func nearby(host string) bool {
+// onLocalNetwork reports whether a host is plainly this machine or on its network.
+func onLocalNetwork(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	private := err == nil && (ip.IsPrivate() || ip.IsLinkLocalUnicast() || ip.IsUnspecified())
 	return private || loopback(host) || strings.HasSuffix(host, ".local")
@@ -120,8 +120,8 @@ func isVersion(segment string) bool {
 	return ok && stage != rest && (stage == "" || stage == "alpha" || stage == "beta")
 }
 
-// site is an Endpoint made ready for use.
-type site struct {
+// resolved is an Endpoint made ready for use.
+type resolved struct {
 	row    Row
 	env    Env
 	url    *url.URL
@@ -129,31 +129,31 @@ type site struct {
 	model  string
 }
 
-func resolve(env Env, e Endpoint) (site, error) {
+func resolve(env Env, e Endpoint) (resolved, error) {
 	row, ok := Find(e.Provider)
 	if !ok {
 		var ids []string
 		for _, r := range Table() {
 			ids = append(ids, r.ID)
 		}
-		return site{}, refuse("There is no provider %q. Choose one of: %s.", e.Provider, strings.Join(ids, ", "))
+		return resolved{}, refuse("There is no provider %q. Choose one of: %s.", e.Provider, strings.Join(ids, ", "))
 	}
 	u, err := parseAddress(cmp.Or(strings.TrimSpace(e.BaseURL), row.BaseURL))
 	if err != nil {
-		return site{}, err
+		return resolved{}, err
 	}
 	base, key := u.Scheme+"://"+u.Host+row.basePath(u), CleanKey(e.Key)
 	switch {
 	case row.Local:
 		key = ""
 	case key == "" && (!row.KeyOptional || base == row.BaseURL):
-		return site{}, &llm.Error{Fault: llm.BadKey, Message: row.Label + " needs an API key, and none is set."}
+		return resolved{}, &llm.Error{Fault: llm.BadKey, Message: row.Label + " needs an API key, and none is set."}
 	case strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII }):
-		return site{}, &llm.Error{Fault: llm.BadKey, Message: "The key holds a character that no key has, such as … or •. " +
+		return resolved{}, &llm.Error{Fault: llm.BadKey, Message: "The key holds a character that no key has, such as … or •. " +
 			"It may be a shortened display of the key: copy the key itself."}
 	}
 	server := wire.Server{Fetch: env.Fetch, BaseURL: base, Header: row.format.header(key), Key: key}
-	return site{row: row, env: env, url: u, server: server, model: strings.TrimSpace(e.Model)}, nil
+	return resolved{row: row, env: env, url: u, server: server, model: strings.TrimSpace(e.Model)}, nil
 }
 
 func refuse(format string, args ...any) error {

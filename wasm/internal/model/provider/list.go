@@ -73,7 +73,7 @@ type entry struct {
 type support struct{ Supported bool }
 
 // list fetches every page of the server's models.
-func (s site) list(ctx context.Context) ([]listing, error) {
+func (s resolved) list(ctx context.Context) ([]listing, error) {
 	const mostPages = 20
 	var models []listing
 	listed := map[string]bool{"": true}

@@ -41,7 +41,7 @@ type Row struct {
 	help    help
 }
 
-// help holds the commands that mend a local server. {origin} and {model} are filled in.
+// help holds the commands that fix a local server. {origin} and {model} are filled in.
 type help struct {
 	start     string
 	allow     string // admits the page's origin

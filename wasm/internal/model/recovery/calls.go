@@ -32,7 +32,7 @@ func (t textCalls) Stream(ctx context.Context, req llm.Request, emit func(llm.De
 	for _, spec := range req.Tools {
 		tools = append(tools, spec.Name)
 	}
-	live := &holder{emit: emit, tools: tools, scan: callScanner()}
+	live := &callBuffer{emit: emit, tools: tools, scan: callScanner()}
 	reply, err := t.next.Stream(ctx, req, func(delta llm.Delta) {
 		if delta.Type == llm.TextDelta && t.wanted() {
 			live.feed(delta.Text)
@@ -128,9 +128,9 @@ func brokenCall(name, text string) []llm.Call {
 	return []llm.Call{{Name: name, Args: json.RawMessage("{}"), Broken: text}}
 }
 
-// holder streams prose, and holds back all from the first thing that may be a
+// callBuffer streams prose, and holds back all from the first thing that may be a
 // call: only the whole reply shows whether it is one.
-type holder struct {
+type callBuffer struct {
 	emit  func(llm.Delta)
 	tools []string
 	text  strings.Builder
@@ -138,7 +138,7 @@ type holder struct {
 	name  string // the tool being called, once that is plain
 }
 
-func (h *holder) feed(piece string) {
+func (h *callBuffer) feed(piece string) {
 	h.text.WriteString(piece)
 	text, from := h.text.String(), h.scan.pos
 	mark := h.scan.next(text, true)
@@ -155,7 +155,7 @@ func (h *holder) feed(piece string) {
 }
 
 // release streams the part of the reply's prose that was held back.
-func (h *holder) release(prose string) {
+func (h *callBuffer) release(prose string) {
 	if held, ok := strings.CutPrefix(prose, h.text.String()[:h.scan.pos]); ok && held != "" {
 		h.emit(llm.Delta{Type: llm.TextDelta, Text: held})
 	}

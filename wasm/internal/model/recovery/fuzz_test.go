@@ -31,7 +31,7 @@ func FuzzWrittenCall(f *testing.F) {
 			forms = append(forms, "<function=write>\n<parameter=content>\n"+content+"\n</parameter>\n</function>")
 		}
 		for _, form := range forms {
-			reply, _ := ask(t, mended(&server{text: "Here:\n" + form, size: int(size)}))
+			reply, _ := ask(t, wrapped(&server{text: "Here:\n" + form, size: int(size)}))
 			require.Len(t, reply.Calls(), 1, form)
 			var got map[string]string
 			require.NoError(t, json.Unmarshal(reply.Calls()[0].Args, &got))
@@ -39,7 +39,7 @@ func FuzzWrittenCall(f *testing.F) {
 			require.Equal(t, "Here:", reply.Text())
 
 			fence := strings.Repeat("`", 3+strings.Count(content, "`"))
-			reply, _ = ask(t, mended(&server{text: fence + "\n" + form + "\n" + fence, size: int(size)}))
+			reply, _ = ask(t, wrapped(&server{text: fence + "\n" + form + "\n" + fence, size: int(size)}))
 			require.Empty(t, reply.Calls(), form)
 		}
 	})

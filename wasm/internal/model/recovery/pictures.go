@@ -13,23 +13,23 @@ const (
 	pictureNotice = "This model takes no pictures, so it goes on without them."
 )
 
-// pictureless leaves pictures out for a text-only model. Otherwise one
+// pictureFilter leaves pictures out for a text-only model. Otherwise one
 // screenshot in the history would fail every later request.
-type pictureless struct {
-	next        llm.Model
-	blind, told atomic.Bool
+type pictureFilter struct {
+	next           llm.Model
+	noVision, told atomic.Bool
 }
 
-func (p *pictureless) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
+func (p *pictureFilter) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	if !slices.ContainsFunc(req.Messages, hasPicture) {
 		return p.next.Stream(ctx, req, emit)
 	}
-	if !p.blind.Load() {
+	if !p.noVision.Load() {
 		reply, err := p.next.Stream(ctx, req, emit)
 		if llm.FaultOf(err) != llm.NoVision {
 			return reply, err
 		}
-		p.blind.Store(true)
+		p.noVision.Store(true)
 	}
 	if !p.told.Swap(true) {
 		emit(llm.Delta{Type: llm.NoticeDelta, Text: pictureNotice})

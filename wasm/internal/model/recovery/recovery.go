@@ -1,6 +1,6 @@
 // Package recovery makes up for what small models and plain servers lack. Each
 // concern is a decorator around an llm.Model, so the loop above sees a model
-// that reasons apart from its answer, calls tools and never chokes on a picture.
+// that reasons apart from its answer, calls tools and never fails on a picture.
 //
 // Every rewrite of a request depends only on the message being rewritten, so
 // earlier bytes never change and the server's prompt cache keeps working.
@@ -12,24 +12,24 @@ import (
 	"buttercup/wasm/internal/model/llm"
 )
 
-// Options chooses what is mended.
+// Options chooses what is recovered.
 type Options struct {
 	// NoRecoveries leaves a reply's text as it came. The fallbacks for a model
 	// without tools or vision stay, since no request would succeed without them.
 	NoRecoveries bool
 }
 
-// Model is a mended model. It remembers what the server has refused, so keep
+// Model is a model with its recoveries. It remembers what the server has refused, so keep
 // one for as long as the endpoint stays the same. It is safe for concurrent use.
 type Model struct {
 	outer    llm.Model
-	pictures *pictureless
+	pictures *pictureFilter
 }
 
-// Wrap returns model, mended.
+// Wrap adds the recoveries to model.
 func Wrap(model llm.Model, info llm.Info, opts Options) *Model {
-	pictures := &pictureless{next: model}
-	pictures.blind.Store(info.NoVision)
+	pictures := &pictureFilter{next: model}
+	pictures.noVision.Store(info.NoVision)
 	tools := &promptedTools{next: pictures}
 	tools.active.Store(info.NoTools)
 	if opts.NoRecoveries {
@@ -44,6 +44,6 @@ func (m *Model) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta
 }
 
 // Blind reports whether the model is known to take no pictures.
-func (m *Model) Blind() bool { return m.pictures.blind.Load() }
+func (m *Model) Blind() bool { return m.pictures.noVision.Load() }
 
 func textPart(text string) llm.Part { return llm.Part{Type: llm.TextPart, Text: text} }

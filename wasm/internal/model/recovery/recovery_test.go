@@ -55,7 +55,7 @@ func ask(t *testing.T, model llm.Model, history ...llm.Message) (llm.Message, ma
 	return reply, streamed
 }
 
-func mended(s *server) *recovery.Model { return recovery.Wrap(s, llm.Info{}, recovery.Options{}) }
+func wrapped(s *server) *recovery.Model { return recovery.Wrap(s, llm.Info{}, recovery.Options{}) }
 
 func outline(reply llm.Message) string {
 	var calls []string
@@ -115,7 +115,7 @@ func TestCallsWrittenAsTextAreRecovered(t *testing.T) {
 		{"<function=read><parameter=path>a<parameter=path>b</function>", "", "broken read{}"},
 	} {
 		for _, size := range []int{1, 3, 1000} {
-			reply, streamed := ask(t, mended(&server{text: c.text, size: size}))
+			reply, streamed := ask(t, wrapped(&server{text: c.text, size: size}))
 			assert.Equal(t, c.calls, outline(reply), c.text)
 			assert.Equal(t, c.prose, reply.Text(), c.text)
 			assert.Equal(t, c.prose, strings.TrimSpace(streamed[llm.TextDelta]), c.text)
@@ -141,7 +141,7 @@ func TestExamplesAreNotRun(t *testing.T) {
 		"The page says:\n> <tool_call>" + bare + "</tool_call>",
 		"The tags <think> and </think> enclose reasoning. a < b <tool",
 	} {
-		reply, streamed := ask(t, mended(&server{text: text}))
+		reply, streamed := ask(t, wrapped(&server{text: text}))
 		assert.Empty(t, outline(reply), text)
 		assert.Equal(t, text, reply.Text())
 		assert.Equal(t, text, streamed[llm.TextDelta])
@@ -154,16 +154,16 @@ func TestACallCutOffAnywhereIsNeverWhole(t *testing.T) {
 		"<function=write><parameter=path>a</parameter><parameter=content>b</parameter></function>": "=write>",
 	} {
 		for end := strings.Index(text, whole) + len(whole); end < len(text); end++ {
-			reply, _ := ask(t, mended(&server{text: text[:end], stop: llm.StopLength}))
+			reply, _ := ask(t, wrapped(&server{text: text[:end], stop: llm.StopLength}))
 			assert.Equal(t, "broken write{}", outline(reply), text[:end])
 		}
-		reply, _ := ask(t, mended(&server{text: text, stop: llm.StopLength}))
+		reply, _ := ask(t, wrapped(&server{text: text, stop: llm.StopLength}))
 		assert.Equal(t, writeAB, outline(reply))
 	}
 }
 
 func TestTextIsLeftAloneBesideANativeCallOrWithoutRecoveries(t *testing.T) {
-	reply, streamed := ask(t, mended(&server{text: hermes, native: &llm.Call{Name: "write", Args: []byte("{}")}}))
+	reply, streamed := ask(t, wrapped(&server{text: hermes, native: &llm.Call{Name: "write", Args: []byte("{}")}}))
 	assert.Equal(t, "write{}", outline(reply))
 	assert.Equal(t, hermes, streamed[llm.TextDelta])
 
@@ -180,14 +180,14 @@ func TestInlineThinkingBecomesReasoning(t *testing.T) {
 		{"<think>" + hermes + "</thi", hermes + "</thi", ""},
 	} {
 		for size := 1; size <= len(c.text); size++ {
-			reply, streamed := ask(t, mended(&server{text: c.text, size: size}))
+			reply, streamed := ask(t, wrapped(&server{text: c.text, size: size}))
 			assert.Equal(t, []string{c.reasoning, c.answer, ""}, []string{reply.Reasoning(), reply.Text(), outline(reply)})
 			assert.Equal(t, []string{c.reasoning, c.answer}, []string{streamed[llm.ReasoningDelta], streamed[llm.TextDelta]})
 		}
 	}
-	reply, _ := ask(t, mended(&server{text: "Maybe " + hermes + "\n</think>\nNo."}))
+	reply, _ := ask(t, wrapped(&server{text: "Maybe " + hermes + "\n</think>\nNo."}))
 	assert.Equal(t, []string{"Maybe " + hermes + "\n", "No.", ""}, []string{reply.Reasoning(), reply.Text(), outline(reply)})
-	reply, _ = ask(t, mended(&server{text: "I could " + hermes + " but no.</think>No."}))
+	reply, _ = ask(t, wrapped(&server{text: "I could " + hermes + " but no.</think>No."}))
 	assert.Equal(t, []string{"No.", ""}, []string{reply.Text(), outline(reply)})
 }
 
@@ -265,8 +265,8 @@ func FuzzReply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, size uint8, cut bool) {
 		stop := map[bool]llm.Stop{true: llm.StopLength}[cut]
-		reply, split := ask(t, mended(&server{text: text, size: int(size), stop: stop}))
-		_, whole := ask(t, mended(&server{text: text, size: len(text), stop: stop}))
+		reply, split := ask(t, wrapped(&server{text: text, size: int(size), stop: stop}))
+		_, whole := ask(t, wrapped(&server{text: text, size: len(text), stop: stop}))
 		require.Equal(t, whole[llm.TextDelta], split[llm.TextDelta])
 		require.Equal(t, whole[llm.ReasoningDelta], split[llm.ReasoningDelta])
 		for _, call := range reply.Calls() {

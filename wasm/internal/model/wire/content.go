@@ -31,22 +31,22 @@ func Flatten(m llm.Message) (text string, pictures []llm.Image) {
 	return Paragraphs(texts), pictures
 }
 
-// LiftPictures serves formats whose results hold only text. It copies the
+// MovePicturesToUser serves formats whose results hold only text. It copies the
 // pictures of each Tool message into the User message after it, adding one if
 // there is none. It takes a repaired history.
-func LiftPictures(history []llm.Message) []llm.Message {
-	lifted := make([]llm.Message, 0, len(history))
+func MovePicturesToUser(history []llm.Message) []llm.Message {
+	moved := make([]llm.Message, 0, len(history))
 	for _, m := range history {
-		if last := len(lifted) - 1; m.Role == llm.User && last >= 0 && lifted[last].Role == llm.User {
-			lifted[last].Parts = append(lifted[last].Parts, m.Parts...)
+		if last := len(moved) - 1; m.Role == llm.User && last >= 0 && moved[last].Role == llm.User {
+			moved[last].Parts = append(moved[last].Parts, m.Parts...)
 			continue
 		}
-		lifted = append(lifted, m)
+		moved = append(moved, m)
 		if parts := resultPictures(m); parts != nil {
-			lifted = append(lifted, llm.Message{Role: llm.User, Parts: parts})
+			moved = append(moved, llm.Message{Role: llm.User, Parts: parts})
 		}
 	}
-	return lifted
+	return moved
 }
 
 func resultPictures(m llm.Message) []llm.Part {

@@ -14,7 +14,7 @@ import (
 
 // Reported classes an error that a server sent inside a stream.
 func Reported(body []byte) error {
-	c := parseComplaint(body)
+	c := parseErrorBody(body)
 	return &llm.Error{
 		Fault:      classify(c.status(), c.words()),
 		Message:    "The server reported: " + cmp.Or(c.text(), "an error, with no reason"),
@@ -24,7 +24,7 @@ func Reported(body []byte) error {
 
 // refusal classes an answer whose status is no success, to a request of sent bytes.
 func refusal(resp *fetch.Response, body []byte, sent int) error {
-	c := parseComplaint(body)
+	c := parseErrorBody(body)
 	e := &llm.Error{
 		Fault:      classify(resp.Status, c.words()),
 		Status:     resp.Status,
@@ -40,10 +40,10 @@ func refusal(resp *fetch.Response, body []byte, sent int) error {
 			"Set the base URL to the final address.", resp.Status)
 	case perMinute > 0 && sent/bytesPerToken > perMinute: // no wait makes this prompt fit
 		e.Fault = llm.TooLong
-	case e.Fault == llm.Passing && (advice == "false" || daily):
+	case e.Fault == llm.Transient && (advice == "false" || daily):
 		e.Fault = llm.Rejected
 	case e.Fault == llm.Rejected && advice == "true":
-		e.Fault = llm.Passing
+		e.Fault = llm.Transient
 	}
 	return e
 }
@@ -55,9 +55,9 @@ func classify(status int, words string) llm.Fault {
 	has := func(phrases ...string) bool { return containsAny(words, phrases...) }
 	switch {
 	// The model wrote a call that the server could not read, and another sample may do better.
-	// This comes first because the complaint quotes the call, which can hold any of the words below.
+	// This comes first because the error quotes the call, which can hold any of the words below.
 	case has("error parsing tool call", "failed to parse tool call", "tool_use_failed"):
-		return llm.Passing
+		return llm.Transient
 	case status == 401 && has("cors"): // the organisation is barred from browsers; the key is good
 		return llm.Rejected
 	case status == 401, has("api_key_invalid", "invalid_api_key", "incorrect api key", "api key not valid",
@@ -79,9 +79,9 @@ func classify(status int, words string) llm.Fault {
 	case has("insufficient_quota", "exceeded_current_quota", "requires more system memory"):
 		return llm.Rejected
 	case status == 408, status == 409, status == 429, status >= 500 && status != 501:
-		return llm.Passing
+		return llm.Transient
 	case status == 0 && !has("invalid", "not_found", "permission", "policy", "bad_request", "badrequest"):
-		return llm.Passing // the request was good enough to start a reply
+		return llm.Transient // the request was good enough to start a reply
 	}
 	return llm.Rejected
 }
@@ -106,18 +106,18 @@ func retryAfter(header map[string]string) time.Duration {
 	return 0
 }
 
-// scrub removes the key from a text, and every word that echoes a part of it,
+// redactKey removes the key from a text, and every word that echoes a part of it,
 // as in "sk-proj-****abcd". A stand-in such as "none" is no secret and is left.
-func scrub(text, key string) string {
-	const telling = 8 // characters
-	if len(key) < telling {
+func redactKey(text, key string) string {
+	const shortestSecret = 8 // characters
+	if len(key) < shortestSecret {
 		return text
 	}
 	words := strings.Split(strings.ReplaceAll(text, key, "[key]"), " ")
 	for i, word := range words {
 		echoes := containsAny(word, "***", "...", "…") && containsAny(word, key[:4], key[len(key)-4:])
-		for at := 0; !echoes && at+2*telling <= len(key); at++ {
-			echoes = strings.Contains(word, key[at:at+2*telling])
+		for at := 0; !echoes && at+2*shortestSecret <= len(key); at++ {
+			echoes = strings.Contains(word, key[at:at+2*shortestSecret])
 		}
 		if echoes {
 			words[i] = "[key]"
@@ -138,7 +138,7 @@ func cutOff() error {
 	return &llm.Error{Fault: llm.CutOff, Message: "The connection ended before the reply did."}
 }
 
-func garbled() error {
+func notJSON() error {
 	return &llm.Error{Fault: llm.CutOff, Message: "The reply broke off in an event that is not JSON."}
 }
 

@@ -52,7 +52,7 @@ func (f format) client(server fetch.Client) llm.Model {
 	}[f](target)
 }
 
-// sample is one and the same reply in each format: reasoning signed "SEALED", text and two calls.
+// sample is one and the same reply in each format: reasoning signed "SIGNED", text and two calls.
 func (f format) sample(t testing.TB) []byte {
 	body, err := os.ReadFile("testdata/" + string(f) + ".txt")
 	require.NoError(t, err)
@@ -157,7 +157,7 @@ func TestAnErrorInsideAStreamFailsItAndKeepsItsWords(t *testing.T) {
 		} {
 			got := f.decode(t.Context(), strings.NewReader(f.afterText(t)+ending+"\n\n"))
 			require.EqualError(t, got.err, "The server reported: It broke", ending)
-			assert.Equal(t, llm.Passing, llm.FaultOf(got.err), ending)
+			assert.Equal(t, llm.Transient, llm.FaultOf(got.err), ending)
 			assert.Equal(t, "Sure 🧈", got.Text(), ending)
 		}
 	})
@@ -200,7 +200,7 @@ func TestAChangeOfVendorKeepsTheCallsAndNothingOpaque(t *testing.T) {
 			assert.Contains(t, sent, "Sure 🧈", to)
 			assert.Contains(t, sent, "é.js", to)
 			assert.Equal(t, 2, strings.Count(sent, `"ok"`), to)
-			assert.Equal(t, to == from && to != "ollama", strings.Contains(sent, "SEALED"), to)
+			assert.Equal(t, to == from && to != "ollama", strings.Contains(sent, "SIGNED"), to)
 			if to != from {
 				assert.NotRegexp(t, `Hmm|toolu_|functions\.|"(fc|rs|msg|call)_\d`, sent, to)
 			}

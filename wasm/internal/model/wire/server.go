@@ -16,7 +16,7 @@ import (
 	"buttercup/wasm/internal/platform/fetch"
 )
 
-// Server is an endpoint and the means to be let in.
+// Server is an endpoint and its credentials.
 type Server struct {
 	Fetch   fetch.Client
 	BaseURL string // no closing slash
@@ -134,16 +134,16 @@ func (s Server) explain(ctx context.Context, err error) error {
 	if !ok {
 		e = &llm.Error{Fault: llm.Rejected, Message: err.Error()}
 	}
-	e.Message = shorten(scrub(e.Message, s.Key))
+	e.Message = shorten(redactKey(e.Message, s.Key))
 	return e
 }
 
 // Decode is json.Unmarshal for a vendor's JSON: a field of an unexpected type
-// is left unset, because servers that copy a format each bend it somewhere.
+// is left unset, because servers that copy a format each depart from it somewhere.
 func Decode(data []byte, v any) error {
 	err := json.Unmarshal(data, v)
-	if _, bent := errors.AsType[*json.UnmarshalTypeError](err); err == nil || bent {
+	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); err == nil || wrongType {
 		return nil
 	}
-	return garbled()
+	return notJSON()
 }

@@ -21,7 +21,7 @@ func Header(key string) map[string]string {
 // Client is an llm.Model behind the Messages API.
 type Client struct {
 	target   wire.Target
-	thinking wire.Negotiator[thinkingMode]
+	thinking wire.ReasoningFallback[thinkingMode]
 }
 
 // New returns a client for the target.

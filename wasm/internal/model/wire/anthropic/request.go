@@ -40,7 +40,7 @@ type block struct {
 	Text     string  `json:"text,omitempty"`
 	Source   *source `json:"source,omitempty"`
 	Thinking *string `json:"thinking,omitempty"` // required even when empty
-	seal
+	signed
 	ID           string            `json:"id,omitempty"`
 	Name         string            `json:"name,omitempty"`
 	Input        json.RawMessage   `json:"input,omitempty"`
@@ -71,7 +71,7 @@ func (c *Client) encode(req llm.Request, mode thinkingMode) (request, string) {
 	}
 	sent := newPrefix(body.Tools, body.System)
 	for _, m := range llm.Repair(req.Messages, c.target.Origin()) {
-		content := blocksOf(m, mode != forgetful && m.Origin.Prefix == sent.digest())
+		content := blocksOf(m, mode != withoutPastThinking && m.Origin.Prefix == sent.digest())
 		sent.add(content)
 		body.add(m.Role, content)
 	}
@@ -106,11 +106,11 @@ func blocksOf(m llm.Message, withThinking bool) []block {
 		case llm.ResultPart:
 			blocks = append(blocks, resultBlock(*p.Result))
 		case llm.ReasoningPart:
-			switch s := wire.Replayed[seal](p); {
+			switch s := wire.Replayed[signed](p); {
 			case withThinking && s.Data != "":
-				blocks = append(blocks, block{Type: "redacted_thinking", seal: s})
+				blocks = append(blocks, block{Type: "redacted_thinking", signed: s})
 			case withThinking && s.Signature != "":
-				blocks = append(blocks, block{Type: "thinking", Thinking: &p.Text, seal: s})
+				blocks = append(blocks, block{Type: "thinking", Thinking: &p.Text, signed: s})
 			}
 		}
 	}

@@ -29,11 +29,11 @@ type piece struct {
 	Thinking    string          `json:"thinking"`
 	PartialJSON string          `json:"partial_json"`
 	StopReason  string          `json:"stop_reason"`
-	seal
+	signed
 }
 
-// seal is what a thinking block must go back with: a signature, or all of it encrypted.
-type seal struct {
+// signed is what a thinking block must go back with: a signature, or all of it encrypted.
+type signed struct {
 	Signature string `json:"signature,omitempty"`
 	Data      string `json:"data,omitempty"`
 }
@@ -101,9 +101,9 @@ func (d *decoder) add(index int, p piece) {
 		return
 	}
 	block.Add(cmp.Or(p.Text, p.Thinking, p.PartialJSON))
-	if p.seal != (seal{}) && block.Type == llm.ReasoningPart {
-		before, _ := block.Replay.(seal)
-		block.Replay = seal{Signature: before.Signature + p.Signature, Data: before.Data + p.Data}
+	if p.signed != (signed{}) && block.Type == llm.ReasoningPart {
+		before, _ := block.Replay.(signed)
+		block.Replay = signed{Signature: before.Signature + p.Signature, Data: before.Data + p.Data}
 	}
 }
 

@@ -22,8 +22,8 @@ const (
 	adaptive thinkingMode = iota
 	budgeted
 	disabled
-	unsaid    // the model's own default
-	forgetful // unsaid, and no earlier thinking goes back: the way out if a signature is refused
+	modelDefault        // the model's own default
+	withoutPastThinking // modelDefault, and no earlier thinking goes back: the way out if a signature is refused
 )
 
 type thinking struct {
@@ -36,15 +36,15 @@ type thinking struct {
 func (c *Client) thinkingModes(effort llm.Effort) []thinkingMode {
 	switch known := c.target.Info.Thinking; {
 	case effort == "" || known == wire.NoThinking:
-		return []thinkingMode{unsaid, forgetful}
+		return []thinkingMode{modelDefault, withoutPastThinking}
 	case effort == llm.EffortOff:
-		return []thinkingMode{disabled, unsaid, forgetful}
+		return []thinkingMode{disabled, modelDefault, withoutPastThinking}
 	case known == Adaptive:
-		return []thinkingMode{adaptive, forgetful}
+		return []thinkingMode{adaptive, withoutPastThinking}
 	case known == Budget:
-		return []thinkingMode{budgeted, forgetful}
+		return []thinkingMode{budgeted, withoutPastThinking}
 	}
-	return []thinkingMode{adaptive, budgeted, forgetful}
+	return []thinkingMode{adaptive, budgeted, withoutPastThinking}
 }
 
 func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
@@ -55,7 +55,7 @@ func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
 		r.OutputConfig = map[string]llm.Effort{"effort": effort}
 	case budgeted:
 		budgets := map[llm.Effort]int{llm.EffortLow: 2048, llm.EffortMedium: 8192, llm.EffortHigh: 16_000}
-		if budget := min(budgets[effort], r.MaxTokens/2); budget >= leastBudget && !r.inUnthinkingTurn() {
+		if budget := min(budgets[effort], r.MaxTokens/2); budget >= leastBudget && !r.inTurnWithoutThinking() {
 			r.Thinking = thinking{Type: "enabled", Budget: budget}
 		}
 	case disabled:
@@ -63,14 +63,14 @@ func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
 	}
 }
 
-// inUnthinkingTurn reports whether the request goes on with a run of tool calls
+// inTurnWithoutThinking reports whether the request goes on with a run of tool calls
 // that did not open with thinking. A budget cannot be switched on halfway.
-func (r *request) inUnthinkingTurn() bool {
-	unthinking := false
+func (r *request) inTurnWithoutThinking() bool {
+	without := false
 	for i := len(r.Messages) - 1; i > 0 && r.Messages[i].Content[0].Type == "tool_result"; i -= 2 {
-		unthinking = r.Messages[i-1].Content[0].seal == seal{}
+		without = r.Messages[i-1].Content[0].signed == signed{}
 	}
-	return unthinking
+	return without
 }
 
 // prefix is a running digest of a request. A thinking block's signature holds

@@ -24,7 +24,7 @@ type Quirks struct {
 type Client struct {
 	target wire.Target
 	quirks Quirks
-	effort wire.Negotiator[effortFields]
+	effort wire.ReasoningFallback[effortFields]
 	// learnedNeed is Quirks.NeedsReasoning as learned from a refusal: a gateway can be any server.
 	learnedNeed atomic.Bool
 }

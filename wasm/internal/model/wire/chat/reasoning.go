@@ -60,7 +60,7 @@ func mergeDetails(pieces []detail) []detail {
 	for len(pieces) > 0 {
 		entry := pieces[0]
 		text, summary := []byte(entry.text()), []byte(entry.Summary)
-		for pieces = pieces[1:]; len(pieces) > 0 && entry.goesOnWith(pieces[0]); pieces = pieces[1:] {
+		for pieces = pieces[1:]; len(pieces) > 0 && entry.continuesIn(pieces[0]); pieces = pieces[1:] {
 			next := pieces[0]
 			text, summary = append(text, next.text()...), append(summary, next.Summary...)
 			entry.Signature, entry.Format = next.Signature, cmp.Or(entry.Format, next.Format)
@@ -73,6 +73,6 @@ func mergeDetails(pieces []detail) []detail {
 	return merged
 }
 
-func (d detail) goesOnWith(next detail) bool {
+func (d detail) continuesIn(next detail) bool {
 	return d.Type == next.Type && d.Index == next.Index && d.Signature == "" && d.Data == "" && next.Data == ""
 }

@@ -71,7 +71,7 @@ func (c *Client) encode(req llm.Request, effort effortFields) request {
 	if system := wire.Paragraphs(req.System); system != "" {
 		body.Messages = append(body.Messages, message{Role: "system", Content: system})
 	}
-	for _, m := range wire.LiftPictures(llm.Repair(req.Messages, c.target.Origin())) {
+	for _, m := range wire.MovePicturesToUser(llm.Repair(req.Messages, c.target.Origin())) {
 		switch m.Role {
 		case llm.User:
 			body.Messages = append(body.Messages, userMessage(m))

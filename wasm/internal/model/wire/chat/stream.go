@@ -62,7 +62,7 @@ type decoder struct {
 	calls           map[int]*wire.Block // by the server's index, which may start at -1 or 1
 	lastCall        *wire.Block
 	refused         bool
-	shortcut        wire.Shortcut
+	fastPath        wire.FastPath
 }
 
 func newDecoder(reply *wire.Reply) *decoder {
@@ -80,7 +80,7 @@ func (d *decoder) handle(event []byte) error {
 		d.reply.Stop = cmp.Or(d.reply.Stop, llm.StopEnd)
 		return wire.ErrDone
 	}
-	if d.shortcut.Take(event) {
+	if d.fastPath.Take(event) {
 		return nil
 	}
 	var c chunk
@@ -114,15 +114,15 @@ func (d *decoder) add(piece *delta) {
 	}
 }
 
-// learn lets the events that follow take a shortcut, if this one held text or reasoning and nothing else.
+// learn lets the events that follow take the fast path, if this one held text or reasoning and nothing else.
 func (d *decoder) learn(event []byte, piece *delta) {
 	text, isText := piece.Content.(string)
 	switch reasoning := cmp.Or(piece.ReasoningContent, piece.Reasoning); {
 	case piece.Refusal != "" || len(piece.ToolCalls)+len(piece.ReasoningDetails) > 0:
 	case reasoning == "":
-		d.shortcut.Learn(event, "content", text, d.text)
+		d.fastPath.Learn(event, "content", text, d.text)
 	case text == "" && (isText || piece.Content == nil):
-		d.shortcut.Learn(event, d.reasoningField, reasoning, d.reasoning)
+		d.fastPath.Learn(event, d.reasoningField, reasoning, d.reasoning)
 	}
 }
 
@@ -182,7 +182,7 @@ func (d *decoder) finish(reason string) error {
 	switch {
 	case reason == "":
 	case reason == "error", reason == "abort", reason == "network_error", reason == "insufficient_system_resource":
-		return &llm.Error{Fault: llm.Passing, Message: "The server gave up on the reply (" + reason + ")."}
+		return &llm.Error{Fault: llm.Transient, Message: "The server gave up on the reply (" + reason + ")."}
 	case reason == "length", reason == "model_length":
 		d.reply.Stop = llm.StopLength
 	case reason == "content_filter", d.refused:

@@ -17,7 +17,7 @@ func Header(key string) map[string]string { return map[string]string{"x-goog-api
 // Client is an llm.Model behind generateContent.
 type Client struct {
 	target   wire.Target
-	thinking wire.Negotiator[thinkingConfig]
+	thinking wire.ReasoningFallback[thinkingConfig]
 }
 
 // New returns a client for the target.
@@ -117,8 +117,8 @@ func (d *decoder) finish(reason string) error {
 		d.reply.Stop = llm.StopLength
 	case "SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "LANGUAGE", "IMAGE_SAFETY":
 		d.reply.Stop = llm.StopRefusal
-	default: // MALFORMED_FUNCTION_CALL and its kin: another sample may do better
-		return &llm.Error{Fault: llm.Passing, Message: "Gemini gave up on the reply (" + reason + ")."}
+	default: // MALFORMED_FUNCTION_CALL and the like: another sample may do better
+		return &llm.Error{Fault: llm.Transient, Message: "Gemini gave up on the reply (" + reason + ")."}
 	}
 	return nil
 }

@@ -84,7 +84,7 @@ func (c *Client) encode(req llm.Request) request {
 	}
 	numbered := map[string]string{} // the ids that go back, by themselves
 	// Only Gemini 3 takes a picture inside a result; all take one in a turn after it.
-	for _, m := range wire.LiftPictures(llm.Repair(req.Messages, c.target.Origin())) {
+	for _, m := range wire.MovePicturesToUser(llm.Repair(req.Messages, c.target.Origin())) {
 		turn := content{Role: "user", Parts: partsOf(m, numbered)}
 		if m.Role == llm.Assistant {
 			turn.Role = "model"

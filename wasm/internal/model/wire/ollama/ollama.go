@@ -16,7 +16,7 @@ import (
 // Client is an llm.Model served by Ollama.
 type Client struct {
 	target wire.Target
-	think  wire.Negotiator[any]
+	think  wire.ReasoningFallback[any]
 }
 
 // New returns a client that runs the model with a window of target.Info.Window tokens.

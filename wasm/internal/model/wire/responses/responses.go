@@ -13,7 +13,7 @@ import (
 // Client is an llm.Model behind the Responses API.
 type Client struct {
 	target    wire.Target
-	reasoning wire.Negotiator[reasoning]
+	reasoning wire.ReasoningFallback[reasoning]
 }
 
 // New returns a client for the target.

@@ -12,7 +12,7 @@ import (
 const (
 	maxReminders = 2
 
-	// The tags work for every model: where they are not its own form, package mend reads them.
+	// The tags work for every model: where they are not its own form, package recovery reads them.
 	unrunNote = "Your reply showed a call, but did not make it, so nothing was run. " +
 		"If you meant it, send it now between <tool_call> and </tool_call>, with no code fence and no other words. " +
 		"If it was an example, give your answer again in short."
@@ -29,7 +29,7 @@ var (
 	aboutCalls = regexp.MustCompile(`(?i)\b(?:tool|call|example)s?\b`)
 )
 
-// reminder notices a reply that talks of work instead of doing it, which is how a small model most often
+// reminder notices a reply that describes work instead of doing it, which is how a small model most often
 // fails, and returns the note that sends it back. Nothing in the reply is run: it may be only an example.
 func reminder(step Step, reply llm.Message) []llm.Message {
 	request := liveRequest(step.Request.Messages)

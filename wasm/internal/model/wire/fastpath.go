@@ -6,16 +6,16 @@ import (
 	"unicode/utf8"
 )
 
-// Shortcut spares the decoding of an event that differs from the one before in its piece of text alone,
+// FastPath spares the decoding of an event that differs from the one before in its piece of text alone,
 // as nearly all of a long reply's events do. Decoding them is most of what a stream costs in wasm.
 // The zero value takes no event.
-type Shortcut struct {
+type FastPath struct {
 	before, after []byte
 	to            *Block
 }
 
 // Learn is told of an event whose whole effect was to add text, the string under key, to a block.
-func (s *Shortcut) Learn(event []byte, key, text string, to *Block) {
+func (s *FastPath) Learn(event []byte, key, text string, to *Block) {
 	opening := []byte(`"` + key + `":"`)
 	start := bytes.Index(event, opening) + len(opening)
 	if text == "" || bytes.Count(event, opening) != 1 {
@@ -26,8 +26,8 @@ func (s *Shortcut) Learn(event []byte, key, text string, to *Block) {
 	}
 }
 
-// Take adds the text of an event that is like the one learned. Any other event ends the shortcut.
-func (s *Shortcut) Take(event []byte) bool {
+// Take adds the text of an event that is like the one learned. Any other event ends the fast path.
+func (s *FastPath) Take(event []byte) bool {
 	if rest, ok := bytes.CutPrefix(event, s.before); ok && s.to != nil {
 		if text, length := leadingString(rest); text != "" && bytes.Equal(rest[length:], s.after) {
 			s.to.Add(text)

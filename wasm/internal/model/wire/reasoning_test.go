@@ -12,7 +12,7 @@ import (
 
 func TestOnlyAModelsOwnRefusalIsRemembered(t *testing.T) {
 	for refusal, next := range map[string]string{"thinking is not supported": "plain", "Invalid signature in thinking block": "think"} {
-		var n wire.Negotiator[string]
+		var n wire.ReasoningFallback[string]
 		var tried []string
 		for range 2 {
 			require.NoError(t, n.Try("high", []string{"think", "plain"}, func(setting string) error {

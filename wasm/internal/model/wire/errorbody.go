@@ -9,9 +9,9 @@ import (
 	"time"
 )
 
-// complaint is an error body, in the shapes of all vendors at once.
-type complaint struct {
-	Error    json.RawMessage // another complaint, or just words
+// errorBody is the body of an error, in the shapes of all vendors at once.
+type errorBody struct {
+	Error    json.RawMessage // another errorBody, or just words
 	Detail   json.RawMessage
 	Message  string
 	Type     string
@@ -27,26 +27,26 @@ type complaint struct {
 	}
 }
 
-// parseComplaint digs out the innermost complaint. A body that is no JSON is its own message.
-func parseComplaint(body []byte) complaint {
+// parseErrorBody returns the innermost error. A body that is no JSON is its own message.
+func parseErrorBody(body []byte) errorBody {
 	body = bytes.TrimSpace(body)
-	var c complaint
+	var b errorBody
 	var list []json.RawMessage
 	switch {
 	case bytes.HasPrefix(body, []byte("<")), tooDeep(body): // a proxy's page adds nothing to the status
-	case json.Unmarshal(body, &c.Message) == nil:
+	case json.Unmarshal(body, &b.Message) == nil:
 	case json.Unmarshal(body, &list) == nil && len(list) > 0:
-		return parseComplaint(list[0])
-	case Decode(body, &c) != nil:
-		c.Message = string(body)
-	case present(c.Error) && (c.Error[0] == '{' || c.Message == ""):
-		return parseComplaint(c.Error)
-	case c.Message == "" && present(c.Detail):
-		return parseComplaint(c.Detail)
-	case c.Message == "":
-		c.Message = string(body)
+		return parseErrorBody(list[0])
+	case Decode(body, &b) != nil:
+		b.Message = string(body)
+	case present(b.Error) && (b.Error[0] == '{' || b.Message == ""):
+		return parseErrorBody(b.Error)
+	case b.Message == "" && present(b.Detail):
+		return parseErrorBody(b.Detail)
+	case b.Message == "":
+		b.Message = string(body)
 	}
-	return c
+	return b
 }
 
 func present(value json.RawMessage) bool {
@@ -63,43 +63,43 @@ func reportedIn(event []byte) error {
 	if !bytes.Contains(event, []byte(`"error"`)) {
 		return nil
 	}
-	var c complaint
-	if Decode(event, &c) == nil && (present(c.Error) || c.Type == "error" || c.Object == "error") {
+	var b errorBody
+	if Decode(event, &b) == nil && (present(b.Error) || b.Type == "error" || b.Object == "error") {
 		return Reported(event)
 	}
 	return nil
 }
 
-func (c complaint) text() string {
-	if c.Metadata.Raw == "" {
-		return c.Message
+func (b errorBody) text() string {
+	if b.Metadata.Raw == "" {
+		return b.Message
 	}
-	return c.Message + ": " + cmp.Or(parseComplaint([]byte(c.Metadata.Raw)).Message, "no reason given")
+	return b.Message + ": " + cmp.Or(parseErrorBody([]byte(b.Metadata.Raw)).Message, "no reason given")
 }
 
 // words joins, in lower case, everything that says what kind of failure this is.
-func (c complaint) words() string {
-	code, _ := c.Code.(string)
-	status, _ := c.Status.(string)
-	words := []string{c.text(), c.Type, code, status}
-	for _, detail := range c.Details {
+func (b errorBody) words() string {
+	code, _ := b.Code.(string)
+	status, _ := b.Status.(string)
+	words := []string{b.text(), b.Type, code, status}
+	for _, detail := range b.Details {
 		words = append(words, detail.Reason)
 	}
 	return strings.ToLower(strings.Join(words, " "))
 }
 
-// status is the HTTP status that the complaint names for itself, or 0.
-func (c complaint) status() int {
-	for _, field := range []any{c.Code, c.Status} {
+// status is the HTTP status that the body names for itself, or 0.
+func (b errorBody) status() int {
+	for _, field := range []any{b.Code, b.Status} {
 		if n, ok := field.(float64); ok && n >= 400 && n < 600 {
 			return int(n)
 		}
 	}
-	return c.HTTPCode
+	return b.HTTPCode
 }
 
-func (c complaint) retryDelay() time.Duration {
-	for _, detail := range c.Details {
+func (b errorBody) retryDelay() time.Duration {
+	for _, detail := range b.Details {
 		if wait, err := time.ParseDuration(detail.RetryDelay); err == nil {
 			return max(wait, 0)
 		}
@@ -108,8 +108,8 @@ func (c complaint) retryDelay() time.Duration {
 }
 
 // quota returns the size of the exceeded quota whose id holds name.
-func (c complaint) quota(name string) (size int, exceeded bool) {
-	for _, detail := range c.Details {
+func (b errorBody) quota(name string) (size int, exceeded bool) {
+	for _, detail := range b.Details {
 		for _, v := range detail.Violations {
 			if strings.Contains(v.QuotaID, name) {
 				size, _ = strconv.Atoi(v.QuotaValue) // 0 where the size is not told

@@ -34,7 +34,7 @@ func TestWorkThatIsOnlyShownIsAskedForAndNotRun(t *testing.T) {
 	}
 }
 
-func TestAModelThatKeepsTalkingIsLeftItsAnswer(t *testing.T) {
+func TestAModelThatKeepsShowingWorkIsRemindedOnlyTwice(t *testing.T) {
 	h := reminding("Make a.js.", says(codeInReply))
 	assert.Equal(t, codeInReply, h.finish(t))
 	assert.Equal(t, 2, h.attempts)

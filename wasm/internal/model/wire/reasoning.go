@@ -8,18 +8,18 @@ import (
 	"buttercup/wasm/internal/model/llm"
 )
 
-// Negotiator finds the way of asking for reasoning that a model accepts. Few
+// ReasoningFallback finds the way of asking for reasoning that a model accepts. Few
 // model lists tell, and a table of model names would be stale in a month; but a
 // server refuses a setting at once, by name and free of charge. The zero value
 // is ready, and safe for concurrent use.
-type Negotiator[Setting any] struct {
+type ReasoningFallback[Setting any] struct {
 	accepted sync.Map // llm.Effort to an index of its settings
 }
 
 // Try calls send with each setting in turn while the server refuses it, starting
 // from the one last accepted. An effort must always come with the same settings.
 // If all are refused, the first refusal is returned.
-func (n *Negotiator[Setting]) Try(effort llm.Effort, settings []Setting, send func(Setting) error) error {
+func (n *ReasoningFallback[Setting]) Try(effort llm.Effort, settings []Setting, send func(Setting) error) error {
 	remembered, _ := n.accepted.Load(effort)
 	start, _ := remembered.(int)
 	var first error
