@@ -22,7 +22,7 @@ import (
 // To add a package, write its name after the last one that it imports.
 const layers = `
 	protocol
-	platform/bridge platform/fetch platform/download
+	platform/bridge platform/fetch platform/download platform/timezone
 	model/llm model/picture model/wire model/provider
 	storage/store storage/vfs storage/workspace
 	text/markdown text/problem

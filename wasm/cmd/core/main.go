@@ -6,6 +6,7 @@ package main
 import (
 	"context"
 	"sync"
+	"time"
 
 	"buttercup/wasm/internal/app"
 	"buttercup/wasm/internal/host/browser"
@@ -15,6 +16,7 @@ import (
 )
 
 func main() {
+	time.Local = browser.LocalZone()
 	port := browser.NewPort()
 	// Opening reads storage through the port, so it can happen only once the port is serving.
 	open := sync.OnceValues(func() (bridge.Routes, error) {

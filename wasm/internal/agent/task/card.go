@@ -4,11 +4,11 @@ package task
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +51,8 @@ type Card struct {
 	Path string
 	// others are the keys that another program wrote; they are written back as they came.
 	others map[string]json.RawMessage
+	// zoneless is true if the start or the end is written in local time.
+	zoneless bool
 }
 
 // Duty is the card of a session's standing work.
@@ -125,6 +127,11 @@ func read(files fs.FS, file string) (Card, error) {
 			return c, problem.At(file, problem.LineOf(text, strings.ToLower(key)), "%s: %v", key, err)
 		}
 	}
+	for _, key := range c.Ignored() {
+		if err := c.checkOther(key, c.others[key]); err != nil {
+			return c, problem.At(file, problem.LineOf(text, strings.ToLower(key)), "%v", err)
+		}
+	}
 	if c.Name == "" {
 		c.Name = strings.TrimSuffix(path.Base(file), path.Ext(file))
 	}
@@ -150,6 +157,7 @@ func (c *Card) set(key string, raw json.RawMessage) (err error) {
 		*text = value
 	case moment != nil:
 		*moment, err = ParseTime(value)
+		c.zoneless = c.zoneless || (lower == "start_at" || lower == "end_at") && !regexp.MustCompile(`(?i)(z|:\d\d ?[+-][\d:]+|^[\d.]+)$`).MatchString(value)
 	default:
 		seconds, wrong := strconv.ParseFloat(strings.TrimSpace(value), 64)
 		if wrong != nil {
@@ -172,10 +180,13 @@ func Seconds(seconds float64) (time.Duration, error) {
 func ParseTime(text string) (time.Time, error) {
 	text = strings.TrimSpace(text)
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
-		if seconds >= 0 && seconds < 1e11 {
+		switch {
+		case seconds == 0 || seconds >= 1e8 && seconds < 1e11:
 			return time.UnixMilli(int64(seconds * 1000)), nil
+		case seconds > 0 && seconds < 1e8:
+			return time.Time{}, fmt.Errorf("%.40s is ambiguous: as epoch seconds it is in %d; write a date as 2030-01-31T09:00", text, time.Unix(int64(seconds), 0).UTC().Year())
 		}
-		return time.Time{}, errors.New("that is not a time in epoch seconds; is it in milliseconds?")
+		return time.Time{}, fmt.Errorf("%.40s is not a time in epoch seconds; is it in milliseconds? Write a date as 2030-01-31T09:00", text)
 	}
 	spelt := strings.NewReplacer(" ", "", "/", "-").Replace(strings.Replace(strings.ToUpper(text), " ", "T", 1))
 	for _, layout := range []string{time.RFC3339, "2006-1-2T15:04:05Z0700", "2006-1-2T15:04Z07:00", "2006-1-2T15:04:05", "2006-1-2T15:04", "2006-1-2"} {

@@ -10,7 +10,11 @@ import (
 )
 
 const (
-	firstBackoff   = 15 * time.Second
+	// A run that failed is tried again after firstRetry, then twice as long each time, up to longestRetry.
+	firstRetry   = 30 * time.Second
+	longestRetry = time.Hour
+	// A card with a shortInterval, or one that used up its steps, doubles its interval instead, up to longestBackoff.
+	shortInterval  = 5 * time.Minute
 	longestBackoff = 6 * time.Hour
 	// A ledger remembers this many cards that are gone, which undo could bring back.
 	keptGone = 50
@@ -37,6 +41,13 @@ type Run struct {
 	// Failures counts the runs that have failed in a row, and Failure says why the last did.
 	Failures int    `json:"failures,omitempty"`
 	Failure  string `json:"failure,omitempty"`
+	// Exhausted is true if the last run failed by using up its steps, which trying again soon would not cure.
+	Exhausted bool `json:"exhausted,omitempty"`
+	// Requested is the digest of the card that the user has asked to run now.
+	Requested string `json:"requested,omitempty"`
+	// Chat is the id of the chat that the last run is in, and Message the place of its opening there.
+	Chat    string `json:"chat,omitempty"`
+	Message int    `json:"message,omitempty"`
 }
 
 // key tells a card from an earlier one of the same name.
@@ -70,7 +81,11 @@ func (l Ledger) with(c Card, change func(*Run)) Ledger {
 }
 
 // Armed reports whether the card, as it now reads, may run. No card may until it is armed.
-func (l Ledger) Armed(c Card) bool { return slices.Contains(l.Of(c).Approved, c.digest()) }
+func (l Ledger) Armed(c Card) bool {
+	run := l.Of(c)
+	// Stored digests may come from a tab that read every local time with the offset of the day.
+	return slices.Contains(run.Approved, c.digest()) || c.zoneless && slices.Contains(run.Approved, c.inOffsetOf(run.ArmedAt).digest())
+}
 
 // Arm lets the card run as it now reads.
 func (l Ledger) Arm(c Card, now time.Time) Ledger {
@@ -87,12 +102,25 @@ func (l Ledger) Arm(c Card, now time.Time) Ledger {
 
 // Disarm makes the card wait for the user.
 func (l Ledger) Disarm(c Card) Ledger {
-	return l.with(c, func(r *Run) { r.Approved, r.Held = nil, true })
+	return l.with(c, func(r *Run) { r.Approved, r.Held, r.Requested = nil, true, "" })
+}
+
+// Request makes the card due once, as it now reads, whatever its status and its schedule.
+func (l Ledger) Request(c Card) Ledger {
+	return l.with(c, func(r *Run) { r.Requested = c.digest() })
+}
+
+// Requested reports whether a run that the user asked for is still to come.
+func (l Ledger) Requested(c Card) bool { return l.Of(c).Requested == c.digest() }
+
+// Locate records where the card's last run can be found.
+func (l Ledger) Locate(c Card, chat string, message int) Ledger {
+	return l.with(c, func(r *Run) { r.Chat, r.Message = chat, message })
 }
 
 // Start records a run before it begins, so that a crash cannot make it happen twice.
 func (l Ledger) Start(c Card, now time.Time) Ledger {
-	return l.with(c, func(r *Run) { r.Started, r.Failure = now, "" })
+	return l.with(c, func(r *Run) { r.Started, r.Failure, r.Exhausted, r.Requested = now, "", false, "" })
 }
 
 // End records how a run ended.
@@ -104,6 +132,11 @@ func (l Ledger) End(c Card, now time.Time, failure error) Ledger {
 			r.Failures, r.Failure = r.Failures+1, fmt.Sprintf("%.300s", failure)
 		}
 	})
+}
+
+// Exhaust records a run that ended by using up its steps.
+func (l Ledger) Exhaust(c Card, now time.Time, failure error) Ledger {
+	return l.End(c, now, failure).with(c, func(r *Run) { r.Exhausted = true })
 }
 
 // Again forgets a card's failures and, if it runs once, that it has.
@@ -134,12 +167,14 @@ func (l Ledger) Next(c Card, now time.Time) (next time.Time, whyNot string) {
 	run := l.Of(c)
 	last := latest(run.Started, run.Ended)
 	switch {
+	case l.Requested(c):
+		return now, ""
 	case !c.Live():
 		return next, string(c.Status)
 	case !l.Armed(c):
 		return next, "waits to be armed"
 	case run.Failure != "":
-		next = latest(c.StartAt, last.Add(backoff(c.Interval, run.Failures)))
+		next = latest(c.StartAt, c.retry(run, last))
 	case c.Interval > 0:
 		next = c.after(last, run.ArmedAt)
 	case last.IsZero() || c.StartAt.After(run.Started):
@@ -156,7 +191,7 @@ func (l Ledger) Next(c Card, now time.Time) (next time.Time, whyNot string) {
 }
 
 // after is a recurring card's first turn after its last run. One with a start keeps to that
-// start's beat; another counts from the end of its run, so that runs never crowd the user out.
+// start's times; another counts from the end of its run, so that runs never crowd the user out.
 func (c Card) after(last, armed time.Time) time.Time {
 	made := c.CreatedAt
 	if made.IsZero() || made.After(armed) {
@@ -167,19 +202,31 @@ func (c Card) after(last, armed time.Time) time.Time {
 	case c.StartAt.After(last):
 		return c.StartAt
 	case !c.StartAt.IsZero():
-		return c.StartAt.Add((last.Sub(c.StartAt)/c.Interval + 1) * c.Interval)
+		return c.turnAfter(last)
 	}
 	return last.Add(c.Interval)
 }
 
-func backoff(interval time.Duration, failures int) time.Duration {
-	wait := max(interval, firstBackoff)
-	for range failures {
-		if wait < longestBackoff {
-			wait = min(2*wait, longestBackoff)
-		}
+// retry is when a card whose last run failed is tried again. Waiting for that never makes it miss a turn of a long interval.
+func (c Card) retry(run Run, last time.Time) time.Time {
+	switch {
+	case run.Exhausted && c.Interval >= longestBackoff:
+		return c.after(last, run.ArmedAt)
+	case run.Exhausted, c.Interval > 0 && c.Interval <= shortInterval:
+		return last.Add(doubled(max(2*c.Interval, firstRetry), run.Failures-1, longestBackoff))
 	}
-	return wait
+	next := last.Add(doubled(firstRetry, run.Failures-1, longestRetry))
+	if c.Interval >= longestRetry && c.after(last, run.ArmedAt).Before(next) {
+		return c.after(last, run.ArmedAt)
+	}
+	return next
+}
+
+func doubled(wait time.Duration, times int, longest time.Duration) time.Duration {
+	for ; times > 0 && wait < longest; times-- {
+		wait *= 2
+	}
+	return min(wait, longest)
 }
 
 func latest(a, b time.Time) time.Time {
