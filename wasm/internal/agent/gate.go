@@ -28,6 +28,9 @@ func gate(ctx context.Context, host Host, step Step, call llm.Call, cutOff bool)
 		}
 		out.Text, out.Failed = "Error: "+err.Error(), true
 	}
+	if out.Long {
+		step.Limit = step.Limit.Long()
+	}
 	return llm.Result{
 		CallID:  call.ID,
 		Name:    call.Name,

@@ -3,6 +3,7 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -51,14 +52,14 @@ func Build(mode string, lean bool, agent profile.Profile, rules []Rule) Prompt {
 	for _, rule := range rules {
 		p.Rest = add(p.Rest, rule.Path, "The user's rules, from "+rule.Path, rule.Text)
 	}
-	p.Rest = add(p.Rest, "memory.md", "Memory", cut(agent.Memory.Text, 0, "read "+profile.Folder+"/memory.md"))
+	p.Rest = add(p.Rest, "memory.md", "Memory", newest(agent.Memory.Text, 0, "read "+profile.Folder+"/memory.md"))
 	for _, layer := range agent.Layers {
-		text := cut(layer.Text, layerLines, fmt.Sprintf("call memory_recall with the name %q", layer.Name))
+		text := newest(layer.Text, layerLines, fmt.Sprintf("call memory_recall with the name %q", layer.Name))
 		p.Rest = add(p.Rest, "memory/"+layer.Name+".md", "Memory: "+layer.Name, text)
 	}
 	for _, notice := range agent.Notices {
 		file := "apps/" + notice.Name + ".md"
-		p.Rest = add(p.Rest, file, "Notice: "+notice.Name, cut(notice.Text, 0, "read "+profile.Folder+"/"+file))
+		p.Rest = add(p.Rest, file, "Notice: "+notice.Name, cut(notice.Text, "read "+profile.Folder+"/"+file))
 	}
 	for _, s := range agent.Skills {
 		if s.Inline {
@@ -80,16 +81,22 @@ func add(sections []Section, name, heading, text string) []Section {
 	return append(sections, Section{Name: name, Text: text})
 }
 
-// cut keeps a file to MaxRule characters and, unless 0, to some lines, and says how to get the rest.
-func cut(text string, lines int, how string) string {
-	kept := fmt.Sprintf("%.*s", MaxRule, text)
-	if all := strings.SplitAfterN(kept, "\n", lines+1); lines > 0 && len(all) > lines {
-		kept = strings.TrimSuffix(strings.Join(all[:lines], ""), "\n")
+// cut keeps a file to its first MaxRule characters, and says how to get the rest.
+func cut(text, how string) string {
+	if kept := fmt.Sprintf("%.*s", MaxRule, text); kept != text {
+		return fmt.Sprintf("%s\n[Cut here. For all %d lines, %s.]", kept, strings.Count(text, "\n")+1, how)
 	}
-	if kept == text {
-		return text
+	return text
+}
+
+// newest keeps memory, which grows at its end, to its last MaxRule characters and, unless 0, some lines.
+func newest(text string, lines int, how string) string {
+	all := strings.Split(text, "\n")
+	kept := []rune(strings.Join(all[max(len(all)-cmp.Or(lines, len(all)), 0):], "\n"))
+	if end := string(kept[max(len(kept)-MaxRule, 0):]); end != text {
+		return fmt.Sprintf("[The oldest part is left out. For all %d lines, %s.]\n%s", len(all), how, end)
 	}
-	return fmt.Sprintf("%s\n[Cut here. For all %d lines, %s.]", kept, strings.Count(text, "\n")+1, how)
+	return text
 }
 
 // Blocks is the prompt as llm.Request.System takes it.

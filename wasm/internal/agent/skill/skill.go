@@ -29,6 +29,11 @@ type Skill struct {
 	Inline bool
 	// Unlisted skills are left out of the catalogue, and load only when the user names them.
 	Unlisted bool
+	// ModelOnly skills are no slash command.
+	ModelOnly bool
+	// Arguments names the arguments by position, and Hint shows the user what to type.
+	Arguments []string
+	Hint      string
 }
 
 // Folders are where a workspace keeps skills. Of two with one name, the earlier folder's counts.
@@ -111,14 +116,31 @@ func read(files fs.FS, folder string) (Skill, error) {
 func FromFields(fields []problem.Field) (s Skill, err error) {
 	texts := map[string]*string{"name": &s.Name, "description": &s.Description, "when_to_use": &s.WhenToUse, "body": &s.Body}
 	for _, f := range fields {
-		if text := texts[f.Key]; text != nil {
+		switch text := texts[f.Key]; {
+		case text != nil:
 			err = cmp.Or(err, f.Decode(text, "text"))
 			*text = strings.TrimSpace(*text)
-		} else if f.Key == "disable_model_invocation" {
+		case f.Key == "disable_model_invocation":
 			err = cmp.Or(err, f.Decode(&s.Unlisted, "true or false"))
+		case f.Key == "user_invocable":
+			var invocable bool
+			s.ModelOnly = f.Decode(&invocable, "") == nil && !invocable
+		case f.Key == "arguments":
+			s.Arguments = append(strings.Fields(f.Value.Value), items(f)...)
+		case f.Key == "argument_hint":
+			if s.Hint = f.Value.Value; len(items(f)) > 0 { // YAML reads [file] as a list
+				s.Hint = "[" + strings.Join(items(f), ", ") + "]"
+			}
 		}
 	}
 	return s, err
+}
+
+func items(f problem.Field) (texts []string) {
+	for _, item := range f.Value.Content {
+		texts = append(texts, item.Value)
+	}
+	return texts
 }
 
 func frontMatter(file, text string) (fields []problem.Field, body string, err error) {
@@ -150,21 +172,14 @@ func quoteProse(yaml string) string {
 	})
 }
 
-// Instructions is the body with the caller's arguments in place.
-func (s Skill) Instructions(args string) string {
-	if args != "" && !strings.Contains(s.Body, "$ARGUMENTS") {
-		return s.Instructions("") + "\n\nArguments: " + args
-	}
-	return strings.NewReplacer("$ARGUMENTS", args, "${CLAUDE_SKILL_DIR}", s.Folder).Replace(s.Body)
-}
-
 // Catalogue is the prompt's list of the skills that can be loaded, or "" if there is none.
 func Catalogue(skills []Skill) string {
+	const longest = 64 + 1536 + len(":  ") // a name, and as much about it as Claude Code shows
 	var b strings.Builder
 	for _, s := range skills {
 		if !s.Inline && !s.Unlisted {
 			line := strings.Join(strings.Fields(s.Name+": "+s.Description+" "+s.WhenToUse), " ")
-			fmt.Fprintf(&b, "- %.1500s\n", strings.ReplaceAll(line, "</", "< /"))
+			fmt.Fprintf(&b, "- %.*s\n", longest, strings.ReplaceAll(line, "</", "< /"))
 		}
 	}
 	if b.Len() == 0 {

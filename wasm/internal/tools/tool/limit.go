@@ -18,6 +18,9 @@ func LimitFor(window int) Limit {
 	return limit
 }
 
+// Long is the limit for a text that is of no use in part, such as a skill: about half of the window, up to 200 KB.
+func (l Limit) Long() Limit { return Limit{Lines: 4 * l.Lines, Bytes: 4 * l.Bytes} }
+
 // noteRoom is kept free for the note that says what was cut.
 const noteRoom = 200
 

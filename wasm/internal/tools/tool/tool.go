@@ -20,6 +20,8 @@ type Result struct {
 	Display llm.Display
 	// Failed marks an outcome that is bad news but has more to show than an error would.
 	Failed bool
+	// Long marks a text that is of no use in part. It is held to Limit.Long.
+	Long bool
 }
 
 // Def declares a tool. In's json tags name the arguments (omitempty makes one

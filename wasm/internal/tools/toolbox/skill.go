@@ -2,9 +2,6 @@ package toolbox
 
 import (
 	"context"
-	"io/fs"
-	"path"
-	"strings"
 
 	"buttercup/wasm/internal/agent/profile"
 	"buttercup/wasm/internal/agent/skill"
@@ -35,28 +32,7 @@ func Skill(w Workspace) tool.Tool {
 				}
 				return tool.Result{}, problem.Unknown("skill", in.Skill, names)
 			}
-			return tool.Result{Text: beside(w.FS, s.Folder) + s.Instructions(in.Args), Display: llm.Display{Summary: "loaded"}}, nil
+			return tool.Result{Text: s.Prompt(w.FS, in.Args), Long: true, Display: llm.Display{Summary: "loaded"}}, nil
 		},
 	})
-}
-
-// beside names a skill's files. It goes first, so that a result that is cut still says where the rest is.
-func beside(files fs.FS, folder string) string {
-	const most = 50
-	if folder == "" {
-		return ""
-	}
-	text, listed := "This skill is in "+folder+"/, and its relative paths start there.\n", 0
-	_ = fs.WalkDir(files, folder, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path.Dir(file) == folder && strings.EqualFold(entry.Name(), "SKILL.md") {
-			return nil
-		}
-		if listed++; listed > most {
-			text += "- and more: use list\n"
-			return fs.SkipAll
-		}
-		text += "- " + file + "\n"
-		return nil
-	})
-	return text + "\n"
 }
