@@ -72,6 +72,8 @@ type Info struct {
 	MaxOutput int  `json:"maxOutput,omitempty"`
 	NoTools   bool `json:"noTools,omitempty"`
 	NoVision  bool `json:"noVision,omitempty"`
+	// Unloaded is set if the server could not tell all this without loading the model.
+	Unloaded bool `json:"unloaded,omitempty"`
 	// Thinking is how the model is asked to reason, in its client's terms.
 	Thinking string `json:"thinking,omitempty"`
 }

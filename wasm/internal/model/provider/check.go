@@ -125,6 +125,9 @@ func (s resolved) pick(ctx context.Context, models []listing) (listing, error) {
 	if !s.row.Local && len(models) > 1 {
 		return listing{}, refuse("%s answered. Now pick one of its models.", s.row.Label)
 	}
+	if loaded := slices.DeleteFunc(slices.Clone(models), func(m listing) bool { return m.info.Unloaded }); len(loaded) > 0 {
+		models = loaded
+	}
 	for _, m := range models {
 		m, err := s.inspect(ctx, m)
 		if err != nil || !m.noChat && !m.remote {

@@ -136,6 +136,8 @@ func (s resolved) advise(err error) error {
 	case e.Status == 401 && strings.Contains(words, "cors"):
 		fix = "The key is not at fault: its organisation does not allow calls from a browser. " +
 			"Ask its admin to allow them, or use another organisation's key, a gateway or the terminal program."
+	case s.row.workspaceHeader != "" && strings.Contains(words, s.row.workspaceHeader):
+		fix = "Set the workspace's ID (wrkspc_…, from Anthropic's Console) on KEYS, or in the terminal as ANTHROPIC_WORKSPACE_ID."
 	case e.Fault == llm.BadKey && s.row.Local:
 		fix = "This server wants a key, and " + s.row.Label + " is sent none. Choose the gateway provider with the same base URL."
 	case e.Fault == llm.BadKey:
@@ -146,8 +148,10 @@ func (s resolved) advise(err error) error {
 		fix = s.howToGetModel(0)
 	case e.Status == 503 && s.row.Local && strings.Contains(words, "loading"):
 		fix = "Wait until the model has loaded, and try again."
-	case s.row.setsWindow && strings.Contains(words, "memory"):
+	case e.Fault == llm.OutOfMemory && s.row.setsWindow:
 		fix = "Set a smaller context window, or pick a smaller model."
+	case e.Fault == llm.OutOfMemory && s.row.help.window != "":
+		fix = "Restart " + s.row.Label + " with a smaller " + s.command(s.row.help.window) + ", or with a smaller model."
 	default:
 		return err
 	}

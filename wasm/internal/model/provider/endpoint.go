@@ -22,6 +22,8 @@ type Endpoint struct {
 	Model    string
 	// Window is the user's choice of context window in tokens, or 0.
 	Window int
+	// WorkspaceID is the Anthropic workspace to act in, for a key that is not tied to one. No other provider is sent it.
+	WorkspaceID string
 }
 
 // Env is where the requests come from. All but Fetch serves only to explain a failure.
@@ -34,12 +36,26 @@ type Env struct {
 	LocalNetwork string
 }
 
+const quotes = "\"'`“”‘’"
+
 // CleanKey removes what comes along when a key is pasted: blanks, invisible
 // characters, quotes and a leading "Bearer".
 func CleanKey(key string) string {
-	const quotes = "\"'`“”‘’"
 	key = strings.Trim(visible(key), quotes)
 	return strings.Trim(strings.TrimPrefix(key, "Bearer"), quotes)
+}
+
+// CleanWorkspaceID removes what comes along when an ID is pasted, and refuses what is no ID and
+// so must not go into a header. Its error does not quote the text: it may be a key in the wrong field.
+func CleanWorkspaceID(typed string) (string, error) {
+	id := strings.Trim(visible(typed), quotes)
+	foreign := func(r rune) bool {
+		return r > unicode.MaxASCII || r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
+	if strings.ContainsFunc(id, foreign) || len(strings.Fields(typed)) > 1 || strings.HasPrefix(id, "sk-") {
+		return "", refuse("That is not an Anthropic workspace ID. An ID looks like wrkspc_01AbC…, and is not the workspace's name or a key.")
+	}
+	return id, nil
 }
 
 func visible(text string) string {
@@ -153,6 +169,15 @@ func resolve(env Env, e Endpoint) (resolved, error) {
 			"It may be a shortened display of the key: copy the key itself."}
 	}
 	server := wire.Server{Fetch: env.Fetch, BaseURL: base, Header: row.format.header(key), Key: key}
+	if row.workspaceHeader != "" {
+		id, err := CleanWorkspaceID(e.WorkspaceID)
+		if err != nil {
+			return resolved{}, err
+		}
+		if id != "" {
+			server.Header[row.workspaceHeader] = id
+		}
+	}
 	return resolved{row: row, env: env, url: u, server: server, model: strings.TrimSpace(e.Model)}, nil
 }
 

@@ -3,11 +3,11 @@ package provider
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 
 	"buttercup/wasm/internal/model/wire"
-	"buttercup/wasm/internal/model/wire/ollama"
 )
 
 // inspector asks a server about one model, and returns the listing with what it learned.
@@ -15,10 +15,11 @@ type inspector func(context.Context, wire.Server, listing) (listing, error)
 
 func inspectOllama(ctx context.Context, server wire.Server, m listing) (listing, error) {
 	var shown struct {
-		Capabilities []string       `json:"capabilities"`
-		Facts        map[string]any `json:"model_info"`
-		Template     string         `json:"template"`
-		Modelfile    string         `json:"modelfile"`
+		Capabilities []string               `json:"capabilities"`
+		Facts        map[string]any         `json:"model_info"`
+		Template     string                 `json:"template"`
+		Modelfile    string                 `json:"modelfile"`
+		Thinking     struct{ Values []any } // true, false or the names of levels
 	}
 	if err := server.JSON(ctx, "/api/show", map[string]string{"model": m.name}, &shown); err != nil {
 		return m, err
@@ -41,13 +42,19 @@ func inspectOllama(ctx context.Context, server wire.Server, m listing) (listing,
 	switch {
 	case lacks(shown.Capabilities, "thinking"):
 		m.info.Thinking = wire.NoThinking
-	case architecture == "gptoss" || architecture == "gpt-oss":
-		m.info.Thinking = ollama.Levels
+	case len(shown.Thinking.Values) > 0:
+		m.info.Thinking = strings.TrimSpace(fmt.Sprintln(shown.Thinking.Values...))
+	case architecture == "gptoss" || architecture == "gpt-oss": // it ignores false, which an older Ollama does not tell
+		m.info.Thinking = "low medium high"
 	}
 	return m, nil
 }
 
 func inspectLlamaCpp(ctx context.Context, server wire.Server, m listing) (listing, error) {
+	if m.info.Unloaded {
+		m.warning = " It is not loaded yet: the first message asks for that."
+		return m, nil
+	}
 	var props struct {
 		Settings struct {
 			Window int `json:"n_ctx"`
@@ -56,7 +63,11 @@ func inspectLlamaCpp(ctx context.Context, server wire.Server, m listing) (listin
 		Template   map[string]bool `json:"chat_template_caps"`
 	}
 	server.BaseURL = strings.TrimSuffix(server.BaseURL, "/v1")
-	if err := server.JSON(ctx, "/props?model="+url.QueryEscape(m.name), nil, &props); err != nil {
+	path := "/props?model=" + url.QueryEscape(m.name)
+	if !m.inUse {
+		path += "&autoload=false" // or a router loads the model to answer, and may unload another for it
+	}
+	if err := server.JSON(ctx, path, nil, &props); err != nil {
 		return m, err
 	}
 	m.info.Window = cmp.Or(m.info.Window, props.Settings.Window)

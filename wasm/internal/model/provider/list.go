@@ -3,8 +3,10 @@ package provider
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
@@ -18,6 +20,8 @@ type listing struct {
 	info   llm.Info
 	noChat bool // it only embeds, draws or speaks
 	remote bool // a local server would pass the conversation on to a vendor
+	// inUse is set when a request for a reply is about to follow, so that a question may load the model.
+	inUse bool
 	// warning names a fault in the model's set-up that the server will not report.
 	warning string
 }
@@ -31,6 +35,15 @@ type page struct {
 	NextPageToken string  `json:"nextPageToken"`
 }
 
+// UnmarshalJSON also takes a bare list, which Together sends.
+func (p *page) UnmarshalJSON(data []byte) error {
+	if data[0] == '[' {
+		return json.Unmarshal(data, &p.Data)
+	}
+	type fields page
+	return json.Unmarshal(data, (*fields)(p))
+}
+
 type entry struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
@@ -41,7 +54,10 @@ type entry struct {
 	Capabilities   struct {
 		ImageInput *support `json:"image_input"`
 		Thinking   *struct {
-			Types struct{ Adaptive, Enabled support }
+			Types struct {
+				Adaptive, Enabled, Disabled support
+				BetweenTools                support `json:"between_tools"`
+			}
 		}
 	} `json:"capabilities"`
 
@@ -61,13 +77,27 @@ type entry struct {
 	} `json:"top_provider"`
 	ImageIn *bool `json:"supports_image_in"`
 
-	ContextWindow int    `json:"context_window"` // Vercel, Groq
-	Type          string `json:"type"`           // Vercel
-	MaxModelLen   int    `json:"max_model_len"`  // vLLM
-	RemoteHost    string `json:"remote_host"`    // Ollama
-	Meta          struct {
+	ContextWindow    int    `json:"context_window"`     // Vercel, Groq
+	Type             string `json:"type"`               // Vercel
+	MaxModelLen      int    `json:"max_model_len"`      // vLLM
+	MaxContextLength int    `json:"max_context_length"` // Mistral
+	RemoteHost       string `json:"remote_host"`        // Ollama
+	Meta             struct {
 		Window int `json:"n_ctx"` // llama.cpp; n_ctx_train beside it is not what the server runs with
 	} `json:"meta"`
+	Status struct { // llama.cpp's router
+		Value string
+		Args  []string // the command that it runs the model with
+	} `json:"status"`
+}
+
+// plannedWindow is the window that llama.cpp's router will load a model with, or 0 if it names none.
+func (e entry) plannedWindow() (window int) {
+	args := e.Status.Args
+	if i := slices.IndexFunc(args, func(arg string) bool { return arg == "--ctx-size" || arg == "-c" }); i >= 0 && i+1 < len(args) {
+		window, _ = strconv.Atoi(args[i+1])
+	}
+	return window
 }
 
 type support struct{ Supported bool }
@@ -120,22 +150,29 @@ func (p page) next(first string) string {
 func (e entry) listing() listing {
 	name := cmp.Or(e.ID, strings.TrimPrefix(e.Name, "models/"))
 	picture := e.Capabilities.ImageInput
-	return listing{
+	m := listing{
 		name:   name,
 		remote: e.RemoteHost != "",
 		noChat: lacks(e.Methods, "generateContent") || slices.Contains([]string{"embedding", "image", "video"}, e.Type),
 		info: llm.Info{
-			Window:    max(0, cmp.Or(e.MaxInputTokens, e.InputTokenLimit, e.MaxModelLen, e.Meta.Window, e.ContextLength, e.ContextWindow)),
+			Window:    max(0, cmp.Or(e.MaxInputTokens, e.InputTokenLimit, e.MaxModelLen, e.Meta.Window, e.ContextLength, e.ContextWindow, e.MaxContextLength)),
 			MaxOutput: max(0, cmp.Or(e.MaxTokens, e.OutputTokenLimit, e.TopProvider.MaxOutput)),
 			NoTools:   lacks(e.Parameters, "tools"),
 			NoVision:  lacks(e.Architecture.Inputs, "image") || picture != nil && !picture.Supported || e.ImageIn != nil && !*e.ImageIn,
 			Thinking:  e.thinking(),
+			Unloaded:  e.Status.Value == "unloaded" || e.Status.Value == "loading",
 		},
 	}
+	if m.info.Unloaded {
+		m.info.Window = cmp.Or(m.info.Window, max(0, e.plannedWindow()))
+	}
+	return m
 }
 
 func (e entry) thinking() string {
 	switch told := e.Capabilities.Thinking; {
+	case told != nil && told.Types.Adaptive.Supported && told.Types.BetweenTools.Supported && !told.Types.Disabled.Supported:
+		return anthropic.BetweenTools
 	case told != nil && told.Types.Adaptive.Supported:
 		return anthropic.Adaptive
 	case told != nil && told.Types.Enabled.Supported:

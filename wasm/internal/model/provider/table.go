@@ -22,6 +22,8 @@ type Row struct {
 
 	format format
 	quirks chat.Quirks
+	// workspaceHeader carries Endpoint.WorkspaceID, where a key may belong to several of the vendor's workspaces.
+	workspaceHeader string
 	// version is added to a base URL that was typed without one.
 	version string
 	// keyPath answers only to a good key, where the model list answers to any.
@@ -82,7 +84,7 @@ func Table() []Row {
 		},
 		{
 			ID: "anthropic", Label: "Anthropic", BaseURL: "https://api.anthropic.com/v1", version: "/v1",
-			KeyEnv: "ANTHROPIC_API_KEY", format: anthropicFormat(), aliases: true,
+			KeyEnv: "ANTHROPIC_API_KEY", format: anthropicFormat(), aliases: true, workspaceHeader: "anthropic-workspace-id",
 		},
 		{
 			ID: "google", Label: "Google Gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta",
@@ -99,7 +101,7 @@ func Table() []Row {
 		{
 			ID: "openrouter", Label: "OpenRouter", BaseURL: "https://openrouter.ai/api/v1", version: "/v1",
 			KeyEnv: "OPENROUTER_API_KEY", format: chatFormat(), keyPath: "/key", variants: true,
-			quirks: chat.Quirks{Dialect: chat.ReasoningObject, CacheControlFor: "anthropic/"},
+			quirks: chat.Quirks{Dialect: chat.ReasoningObject, Caching: chat.CacheControl},
 		},
 		{
 			ID: "kimi", Label: "Kimi (Moonshot)", BaseURL: "https://api.moonshot.ai/v1", version: "/v1",
@@ -109,6 +111,7 @@ func Table() []Row {
 		{
 			ID: "gateway", Label: "Gateway", BaseURL: "https://ai-gateway.vercel.sh/v1", version: "/v1",
 			KeyEnv: "AI_GATEWAY_API_KEY", KeyOptional: true, format: chatFormat(), keyPath: "/credits", generic: true,
+			quirks: chat.Quirks{Caching: chat.GatewayCaching},
 		},
 	}
 }

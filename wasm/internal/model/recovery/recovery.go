@@ -2,8 +2,8 @@
 // concern is a decorator around an llm.Model, so the loop above sees a model
 // that reasons apart from its answer, calls tools and never fails on a picture.
 //
-// Every rewrite of a request depends only on the message being rewritten, so
-// earlier bytes never change and the server's prompt cache keeps working.
+// A rewrite of a request depends only on the message being rewritten, so earlier bytes stay
+// the same and the server's prompt cache keeps working. A limit on pictures is the one exception.
 package recovery
 
 import (

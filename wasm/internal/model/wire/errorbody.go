@@ -104,7 +104,26 @@ func (b errorBody) retryDelay() time.Duration {
 			return max(wait, 0)
 		}
 	}
-	return 0
+	// OpenAI and Groq write "try again in 1m2.5s", and hide their headers from a page.
+	wait, _ := time.ParseDuration(wordAfter(b.words(), "try again in ")) // 0 for any other word
+	return max(wait, 0)
+}
+
+// pictureLimit is the number of pictures that the body says a request may hold, or 0.
+func (b errorBody) pictureLimit() int {
+	limit, _ := strconv.Atoi(wordAfter(b.words(), "up to ", "at most ", "allowed of ", "maximum of ", "images > "))
+	return limit
+}
+
+// wordAfter returns the word that follows the first of these phrases to occur, without its punctuation.
+func wordAfter(text string, phrases ...string) string {
+	for _, phrase := range phrases {
+		if _, rest, found := strings.Cut(text, phrase); found {
+			word, _, _ := strings.Cut(rest, " ")
+			return strings.TrimRight(word, ".,;)\n")
+		}
+	}
+	return ""
 }
 
 // quota returns the size of the exceeded quota whose id holds name.

@@ -14,26 +14,28 @@ import (
 
 // Reported classes an error that a server sent inside a stream.
 func Reported(body []byte) error {
-	c := parseErrorBody(body)
+	b := parseErrorBody(body)
 	return &llm.Error{
-		Fault:      classify(c.status(), c.words()),
-		Message:    "The server reported: " + cmp.Or(c.text(), "an error, with no reason"),
-		RetryAfter: c.retryDelay(),
+		Fault:      classify(b.status(), b.words()),
+		Message:    "The server reported: " + cmp.Or(b.text(), "an error, with no reason"),
+		RetryAfter: b.retryDelay(),
+		Limit:      b.pictureLimit(),
 	}
 }
 
 // refusal classes an answer whose status is no success, to a request of sent bytes.
 func refusal(resp *fetch.Response, body []byte, sent int) error {
-	c := parseErrorBody(body)
+	b := parseErrorBody(body)
 	e := &llm.Error{
-		Fault:      classify(resp.Status, c.words()),
+		Fault:      classify(resp.Status, b.words()),
 		Status:     resp.Status,
-		Message:    fmt.Sprintf("The server answered %d: %s", resp.Status, cmp.Or(c.text(), "no reason given.")),
-		RetryAfter: cmp.Or(retryAfter(resp.Header), c.retryDelay()),
+		Message:    fmt.Sprintf("The server answered %d: %s", resp.Status, cmp.Or(b.text(), "no reason given.")),
+		RetryAfter: cmp.Or(retryAfter(resp.Header), b.retryDelay()),
+		Limit:      b.pictureLimit(),
 	}
 	const bytesPerToken = 4
-	perMinute, _ := c.quota("InputTokensPerModelPerMinute")
-	_, daily := c.quota("PerDay")
+	perMinute, _ := b.quota("InputTokensPerModelPerMinute")
+	_, daily := b.quota("PerDay")
 	switch advice := resp.Header["x-should-retry"]; {
 	case resp.Status/100 == 3:
 		e.Message = fmt.Sprintf("The server answered %d, a redirect, which a key never follows. "+
@@ -56,8 +58,10 @@ func classify(status int, words string) llm.Fault {
 	switch {
 	// The model wrote a call that the server could not read, and another sample may do better.
 	// This comes first because the error quotes the call, which can hold any of the words below.
-	case has("error parsing tool call", "failed to parse tool call", "tool_use_failed"):
+	case has("error parsing tool call", "failed to parse tool call", "tool_use_failed", "invalid tool call arguments"):
 		return llm.Transient
+	case has("roles must alternate", "role 'user' after role 'tool'"):
+		return llm.BadOrder
 	case status == 401 && has("cors"): // the organisation is barred from browsers; the key is good
 		return llm.Rejected
 	case status == 401, has("api_key_invalid", "invalid_api_key", "incorrect api key", "api key not valid",
@@ -65,8 +69,10 @@ func classify(status int, words string) llm.Fault {
 		return llm.BadKey
 	case status == 413, has("prompt is too long", "prompt too long", "context_length_exceeded", "exceeds the context",
 		"exceed context limit", "maximum context length", "maximum prompt length", "maximum model length",
-		"exceeds the maximum number of tokens", "reduce the length of the messages", "available context size",
-		"than the context length", "exceeded model token limit", "context size has been exceeded", "request too large"):
+		"exceeds the maximum number of tokens", "reduce the length of the", "available context size",
+		"than the context length", "exceeded model token limit", "context size has been exceeded", "request too large",
+		"context length of only", "context length is only", "than the model's context length",
+		"`inputs` tokens + `max_new_tokens` must be", "`inputs` must have less than"):
 		return llm.TooLong
 	case has("does not support tools", "enable-auto-tool-choice", "tool-call-parser", "--jinja", "support tool use",
 		"tools are not supported", "tool use is not supported", "tool calling is not supported",
@@ -76,7 +82,14 @@ func classify(status int, words string) llm.Fault {
 		"image inputs are not supported", "required for image input", "not a multimodal model", "at most 0 image",
 		"image_url is only supported", "unknown variant `image_url`", "image input modality is not enabled"):
 		return llm.NoVision
-	case has("insufficient_quota", "exceeded_current_quota", "requires more system memory"):
+	case has("too many images", "number of images exceeds", "too much media", "image(s) may be provided",
+		"images, exceeding the maximum", "only supports one image"):
+		return llm.TooManyPictures
+	case has("requires more system memory", "out of memory", "out-of-memory", "out of device memory", "malloc failed",
+		"failed to allocate", "allocation failed", "not enough memory", "insufficient memory", "outofmemory",
+		"out_of_device_memory", "failed to reserve graph"):
+		return llm.OutOfMemory
+	case has("insufficient_quota", "exceeded_current_quota", "jinja exception"): // llama.cpp gives the last as a 500
 		return llm.Rejected
 	case status == 408, status == 409, status == 429, status >= 500 && status != 501:
 		return llm.Transient

@@ -1,6 +1,7 @@
 package wire_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/wire"
 	"buttercup/wasm/internal/model/wire/wiretest"
+	"buttercup/wasm/internal/platform/fetch"
 )
 
 const key = "sk-test-0123456789abcdefWXYZ"
@@ -49,6 +51,12 @@ func TestRefusalsAreClassedAndQuoted(t *testing.T) {
 		{400, "the input length exceeds the context length", `{"error":%q}`, llm.TooLong},
 		{400, "the prompt is longer than the context length", `{"error":%q}`, llm.TooLong},
 		{400, "prompt is too long", `{"error":{"message":"Provider returned error","metadata":{"raw":%q}}}`, llm.TooLong},
+		{400, "Trying to keep the first 6269 tokens when context the overflows. However, the model is loaded with context length of only 4096 tokens", `{"error":%q}`, llm.TooLong},
+		{200, "The number of tokens to keep from the initial prompt is greater than the context length", `{"error":{"message":%q}}`, llm.TooLong},
+		{400, "You passed 16385 input tokens and requested 0 output tokens. However, the model's context length is only 16384 tokens", `{"error":{"message":%q}}`, llm.TooLong},
+		{400, "The input (281421 tokens) is longer than the model's context length (204800 tokens).", `{"error":{"message":%q}}`, llm.TooLong},
+		{422, "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 8193", `{"error":{"message":%q}}`, llm.TooLong},
+		{400, "Prompt contains 40000 tokens and 0 draft tokens, too large for model with 32768 maximum context length", `{"object":"error","message":%q}`, llm.TooLong},
 		{413, "", "%s", llm.TooLong},
 
 		{400, "gemma:2b does not support tools", `{"error":%q}`, llm.NoTools},
@@ -57,6 +65,7 @@ func TestRefusalsAreClassedAndQuoted(t *testing.T) {
 		{404, "No endpoints found that support tool use", `{"error":{"message":%q}}`, llm.NoTools},
 		{500, "image input is not supported - hint: provide the mmproj", `{"error":{"message":%q}}`, llm.NoVision},
 		{400, "qwen is not a multimodal model", `{"message":%q}`, llm.NoVision},
+		{400, "At most 0 image(s) may be provided in one request.", `{"message":%q}`, llm.NoVision},
 		{500, "this model is missing data required for image input", `{"error":%q}`, llm.NoVision},
 
 		{408, "", "%s", llm.Transient},
@@ -66,18 +75,22 @@ func TestRefusalsAreClassedAndQuoted(t *testing.T) {
 		{502, "", "<html>Bad gateway%s</html>", llm.Transient},
 		{200, "error parsing tool call: raw='we support images', err=invalid character", `{"error":%q}`, llm.Transient},
 		{429, "Check your plan", `{"error":{"message":%q,"code":"insufficient_quota"}}`, llm.Rejected},
-		{500, "model requires more system memory", `{"error":%q}`, llm.Rejected},
+		{200, `llama-server returned invalid tool call arguments for "read": unexpected end of JSON input`, `{"error":{"message":%q}}`, llm.Transient},
+		{500, "model requires more system memory", `{"error":%q}`, llm.OutOfMemory},
+		{500, "Jinja Exception: Only text chunks are supported", `{"error":{"message":%q}}`, llm.Rejected},
 		{200, "No such field", `{"error":{"message":%q,"type":"invalid_request_error"}}`, llm.Rejected},
 	} {
 		got := refused(t, wiretest.Answer{Status: c.status, Body: fmt.Sprintf(c.shape, c.words)}, "")
 		assert.Equal(t, c.want, got.Fault, got.Message)
 		assert.Contains(t, got.Message, c.words)
-		assert.NotRegexp(t, "[{<]", got.Message)
+		assert.NotRegexp(t, `[{]|<\w`, got.Message)
 	}
 }
 
 func TestTheServersAdviceOnRetryingIsTaken(t *testing.T) {
 	const quota = `{"error":{"code":429,"details":[{"violations":[{"quotaId":%q,"quotaValue":"1000"}]},{"retryDelay":"48s"}]}}`
+	const inWords = `{"error":{"message":"Rate limit reached on tokens per min (TPM): Limit 30000, Used 22719, Requested 16558. ` +
+		`Please try again in %s. Visit the rate limits page.","type":"tokens","code":"rate_limit_exceeded"}}`
 	perMinute := fmt.Sprintf(quota, "GenerateContentInputTokensPerModelPerMinute")
 	type header = map[string]string
 	synctest.Test(t, func(t *testing.T) {
@@ -92,6 +105,10 @@ func TestTheServersAdviceOnRetryingIsTaken(t *testing.T) {
 			{wiretest.Answer{Status: 429, Header: header{"retry-after": "7", "retry-after-ms": "250"}}, 0, llm.Transient, time.Second / 4},
 			{wiretest.Answer{Status: 503, Header: header{"retry-after": "Sat, 01 Jan 2000 00:01:00 GMT"}}, 0, llm.Transient, time.Minute},
 			{wiretest.Answer{Status: 503, Header: header{"retry-after": "NaN"}}, 0, llm.Transient, 0},
+			{wiretest.Answer{Status: 429, Body: fmt.Sprintf(inWords, "18.554s")}, 0, llm.Transient, 18554 * time.Millisecond},
+			{wiretest.Answer{Status: 429, Body: fmt.Sprintf(inWords, "1m30s")}, 0, llm.Transient, 90 * time.Second},
+			{wiretest.Answer{Status: 200, Body: fmt.Sprintf(inWords, "120ms")}, 0, llm.Transient, 120 * time.Millisecond},
+			{wiretest.Answer{Status: 429, Body: fmt.Sprintf(inWords, "a while")}, 0, llm.Transient, 0},
 			{wiretest.Answer{Status: 500, Header: header{"x-should-retry": "false"}}, 0, llm.Rejected, 0},
 			{wiretest.Answer{Status: 400, Header: header{"x-should-retry": "true"}}, 0, llm.Transient, 0},
 			{wiretest.Answer{Status: 429, Body: perMinute}, 100, llm.Transient, 48 * time.Second},
@@ -101,6 +118,21 @@ func TestTheServersAdviceOnRetryingIsTaken(t *testing.T) {
 			got := refused(t, c.answer, strings.Repeat("x", c.prompt))
 			assert.Equal(t, []any{c.fault, c.wait}, []any{got.Fault, got.RetryAfter}, "case %d", i)
 		}
+	})
+}
+
+func TestAnErrorWhoseBodyStallsIsClassedByItsStatus(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stalls := fetch.Func(func(ctx context.Context, _ fetch.Request) (*fetch.Response, error) {
+			rest, open := io.Pipe()
+			context.AfterFunc(ctx, func() { open.CloseWithError(ctx.Err()) })
+			return &fetch.Response{Status: 500, Body: io.NopCloser(io.MultiReader(strings.NewReader("Internal err"), rest))}, nil
+		})
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		_, err := format("chat").client(stalls).Stream(ctx, wiretest.Request(), nil)
+		assert.EqualError(t, err, "The server answered 500: Internal err")
+		assert.Equal(t, llm.Transient, llm.FaultOf(err))
 	})
 }
 

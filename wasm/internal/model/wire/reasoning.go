@@ -42,7 +42,7 @@ func (n *ReasoningFallback[Setting]) Try(effort llm.Effort, settings []Setting, 
 // words. It holds only for a refusal by status, before any piece was passed on.
 func Refuses(err error, words ...string) bool {
 	e, ok := errors.AsType[*llm.Error](err)
-	return ok && e.Fault == llm.Rejected && (e.Status == 400 || e.Status == 422) &&
+	return ok && e.Fault == llm.Rejected && (e.Status == 400 || e.Status == 422 || e.Status == 500) &&
 		containsAny(strings.ToLower(e.Message), words...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"time"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/platform/fetch"
@@ -54,7 +55,7 @@ func (s Server) Stream(ctx context.Context, path string, body any, handle func(e
 	if err != nil {
 		return s.explain(ctx, err)
 	}
-	defer answer.Close() //nolint:errcheck // nothing is left to lose
+	defer answer.close()
 	events := newEventReader(answer)
 	for err == nil && ctx.Err() == nil {
 		var event []byte
@@ -81,7 +82,7 @@ func (s Server) JSON(ctx context.Context, path string, body, v any) error {
 	if err != nil {
 		return s.explain(ctx, err)
 	}
-	defer answer.Close() //nolint:errcheck // nothing is left to lose
+	defer answer.close()
 	data, err := io.ReadAll(io.LimitReader(answer, MaxEvent+1))
 	switch {
 	case err != nil:
@@ -101,8 +102,22 @@ func (s Server) JSON(ctx context.Context, path string, body, v any) error {
 	return nil
 }
 
+// errorBodyTime is the wait for the body of an error. The status is enough if the rest never comes.
+const errorBodyTime = 3 * time.Second
+
+// openBody is the body of an answer that may still be arriving.
+type openBody struct {
+	io.ReadCloser
+	cancel context.CancelFunc // ends its request, and with it a read that waits
+}
+
+func (b *openBody) close() {
+	_ = b.Close() // nothing is left to lose
+	b.cancel()
+}
+
 // open returns the body of a successful answer.
-func (s Server) open(ctx context.Context, path string, body any) (io.ReadCloser, error) {
+func (s Server) open(ctx context.Context, path string, body any) (*openBody, error) {
 	req := fetch.Request{URL: s.BaseURL + path, Header: map[string]string{}, NoRedirect: s.Key != ""}
 	maps.Copy(req.Header, s.Header)
 	if body != nil {
@@ -112,15 +127,19 @@ func (s Server) open(ctx context.Context, path string, body any) (io.ReadCloser,
 		}
 		req.Method, req.Body, req.Header["Content-Type"] = "POST", data, "application/json"
 	}
+	ctx, cancel := context.WithCancel(ctx)
 	resp, err := s.Fetch.Do(ctx, req)
 	if err != nil {
+		cancel()
 		return nil, &llm.Error{Fault: llm.Unreachable, Message: "No answer from " + s.BaseURL + "."}
 	}
+	answer := &openBody{resp.Body, cancel}
 	if resp.Status/100 == 2 {
-		return resp.Body, nil
+		return answer, nil
 	}
-	defer resp.Body.Close()                                  //nolint:errcheck // nothing is left to lose
-	text, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status is enough if the rest is lost
+	defer answer.close()
+	defer time.AfterFunc(errorBodyTime, cancel).Stop()
+	text, _ := io.ReadAll(io.LimitReader(answer, 64<<10)) // a part of it is better than none
 	return nil, refusal(resp, text, len(req.Body))
 }
 

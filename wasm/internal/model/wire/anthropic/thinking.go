@@ -14,6 +14,8 @@ import (
 const (
 	Adaptive = "adaptive" // newer models take an effort
 	Budget   = "budget"   // older ones take a number of tokens
+	// BetweenTools is Adaptive for a model whose thinking is turned off by "between_tools", not by "disabled".
+	BetweenTools = "between_tools"
 )
 
 type thinkingMode int
@@ -22,7 +24,9 @@ const (
 	adaptive thinkingMode = iota
 	budgeted
 	disabled
-	modelDefault        // the model's own default
+	betweenTools
+	leastEffort         // for a model that cannot stop thinking
+	modelDefault        // nothing is asked for
 	withoutPastThinking // modelDefault, and no earlier thinking goes back: the way out if a signature is refused
 )
 
@@ -37,9 +41,11 @@ func (c *Client) thinkingModes(effort llm.Effort) []thinkingMode {
 	switch known := c.target.Info.Thinking; {
 	case effort == "" || known == wire.NoThinking:
 		return []thinkingMode{modelDefault, withoutPastThinking}
+	case effort == llm.EffortOff && known == BetweenTools:
+		return []thinkingMode{betweenTools, modelDefault, withoutPastThinking}
 	case effort == llm.EffortOff:
-		return []thinkingMode{disabled, modelDefault, withoutPastThinking}
-	case known == Adaptive:
+		return []thinkingMode{disabled, betweenTools, leastEffort, modelDefault, withoutPastThinking}
+	case known == Adaptive || known == BetweenTools:
 		return []thinkingMode{adaptive, withoutPastThinking}
 	case known == Budget:
 		return []thinkingMode{budgeted, withoutPastThinking}
@@ -60,6 +66,10 @@ func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
 		}
 	case disabled:
 		r.Thinking = thinking{Type: "disabled"}
+	case betweenTools:
+		r.Thinking = thinking{Type: "between_tools"}
+	case leastEffort:
+		r.askToThink(adaptive, llm.EffortLow)
 	}
 }
 

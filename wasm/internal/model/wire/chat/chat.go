@@ -16,8 +16,7 @@ type Quirks struct {
 	// NeedsReasoning is for servers that refuse a turn with calls unless it has
 	// reasoning_content, even when another model wrote that turn.
 	NeedsReasoning bool
-	// CacheControlFor is the prefix of the models that cache a prompt only when asked to.
-	CacheControlFor string
+	Caching        Caching
 }
 
 // Client is an llm.Model behind chat completions.
@@ -25,8 +24,9 @@ type Client struct {
 	target wire.Target
 	quirks Quirks
 	effort wire.ReasoningFallback[effortFields]
-	// learnedNeed is Quirks.NeedsReasoning as learned from a refusal: a gateway can be any server.
-	learnedNeed atomic.Bool
+	// A gateway can be any server, so these are learned from its refusals.
+	order                          wire.TurnOrder
+	needsReasoning, refusesCaching atomic.Bool
 }
 
 // New returns a client for the target.
@@ -36,16 +36,20 @@ func New(target wire.Target, quirks Quirks) *Client { return &Client{target: tar
 func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	reply := wire.NewReply(c.target.Origin(), emit)
 	d := newDecoder(reply)
-	send := func(fields effortFields) error {
-		return c.target.Stream(ctx, "/chat/completions", c.encode(req, fields), d.handle)
-	}
 	err := c.effort.Try(req.Effort, c.effortSettings(req.Effort), func(fields effortFields) error {
-		err := send(fields)
-		if wire.Refuses(err, "reasoning_content") && !c.learnedNeed.Swap(true) {
-			err = send(fields)
+		for {
+			if err := c.target.Stream(ctx, "/chat/completions", c.encode(req, fields), d.handle); !c.learn(err) {
+				return err
+			}
 		}
-		return err
 	})
 	d.keepReasoning()
 	return reply.Finish(err)
+}
+
+// learn reports whether err is a refusal, not met before, that the next request will avoid.
+func (c *Client) learn(err error) bool {
+	return c.order.Learn(err) ||
+		wire.Refuses(err, "reasoning_content") && !c.needsReasoning.Swap(true) ||
+		wire.Refuses(err, "provideroptions", "cache_control") && !c.refusesCaching.Swap(true)
 }

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"encoding/json"
-	"strings"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/wire"
@@ -13,8 +12,8 @@ type request struct {
 	Stream        bool            `json:"stream"`
 	StreamOptions map[string]bool `json:"stream_options"`
 	// MaxTokens is left out unless asked for: vLLM counts it against the window.
-	MaxTokens    int               `json:"max_tokens,omitempty"`
-	CacheControl map[string]string `json:"cache_control,omitempty"`
+	MaxTokens int `json:"max_tokens,omitempty"`
+	cacheFields
 	effortFields
 	Tools    []tool    `json:"tools,omitempty"`
 	Messages []message `json:"messages"`
@@ -59,11 +58,9 @@ func (c *Client) encode(req llm.Request, effort effortFields) request {
 		Stream:        true,
 		StreamOptions: map[string]bool{"include_usage": true},
 		MaxTokens:     req.MaxTokens,
+		cacheFields:   c.cacheFields(),
 		effortFields:  effort,
 		Messages:      make([]message, 0, len(req.Messages)+1),
-	}
-	if prefix := c.quirks.CacheControlFor; prefix != "" && strings.HasPrefix(c.target.Model, prefix) {
-		body.CacheControl = map[string]string{"type": "ephemeral"}
 	}
 	for _, spec := range req.Tools {
 		body.Tools = append(body.Tools, tool{Type: "function", Function: spec})
@@ -71,7 +68,7 @@ func (c *Client) encode(req llm.Request, effort effortFields) request {
 	if system := wire.Paragraphs(req.System); system != "" {
 		body.Messages = append(body.Messages, message{Role: "system", Content: system})
 	}
-	for _, m := range wire.MovePicturesToUser(llm.Repair(req.Messages, c.target.Origin())) {
+	for _, m := range c.order.History(req.Messages, c.target.Origin()) {
 		switch m.Role {
 		case llm.User:
 			body.Messages = append(body.Messages, userMessage(m))
@@ -120,7 +117,7 @@ func (c *Client) assistantMessage(m llm.Message) message {
 			}
 		}
 	}
-	if (c.quirks.NeedsReasoning || c.learnedNeed.Load()) && len(out.ToolCalls) > 0 && out.ReasoningContent == "" {
+	if (c.quirks.NeedsReasoning || c.needsReasoning.Load()) && len(out.ToolCalls) > 0 && out.ReasoningContent == "" {
 		out.ReasoningContent = " "
 	}
 	return out

@@ -14,6 +14,9 @@ import (
 // Header returns what every request to Gemini needs. The key stays out of the URL, which gets logged.
 func Header(key string) map[string]string { return map[string]string{"x-goog-api-key": key} }
 
+// maxContinuations bounds the further requests for one reply, each of which is billed.
+const maxContinuations = 8
+
 // Client is an llm.Model behind generateContent.
 type Client struct {
 	target   wire.Target
@@ -33,13 +36,21 @@ func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delt
 		body.Config.Thinking = config
 		return c.target.Stream(ctx, path, body, d.handle)
 	})
+	for n := 0; err == nil && d.continuation != "" && d.continuation != body.Continuation && n < maxContinuations; n++ {
+		body.Continuation = d.resume()
+		err = c.target.Stream(ctx, path, body, d.handle)
+	}
+	if body.Continuation != "" && llm.FaultOf(err) == llm.Rejected {
+		reply.Stop, err = llm.StopLength, nil // the token was refused, and what came before it stands
+	}
 	return reply.Finish(err)
 }
 
 type chunk struct {
 	Candidates []struct {
-		Content content `json:"content"`
-		Finish  string  `json:"finishReason"`
+		Content      content `json:"content"`
+		Finish       string  `json:"finishReason"`
+		Continuation string  `json:"continuationToken"`
 	} `json:"candidates"`
 	Feedback struct {
 		BlockReason string `json:"blockReason"`
@@ -62,6 +73,16 @@ type replay struct {
 type decoder struct {
 	reply *wire.Reply
 	open  *wire.Block // the unsigned text or thought that the next piece may extend
+	// continuation is set when the server has paused the reply, and earlier is the usage up to its last pause.
+	continuation string
+	earlier      llm.Usage
+}
+
+// resume returns the token with which a paused reply goes on.
+func (d *decoder) resume() (token string) {
+	token, d.continuation = d.continuation, ""
+	d.earlier, d.reply.Stop = d.reply.Usage, ""
+	return token
 }
 
 func (d *decoder) handle(event []byte) error {
@@ -71,6 +92,10 @@ func (d *decoder) handle(event []byte) error {
 	}
 	if u := c.Usage; u.Prompt > 0 {
 		d.reply.Usage = llm.Usage{Input: u.Prompt, Cached: u.Cached, Output: u.Output + u.Thoughts}
+		if d.earlier.Input > 0 { // the prompt counts once, since it measures the context
+			d.reply.Usage = d.earlier
+			d.reply.Usage.Output += u.Output + u.Thoughts
+		}
 	}
 	if reason := c.Feedback.BlockReason; reason != "" {
 		return &llm.Error{Fault: llm.Rejected, Message: "Gemini blocked the prompt (" + reason + ")."}
@@ -81,7 +106,7 @@ func (d *decoder) handle(event []byte) error {
 	for _, p := range c.Candidates[0].Content.Parts {
 		d.add(p)
 	}
-	return d.finish(c.Candidates[0].Finish)
+	return d.finish(c.Candidates[0].Finish, c.Candidates[0].Continuation)
 }
 
 // add gives each signed part a block of its own: a signature must go back on the part that it came on.
@@ -108,13 +133,15 @@ func (d *decoder) add(p part) {
 	}
 }
 
-func (d *decoder) finish(reason string) error {
+func (d *decoder) finish(reason, continuation string) error {
 	switch reason {
 	case "", "FINISH_REASON_UNSPECIFIED":
 	case "STOP": // also after calls
 		d.reply.Stop = llm.StopEnd
 	case "MAX_TOKENS":
 		d.reply.Stop = llm.StopLength
+	case "CONTINUATION": // the limit of one request; unless it is resumed, the reply ends here
+		d.reply.Stop, d.continuation = llm.StopLength, continuation
 	case "SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "LANGUAGE", "IMAGE_SAFETY":
 		d.reply.Stop = llm.StopRefusal
 	default: // MALFORMED_FUNCTION_CALL and the like: another sample may do better

@@ -16,6 +16,8 @@ type request struct {
 	System   *content  `json:"systemInstruction,omitempty"`
 	Tools    []toolSet `json:"tools,omitempty"`
 	Contents []content `json:"contents"`
+	// Continuation resumes the reply to this same request.
+	Continuation string `json:"continuationToken,omitempty"`
 }
 
 type config struct {

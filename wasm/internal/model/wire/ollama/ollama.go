@@ -8,6 +8,7 @@ package ollama
 
 import (
 	"context"
+	"strings"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/wire"
@@ -17,6 +18,7 @@ import (
 type Client struct {
 	target wire.Target
 	think  wire.ReasoningFallback[any]
+	order  wire.TurnOrder
 }
 
 // New returns a client that runs the model with a window of target.Info.Window tokens.
@@ -26,11 +28,16 @@ func New(target wire.Target) *Client { return &Client{target: target} }
 func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	reply := wire.NewReply(c.target.Origin(), emit)
 	d := decoder{reply: reply, reasoning: reply.Open(llm.ReasoningPart), text: reply.Open(llm.TextPart)}
-	body := c.encode(req)
 	err := c.think.Try(req.Effort, c.thinkSettings(req.Effort), func(think any) error {
-		body.Think = think
-		return c.target.Stream(ctx, "/api/chat", body, d.handle)
+		for {
+			if err := c.target.Stream(ctx, "/api/chat", c.encode(req, think), d.handle); !c.order.Learn(err) {
+				return err
+			}
+		}
 	})
+	if err != nil && d.addInvalidCall(err.Error()) {
+		err = nil
+	}
 	return reply.Finish(err)
 }
 
@@ -72,4 +79,23 @@ func (d decoder) handle(event []byte) error {
 		d.reply.Stop = llm.StopLength
 	}
 	return wire.ErrDone
+}
+
+// addInvalidCall reads the error that Ollama sends in place of a call whose arguments are not JSON:
+//
+//	llama-server returned invalid tool call arguments for "write": unexpected end of JSON input
+//
+// As a broken call it gets a result that tells the model what to change. The same request again would not.
+func (d decoder) addInvalidCall(message string) bool {
+	_, rest, _ := strings.Cut(message, `invalid tool call arguments for "`)
+	name, reason, found := strings.Cut(rest, `": `)
+	if !found {
+		return false
+	}
+	d.reply.OpenCall("", name).Add("(" + reason + ")")
+	d.reply.Stop = llm.StopEnd
+	if strings.HasPrefix(reason, "unexpected end") {
+		d.reply.Stop = llm.StopLength
+	}
+	return true
 }

@@ -51,10 +51,11 @@ type function struct {
 }
 
 // encode spells out the whole conversation: the server keeps none of it between requests.
-func (c *Client) encode(req llm.Request) request {
+func (c *Client) encode(req llm.Request, think any) request {
 	body := request{
 		Model:   c.target.Model,
 		Stream:  true,
+		Think:   think,
 		Options: options{Window: c.target.Info.Window, MaxTokens: req.MaxTokens},
 	}
 	for _, spec := range req.Tools {
@@ -63,7 +64,7 @@ func (c *Client) encode(req llm.Request) request {
 	if system := wire.Paragraphs(req.System); system != "" {
 		body.Messages = append(body.Messages, message{Role: "system", Content: system})
 	}
-	for _, m := range wire.MovePicturesToUser(llm.Repair(req.Messages, c.target.Origin())) {
+	for _, m := range c.order.History(req.Messages, c.target.Origin()) {
 		switch m.Role {
 		case llm.User:
 			body.Messages = append(body.Messages, userMessage(m))
@@ -97,20 +98,4 @@ func assistantMessage(m llm.Message) message {
 
 func resultMessage(result llm.Result) message {
 	return message{Role: "tool", Content: result.Text, ToolName: result.Name, ToolCallID: result.CallID}
-}
-
-// Levels is the llm.Info.Thinking of a model that takes "low", "medium" or "high" and ignores true and false.
-const Levels = "levels"
-
-// thinkSettings lists the values of "think" to try, best first; nil leaves it out.
-func (c *Client) thinkSettings(effort llm.Effort) []any {
-	switch thinking := c.target.Info.Thinking; {
-	case effort == "" || thinking == wire.NoThinking:
-		return []any{nil}
-	case thinking == Levels && effort == llm.EffortOff:
-		return []any{llm.EffortLow, nil}
-	case thinking == Levels:
-		return []any{effort, nil}
-	}
-	return []any{effort != llm.EffortOff, nil}
 }
