@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strconv"
 	"strings"
@@ -111,4 +112,15 @@ func TestStopAnswersTheRunningCallAndThoseBehindIt(t *testing.T) {
 	for _, result := range h.results() {
 		assert.Contains(t, result.Text, "stopped")
 	}
+}
+
+func TestACallThatItsValidatorRefusesIsNotPutToTheUser(t *testing.T) {
+	h := newHost(calls(`write {"limit":0}`), says("Done."))
+	for i := range h.step.Tools.Tools {
+		h.step.Tools.Tools[i].Validator = func(context.Context, *tool.Schema, json.RawMessage) error { return errors.New("limit is too low") }
+	}
+	h.finish(t)
+	assert.Contains(t, h.results()[0].Text, "limit is too low. Expected arguments: {")
+	assert.Empty(t, h.approved)
+	assert.Empty(t, h.ran)
 }

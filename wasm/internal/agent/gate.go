@@ -55,6 +55,9 @@ func runCall(ctx context.Context, host Host, tools tool.Set, call llm.Call) (out
 		return out, brokenArguments(call.Broken)
 	}
 	t, args, err := tools.Resolve(call)
+	if err == nil {
+		err = t.Validate(ctx, args)
+	}
 	if err != nil {
 		return out, err
 	}

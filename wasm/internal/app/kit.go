@@ -59,7 +59,7 @@ func (s *session) readKit(tree vfs.Tree) *kit {
 		return all
 	})
 	cards, unread := cardsIn(tree, k.agent.Config)
-	k.cards, k.problems = cards, slices.Concat(k.agent.Problems, toolbox.Problems(tree), unread)
+	k.cards, k.problems = cards, slices.Concat(k.agent.Problems, toolbox.Problems(tree, s.toolchain), unread)
 	return k
 }
 

@@ -24,7 +24,7 @@ type Transport interface {
 // Client sends requests to the toolchain. It holds no state.
 type Client struct {
 	Transport Transport
-	// Downloads and Cache serve the routes that need packages.
+	// Downloads and Cache serve the routes that need packages. Cache also keeps the readings of schemas.
 	Downloads download.Client
 	Cache     Cache
 	// CDN is the cdnUrl setting.

@@ -2,7 +2,8 @@ package workspace
 
 import (
 	"context"
-	"crypto/rand"
+	"fmt"
+	"math/rand/v2"
 
 	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
@@ -11,7 +12,7 @@ import (
 // Scratch makes a workspace that lives in memory alone and is in no saved library, so a crash leaves nothing of it.
 func Scratch(ctx context.Context, name string, files []vfs.Change) (*Workspace, error) {
 	var only index
-	only.Workspaces = []entry{{ID: "scratch-" + rand.Text(), Name: name}}
+	only.Workspaces = []entry{{ID: fmt.Sprintf("scratch-%x", rand.Uint64()), Name: name}}
 	only.settle()
 	l := &Library{store: store.Memory()}
 	l.adopt(only)

@@ -9,20 +9,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"buttercup/wasm/internal/text/problem"
 )
 
 // Coerce returns args in the form that schema asks for. It accepts whatever has
 // only one meaning: "5" for 5, an array inside a string, file_path for path. For
 // anything else the error names the field and shows the expected form.
-func Coerce(schema *jsonschema.Schema, args json.RawMessage) (json.RawMessage, error) {
+func Coerce(schema *Schema, args json.RawMessage) (json.RawMessage, error) {
 	return fitter{lenient: true}.arguments(schema, args)
 }
 
 // Check reports whether args fit schema as they are, with the same errors as Coerce.
-func Check(schema *jsonschema.Schema, args json.RawMessage) error {
+func Check(schema *Schema, args json.RawMessage) error {
 	_, err := fitter{}.arguments(schema, args)
 	return err
 }
@@ -34,7 +32,7 @@ type fitter struct{ lenient bool }
 // fields is one level of a JSON object.
 type fields = map[string]json.RawMessage
 
-func (f fitter) arguments(schema *jsonschema.Schema, args json.RawMessage) (json.RawMessage, error) {
+func (f fitter) arguments(schema *Schema, args json.RawMessage) (json.RawMessage, error) {
 	if args = bytes.TrimSpace(args); len(args) == 0 {
 		args = json.RawMessage("{}")
 	}
@@ -42,17 +40,18 @@ func (f fitter) arguments(schema *jsonschema.Schema, args json.RawMessage) (json
 		return nil, fmt.Errorf("the arguments nest deeper than the limit of %d levels", problem.MaxDepth)
 	}
 	fitted, err := f.object(schema, args, "")
-	if err == nil {
-		err = validate(schema, fitted)
-	}
 	if err != nil {
-		return nil, fmt.Errorf("%w. Expected arguments: %s", err, form(schema))
+		return nil, withForm(err, schema)
 	}
 	return fitted, nil
 }
 
+func withForm(err error, schema *Schema) error {
+	return fmt.Errorf("%w. Expected arguments: %s", err, form(schema))
+}
+
 // value fits raw to schema. at is the value's place, such as items[0].status.
-func (f fitter) value(schema *jsonschema.Schema, raw json.RawMessage, at string) (json.RawMessage, error) {
+func (f fitter) value(schema *Schema, raw json.RawMessage, at string) (json.RawMessage, error) {
 	switch {
 	case schema == nil:
 		return raw, nil
@@ -67,7 +66,7 @@ func (f fitter) value(schema *jsonschema.Schema, raw json.RawMessage, at string)
 	return nil, mismatch(schema, raw, at)
 }
 
-func (f fitter) array(schema *jsonschema.Schema, raw json.RawMessage, at string) (json.RawMessage, error) {
+func (f fitter) array(schema *Schema, raw json.RawMessage, at string) (json.RawMessage, error) {
 	var items []json.RawMessage
 	list := f.unquoted(raw)
 	if f.lenient && list[0] == '{' {
@@ -84,10 +83,10 @@ func (f fitter) array(schema *jsonschema.Schema, raw json.RawMessage, at string)
 	return marshal(items)
 }
 
-func (f fitter) object(schema *jsonschema.Schema, raw json.RawMessage, at string) (json.RawMessage, error) {
+func (f fitter) object(schema *Schema, raw json.RawMessage, at string) (json.RawMessage, error) {
 	var given fields
 	if json.Unmarshal(f.unquoted(raw), &given) != nil || given == nil {
-		return nil, mismatch(&jsonschema.Schema{Type: "object", Properties: schema.Properties}, raw, at)
+		return nil, mismatch(&Schema{Type: "object", Properties: schema.Properties}, raw, at)
 	}
 	open := takesAnyField(schema, at)
 	if inner, ok := envelope(schema, given); ok && f.lenient && !open {
@@ -121,7 +120,7 @@ func (f fitter) object(schema *jsonschema.Schema, raw json.RawMessage, at string
 }
 
 // field adds one value to fitted, unless it stands for no value at all.
-func (f fitter) field(fitted fields, schema *jsonschema.Schema, name string, raw json.RawMessage, at string) error {
+func (f fitter) field(fitted fields, schema *Schema, name string, raw json.RawMessage, at string) error {
 	if f.lenient && meansAbsent(schema, raw) {
 		return nil
 	}
@@ -146,36 +145,21 @@ func (f fitter) unquoted(raw json.RawMessage) json.RawMessage {
 }
 
 // takesAnyField tells a map from a record. A tool without arguments is an empty record.
-func takesAnyField(schema *jsonschema.Schema, at string) bool {
-	extra := schema.AdditionalProperties
-	if extra != nil {
-		return extra.Not == nil // false is read as {"not": {}}
+func takesAnyField(schema *Schema, at string) bool {
+	if schema.AdditionalProperties != nil {
+		return *schema.AdditionalProperties
 	}
-	composed := len(schema.PatternProperties)+len(schema.AllOf)+len(schema.AnyOf)+len(schema.OneOf) > 0
-	return composed || schema.Properties == nil || len(schema.Properties) == 0 && at != ""
+	return schema.Properties == nil || len(schema.Properties) == 0 && at != ""
 }
 
 // envelope unwraps {"arguments": {…}}: a call's outer form, repeated inside it.
-func envelope(schema *jsonschema.Schema, given fields) (json.RawMessage, bool) {
+func envelope(schema *Schema, given fields) (json.RawMessage, bool) {
 	for _, key := range []string{"arguments", "parameters", "args", "input"} {
 		if inner := given[key]; len(given) == 1 && inner != nil && inner[0] == '{' && schema.Properties[key] == nil {
 			return inner, true
 		}
 	}
 	return nil, false
-}
-
-// validate applies the keywords that the walk leaves alone, such as minimum and pattern.
-func validate(schema *jsonschema.Schema, args json.RawMessage) error {
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		return fmt.Errorf("the tool's own schema is faulty: %w", err)
-	}
-	var value any
-	if err := json.Unmarshal(args, &value); err != nil {
-		return err
-	}
-	return resolved.Validate(value)
 }
 
 // marshal is json.Marshal that leaves <, > and & as they are.
@@ -187,7 +171,7 @@ func marshal(value any) (json.RawMessage, error) {
 	return bytes.TrimSpace(out.Bytes()), err
 }
 
-func mismatch(schema *jsonschema.Schema, raw json.RawMessage, at string) error {
+func mismatch(schema *Schema, raw json.RawMessage, at string) error {
 	if at == "" {
 		return errors.New("the arguments must be a JSON object")
 	}

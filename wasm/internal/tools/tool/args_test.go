@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"buttercup/wasm/internal/tools/tool"
+	"buttercup/wasm/internal/tools/tool/fullschema"
 )
 
 type sampleArgs struct {
@@ -99,14 +99,13 @@ func TestCoerceLimitsNesting(t *testing.T) {
 }
 
 func TestCoerceKeepsToASchemaFromAFile(t *testing.T) {
-	var schema jsonschema.Schema
-	require.NoError(t, json.Unmarshal([]byte(`{"type":"object","additionalProperties":true,
-		"properties":{"n":{"type":"integer","minimum":1},"tag":{"type":["string","null"]}}}`), &schema))
-	got, err := tool.Coerce(&schema, json.RawMessage(`{"n":"2","tag":null,"more":"<b>"}`))
+	schema, full, err := fullschema.Read([]byte(`{"type":"object","additionalProperties":true,
+		"properties":{"n":{"type":"integer","minimum":1},"tag":{"type":["string","null"]}}}`))
+	require.NoError(t, err)
+	got, err := tool.Coerce(schema, json.RawMessage(`{"n":"2","tag":null,"more":"<b>"}`))
 	require.NoError(t, err)
 	assert.Equal(t, `{"more":"<b>","n":2,"tag":null}`, string(got))
-	_, err = tool.Coerce(&schema, json.RawMessage(`{"n":0}`))
-	assert.ErrorContains(t, err, "minimum")
+	assert.ErrorContains(t, fullschema.Validate(full, json.RawMessage(`{"n":0}`)), "minimum")
 }
 
 func TestFind(t *testing.T) {

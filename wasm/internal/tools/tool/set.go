@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"buttercup/wasm/internal/model/llm"
 )
 
@@ -78,11 +76,11 @@ func (s Set) useToolFor(others []string) Tool {
 				t.Name, t.Description, encode(t.Schema))
 			return Result{Text: text, Display: llm.Display{Title: t.Name}}, nil
 		},
-	}, &jsonschema.Schema{
-		Type:          "object",
-		Required:      []string{"name"},
-		Properties:    map[string]*jsonschema.Schema{"name": {Type: "string"}, "arguments": {Type: "object"}},
-		PropertyOrder: []string{"name", "arguments"},
+	}, &Schema{
+		Type:       "object",
+		Required:   []string{"name"},
+		Properties: map[string]*Schema{"name": {Type: "string"}, "arguments": {Type: "object"}},
+		Order:      []string{"name", "arguments"},
 	})
 }
 

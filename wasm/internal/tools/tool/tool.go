@@ -6,9 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"sync"
-
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"buttercup/wasm/internal/model/llm"
 )
@@ -48,9 +47,11 @@ type Tool struct {
 	Name        string
 	Description string
 	Traits      Traits
-	Schema      *jsonschema.Schema
-	encoded     func() json.RawMessage // the schema, which every step sends
-	bind        func(args json.RawMessage) (Plan, error)
+	Schema      *Schema
+	// Validator applies what is only in Schema.Full. It may be nil.
+	Validator func(ctx context.Context, schema *Schema, args json.RawMessage) error
+	encoded   func() json.RawMessage // the schema, which every step sends
+	bind      func(args json.RawMessage) (Plan, error)
 }
 
 // Plan is a call whose arguments have been checked, ready to be approved and run.
@@ -61,20 +62,15 @@ type Plan struct {
 
 // New builds a tool. It panics if In cannot be described, which is a fault of the program.
 func New[In any](def Def[In]) Tool {
-	schema, err := jsonschema.For[In](nil)
-	if err != nil {
-		panic(fmt.Sprintf("tool %s: %v", def.Name, err))
-	}
-	simplify(schema, def.Enums)
-	return WithSchema(def, schema)
+	return WithSchema(def, schemaOf(reflect.TypeFor[In](), def.Enums))
 }
 
 // WithSchema builds a tool whose schema comes from elsewhere, such as a file.
-func WithSchema[In any](def Def[In], schema *jsonschema.Schema) Tool {
+func WithSchema[In any](def Def[In], schema *Schema) Tool {
 	bind := func(args json.RawMessage) (plan Plan, err error) {
 		var in In
-		if err := json.Unmarshal(args, &in); err != nil {
-			return plan, fmt.Errorf("bad arguments: %w", err)
+		if err := decodeArguments(args, &in); err != nil {
+			return plan, err
 		}
 		if def.Plan != nil {
 			return def.Plan(in)
@@ -85,8 +81,30 @@ func WithSchema[In any](def Def[In], schema *jsonschema.Schema) Tool {
 		}
 		return plan, err
 	}
-	encoded := sync.OnceValue(func() json.RawMessage { return encode(schema) })
-	return Tool{Name: def.Name, Description: def.Description, Traits: def.Traits, Schema: schema, encoded: encoded, bind: bind}
+	return Tool{Name: def.Name, Description: def.Description, Traits: def.Traits, Schema: schema, encoded: encodeOnce(schema), bind: bind}
+}
+
+// decodeArguments and encodeOnce stand apart from WithSchema, which is compiled once for each tool.
+func decodeArguments(args json.RawMessage, in any) error {
+	if err := json.Unmarshal(args, in); err != nil {
+		return fmt.Errorf("bad arguments: %w", err)
+	}
+	return nil
+}
+
+func encodeOnce(schema *Schema) func() json.RawMessage {
+	return sync.OnceValue(func() json.RawMessage { return encode(schema) })
+}
+
+// Validate applies the tool's Validator, if it has one, to arguments that Set.Resolve has passed.
+func (t Tool) Validate(ctx context.Context, args json.RawMessage) error {
+	if t.Validator == nil {
+		return nil
+	}
+	if err := t.Validator(ctx, t.Schema, args); err != nil {
+		return withForm(err, t.Schema)
+	}
+	return nil
 }
 
 // Prepare checks a call's arguments and says what it would do.
@@ -97,33 +115,4 @@ func (t Tool) Prepare(args json.RawMessage) (Plan, error) {
 // Spec is the tool as a model sees it.
 func (t Tool) Spec() llm.ToolSpec {
 	return llm.ToolSpec{Name: t.Name, Description: t.Description, Schema: t.encoded()}
-}
-
-// simplify keeps a schema to what every server reads: one type for each value,
-// and properties on every object.
-func simplify(s *jsonschema.Schema, enums map[string][]string) {
-	if n := len(s.Types); n > 0 {
-		s.Type, s.Types = s.Types[n-1], nil // Go's nil-able types are inferred as ["null", T]
-	}
-	s.AdditionalProperties = nil
-	if s.Type == "object" && s.Properties == nil {
-		s.Properties = map[string]*jsonschema.Schema{}
-	}
-	if s.Items != nil {
-		simplify(s.Items, enums)
-	}
-	for name, property := range s.Properties {
-		for _, value := range enums[name] {
-			property.Enum = append(property.Enum, value)
-		}
-		simplify(property, enums)
-	}
-}
-
-func encode(s *jsonschema.Schema) json.RawMessage {
-	data, err := json.Marshal(s)
-	if err != nil {
-		panic(fmt.Sprintf("tool schema: %v", err))
-	}
-	return data
 }

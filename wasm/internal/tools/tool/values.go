@@ -7,15 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
 // maxInteger is the largest whole number that JSON carries exactly.
 const maxInteger = 1 << 53
 
-// scalar fits a string, a number or a boolean. Other schemas are left to validate.
-func (f fitter) scalar(schema *jsonschema.Schema, raw json.RawMessage) (json.RawMessage, bool) {
+// scalar fits a string, a number or a boolean. Other schemas are left to Tool.Validate.
+func (f fitter) scalar(schema *Schema, raw json.RawMessage) (json.RawMessage, bool) {
 	text, quoted := stringIn(raw)
 	if schema.Type == "string" {
 		return f.text(schema, raw)
@@ -40,7 +38,7 @@ func (f fitter) scalar(schema *jsonschema.Schema, raw json.RawMessage) (json.Raw
 	return raw, true
 }
 
-func (f fitter) text(schema *jsonschema.Schema, raw json.RawMessage) (json.RawMessage, bool) {
+func (f fitter) text(schema *Schema, raw json.RawMessage) (json.RawMessage, bool) {
 	text, quoted := stringIn(raw)
 	if !quoted {
 		// A number or a boolean is written in one way; an array or an object in many.
@@ -59,7 +57,7 @@ func (f fitter) text(schema *jsonschema.Schema, raw json.RawMessage) (json.RawMe
 }
 
 // meansAbsent reports whether raw is a way to write "no value" where schema has no use for it.
-func meansAbsent(schema *jsonschema.Schema, raw json.RawMessage) bool {
+func meansAbsent(schema *Schema, raw json.RawMessage) bool {
 	if schema.Type == "" || schema.Type == "null" {
 		return false
 	}
@@ -75,7 +73,7 @@ func stringIn(raw json.RawMessage) (text string, ok bool) {
 	return text, ok
 }
 
-func choices(schema *jsonschema.Schema) []string {
+func choices(schema *Schema) []string {
 	var texts []string
 	for _, value := range schema.Enum {
 		if text, ok := value.(string); ok {
@@ -86,15 +84,15 @@ func choices(schema *jsonschema.Schema) []string {
 }
 
 // properties lists an object's fields in the order of their declaration, where that is known.
-func properties(schema *jsonschema.Schema) []string {
-	if len(schema.PropertyOrder) == len(schema.Properties) {
-		return schema.PropertyOrder
+func properties(schema *Schema) []string {
+	if len(schema.Order) == len(schema.Properties) {
+		return schema.Order
 	}
 	return slices.Sorted(maps.Keys(schema.Properties))
 }
 
 // form writes a schema the way a model would write a value: {"path": string, "limit"?: integer}.
-func form(schema *jsonschema.Schema) string {
+func form(schema *Schema) string {
 	var parts []string
 	switch {
 	case schema == nil:

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"buttercup/wasm/internal/exec/sandbox"
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/model/llm"
@@ -33,7 +31,7 @@ const (
 var toolName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 
 // readMadeTools reads the definitions in MadeFolder, and says what is wrong with each that it leaves out.
-func readMadeTools(tree fs.FS) (tools []madeTool, problems []error) {
+func readMadeTools(tree fs.FS, client func() toolchain.Client) (tools []madeTool, problems []error) {
 	if info, err := fs.Stat(tree, MadeFolder); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return nil, nil
 	}
@@ -52,7 +50,7 @@ func readMadeTools(tree fs.FS) (tools []madeTool, problems []error) {
 		}
 	}
 	for _, file := range definitions {
-		made, err := readMade(tree, file, programs[stem(file)])
+		made, err := readMade(tree, file, programs[stem(file)], client)
 		switch {
 		case err != nil:
 			problems = append(problems, err)
@@ -90,11 +88,11 @@ type madeTool struct {
 	Parameters json.RawMessage `json:"parameters"`
 	CamelCase  json.RawMessage `json:"inputSchema"`
 
-	schema  *jsonschema.Schema
+	schema  *tool.Schema
 	program string
 }
 
-func readMade(tree fs.FS, file string, programs []string) (made madeTool, err error) {
+func readMade(tree fs.FS, file string, programs []string, client func() toolchain.Client) (made madeTool, err error) {
 	if info, err := fs.Stat(tree, file); err == nil && info.Size() > maxDefinitionSize {
 		return made, problem.At(file, 1, "it is larger than the limit of %s for a tool's definition", vfs.Size(maxDefinitionSize))
 	}
@@ -123,7 +121,7 @@ func readMade(tree fs.FS, file string, programs []string) (made madeTool, err er
 	if raw == nil && strings.Contains(text, `"properties":`) {
 		return wrong("properties", "the arguments belong under the key input_schema")
 	}
-	if made.schema, err = readSchema(raw); err != nil {
+	if made.schema, err = client().ReadSchema(context.Background(), raw); err != nil {
 		return wrong(key, "%s: %v", key, err)
 	}
 	if len(programs) != 1 {
@@ -156,7 +154,7 @@ func (m madeTool) tool(shell *Shell, runner sandbox.Runner) tool.Tool {
 		// toolName leaves nothing in the path that a shell would read as more than a word.
 		return shell.run(ctx, toolchain.ShellRequest{Script: m.program, Stdin: append(slices.Clip(args), '\n'), Timeout: shellTime})
 	}
-	return tool.WithSchema(tool.Def[json.RawMessage]{
+	made := tool.WithSchema(tool.Def[json.RawMessage]{
 		Name: m.Name, Description: m.Description, Traits: tool.Executes,
 		// The user who approves a call sees the code that it runs, which the agent may have changed since the last.
 		Plan: func(args json.RawMessage) (plan tool.Plan, err error) {
@@ -174,4 +172,6 @@ func (m madeTool) tool(shell *Shell, runner sandbox.Runner) tool.Tool {
 			return plan, err
 		},
 	}, m.schema)
+	made.Validator = shell.Toolchain().Validate
+	return made
 }

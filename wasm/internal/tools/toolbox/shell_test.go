@@ -17,6 +17,7 @@ import (
 	"buttercup/wasm/internal/exec/toolchain/handler"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/tools/tool"
 	"buttercup/wasm/internal/tools/toolbox"
@@ -29,7 +30,8 @@ func (f transportFunc) RoundTrip(ctx context.Context, route string, body []byte,
 }
 
 func shellOver(files vfs.FS, transport toolchain.Transport) *toolbox.Shell {
-	return &toolbox.Shell{Workspace: toolbox.Workspace{FS: files}, Toolchain: func() toolchain.Client { return toolchain.Client{Transport: transport} }}
+	client := toolchain.Client{Transport: transport, Cache: store.Memory()}
+	return &toolbox.Shell{Workspace: toolbox.Workspace{FS: files}, Toolchain: func() toolchain.Client { return client }}
 }
 
 func callOne(t *testing.T, tools []tool.Tool, args string) tool.Result {

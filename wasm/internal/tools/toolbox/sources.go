@@ -53,9 +53,9 @@ func Sources(env Env) []tool.Source {
 }
 
 // Problems says what is wrong in tools.md and in the made tools, without making any tool.
-func Problems(files fs.FS) []error {
+func Problems(files fs.FS, client func() toolchain.Client) []error {
 	_, unknown := profile.Tools(files, Names())
-	_, broken := readMadeTools(files)
+	_, broken := readMadeTools(files, client)
 	return append(unknown, broken...)
 }
 
@@ -116,13 +116,16 @@ type madeSource struct {
 }
 
 func (s madeSource) Tools() (tools []tool.Tool, problems []error) {
-	made, problems := readMadeTools(s.shell.Workspace.FS.Tree())
+	if s.shell.Toolchain == nil {
+		return nil, nil
+	}
+	made, problems := readMadeTools(s.shell.Workspace.FS.Tree(), s.shell.Toolchain)
 	// A made tool runs code, so an agent that only reads, such as the reviewer, is not offered one.
 	if enabled, _ := s.builtIn.Tools(); !slices.ContainsFunc(enabled, tool.Tool.Acts) {
 		return nil, problems
 	}
 	for _, m := range made {
-		if m.isModule() && s.runner != nil || !m.isModule() && s.shell.Toolchain != nil {
+		if !m.isModule() || s.runner != nil {
 			tools = append(tools, m.tool(s.shell, s.runner))
 		}
 	}

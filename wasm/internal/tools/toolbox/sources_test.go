@@ -52,12 +52,13 @@ func TestMadeToolsAreOfferedOnlyBesideABuiltInThatActs(t *testing.T) {
 		})
 		var names []string
 		var problems []error
-		for _, source := range Sources(Env{Workspace: Workspace{FS: files}, Toolchain: func() toolchain.Client { return toolchain.Client{} }}) {
+		client := func() toolchain.Client { return toolchain.Client{} }
+		for _, source := range Sources(Env{Workspace: Workspace{FS: files}, Toolchain: client}) {
 			tools, wrong := source.Tools()
 			names, problems = append(names, namesOf(tools, nil)...), append(problems, wrong...)
 		}
 		assert.Equal(t, want, names)
 		assert.Len(t, problems, 2)
-		assert.Equal(t, problems, Problems(files))
+		assert.Equal(t, problems, Problems(files, client))
 	}
 }

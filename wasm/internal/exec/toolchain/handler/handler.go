@@ -21,6 +21,7 @@ func New(core bridge.Handler) http.Handler {
 	mux.Handle("POST "+toolchain.RoutePage, route(core, link(bundle.Page)))
 	mux.Handle("POST "+toolchain.RouteModule, route(core, link(bundle.Module)))
 	servePictures(mux, core)
+	serveSchemas(mux, core)
 	serveShell(mux, core)
 	serveTraces(mux, core)
 	return mux

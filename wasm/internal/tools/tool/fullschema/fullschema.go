@@ -1,4 +1,5 @@
-package toolbox
+// Package fullschema reads and applies all of JSON Schema, of which tool.Schema is a part.
+package fullschema
 
 import (
 	"encoding/json"
@@ -10,10 +11,54 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"buttercup/wasm/internal/text/problem"
+	"buttercup/wasm/internal/tools/tool"
 )
 
-// readSchema refuses what a vendor would, since one bad definition fails every request.
-func readSchema(raw json.RawMessage) (*jsonschema.Schema, error) {
+// Read gives the part of a tool's schema that package tool applies, and all of it as a model is sent it.
+func Read(raw json.RawMessage) (part *tool.Schema, full json.RawMessage, err error) {
+	schema, err := parse(raw)
+	if err != nil {
+		return nil, nil, err
+	}
+	full, err = json.Marshal(schema)
+	return partOf(schema), full, err
+}
+
+// Validate reports whether a call's arguments fit a schema that Read has given.
+func Validate(full, args json.RawMessage) error {
+	var schema jsonschema.Schema
+	var value any
+	if err := errors.Join(json.Unmarshal(full, &schema), json.Unmarshal(args, &value)); err != nil {
+		return err
+	}
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		return err
+	}
+	return resolved.Validate(value)
+}
+
+func partOf(schema *jsonschema.Schema) *tool.Schema {
+	if schema == nil {
+		return nil
+	}
+	part := &tool.Schema{Type: schema.Type, Types: schema.Types, Items: partOf(schema.Items), Enum: schema.Enum, Required: schema.Required}
+	if schema.Properties != nil {
+		part.Properties = map[string]*tool.Schema{}
+	}
+	for name, property := range schema.Properties {
+		part.Properties[name] = partOf(property)
+	}
+	if extra := schema.AdditionalProperties; extra != nil {
+		part.AdditionalProperties = new(extra.Not == nil) // false is read as {"not": {}}
+	} else if len(schema.PatternProperties)+len(schema.AllOf)+len(schema.AnyOf)+len(schema.OneOf) > 0 {
+		part.AdditionalProperties = new(true)
+	}
+	return part
+}
+
+// parse refuses what a vendor would, since one bad definition fails every request.
+func parse(raw json.RawMessage) (*jsonschema.Schema, error) {
 	schema := &jsonschema.Schema{}
 	if raw != nil && string(raw) != "null" {
 		if err := json.Unmarshal(raw, schema); err != nil {
