@@ -34,6 +34,7 @@ type Step struct {
 	Request llm.Request
 	Tools   tool.Set
 	Limit   tool.Limit // of one result
+	Window  int        // the model's context window in tokens, or 0 if it is unknown
 	// HasFallback cuts the retries short, because another model can take over.
 	HasFallback bool
 	// Reminds sends back a reply that shows work instead of doing it.
@@ -45,14 +46,18 @@ var (
 	ErrMaxSteps = errors.New("the step limit was reached")
 	ErrStuck    = errors.New("the model made the same call with the same result five times in a row")
 	ErrEmpty    = errors.New("the model sent an empty reply, twice")
+	// ErrMessageTooLong comes with the server's refusal. The next request is sent the message shortened.
+	ErrMessageTooLong = errors.New("the message is too long for the model's context window: " +
+		"send less of it, or save it as a file for the agent to read; the chat can go on")
 )
 
 // Run carries a request to its end and returns the last reply. However it ends,
 // every recorded call has a recorded result.
 func Run(ctx context.Context, host Host, maxSteps int) (llm.Message, error) {
 	var repeats repeats
+	var overflow overflow
 	for n := 1; n <= maxSteps; n++ {
-		step, reply, err := ask(ctx, host, n)
+		step, reply, err := ask(ctx, host, n, &overflow)
 		if len(reply.Parts) > 0 {
 			host.Record(ctx, reply)
 		}

@@ -28,22 +28,21 @@ const (
 		"Send it again as valid JSON, with one of these exact names: %s."
 )
 
-// ask gets one step's reply. A conversation that is too long is shrunk, and a
-// reply that is of no use is asked for again, once each.
-func ask(ctx context.Context, host Host, n int) (Step, llm.Message, error) {
-	var shrunk, repeated bool
+// ask gets one step's reply. Room is made in a conversation that is too long,
+// and a reply that is of no use is asked for again, once.
+func ask(ctx context.Context, host Host, n int, overflow *overflow) (Step, llm.Message, error) {
+	overflow.newStep()
+	repeated := false
 	for {
 		step, err := host.Prepare(ctx)
 		if err != nil {
 			return step, llm.Message{}, err
 		}
-		reply, err := Complete(ctx, step, n, host.Observe)
-		if llm.FaultOf(err) == llm.TooLong && !shrunk {
-			shrunk = true
-			if cause := host.Shrink(ctx); cause != nil {
-				return step, reply, fmt.Errorf("%w (%w)", err, cause)
+		reply, err := Complete(ctx, overflow.fit(step, host), n, host.Observe)
+		if llm.FaultOf(err) == llm.TooLong {
+			if err = overflow.makeRoom(ctx, host, step.Request, err); err == nil {
+				continue
 			}
-			continue
 		}
 		cutInCall := reply.Stop == llm.StopLength && droppedCall(reply) && !repeated
 		if err != nil || !empty(reply) && !cutInCall {

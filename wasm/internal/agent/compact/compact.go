@@ -13,8 +13,15 @@ import (
 // ErrNothing says that a summary would not make the conversation shorter.
 var ErrNothing = errors.New("there is nothing to compact")
 
-// leastRoom keeps a summary useful when the threshold leaves next to no room.
-const leastRoom = 800
+// ErrNoShorter is an ErrNothing that cost a call. Its Outcome holds only the Summary's Usage.
+var ErrNoShorter = fmt.Errorf("%w: the summary came out no shorter", ErrNothing)
+
+const (
+	// leastRoom keeps a summary useful when the threshold leaves next to no room.
+	leastRoom = 800
+	// leastGain is the tokens of the shortest useful summary. No call is spent on replacing less.
+	leastGain = 150
+)
 
 // Job is one compaction.
 type Job struct {
@@ -57,13 +64,11 @@ func hasReply(messages []llm.Message) bool {
 
 // Run summarises all but the newest messages. A quarter of the room goes to those
 // and a quarter to the summary, which leaves half for the work to go on.
+// The context always gets shorter by it; where it would not, the error is ErrNothing.
 func (j Job) Run(ctx context.Context) (Outcome, error) {
 	c, err := Load(j.Log)
 	if err != nil {
 		return Outcome{}, err
-	}
-	if !hasReply(c.Messages) {
-		return Outcome{}, ErrNothing
 	}
 	cut := c.cut(min(j.room()/4, Estimate(c.Messages...)/2, 20_000))
 	keep := c.end
@@ -74,18 +79,31 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	reply, abridged, err := j.summarise(ctx, c.Messages[:cut])
+	files, replaced := c.Files(), Estimate(c.Messages[:cut]...)
+	gain := replaced - Estimate(j.summary("", files, request))
+	if gain < leastGain {
+		return Outcome{}, ErrNothing
+	}
+	reply, abridged, err := j.summarise(ctx, c.Messages[:cut], min(j.room()/10, gain/3, 1200))
 	if err != nil {
 		return Outcome{}, err
 	}
-
-	files, allowance := c.Files(), j.room()/4*bytesPerToken
-	summary := llm.Say(llm.User, "The conversation so far was replaced by this summary.\n\n"+
-		clip(strings.TrimSpace(reply.Text()), allowance*3/4)+
-		listing("Files read", files.Read, allowance/8)+listing("Files changed", files.Changed, allowance/8))
-	summary.Parts = append(summary.Parts, request...)
-	summary.Kind, summary.Keep, summary.Files, summary.Usage = llm.Summary, keep, files, reply.Usage
+	summary := j.summary(reply.Text(), files, request)
+	summary.Keep, summary.Usage = keep, reply.Usage
+	if Estimate(summary) >= replaced {
+		return Outcome{Summary: llm.Message{Usage: reply.Usage}}, ErrNoShorter
+	}
 	return Outcome{Summary: summary, Abridged: abridged}, nil
+}
+
+// summary adds to the model's text what code knows better: the files, and the user's own words.
+func (j Job) summary(text string, files llm.Files, request []llm.Part) llm.Message {
+	allowance := j.room() / 4 * bytesPerToken
+	m := llm.Say(llm.User, "The conversation so far was replaced by this summary.\n\n"+
+		clip(strings.TrimSpace(text), allowance*3/4)+
+		listing("Files read", files.Read, allowance/8)+listing("Files changed", files.Changed, allowance/8))
+	m.Kind, m.Files, m.Parts = llm.Summary, files, append(m.Parts, request...)
+	return m
 }
 
 // cut returns where the kept messages start: as early as the budget allows, and
@@ -127,13 +145,12 @@ func liveRequest(log Log, keep int) ([]llm.Part, error) {
 
 // summarise asks for the summary. If the server finds even that request too long,
 // our idea of its window was wrong, and the transcript is halved until it fits.
-func (j Job) summarise(ctx context.Context, messages []llm.Message) (reply llm.Message, abridged bool, err error) {
+func (j Job) summarise(ctx context.Context, messages []llm.Message, words int) (reply llm.Message, abridged bool, err error) {
 	const largest = 120_000 // tokens that any model of unknown window is likely to take
 	budget := max(Threshold(max(j.Limit, largest), j.Window)-TextTokens(j.Instructions), leastRoom) * bytesPerToken
 	for {
 		var text string
 		text, abridged = render(messages, budget)
-		words := min(j.room()/10, 1200)
 		reply, err = j.Complete(ctx, llm.Request{
 			System:   []string{j.Instructions},
 			Messages: []llm.Message{llm.Say(llm.User, fmt.Sprintf("<conversation>\n%s\n</conversation>\n\nWrite the summary now, in at most %d words.", text, words))},

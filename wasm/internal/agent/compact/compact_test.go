@@ -61,7 +61,9 @@ func (k *conversation) job() compact.Job {
 			if k.takes > 0 && len(req.Messages[0].Text()) > k.takes {
 				return llm.Message{}, &llm.Error{Fault: llm.TooLong}
 			}
-			return llm.Say(llm.Assistant, k.summary), nil
+			reply := llm.Say(llm.Assistant, k.summary)
+			reply.Usage.Output = 1
+			return reply, nil
 		},
 	}
 }
@@ -212,4 +214,43 @@ func TestThresholdLeavesRoomForAReply(t *testing.T) {
 	for size, want := range map[int]int{0: 120_000, 4096: 3072, 32_768: 24_576, 131_072: 99_072, 1_000_000: 120_000} {
 		assert.Equal(t, want, compact.Threshold(120_000, size))
 	}
+}
+
+func TestAShortChatIsLeftAsItIsWithoutACall(t *testing.T) {
+	short := newConversation("Hello.")
+	short.log = append(short.log, llm.Say(llm.Assistant, "Hi."), llm.Say(llm.User, "Thanks."), llm.Say(llm.Assistant, "Welcome."))
+	mostlyRequest := newConversation(strings.Repeat("word ", 1000)).steps(1, 10)
+	for _, k := range []*conversation{{}, short, mostlyRequest} {
+		_, err := k.job().Run(t.Context())
+		require.ErrorIs(t, err, compact.ErrNothing)
+		assert.Empty(t, k.asked)
+	}
+}
+
+func TestACompactionNeverMakesTheContextLonger(t *testing.T) {
+	outcomes := map[error]int{}
+	for steps := range 8 {
+		for words := 1; words < 1000; words *= 3 {
+			k := newConversation("Go.").steps(steps, 400)
+			k.summary = strings.Repeat("word ", words)
+			before := compact.Estimate(k.context(t).Messages...)
+			outcome, err := k.job().Run(t.Context())
+			outcomes[err]++
+			if err != nil {
+				require.ErrorIs(t, err, compact.ErrNothing)
+				assert.Equal(t, len(k.asked), outcome.Summary.Usage.Output, "a call that was spent is reported")
+				continue
+			}
+			k.log = append(k.log, outcome.Summary)
+			assert.Less(t, compact.Estimate(k.context(t).Messages...), before)
+		}
+	}
+	assert.Len(t, outcomes, 3, "a success, and both kinds of refusal")
+}
+
+func TestARequestThatGotNoReplyCanBeSummarised(t *testing.T) {
+	k := newConversation(strings.Repeat("word ", 8000))
+	k.log = append(k.log, llm.Say(llm.User, "Hello?"))
+	assert.True(t, k.compact(t).Abridged)
+	assert.Less(t, k.context(t).Tokens(overhead), window/2)
 }

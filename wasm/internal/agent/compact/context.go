@@ -80,6 +80,8 @@ func unique(paths []string) []string {
 	return slices.Compact(paths)
 }
 
+const pictureRemoved = "\n[The picture was removed to save room.]"
+
 // withoutScreenshots drops the pictures from results. It is applied to steps that
 // a summary kept, because that is the one moment when the cached prefix is lost anyway.
 func withoutScreenshots(m llm.Message) llm.Message {
@@ -87,7 +89,7 @@ func withoutScreenshots(m llm.Message) llm.Message {
 	for i, p := range m.Parts {
 		if p.Result != nil && len(p.Result.Images) > 0 {
 			result := *p.Result
-			result.Images, result.Text = nil, result.Text+"\n[The picture was removed to save room.]"
+			result.Images, result.Text = nil, result.Text+pictureRemoved
 			m.Parts[i].Result = &result
 		}
 	}

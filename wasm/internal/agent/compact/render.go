@@ -52,8 +52,9 @@ func entriesOf(m llm.Message) []string {
 }
 
 // clip shortens text to size bytes by leaving out its middle.
-func clip(text string, size int) string {
-	const gap = " […] "
+func clip(text string, size int) string { return clipWith(text, size, " […] ") }
+
+func clipWith(text string, size int, gap string) string {
 	if len(text) <= size {
 		return text
 	}
