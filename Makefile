@@ -4,6 +4,9 @@ GOLANGCI := $(or $(shell command -v golangci-lint),.tools/$(GOLANGCI_VERSION)/bi
 # The linter, the tests and the build share compiled packages only if they agree on this flag.
 export GOFLAGS += -trimpath
 NPM_BIN := node_modules/.bin
+# The second reporter lists the tests that were left out.
+NODE_TEST := node --test --test-concurrency=2 --test-reporter=spec --test-reporter-destination=stdout \
+	--test-reporter=./scripts/skipped.mjs --test-reporter-destination=stdout
 
 .PHONY: build run single cli bench faults test test-all test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
 
@@ -31,14 +34,14 @@ test: test-go test-browser
 
 # `make lint` runs vet.
 test-go: test-tools
-	go test -vet=off ./wasm/...
+	node scripts/gotest.mjs -vet=off $(ARGS) ./wasm/...
 
 test-browser: test-tools single
-	node --test --test-concurrency=2 --test-reporter=spec e2e/*.test.mjs
+	$(NODE_TEST) e2e/*.test.mjs
 
 # Adds the slow suites, and runs others from disk as well as from localhost.
 test-all: test-go single
-	BUTTERCUP_ALL=1 node --test --test-concurrency=2 --test-reporter=spec e2e/*.test.mjs e2e/*.long.mjs
+	BUTTERCUP_ALL=1 $(NODE_TEST) e2e/*.test.mjs e2e/*.long.mjs
 
 # These two need a real model, so they are no part of `make test`.
 test-live: test-tools build

@@ -33,7 +33,7 @@ type recording struct {
 func recordings(t *testing.T) map[string]recording {
 	corpus := os.Getenv("BUTTERCUP_CORPUS")
 	if corpus == "" {
-		t.Skip("BUTTERCUP_CORPUS does not name a folder of recorded streams")
+		t.Skip("BUTTERCUP_CORPUS is not set, so no recorded vendor stream was decoded")
 	}
 	paths, _ := filepath.Glob(filepath.Join(corpus, "wire", "*", "*.sse"))
 	require.GreaterOrEqual(t, len(paths), 86)
