@@ -2,7 +2,9 @@
 import { interruptions } from "./faults/interruptions.mjs";
 import { limits } from "./faults/limits.mjs";
 import { stores } from "./faults/stores.mjs";
+import { upgrade } from "./faults/upgrade.mjs";
 
 interruptions({ reloads: 4, kills: 1, takeOvers: 1, crashes: 2 });
 stores({ everyNthWrite: 13 });
+upgrade({ browserKills: 3, terminalKills: 6, everyNthWrite: 5 });
 limits({ mostSeconds: Infinity });

@@ -35,13 +35,15 @@ async function repeat(t, times, tab, fault) {
 }
 
 /** A browser of its own, with its storage on disk. */
-async function launch(profile, model, url) {
+export async function launchOn(profile) {
   const options = { executablePath: await findChromium(), args: CHROMIUM_FLAGS, ...context };
-  return beside({ context: await chromium.launchPersistentContext(profile, options), model, url });
+  return chromium.launchPersistentContext(profile, options);
 }
 
+const launch = async (profile, model, url) => beside({ context: await launchOn(profile), model, url });
+
 /** Finds the browser's processes beforehand, so that all of them end at one moment. */
-async function prepareKill({ context }) {
+export async function prepareKill({ context }) {
   const session = await context.browser().newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   const leader = processInfo.find(({ type }) => type === "browser").id;

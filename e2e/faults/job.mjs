@@ -1,7 +1,8 @@
 // A long job for the scripted model, with a ledger of what ButterCup has confirmed as saved.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { call, Tab } from "../lib/index.mjs";
+import { Tab } from "../lib/browser.mjs";
+import { call } from "../lib/model.mjs";
 
 export const SEED = process.env.BUTTERCUP_SEED ?? "1";
 

@@ -3,8 +3,10 @@ import { interruptions } from "./interruptions.mjs";
 import { limits } from "./limits.mjs";
 import { server } from "./server.mjs";
 import { stores } from "./stores.mjs";
+import { upgrade } from "./upgrade.mjs";
 
 interruptions({ reloads: 200, kills: 20, takeOvers: 20, crashes: 20 });
 stores({ everyNthWrite: 1 });
+upgrade({ browserKills: 20, terminalKills: 40, everyNthWrite: 1 });
 limits({ mostSeconds: 10 });
 server();

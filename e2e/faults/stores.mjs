@@ -23,7 +23,7 @@ async function assertAllThere(tab, files = FILES) {
 }
 
 /** Runs in the page. From write number `at` on, each write to either store throws; or, unless `lasting`, that one alone. */
-function failWrites({ at, lasting }) {
+export function failWrites({ at, lasting }) {
   window.writes = 0;
   for (const [type, method] of [
     [Storage, "setItem"],
@@ -177,7 +177,7 @@ export function stores({ everyNthWrite }) {
 
     await t.test("data of a newer version is refused and left untouched", async () => {
       const stored = () => tab.page.evaluate(() => ({ ...localStorage }));
-      await tab.page.evaluate(() => localStorage.setItem("bc:root", '{"format":2}'));
+      await tab.page.evaluate(() => localStorage.setItem("bc:root", '{"format":99}'));
       const before = await stored();
       await assert.rejects(tab.reload(), /newer ButterCup/);
       assert.match(await tab.page.innerText("#banner"), /newer ButterCup/);

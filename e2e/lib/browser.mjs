@@ -89,7 +89,7 @@ export function address(from) {
 }
 
 /** Runs in the page before its scripts. It listens from the moment that `buttercup` exists, to miss no event. */
-function recordEvents() {
+export function recordEvents() {
   if (window !== top) return;
   window.recordedEvents = [];
   let api;

@@ -42,8 +42,8 @@ export function latch() {
 }
 
 /** A user's terminal for one test, which ends what it has started when the test ends. */
-export async function terminal(t, provider = "openai") {
-  const term = new Terminal(build(), await startModel(), provider);
+export async function terminal(t, provider = "openai", program = build()) {
+  const term = new Terminal(program, await startModel(), provider);
   t.after(() => term.close());
   return term;
 }
