@@ -114,6 +114,10 @@ describe("in one tab", () => {
     assert.equal(await page.textContent("#phase"), "idle");
   });
 
+  test("a 500 whose body stalls is retried", async () => {
+    assert.deepEqual(await tab.send("Speak", [{ status: 500, hang: true }, "Whole."]), { ok: true, text: "Whole." });
+  });
+
   test("a connection that drops is retried", async () => {
     assert.deepEqual(await tab.send("Speak", [{ text: "Hal", cut: "reset" }, "Whole."]), { ok: true, text: "Whole." });
   });

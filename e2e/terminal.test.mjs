@@ -41,6 +41,12 @@ test("chat streams the reply, keeps progress apart, and leaves a session on disk
   assert.deepEqual([term.model.last.text, term.model.last.messages.length], ["From a pipe", 5]);
 });
 
+test("a 500 whose body stalls is retried", async (t) => {
+  const term = await terminal(t);
+  term.model.script([{ status: 500, hang: true }, "Whole."]);
+  assert.equal(await term.ok("chat", "Speak"), "Whole.");
+});
+
 test("a failure, a time-out and Ctrl+C each have their exit code, and the session goes on", async (t) => {
   const term = await terminal(t);
   await term.ok("new", "s");

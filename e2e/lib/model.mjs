@@ -33,6 +33,8 @@ class ScriptedModel {
   /** The vendor that answers at `url` itself. Each vendor also answers under `url`/<provider>. */
   provider = "anthropic";
   key = "sk-scripted-0123456789abcdef";
+  /** The Anthropic workspace that each request must name, as with a key that is tied to none. */
+  workspace = undefined;
   /** Replaces each vendor's model list. */
   models = undefined;
   window = 200_000;
@@ -100,7 +102,7 @@ class ScriptedModel {
       const text = await readText(incoming);
       this.traffic.push({ method, path, headers, text });
       if (!this.#passesCORS(vendor, incoming, response)) return;
-      vendor.authorize(headers, this.key, route);
+      vendor.authorize(headers, this.key, route, this);
       const body = parseJSON(text);
       if (!format) return this.#lookUp(vendor, route, body, response);
       demand(method === "POST" && body, "The body must be JSON");
@@ -176,6 +178,7 @@ class ScriptedModel {
     this.#accept(request);
     const format = FORMATS[request.format];
     const turn = await this.#nextTurn(request);
+    if (turn.status && turn.hang) return response.writeHead(turn.status).write('{"error":');
     if (turn.status && !turn.streamError) {
       return sendJSON(response, turn.status, turn.body ?? format.error(turn.status, turn.error ?? ""), turn.headers);
     }

@@ -78,17 +78,22 @@ export const VENDORS = {
     allowHeaders: [
       ...COMPATIBLE.allowHeaders,
       ...["x-api-key", "anthropic-version", "anthropic-beta", "anthropic-dangerous-direct-browser-access"],
+      "anthropic-workspace-id",
     ],
     streams: { "/v1/messages": "anthropic" },
     lookups: {
       "/v1/models": (setup) => ({ data: setup.models.map((id) => anthropicModel(setup, id)), has_more: false }),
     },
-    authorize(headers, key) {
+    authorize(headers, key, _route, { workspace }) {
       if (headers.origin && headers["anthropic-dangerous-direct-browser-access"] !== "true") {
         throw new Refusal("CORS requests must set 'anthropic-dangerous-direct-browser-access' header", 401);
       }
       if ((headers["x-api-key"] ?? bearer(headers)) !== key) throw new Refusal("invalid x-api-key", 401);
       demand(["2023-06-01", "2026-10-21"].includes(headers["anthropic-version"]), "anthropic-version is required");
+      demand(
+        headers["anthropic-workspace-id"] === workspace,
+        "anthropic-workspace-id is required when authenticating with an identity-linked API key",
+      );
     },
   },
   google: {
