@@ -254,3 +254,13 @@ func TestARequestThatGotNoReplyCanBeSummarised(t *testing.T) {
 	assert.True(t, k.compact(t).Abridged)
 	assert.Less(t, k.context(t).Tokens(overhead), window/2)
 }
+
+func TestPicturesThatTheUserAttachedCountToo(t *testing.T) {
+	k := newConversation("Look.")
+	k.last().Parts = append(k.last().Parts, slices.Repeat([]llm.Part{{Type: llm.ImagePart, Image: &llm.Image{Data: []byte{1}}}}, 3)...)
+	k.log = append(k.log, llm.Say(llm.Assistant, "Three cats."), llm.Say(llm.User, "Draw one."))
+	require.True(t, k.job().Due(k.context(t)))
+	k.compact(t)
+	assert.Equal(t, 3, strings.Count(k.asked[0], "[picture]"))
+	assert.Less(t, k.context(t).Tokens(0), 200)
+}
