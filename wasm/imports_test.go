@@ -24,7 +24,7 @@ const layers = `
 	protocol
 	platform/bridge platform/fetch platform/download platform/timezone
 	model/llm model/picture model/wire model/provider
-	storage/store storage/vfs storage/workspace
+	storage/store storage/vfs storage/ignore storage/workspace
 	text/markdown text/problem
 	tools/patch tools/search tools/tool model/recovery
 	agent/resources agent/skill agent/task agent/profile agent/prompt agent/compact agent

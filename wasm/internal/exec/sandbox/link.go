@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/exec/toolchain"
@@ -29,11 +30,14 @@ func (l Linking) Run(ctx context.Context, job Job) (Outcome, error) {
 	if job.Module == "" {
 		return l.Next.Run(ctx, job)
 	}
-	var err error
-	if job.Module, err = vfs.Clean(job.Module); err != nil {
+	written, err := vfs.Clean(job.Module)
+	if err == nil {
+		job.Module, err = vfs.Resolve(l.Files, written)
+	}
+	if err != nil {
 		return Outcome{}, err
 	}
-	linked, err := l.Linker().LinkModule(ctx, l.Files.Tree(), job.Module)
+	linked, err := l.Linker().LinkModule(ctx, job.guarded(ctx, l.Files.Tree(), noClock), job.Module)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -42,7 +46,7 @@ func (l Linking) Run(ctx context.Context, job Job) (Outcome, error) {
 	}
 	job.Code, job.Locate = string(linked.Code), locateIn(linked)
 	outcome, err := l.Next.Run(ctx, job)
-	outcome.Lines = append(problemLines(linked), outcome.Lines...)
+	outcome.Lines = slices.Concat(respelt(written, job.Module), problemLines(linked), outcome.Lines)
 	return outcome, err
 }
 

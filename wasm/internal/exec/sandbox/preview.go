@@ -140,6 +140,9 @@ func (p *Preview) addressOfPage(page string) (string, error) {
 		name = "index.html"
 	}
 	name, err := vfs.Clean(name)
+	if err == nil {
+		name, err = vfs.Resolve(p.Files, name) // the report names the page that was opened
+	}
 	if err != nil {
 		return "", err
 	}

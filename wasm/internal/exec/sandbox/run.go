@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"sync"
 	"time"
 
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // startAllowance is how long a frame and its worker may take to start. A job's own time runs from then.
@@ -36,7 +38,23 @@ type Job struct {
 	// Locate maps a module's positions to the workspace.
 	Locate  Locator
 	Timeout time.Duration
+	// MayReadSecret, if set, is called before the job reads or imports a secrets file. An error refuses.
+	MayReadSecret func(ctx context.Context, name string) error
 }
+
+// guarded gives the files as the job may read them. hold stops its clock while the user is asked.
+func (j Job) guarded(ctx context.Context, files fs.FS, hold func() func()) fs.FS {
+	if j.MayReadSecret == nil {
+		return files
+	}
+	return vfs.GuardSecrets(files, func(name string) error {
+		defer hold()()
+		return j.MayReadSecret(ctx, name)
+	})
+}
+
+// noClock is the hold of work that is not timed.
+func noClock() func() { return func() {} }
 
 // Outcome is what a job did.
 type Outcome struct {
@@ -78,7 +96,7 @@ func (s Sandbox) runOnce(ctx context.Context, job Job, r *recorder, calls *allow
 	defer clock.stop()
 
 	var start sync.Once
-	routes := newServer(ctx, s.Files, job.Module, r, calls, clock.hold).routes()
+	routes := newServer(ctx, job.guarded(ctx, s.Files, clock.hold), job.Module, r, calls, clock.hold).routes()
 	routes["notes"] = bridge.Action(func(_ context.Context, notes []Note) error {
 		for _, note := range notes {
 			if note.Kind == "started" {

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -132,4 +133,38 @@ func TestAFloodOfOutputKeepsItsEndsAndItsFaults(t *testing.T) {
 	lines := texts(run(t, p).Lines)
 	require.Len(t, lines, 202)
 	assert.Equal(t, []string{"99", "[error] needle (2 times)", "[note] 800 lines left out here", "900"}, lines[99:103])
+}
+
+func TestAJobAsksBeforeASecretAndItsClockWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, p := newFakeHost(t, fileSet{".env": "no", "a.key": "yes"}, func(g *fakeFrame) {
+			for _, route := range []string{"read", "bytes"} {
+				_, err := g.ask(route, object{"path": ".env"})
+				assert.ErrorContains(t, err, "denied")
+			}
+			_, body := g.fetch("GET", root+".env", "")
+			assert.Equal(t, "denied", body)
+			_, body = g.fetch("GET", root+"a.key", "")
+			assert.Equal(t, "yes", body)
+		})
+		outcome, err := p.Run(t.Context(), Job{Timeout: time.Second, MayReadSecret: func(_ context.Context, name string) error {
+			if time.Sleep(time.Hour); name == ".env" {
+				return errors.New("denied")
+			}
+			return nil
+		}})
+		require.NoError(t, err)
+		assert.False(t, outcome.TimedOut)
+	})
+}
+
+func TestAJobIsToldOfANearMatchAndOfWindows1252(t *testing.T) {
+	_, p := newFakeHost(t, fileSet{"Léa’s.csv": "caf\xe9"}, func(g *fakeFrame) {
+		text, err := g.ask("read", object{"path": "Léa's.csv"})
+		assert.NoError(t, err)
+		assert.JSONEq(t, `"café"`, string(text.JSON))
+		_, body := g.fetch("GET", root+"Léa's.csv", "")
+		assert.Equal(t, "Léa's.csv: no such file (there is Léa’s.csv)", body)
+	})
+	assert.Regexp(t, "is spelt Léa’s.csv here.*read as Windows-1252", texts(run(t, p).Lines))
 }

@@ -78,19 +78,50 @@ type fileRequest struct{ Path string }
 
 func (s server) routes() bridge.Routes {
 	return bridge.Routes{
-		"read": bridge.Query(s.text),
+		"read": bridge.Query(func(_ context.Context, request fileRequest) (string, error) {
+			name, err := s.resolve(request.Path)
+			if err != nil {
+				return "", err
+			}
+			return s.text(name)
+		}),
 		"bytes": func(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
 			request, err := bridge.Unpack[fileRequest](in)
 			if err != nil {
 				return bridge.Payload{}, err
 			}
-			data, err := s.bytes(request.Path)
+			name, err := s.resolve(request.Path)
+			if err != nil {
+				return bridge.Payload{}, err
+			}
+			data, err := s.bytes(name)
 			return bridge.Payload{Blobs: [][]byte{data}}, err
 		},
 		"list":  bridge.Query(func(context.Context, any) ([]string, error) { return listFiles(s.files) }),
 		"fetch": s.fetch,
 		"pull":  s.model.pull,
 	}
+}
+
+// resolve takes a near match for files.read and files.bytes. A URL gets none, since no real server would give one.
+func (s server) resolve(written string) (string, error) {
+	clean, err := vfs.Clean(written)
+	if err != nil {
+		return "", err
+	}
+	name, err := vfs.Resolve(s.files, clean)
+	if err == nil {
+		s.recorder.add(respelt(clean, name)...)
+	}
+	return name, err
+}
+
+// respelt says that a near match was taken, if one was.
+func respelt(written, name string) []Line {
+	if written == name {
+		return nil
+	}
+	return []Line{{Kind: Notice, Text: written + " is spelt " + name + " here, so that was used"}}
 }
 
 func (s server) bytes(name string) ([]byte, error) {
@@ -105,14 +136,17 @@ func (s server) bytes(name string) ([]byte, error) {
 	return data, err
 }
 
-func (s server) text(_ context.Context, request fileRequest) (string, error) {
-	data, err := s.bytes(request.Path)
+func (s server) text(name string) (string, error) {
+	data, err := s.bytes(name)
 	if err != nil {
 		return "", err
 	}
-	text, err := vfs.Text(data)
+	text, encoding, err := vfs.Decode(data)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w; files.bytes reads any file", request.Path, err)
+		return "", fmt.Errorf("%s: %w; files.bytes reads any file", name, err)
+	}
+	if encoding.IsLegacy() {
+		s.recorder.add(Line{Kind: Notice, Text: name + " is not UTF-8, and was read as Windows-1252"})
 	}
 	return text, nil
 }
@@ -154,13 +188,11 @@ func refusal(status int, why string) (bridge.Payload, error) {
 	return bridge.Pack(response{Status: status, Type: "text/plain"}, []byte(why))
 }
 
-// noSuchFile points to a file of the same name elsewhere, since the usual slip is in the folder or the case.
+// noSuchFile points to the files that may have been meant.
 func noSuchFile(files fs.FS, name string) string {
 	names, _ := listFiles(files)
-	for _, other := range names {
-		if strings.EqualFold(path.Base(other), path.Base(name)) {
-			return fmt.Sprintf("%s: no such file (there is %s)", name, other)
-		}
+	if near := vfs.Nearest(names, name); len(near) > 0 {
+		return fmt.Sprintf("%s: no such file (there is %s)", name, strings.Join(near, ", "))
 	}
 	return name + ": no such file"
 }

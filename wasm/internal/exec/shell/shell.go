@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io/fs"
 	"runtime/metrics"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/exec/shell/overlay"
@@ -70,6 +72,7 @@ func Run(ctx context.Context, files fs.FS, req toolchain.ShellRequest) (toolchai
 	err := context.Cause(ctx)
 	if err == nil {
 		changes, result.EmptyFolders, err = m.files.Changes()
+		result.Notes = m.files.Notes()
 	}
 	if err != nil {
 		result, changes = toolchain.ShellResult{Killed: err.Error()}, nil
@@ -113,10 +116,24 @@ func (o *output) text() string {
 	defer o.mu.Unlock()
 	text, err := vfs.Text(o.kept)
 	if err != nil {
-		text = string(bytes.ToValidUTF8(o.kept, []byte("\uFFFD")))
+		text = mixedText(o.kept)
 	}
 	if o.total > keptOutput {
 		text += fmt.Sprintf("\n[%s more were not kept]\n", vfs.Size(o.total-keptOutput))
 	}
 	return text
+}
+
+// mixedText decodes output line by line, since its lines may come from files of different encodings.
+func mixedText(data []byte) string {
+	var out strings.Builder
+	for line := range bytes.Lines(data) {
+		text, _, err := vfs.Decode(line)
+		// A line that still has a character of UTF-8 is UTF-8 that was cut, as by head -c.
+		if valid := strings.ToValidUTF8(string(line), ""); err != nil || utf8.RuneCountInString(valid) < len(valid) {
+			text = strings.ToValidUTF8(string(line), "\uFFFD")
+		}
+		out.WriteString(text)
+	}
+	return out.String()
 }

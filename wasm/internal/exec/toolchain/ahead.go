@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 const (
@@ -16,18 +17,18 @@ const (
 )
 
 // following answers with the files that come after name in its folder, as far as they fit.
-// One that cannot be read is left out, to fail when it is asked for.
+// One that cannot be read is left out, to fail when it is asked for. So is a secrets file, whose reading may put a question.
 func following(files fs.FS, name string) (bridge.Payload, error) {
 	entries, _ := fs.ReadDir(files, path.Dir(name))
 	var names []string
 	var blobs [][]byte
 	room := int64(aheadBytes)
 	for _, entry := range entries {
+		next := path.Join(path.Dir(name), entry.Name())
 		info, err := entry.Info()
-		if err != nil || entry.IsDir() || entry.Name() < path.Base(name) || info.Size() > room {
+		if err != nil || entry.IsDir() || entry.Name() < path.Base(name) || info.Size() > room || vfs.IsSecret(next) {
 			continue
 		}
-		next := path.Join(path.Dir(name), entry.Name())
 		if data, err := fs.ReadFile(files, next); err == nil {
 			names, blobs, room = append(names, next), append(blobs, data), room-info.Size()
 		}

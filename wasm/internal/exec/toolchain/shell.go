@@ -42,6 +42,8 @@ type ShellResult struct {
 	// Killed says why the script was not let finish, if it was not. It then has no status and no changes.
 	Killed       string
 	EmptyFolders []string
+	// Notes are sentences about the files, for the model.
+	Notes []string
 }
 
 // Shell runs a script over files, which must not change meanwhile, and returns the changes that it proposes.

@@ -3,9 +3,12 @@ package vfs
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -15,32 +18,64 @@ var (
 	ErrEncoding = errors.New("it is text in an unknown encoding; save it as UTF-8")
 )
 
-// Text decodes a file: UTF-8, or what its BOM says. The BOM is dropped and line ends are kept.
-// Whatever would not survive Recode unchanged is refused.
-func Text(data []byte) (string, error) {
-	if marked := byBOM(data); marked != nil {
-		decoded, err := marked.NewDecoder().Bytes(data)
-		if err != nil || bytes.IndexByte(decoded, 0) >= 0 || !bytes.Equal(Recode(data, string(decoded)), data) {
-			return "", ErrEncoding
-		}
-		return string(decoded), nil
+// Encoding is how a file's text is stored, BOM included. The zero value is UTF-8.
+type Encoding struct{ codec encoding.Encoding }
+
+// UTF8WithBOM is the UTF-8 that Excel recognises.
+func UTF8WithBOM() Encoding { return Encoding{unicode.UTF8BOM} }
+
+// IsLegacy reports whether it is Windows-1252. A file cannot say so, so whoever is given its text should be told.
+func (e Encoding) IsLegacy() bool { return e.codec == charmap.Windows1252 }
+
+// Decode reads a file in the encoding that its BOM names, else as UTF-8, else as Windows-1252, which Excel writes.
+// The BOM is dropped and line ends are kept. Whatever Encode would not give back byte for byte is refused.
+func Decode(data []byte) (string, Encoding, error) {
+	e := Encoding{byBOM(data)}
+	switch {
+	case e.codec != nil:
+	case bytes.IndexByte(data, 0) >= 0:
+		return "", Encoding{}, ErrBinary
+	case utf8.Valid(data):
+		return string(data), e, nil
+	default:
+		e.codec = charmap.Windows1252
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return "", ErrBinary
+	text, err := e.codec.NewDecoder().String(string(data))
+	if again, _ := e.Encode(text); err != nil || strings.IndexByte(text, 0) >= 0 || !bytes.Equal(again, data) {
+		return "", Encoding{}, ErrEncoding
 	}
-	if !utf8.Valid(data) {
-		return "", ErrEncoding
-	}
-	return string(data), nil
+	return text, e, nil
 }
 
-// Recode encodes text as original was encoded, BOM included.
-func Recode(original []byte, text string) []byte {
-	marked := byBOM(original)
-	if marked == nil {
-		return []byte(text)
+// Encode gives the bytes of a text. An error names the first character that the encoding lacks, and reads on from "PATH: ".
+func (e Encoding) Encode(text string) ([]byte, error) {
+	if e.codec == nil {
+		return []byte(text), nil
 	}
-	data, _ := marked.NewEncoder().Bytes([]byte(text)) // Unicode's encodings can hold any text
+	data, err := e.codec.NewEncoder().Bytes([]byte(text))
+	if err == nil || !e.IsLegacy() {
+		return data, err
+	}
+	at := strings.IndexFunc(text, func(r rune) bool {
+		_, held := charmap.Windows1252.EncodeRune(r)
+		return !held
+	})
+	lacking, _ := utf8.DecodeRuneInString(text[at:])
+	return nil, fmt.Errorf("it is in Windows-1252, which has no %#U (line %d)", lacking, strings.Count(text[:at], "\n")+1)
+}
+
+// Text is Decode for a file that has to be Unicode, such as code, JSON or YAML.
+func Text(data []byte) (string, error) {
+	text, e, err := Decode(data)
+	if e.IsLegacy() {
+		return "", ErrEncoding
+	}
+	return text, err
+}
+
+// Recode encodes text as original, which Text can read, was encoded.
+func Recode(original []byte, text string) []byte {
+	data, _ := Encoding{byBOM(original)}.Encode(text) // Unicode's encodings can hold any text
 	return data
 }
 

@@ -1,6 +1,7 @@
 package toolbox
 
 import (
+	"errors"
 	"fmt"
 
 	"buttercup/wasm/internal/storage/vfs"
@@ -28,16 +29,22 @@ func (w Workspace) proposeEdit(in editInput) (proposal, error) {
 	if err != nil {
 		return refused(in.Path, err)
 	}
-	before, err := vfs.Text(original)
+	before, encoding, err := vfs.Decode(original)
 	if err != nil {
 		return refused(name, fmt.Errorf("cannot edit %s: %w", name, err))
 	}
 	done, err := patch.Edit{Old: in.OldString, New: in.NewString, All: in.ReplaceAll, Exact: w.strict(), MaxSize: vfs.MaxFileSize}.Apply(before)
+	if err != nil && w.MayReadSecret != nil && vfs.IsSecret(name) { // the error may quote its lines
+		err = errors.New("old_string must occur once and differ from new_string. The file may hold secrets, so no line is shown: read it first")
+	}
 	if err != nil {
 		return refused(name, fmt.Errorf("%s: %w", name, err))
 	}
-	p := rewriting(name, original, before, done.Text)
-	p.partial = true
+	p, err := rewriting(name, encoding, before, done.Text)
+	if err != nil {
+		return p, err
+	}
+	p.partial, p.reveals = true, []string{name} // a match confirms a guess
 	p.report = fmt.Sprintf("Edited %s at line %d.", name, done.Line)
 	if done.Count > 1 {
 		p.report = fmt.Sprintf("Edited %s in %d places, the first at line %d.", name, done.Count, done.Line)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -19,8 +20,10 @@ import (
 
 type grepInput struct {
 	Pattern    string `json:"pattern" jsonschema:"regular expression (RE2)"`
+	Path       string `json:"path,omitempty" jsonschema:"a file or a folder"`
 	Glob       string `json:"glob,omitempty" jsonschema:"which files, such as *.js"`
 	IgnoreCase bool   `json:"ignore_case,omitempty"`
+	Ignored    bool   `json:"ignored,omitempty"`
 }
 
 func grepTool(w Workspace) tool.Tool {
@@ -29,8 +32,8 @@ func grepTool(w Workspace) tool.Tool {
 		Traits:      tool.Reads | tool.Essential,
 		Description: "Search the lines of files; gives path:line: text.",
 		Show: func(in grepInput) (llm.Display, error) {
-			if in.Glob != "" {
-				return llm.Display{Title: in.Pattern + " in " + in.Glob}, nil
+			if where := strings.TrimSpace(in.Path + " " + in.Glob); where != "" {
+				return llm.Display{Title: in.Pattern + " in " + where}, nil
 			}
 			return llm.Display{Title: in.Pattern}, nil
 		},
@@ -45,17 +48,17 @@ type searcher struct {
 	plain map[string]vfs.File
 }
 
-// text is vfs.Text without checking and copying a file again, which takes longer than searching it.
-func (w *searcher) text(file vfs.File, content vfs.Content) (string, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+// text is vfs.Decode without checking and copying a file again, which takes longer than searching it.
+func (s *searcher) text(file vfs.File, content vfs.Content) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	raw := unsafe.String(unsafe.SliceData(content.Data), len(content.Data)) // a tree's bytes never change
-	if content.Err != nil || w.plain[file.Path] == file {                   // equal Files have equal contents
+	if content.Err != nil || s.plain[file.Path] == file {                   // equal Files have equal contents
 		return raw, content.Err
 	}
-	text, err := vfs.Text(content.Data)
+	text, _, err := vfs.Decode(content.Data)
 	if err == nil && text == raw {
-		w.plain[file.Path] = file
+		s.plain[file.Path] = file
 	}
 	return text, err
 }
@@ -63,23 +66,24 @@ func (w *searcher) text(file vfs.File, content vfs.Content) (string, error) {
 // hitWidth is how much of a matching line is shown, so that one minified file cannot fill the result.
 const hitWidth = 300
 
-func (w *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) {
-	out := w.newOutput()
-	pattern, err := w.compilePattern(in, out)
+func (s *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) {
+	w := s.snapshot()
+	pattern, err := w.compilePattern(in)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	tree := w.FS.Tree()
 	all, damage := tree.Files()
-	files, err := w.chosen(ctx, all, in.Glob)
+	files, err := w.toSearch(ctx, all, in)
 	if err != nil {
 		return tool.Result{}, err
 	}
+	out := w.newOutput()
 	var skipped []string
 	next, searched := 0, 0
 	full, going := false, func() bool { return w.yield(ctx) == nil }
 	for file := range tree.Read(files) {
-		text, err := w.text(files[next], file)
+		text, err := s.text(files[next], file)
 		if next++; err == nil {
 			searched++
 		} else if picture.MediaType(file.Data) == "" {
@@ -109,7 +113,7 @@ func (w *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 }
 
 // compilePattern takes a pattern with an unclosed bracket, such as `render(`, for the plain text that it must be.
-func (w Workspace) compilePattern(in grepInput, out *output) (*search.Pattern, error) {
+func (w Workspace) compilePattern(in grepInput) (*search.Pattern, error) {
 	if in.Pattern == "" {
 		return nil, errors.New("pattern is empty: give the text or the regular expression to look for")
 	}
@@ -120,14 +124,49 @@ func (w Workspace) compilePattern(in grepInput, out *output) (*search.Pattern, e
 	}
 	plain := []syntax.ErrorCode{syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket}
 	if slices.Contains(plain, fault.Code) && !w.strict() {
-		out.note("The pattern is not a regular expression (%s), so it was taken as plain text.", fault.Code)
+		w.remark("The pattern is not a regular expression (%s), so it was taken as plain text.", fault.Code)
 		return search.Literal(in.Pattern, in.IgnoreCase)
 	}
 	return nil, fmt.Errorf("%w. Put \\ before a special character; look-around and back-references are not supported", err)
 }
 
-// chosen applies grep's glob. A folder stands for all that is in it, and a bare name matches at any depth.
-func (w Workspace) chosen(ctx context.Context, files []vfs.File, glob string) ([]vfs.File, error) {
+// toSearch applies grep's path and glob, then leaves out what is ignored and what is secret.
+func (w Workspace) toSearch(ctx context.Context, files []vfs.File, in grepInput) ([]vfs.File, error) {
+	root, info, err := w.stat(in.Path)
+	if err != nil {
+		return nil, err
+	}
+	if root != "." {
+		files = filesAt(files, root)
+	}
+	if files, err = w.byGlob(ctx, files, root, in.Glob); err != nil {
+		return nil, err
+	}
+	if !in.Ignored {
+		if files, err = w.withoutIgnored(ctx, files, root, in.Glob, path.Join(root, in.Glob)); err != nil {
+			return nil, err
+		}
+	}
+	var secrets []string
+	files = slices.DeleteFunc(files, func(f vfs.File) bool {
+		if err != nil || !vfs.IsSecret(f.Path) {
+			return false
+		}
+		if !info.IsDir() || f.Path == path.Clean(in.Glob) {
+			err = w.mayRead(ctx, f.Path)
+			return false
+		}
+		secrets = append(secrets, f.Path)
+		return true
+	})
+	if len(secrets) > 0 {
+		w.remark("Not searched, as they may hold secrets: %s. To search one, give it as path.", firstOf(secrets, 3))
+	}
+	return files, err
+}
+
+// byGlob takes a folder for all that is in it, a bare name for one at any depth, and a path for one from the top or else from root.
+func (w Workspace) byGlob(ctx context.Context, files []vfs.File, root, glob string) ([]vfs.File, error) {
 	name, _ := vfs.Clean(glob)
 	if name == "." {
 		return files, nil
@@ -140,6 +179,9 @@ func (w Workspace) chosen(ctx context.Context, files []vfs.File, glob string) ([
 		lead = "**/"
 	}
 	found, err := w.matching(ctx, files, glob, lead)
+	if err == nil && len(found) == 0 && root != "." {
+		found, err = w.matching(ctx, files, glob, strings.Repeat("*/", strings.Count(root, "/")+1))
+	}
 	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("no file matches the glob %q, so nothing was searched", glob)
 	}

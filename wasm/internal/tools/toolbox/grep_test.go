@@ -16,7 +16,7 @@ import (
 
 func TestASecondSearchSeesAFileAsItIsNow(t *testing.T) {
 	d := newFixture(t, nil)
-	for _, c := range [][2]string{{"total 1", "a:1: total 1"}, {wide("total 2", false), "a:1: total 2"}, {"total \xe9", "Not searched"}} {
+	for _, c := range [][2]string{{"total 1", "a:1: total 1"}, {wide("total 2", false), "a:1: total 2"}, {"total \xe9", "a:1: total é"}, {"total \x81", "Not searched"}} {
 		require.NoError(t, d.FS.Apply(t.Context(), vfs.Change{Path: "a", Data: []byte(c[0])}))
 		for range 2 {
 			assert.Contains(t, d.call("grep", given{"pattern": "total"}), c[1])

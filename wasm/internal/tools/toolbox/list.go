@@ -14,21 +14,23 @@ import (
 )
 
 type listInput struct {
-	Prefix string `json:"prefix,omitempty" jsonschema:"a folder; omit for all"`
+	Prefix  string `json:"prefix,omitempty" jsonschema:"a folder; omit for all"`
+	Ignored bool   `json:"ignored,omitempty"`
 }
 
 func listTool(w Workspace) tool.Tool {
 	return tool.New(tool.Def[listInput]{
 		Name:        "list",
 		Traits:      tool.Reads | tool.Essential,
-		Description: "List the workspace's files, with sizes.",
+		Description: "List the workspace's files, with sizes. ignored includes what .gitignore names, here and in glob and grep.",
 		Show:        func(in listInput) (llm.Display, error) { return llm.Display{Title: in.Prefix}, nil },
-		Run:         func(_ context.Context, in listInput) (tool.Result, error) { return w.list(in.Prefix) },
+		Run:         w.list,
 	})
 }
 
-func (w Workspace) list(written string) (tool.Result, error) {
-	prefix, err := vfs.Clean(written)
+func (w Workspace) list(ctx context.Context, in listInput) (tool.Result, error) {
+	w = w.snapshot()
+	prefix, err := w.resolve(in.Prefix)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -39,12 +41,21 @@ func (w Workspace) list(written string) (tool.Result, error) {
 		prefix += "/"
 	}
 	files, damage := tree.Files()
-	files = slices.DeleteFunc(files, func(f vfs.File) bool { return !strings.HasPrefix(f.Path, prefix) })
+	near, isFolder := vfs.NearKey(prefix), strings.HasSuffix(prefix, "/")
+	files = slices.DeleteFunc(files, func(f vfs.File) bool {
+		return !strings.HasPrefix(f.Path, prefix) && (isFolder || !strings.HasPrefix(vfs.NearKey(f.Path), near))
+	})
+	found := len(files)
+	if !in.Ignored {
+		if files, err = w.withoutIgnored(ctx, files, prefix); err != nil {
+			return tool.Result{}, err
+		}
+	}
 	out := w.newOutput()
 	switch {
-	case len(files) == 0 && prefix == "":
+	case found == 0 && prefix == "":
 		out.note("The workspace is empty.")
-	case len(files) == 0:
+	case found == 0:
 		out.note("No file's path starts with %s.", prefix)
 	case !listFiles(out, files):
 		out = w.newOutput()
@@ -79,8 +90,8 @@ func listFolders(out *output, files []vfs.File, prefix string) bool {
 	for len(files) > 0 {
 		var fits bool
 		n := 1
-		if name, _, nested := strings.Cut(files[0].Path[len(prefix):], "/"); nested {
-			folder := prefix + name + "/"
+		if name, _, nested := strings.Cut(files[0].Path[min(len(prefix), len(files[0].Path)):], "/"); nested {
+			folder := files[0].Path[:len(prefix)] + name + "/"
 			for n < len(files) && strings.HasPrefix(files[n].Path, folder) {
 				n++
 			}
@@ -98,6 +109,7 @@ func listFolders(out *output, files []vfs.File, prefix string) bool {
 
 type globInput struct {
 	Pattern string `json:"pattern" jsonschema:"such as src/**/*.{js,ts}"`
+	Ignored bool   `json:"ignored,omitempty"`
 }
 
 func globTool(w Workspace) tool.Tool {
@@ -111,17 +123,22 @@ func globTool(w Workspace) tool.Tool {
 }
 
 func (w Workspace) glob(ctx context.Context, in globInput) (tool.Result, error) {
+	w = w.snapshot()
 	all, damage := w.FS.Tree().Files()
 	files, err := w.matching(ctx, all, in.Pattern, "")
 	deeper := err == nil && len(files) == 0
 	if deeper {
 		files, err = w.matching(ctx, all, in.Pattern, "**/")
 	}
+	found := len(files)
+	if err == nil && !in.Ignored {
+		files, err = w.withoutIgnored(ctx, files, in.Pattern)
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}
 	out := w.newOutput()
-	if len(files) == 0 {
+	if found == 0 {
 		out.note("No file matches, among %d.", len(all))
 	} else if deeper {
 		out.note("Nothing matches from the top folder. These match further down.")
@@ -138,12 +155,13 @@ func (w Workspace) glob(ctx context.Context, in globInput) (tool.Result, error) 
 // maxBraces bounds a pattern's cost, which doubles with each {a,b}.
 const maxBraces = 8
 
-// matching picks the files that match a pattern as the model wrote it, after lead.
+// matching picks the files that match a pattern as the model wrote it, after lead, in any spelling: see vfs.NearKey.
 func (w Workspace) matching(ctx context.Context, files []vfs.File, written, lead string) (found []vfs.File, err error) {
 	pattern := strings.Trim(strings.TrimPrefix(written, "./"), "/")
 	if !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > maxBraces {
 		return nil, fmt.Errorf("%q is not a glob: use *, ?, **, [abc] and up to %d of {a,b}, with each bracket closed", written, maxBraces)
 	}
+	near := vfs.NearKey(pattern)
 	for i, file := range files {
 		if i%64 == 0 {
 			if err := w.yield(ctx); err != nil {
@@ -151,7 +169,12 @@ func (w Workspace) matching(ctx context.Context, files []vfs.File, written, lead
 			}
 		}
 		// The first test finds a name such as pages/[id].js, which is not a pattern for itself.
-		if file.Path == pattern || doublestar.MatchUnvalidated(lead+pattern, file.Path) {
+		matches := file.Path == pattern || doublestar.MatchUnvalidated(lead+pattern, file.Path)
+		if key := vfs.NearKey(file.Path); !matches && (key != file.Path || near != pattern) {
+			matches, _ = doublestar.Match(lead+near, key) // a wide bracket may have made it malformed
+			matches = matches || key == near
+		}
+		if matches {
 			found = append(found, file)
 		}
 	}

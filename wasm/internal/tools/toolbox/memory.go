@@ -12,6 +12,7 @@ import (
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/text/problem"
+	"buttercup/wasm/internal/tools/patch"
 	"buttercup/wasm/internal/tools/tool"
 )
 
@@ -94,11 +95,11 @@ func (w Workspace) revise(file string, change func(string) string) (proposal, er
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return refused(file, err)
 	}
-	before, err := vfs.Text(original)
+	before, encoding, err := vfs.Decode(original)
 	if err != nil {
 		return refused(file, fmt.Errorf("cannot change %s: %w", file, err))
 	}
-	return rewriting(file, original, before, inStyleOf(before, change(strings.ReplaceAll(before, "\r\n", "\n")))), nil
+	return rewriting(file, encoding, before, patch.WithLineEnds(before, strings.ReplaceAll(change(patch.Plain(before)), "\r\n", "\n")))
 }
 
 func withLine(text, line string) string {

@@ -35,7 +35,7 @@ func (w Workspace) proposeDelete(in deleteInput) (proposal, error) {
 		file := files[i]
 		if file.Size() < 1<<20 {
 			for content := range w.FS.Tree().Read(files[i : i+1]) {
-				if text, _ := vfs.Text(content.Data); text != "" {
+				if text, _, _ := vfs.Decode(content.Data); text != "" {
 					return patch.Diff(file.Path, text, "").Diff
 				}
 			}
@@ -77,6 +77,9 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 		if _, err := tree.Stat(target); err == nil && !within(target, from) {
 			return refused(title, fmt.Errorf("%s exists already: delete it first, or choose another name", target))
 		}
+		if !vfs.IsSecret(target) {
+			p.reveals = append(p.reveals, file.Path)
+		}
 		p.changes = append(p.changes, vfs.Change{Path: target, Data: file.Data, Source: file.Path})
 	}
 	p.display = llm.Display{Title: from + " → " + to, Summary: counted(len(files), "file", "files")}
@@ -90,6 +93,11 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 func (w Workspace) destination(from string, in moveInput) (string, error) {
 	to, err := vfs.Clean(in.To)
 	if err != nil {
+		return "", err
+	}
+	if near, _ := vfs.Resolve(w.FS, to); near == from { // another spelling of its own name
+		to = path.Join(path.Dir(from), path.Base(to))
+	} else if to, err = w.resolve(to); err != nil {
 		return "", err
 	}
 	source, _ := w.FS.Tree().Stat(from)

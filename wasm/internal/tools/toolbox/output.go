@@ -18,13 +18,17 @@ type output struct {
 // noteRoom is the room kept for a tool's closing notes.
 const noteRoom = 400
 
+// newOutput starts a result with the remarks so far.
 func (w Workspace) newOutput() *output {
 	limit := tool.LimitFor(0)
 	if w.Limit != nil {
 		limit.Lines, limit.Bytes = w.Limit()
 	}
 	limit.Bytes = max(limit.Bytes-noteRoom, limit.Bytes/2)
-	return &output{limit: limit}
+	out := &output{limit: limit}
+	out.limit.Lines = max(limit.Lines-len(*w.remarks), 1)
+	out.text.WriteString(w.remarked())
+	return out
 }
 
 // add appends a line if it fits, and reports whether it did.

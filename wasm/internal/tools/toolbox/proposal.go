@@ -19,6 +19,8 @@ type proposal struct {
 	report  string // for the model, once the changes are saved
 	// partial marks a change to a part of a file, which still means the same if another part has changed.
 	partial bool
+	// reveals lists the files whose content the model could learn through the change.
+	reveals []string
 }
 
 // snapshot reads one tree however the files change meanwhile.
@@ -30,10 +32,11 @@ type snapshot struct {
 func (s snapshot) Tree() vfs.Tree                        { return s.tree }
 func (s snapshot) Open(name string) (fs.File, error)     { return s.tree.Open(name) }
 func (s snapshot) Stat(name string) (fs.FileInfo, error) { return s.tree.Stat(name) }
+func (s snapshot) LeftOut() []vfs.LeftOut                { return vfs.LeftOutOf(s.FS) }
 
-// snapshot returns the workspace with its files as they are now.
+// snapshot returns the workspace for one call: its files as they are now, and no remarks yet.
 func (w Workspace) snapshot() Workspace {
-	w.FS = snapshot{w.FS, w.FS.Tree()}
+	w.FS, w.remarks = snapshot{w.FS, w.FS.Tree()}, new([]string)
 	return w
 }
 
@@ -44,6 +47,7 @@ func proposed[In any](w Workspace, propose func(Workspace, In) (proposal, error)
 	for i, change := range p.changes {
 		p.changes[i] = change.BasedOn(w.FS.Tree())
 	}
+	p.report = w.remarked() + p.report
 	return p, err
 }
 
@@ -54,6 +58,11 @@ func changing[In any](w Workspace, def tool.Def[In], propose func(Workspace, In)
 	def.Plan = func(in In) (tool.Plan, error) {
 		shown, err := proposed(w, propose, in)
 		return tool.Plan{Display: shown.display, Run: func(ctx context.Context) (tool.Result, error) {
+			for _, name := range shown.reveals {
+				if err := w.mayRead(ctx, name); err != nil {
+					return tool.Result{Display: llm.Display{Summary: "not saved"}}, err
+				}
+			}
 			now, err := proposed(w, propose, in)
 			if err == nil {
 				if !shown.partial || !patch.SameChange(shown.display.Diff, now.display.Diff) {
@@ -78,11 +87,15 @@ func refused(title string, err error) (proposal, error) {
 	return proposal{display: llm.Display{Title: title}}, err
 }
 
-// rewriting proposes new text for a file, in the encoding of its original bytes.
-func rewriting(name string, original []byte, before, after string) proposal {
+// rewriting proposes new text for a file, in the encoding that it has.
+func rewriting(name string, encoding vfs.Encoding, before, after string) (proposal, error) {
+	data, err := encoding.Encode(after)
+	if err != nil {
+		return refused(name, fmt.Errorf("%s was not changed: %w. Use another character, or write the whole file, which is then saved as UTF-8", name, err))
+	}
 	change := patch.Diff(name, before, after)
 	return proposal{
-		changes: []vfs.Change{{Path: name, Data: vfs.Recode(original, after)}},
+		changes: []vfs.Change{{Path: name, Data: data}},
 		display: llm.Display{Title: name, Summary: change.Summary(), Diff: change.Diff},
-	}
+	}, nil
 }

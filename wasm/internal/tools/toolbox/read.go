@@ -49,20 +49,26 @@ func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error
 	if err != nil {
 		return tool.Result{}, err
 	}
-	text, err := vfs.Text(data)
+	if err := w.mayRead(ctx, name); err != nil {
+		return tool.Result{}, err
+	}
+	text, encoding, err := vfs.Decode(data)
 	if err != nil {
 		return w.look(ctx, name, data, err)
+	}
+	if encoding.IsLegacy() {
+		w.remark("%s is not UTF-8, and was read as Windows-1252.", name)
 	}
 	text = patch.Plain(text)
 	first, total := max(in.Offset, 1), patch.CountLines(text)
 	if total == 0 {
 		w.saw(name)
-		return tool.Result{Text: "[" + name + " is empty.]", Display: llm.Display{Summary: "empty"}}, nil
+		return tool.Result{Text: w.remarked() + "[" + name + " is empty.]", Display: llm.Display{Summary: "empty"}}, nil
 	}
 	if first > total {
 		return tool.Result{}, fmt.Errorf("offset %d is past the end of %s, which has %s", first, name, counted(total, "line", "lines"))
 	}
-	out := r.newOutput()
+	out := w.newOutput()
 	last := numberLines(out, text, first, cmp.Or(in.Limit, total))
 	if last < total {
 		out.note("Lines %d-%d of %d. For the rest, read with offset %d.", first, last, total, last+1)
@@ -91,7 +97,7 @@ func numberLines(out *output, text string, first, count int) (last int) {
 		if last > first {
 			return last - 1
 		}
-		head := strings.ToValidUTF8(line[:max(out.limit.Bytes-len(margin)-1, 0)], "")
+		head := strings.ToValidUTF8(line[:max(out.limit.Bytes-out.text.Len()-len(margin)-1, 0)], "")
 		out.add(margin + head)
 		out.note("Line %d is cut at %d of %d bytes. Search it with grep, or print a part with run_js.", last, len(head), len(line))
 		break
@@ -124,7 +130,7 @@ func (w Workspace) look(ctx context.Context, name string, data []byte, notText e
 	}
 	width, height := fitted.Width, fitted.Height
 	return tool.Result{
-		Text:    fmt.Sprintf("%s is a picture of %d × %d pixels (%s).", name, width, height, size),
+		Text:    w.remarked() + fmt.Sprintf("%s is a picture of %d × %d pixels (%s).", name, width, height, size),
 		Images:  []llm.Image{fitted.Image},
 		Display: llm.Display{Summary: fmt.Sprintf("%d × %d", width, height)},
 	}, nil

@@ -45,7 +45,7 @@ func TestASavedFileReadsAndGrepsAsACleanOne(t *testing.T) {
 }
 
 func TestAnUnknownEncodingIsNamedAndNeverShown(t *testing.T) {
-	d := newFixture(t, fileSet{"latin.txt": "caf\xe9 total\n", "bare.txt": wide("total\n", false)[2:], "a.png": blankPNG(t, 1, 1), "ok.txt": "x"})
+	d := newFixture(t, fileSet{"latin.txt": "\x81\x40 total\n", "bare.txt": wide("total\n", false)[2:], "a.png": blankPNG(t, 1, 1), "ok.txt": "x"})
 	for _, path := range []string{"latin.txt", "bare.txt"} {
 		d.refuses("read", given{"path": path}, "unknown encoding")
 		d.refuses("edit", given{"path": path, "old_string": "t", "new_string": "x"}, "unknown encoding")

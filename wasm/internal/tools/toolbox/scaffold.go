@@ -32,7 +32,7 @@ func Scaffold(w Workspace) tool.Tool {
 // proposeScaffold adds all of a scaffold or none: half of one, among other files, would not run.
 func (w Workspace) proposeScaffold(in scaffoldInput) (proposal, error) {
 	title := in.Framework + " in " + in.Directory
-	folder, err := vfs.Clean(in.Directory)
+	folder, err := w.resolve(in.Directory)
 	if err != nil {
 		return refused(title, err)
 	}

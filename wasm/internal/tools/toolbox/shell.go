@@ -2,6 +2,7 @@ package toolbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -58,7 +59,7 @@ func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Resul
 	req.EmptyFolders = s.emptyFolders
 	s.mu.Unlock()
 	pinned := s.Workspace.FS.Tree()
-	ended, changes, err := s.Toolchain().Shell(ctx, pinned, req)
+	ended, changes, err := s.runAsking(ctx, pinned, req)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -81,7 +82,21 @@ func (s *Shell) run(ctx context.Context, req toolchain.ShellRequest) (tool.Resul
 	if len(diff) > 0 {
 		summary, notes = summary+", "+counted(len(diff), "file", "files")+" changed", append(notes, namedDifferences(diff))
 	}
-	return shellResult(ended.Output, summary, ended.Status != 0, notes...), nil
+	return shellResult(ended.Output, summary, ended.Status != 0, append(notes, ended.Notes...)...), nil
+}
+
+// runAsking runs a script again for as long as the user allows more of the secrets files that it wants.
+func (s *Shell) runAsking(ctx context.Context, pinned vfs.Tree, req toolchain.ShellRequest) (toolchain.ShellResult, []vfs.Change, error) {
+	if s.Workspace.MayReadSecret == nil {
+		return s.Toolchain().Shell(ctx, pinned, req)
+	}
+	secrets := &secretRequests{answers: map[string]error{}}
+	for {
+		ended, changes, err := s.Toolchain().Shell(ctx, vfs.GuardSecrets(pinned, secrets.check), req)
+		if err != nil || !secrets.ask(ctx, s.Workspace) {
+			return ended, changes, cmp.Or(err, ctx.Err())
+		}
+	}
 }
 
 // shellResult puts the notes first, where the cutting of a long output cannot take them.

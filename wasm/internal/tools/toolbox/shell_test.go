@@ -167,3 +167,25 @@ func TestABrokenToolIsNamedAndTheOthersStay(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShellReadsANearMatchAndNamesATwin(t *testing.T) {
+	for command, want := range map[string]string{
+		`cat "it's"`:            "[it's is spelt it’s here, so that was read.]\none",
+		`wc -l < "报告 1/a"`:      "[报告 1 is spelt 报告1 here, so that was read.]\n0",
+		`rm "it's"`:             `it's is spelt "it\u2019s" here`,
+		`cat "it’s" > "it's"`:   `[Saved: added it's. "it's" was made beside "it\u2019s", which looks the same`,
+		`cp it* b; mv b "it's"`: "was made beside",
+		`mv "it’s" "it's"`:      "[Saved: added it's, removed it’s.]",
+	} {
+		shell := shellOver(vfs.Memory(map[string]string{"it’s": "one\n", "报告1/a": ""}), handler.Local{})
+		assert.Contains(t, runIn(t, shell, command).Text, want)
+	}
+}
+
+func TestTheShellShowsAndEditsWindows1252(t *testing.T) {
+	shell := shellOver(vfs.Memory(map[string]string{"a.csv": "caf\xe9;3 \x80\r\n"}), handler.Local{})
+	assert.Regexp(t, "^.a.csv is not UTF-8.*\né\ncafé;3 €\r\né\uFFFD$", runIn(t, shell, "echo é; cat a.csv; printf éé | head -c 3").Text)
+	assert.Contains(t, runIn(t, shell, "sed -i s/é/茶/ a.csv").Text, "which has no U+8336")
+	runIn(t, shell, "sed -i s/café/thé/ a.csv")
+	assert.Equal(t, vfs.VersionOf([]byte("th\xe9;3 \x80\r\n")), shell.Workspace.FS.Tree().Version("a.csv"))
+}

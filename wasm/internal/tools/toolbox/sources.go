@@ -46,6 +46,9 @@ func Names() []string {
 // Sources returns the built-in tools that tools.md enables, then the tools that the agent has made.
 // Each reads the files anew when asked. The tools keep state between calls, so a chat makes its sources once.
 func Sources(env Env) []tool.Source {
+	if env.Runner != nil {
+		env.Runner = guardedRunner{env.Runner, env.Workspace}
+	}
 	// One shell serves both, so that each tool sees the folders that another left empty.
 	shell := &Shell{Workspace: env.Workspace, Toolchain: env.Toolchain}
 	builtIn := builtInSource{env.Workspace, sync.OnceValue(func() []tool.Tool { return env.builtIns(shell) })}

@@ -3,12 +3,8 @@
 package toolbox
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"strings"
 
 	"buttercup/wasm/internal/model/picture"
@@ -31,6 +27,12 @@ type Workspace struct {
 	Saw func(path string)
 	// Strict reports whether the recoveries for small models are off.
 	Strict func() bool
+	// MayReadSecret is called before the model can learn what a secrets file (vfs.IsSecret) holds, and may ask the user.
+	// An error refuses.
+	MayReadSecret func(ctx context.Context, path string) error
+
+	// remarks gathers what one call has to say beside its result: see snapshot.
+	remarks *[]string
 }
 
 // Files returns read, list, glob, grep, write, edit, delete and move.
@@ -50,46 +52,12 @@ func (w Workspace) yield(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// stat finds a file or a folder by a path as the model wrote it.
-func (w Workspace) stat(written string) (name string, info fs.FileInfo, err error) {
-	if name, err = vfs.Clean(written); err != nil {
-		return "", nil, err
-	}
-	info, err = w.FS.Tree().Stat(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = cmp.Or(w.leftOut(name), w.missing(name))
-	}
-	return name, info, err
+func (w Workspace) remark(format string, args ...any) {
+	*w.remarks = append(*w.remarks, "["+fmt.Sprintf(format, args...)+"]\n")
 }
 
-// load reads a file by a path as the model wrote it.
-func (w Workspace) load(written string) (name string, data []byte, err error) {
-	name, info, err := w.stat(written)
-	if err != nil {
-		return "", nil, err
-	}
-	if info.IsDir() {
-		return "", nil, fmt.Errorf("%s is a folder: use list to see its files", name)
-	}
-	data, err = fs.ReadFile(w.FS, name)
-	return name, data, err
-}
-
-// missing names the files that the model may have meant: those of the same name, whatever its case, folder or extension.
-func (w Workspace) missing(name string) error {
-	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-	files, _ := w.FS.Tree().Files() // what survives of a damaged tree is enough for a hint
-	var near []string
-	for _, file := range files {
-		if len(near) < 5 && strings.EqualFold(stem(file.Path), stem(name)) {
-			near = append(near, file.Path)
-		}
-	}
-	if len(near) > 0 {
-		return fmt.Errorf("%s does not exist: did you mean %s?", name, strings.Join(near, " or "))
-	}
-	return fmt.Errorf("%s does not exist: use list to see what does", name)
-}
+// remarked is the call's remarks so far, a line each.
+func (w Workspace) remarked() string { return strings.Join(*w.remarks, "") }
 
 // counted writes a number with its noun: "1 file", "2 files".
 func counted(n int, one, many string) string {

@@ -41,12 +41,9 @@ func (w fileWriter) propose(in writeInput) (proposal, error) {
 		return refused(in.Path, err)
 	}
 	exists := original != nil
-	before, notText := vfs.Text(original)
-	if notText != nil {
-		if in.Append {
-			return refused(name, fmt.Errorf("cannot append to %s: %w", name, notText))
-		}
-		original = nil
+	before, encoding, notText := vfs.Decode(original)
+	if notText != nil && in.Append {
+		return refused(name, fmt.Errorf("cannot append to %s: %w", name, notText))
 	}
 	after := inStyleOf(before, in.Content)
 	if in.Append {
@@ -59,7 +56,14 @@ func (w fileWriter) propose(in writeInput) (proposal, error) {
 	if err := vfs.CheckSize(name, int64(len(after))); err != nil {
 		return refused(name, err)
 	}
-	p, lines := rewriting(name, original, before, after), counted(patch.CountLines(patch.Plain(after)), "line", "lines")
+	if encoding.IsLegacy() && !in.Append {
+		encoding = w.encodingFor(name, encoding, after)
+	}
+	p, err := rewriting(name, encoding, before, after)
+	if err != nil {
+		return p, err
+	}
+	lines := counted(patch.CountLines(patch.Plain(after)), "line", "lines")
 	switch {
 	case !exists:
 		p.report = fmt.Sprintf("Created %s (%s).", name, lines)
@@ -75,9 +79,19 @@ func (w fileWriter) propose(in writeInput) (proposal, error) {
 	return p, nil
 }
 
+// encodingFor keeps a replaced file in Windows-1252 if the text fits. If not, a BOM lets Excel still read it.
+func (w fileWriter) encodingFor(name string, legacy vfs.Encoding, text string) vfs.Encoding {
+	if _, err := legacy.Encode(text); err != nil {
+		w.remark("%s is now UTF-8 with a BOM, because Windows-1252 cannot hold this text.", name)
+		return vfs.UTF8WithBOM()
+	}
+	w.remark("%s stays in Windows-1252. For UTF-8, delete it first.", name)
+	return legacy
+}
+
 // target returns the bytes that a write would replace: nil if there is no file, or none that can be read.
 func (w fileWriter) target(written string) (name string, original []byte, err error) {
-	if name, err = vfs.Clean(written); err != nil {
+	if name, err = w.resolve(written); err != nil {
 		return "", nil, err
 	}
 	if info, err := w.FS.Tree().Stat(name); err == nil && info.IsDir() {

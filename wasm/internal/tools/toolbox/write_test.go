@@ -57,7 +57,7 @@ func TestEdit(t *testing.T) {
 }
 
 func TestWrite(t *testing.T) {
-	d := newFixture(t, fileSet{"src/a": "a", "latin": "caf\xe9", "empty": ""})
+	d := newFixture(t, fileSet{"src/a": "a", "latin": "caf\x81", "empty": ""})
 	assert.Equal(t, "Created new/b (1 line).", d.call("write", given{"path": "/new/b", "content": "a half", "append": true}))
 	assert.Equal(t, "Appended to new/b, which now has 2 lines.", d.call("write", given{"path": "new/b", "content": " line\r\n$&", "append": true}))
 	assert.Equal(t, "Replaced empty (0 lines).", d.call("write", given{"path": "empty", "content": ""}))

@@ -150,7 +150,7 @@ func (s *sed) rewrite(name, suffix string) error {
 		}
 		s.Files.MarkCopy(s.Path(name), s.Path(name+suffix))
 	}
-	text, notText := vfs.Text(original)
+	text, encoding, notText := vfs.Decode(original)
 	if notText != nil {
 		text = string(original)
 	}
@@ -159,10 +159,11 @@ func (s *sed) rewrite(name, suffix string) error {
 	if s.run(records(strings.NewReader(text), s.end[0], &err)); err != nil || s.stopped() != nil || s.failed {
 		return err
 	}
-	if notText != nil {
-		return s.Files.WriteFile(s.Path(name), []byte(edited.String()))
+	data, err := encoding.Encode(edited.String())
+	if err != nil {
+		return err
 	}
-	return s.Files.WriteFile(s.Path(name), vfs.Recode(original, edited.String()))
+	return s.Files.WriteFile(s.Path(name), data)
 }
 
 func (s *sed) run(lines iter.Seq[string]) {

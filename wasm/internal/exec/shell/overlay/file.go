@@ -23,6 +23,12 @@ func (f *FS) Open(name string, flag int) (*File, error) {
 	file := &File{fs: f, name: strings.TrimPrefix(path.Clean(name), "/"), flag: flag}
 	var err error
 	file.node, err = f.find(split(name))
+	// Only reading takes a near match: cat "it’s" > "it's" must not empty the file that it reads.
+	if err == ErrNotExist && flag == os.O_RDONLY {
+		if near, match := f.findNear(split(name)); near != nil {
+			file.node, match.taken, err = near, true, nil
+		}
+	}
 	switch {
 	case err == ErrNotExist && flag&os.O_CREATE != 0:
 		var folder *node

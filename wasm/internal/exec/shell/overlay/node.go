@@ -4,6 +4,9 @@ import (
 	"io/fs"
 	"path"
 	"time"
+	"unicode/utf8"
+
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // A node is a file or a folder, whatever its name.
@@ -21,6 +24,8 @@ type node struct {
 	children      map[string]*node
 	// had holds the folder's names in the base, and whether each was a folder.
 	had map[string]bool
+	// spellings holds, by vfs.NearKey, those of the names that are not their own key.
+	spellings map[string][]string
 }
 
 func (f *FS) list(n *node) error {
@@ -34,7 +39,7 @@ func (f *FS) list(n *node) error {
 	if err != nil {
 		return err
 	}
-	n.children, n.had = map[string]*node{}, map[string]bool{}
+	n.children, n.had, n.spellings = map[string]*node{}, map[string]bool{}, map[string][]string{}
 	for _, entry := range entries {
 		info, err := entry.Info()
 		if err != nil {
@@ -44,6 +49,9 @@ func (f *FS) list(n *node) error {
 		origin := path.Join(n.origin, entry.Name())
 		n.children[entry.Name()] = &node{origin: origin, source: origin, folder: entry.IsDir(), inode: f.inodes, size: info.Size()}
 		n.had[entry.Name()] = entry.IsDir()
+		if key := vfs.NearKey(entry.Name()); key != entry.Name() {
+			n.spellings[key] = append(n.spellings[key], entry.Name())
+		}
 	}
 	n.loaded = true
 	return nil
@@ -56,6 +64,11 @@ func (f *FS) load(n *node) (err error) {
 	if !n.loaded {
 		if n.data, err = fs.ReadFile(f.base, n.origin); err == nil {
 			n.loaded, n.size = true, int64(len(n.data))
+			if !utf8.Valid(n.data) {
+				if _, encoding, _ := vfs.Decode(n.data); encoding.IsLegacy() {
+					f.legacy = append(f.legacy, n.origin)
+				}
+			}
 		}
 	}
 	return err

@@ -47,11 +47,14 @@ type FS struct {
 	created int
 	// temporary is /tmp, if it was made unasked. Left empty, it is forgotten.
 	temporary *node
+	// near holds the near match of each path that was missed, and legacy the files read that are not UTF-8: see Notes.
+	near   map[string]*nearMatch
+	legacy []string
 }
 
 // New lays an overlay on base. full hears of each write that is refused for passing a limit.
 func New(base fs.FS, full func(error)) *FS {
-	return &FS{base: base, full: full, inodes: 1, root: &node{origin: ".", folder: true, inode: 1}}
+	return &FS{base: base, full: full, inodes: 1, near: map[string]*nearMatch{}, root: &node{origin: ".", folder: true, inode: 1}}
 }
 
 // split cleans a path into its parts. The root has none.
@@ -66,6 +69,7 @@ func (f *FS) find(parts []string) (*node, error) {
 			return nil, err
 		}
 		if n = n.children[part]; n == nil {
+			f.findNear(parts) // only to note it
 			return nil, ErrNotExist
 		}
 	}
