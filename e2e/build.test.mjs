@@ -138,6 +138,40 @@ test("a second build packs only what changed", (t) => {
   assert.match(node("scripts/pack.mjs").stdout, /^build\/worker\.js: .*\n$/);
 });
 
+/** Grows and moves its stack, collects, recovers, and then crashes: all that reads the tables beside the lines. */
+const CRASHES = `import "runtime"
+func deep(n int, kept *[]int) int {
+  if n == 0 { runtime.GC(); return len(*kept) }
+  more := append(*kept, n)
+  return deep(n-1, &more) + (*kept)[0]
+}
+func recovers() (why any) { defer func() { why = recover() }(); panic("first") }
+func crash() { panic("last") }
+func init() { println(deep(5000, &[]int{1}), recovers().(string)); crash() }`;
+
+test("a core without its line numbers runs and names the function of a crash; BUTTERCUP_LINES keeps them", (t) => {
+  t.after(() => write(PROJECT));
+  write({
+    "wasm/cmd/core/main.go": goProgram(CRASHES),
+    "run.mjs": `import { gunzipSync } from "node:zlib";
+      import { readBase64 } from "./scripts/pack.mjs";
+      const asset = (name) => gunzipSync(Buffer.from(readBase64(".", name), "base64"));
+      (0, eval)(String(asset("wasm_exec")));
+      const go = new Go();
+      go.run((await WebAssembly.instantiate(asset("core"), go.importObject)).instance);`,
+  });
+  for (const [BUTTERCUP_LINES, place] of [
+    ["1", "mini/wasm/cmd/core/main.go:10"],
+    ["", "?:0"],
+  ]) {
+    const env = { ...process.env, BUTTERCUP_LINES };
+    assert.equal(spawnSync(process.execPath, ["scripts/pack.mjs"], { cwd: root, env }).status, 0);
+    const { stdout } = node("run.mjs");
+    assert.match(stdout, /^10001 first\npanic: last\n/);
+    assert.ok(stdout.includes(`main.crash()\n\t${place} `), stdout);
+  }
+});
+
 const REFUSED = {
   "a script that does not parse": [{ "js/early.js": "\nconst = 1;" }, /js\/early\.js:2: Unexpected token/],
   "a worker that does not parse": [{ "js/inner/worker/2.js": "}" }, /worker\/2\.js:1: Unexpected token/],

@@ -14,7 +14,8 @@ export function installPackages(folder) {
   /** @param {string} path */
   const changed = (path) => statSync(join(folder, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (changed("node_modules/.package-lock.json") > changed("package-lock.json")) return;
-  run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { cwd: folder, stdio: "inherit" });
+  // No warnings: libdeflate asks for Node 24, though it is plain WebAssembly and the build checks what it writes.
+  run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"], { cwd: folder, stdio: "inherit" });
 }
 
 /** @param {...string} names @returns {string | undefined} the first of these programs on PATH */

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import { main, ROOT } from "./command.mjs";
 import { installPackages } from "./install.mjs";
 import { compileAssets } from "./sources.mjs";
@@ -42,6 +42,17 @@ export function readBase64(root, name) {
 /** @param {[name: string, address: string][]} assets */
 export const manifest = (assets) => `App.built = ${JSON.stringify(Object.fromEntries(assets))};\n`;
 
+/** libdeflate's levels go to 12. In the time of zlib's best, 11 packs a Go module a twentieth smaller. */
+const [FAST, TIGHT] = [1, 11];
+
+/** @param {Buffer} bytes @returns {Promise<Buffer>} gzip, which zlib has been seen to read back */
+export async function compress(bytes, level = TIGHT) {
+  const { gzip } = await import("libdeflate"); // it may only just have been installed
+  const packed = Buffer.from(gzip(bytes, level));
+  if (!gunzipSync(packed).equals(bytes)) throw new Error("libdeflate wrote something other than it was given.");
+  return packed;
+}
+
 /**
  * Compiles everything, and packs what has changed.
  * @param {string} root
@@ -51,18 +62,19 @@ export const manifest = (assets) => `App.built = ${JSON.stringify(Object.fromEnt
 export async function pack(root, { fast = false } = {}) {
   installPackages(root);
   mkdirSync(join(root, "build"), { recursive: true });
-  const level = fast ? 1 : 9;
+  const level = fast ? FAST : TIGHT;
   const before = readPacked(root);
-  const packed = (await compileAssets(root)).map(({ name, bytes, borrowed }) => {
+  const packing = (await compileAssets(root)).map(async ({ name, bytes, borrowed }) => {
     const path = join(root, "build", `${name}.js`);
     const hash = createHash("sha256").update(DELIVER).update(bytes).digest("hex").slice(0, 16);
     const kept = before.find((old) => old.name === name && old.hash === hash && old.level >= level);
     if (kept && existsSync(path)) return { ...kept, borrowed };
-    const gzip = gzipSync(bytes, { level });
+    const gzip = await compress(bytes, level);
     replaceFile(path, `${DELIVER}(${JSON.stringify(name)}, () => \`${gzip.toString("base64")}\`);\n`);
     console.log(`build/${name}.js: ${Math.ceil(gzip.length / 1000)} kB gzipped`);
     return { name, hash, level, size: gzip.length, borrowed };
   });
+  const packed = await Promise.all(packing);
   replaceFile(join(root, "build/assets.json"), JSON.stringify(packed, null, 2));
   replaceFile(join(root, "build/manifest.js"), manifest(packed.map(({ name }) => [name, `build/${name}.js`])));
   return packed;

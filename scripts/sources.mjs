@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Script } from "node:vm";
 import { run } from "./command.mjs";
+import { stripLines } from "./lines.mjs";
 import { joinSegments } from "./segments.mjs";
 
 /**
@@ -35,10 +36,12 @@ export function checkSyntax(code, filename) {
 
 /** Inlining costs the core a tenth of its size, so only the packages that its time goes to have it. */
 const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes strings compress/flate crypto/...
-  encoding/json encoding/binary regexp buttercup/wasm/internal/storage/store buttercup/wasm/internal/tools/search`.split(/\s+/);
+  encoding/json encoding/binary regexp buttercup/wasm/internal/storage/store buttercup/wasm/internal/tools/search`.split(
+  /\s+/,
+);
 export const CORE_FLAGS = ["-gcflags=all=-l", ...INLINED.map((name) => `-gcflags=${name}=`)];
 
-/** @param {string} root @param {string} name @param {string[]} [flags] @returns {Asset[]} wasm/cmd/<name> as WebAssembly */
+/** @param {string} root @param {string} name @param {string[]} [flags] @returns {Asset} wasm/cmd/<name> as WebAssembly */
 function goModule(root, name, flags = []) {
   const options = { cwd: root, env: { ...process.env, GOOS: "js", GOARCH: "wasm" } };
   const [program, output] = [`./wasm/cmd/${name}`, join(root, "build", `${name}.wasm`)];
@@ -46,9 +49,14 @@ function goModule(root, name, flags = []) {
   const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
   const modules = new Set(run("go", ["list", "-buildvcs=false", "-deps", "-f", format, program], options).split("\n"));
   const borrowed = [...modules].filter(Boolean).map((line) => line.split("\t"));
-  return [
-    { name, bytes: joinSegments(readFileSync(output)), borrowed: borrowed.map(([name, folder]) => ({ name, folder })) },
-  ];
+  const bytes = joinSegments(readFileSync(output));
+  return { name, bytes, borrowed: borrowed.map(([name, folder]) => ({ name, folder })) };
+}
+
+/** @param {string} root @returns {Asset} the module that every visit waits for, so the smallest that it can be */
+function core(root) {
+  const whole = goModule(root, "core", CORE_FLAGS);
+  return process.env.BUTTERCUP_LINES === "1" ? whole : { ...whole, bytes: stripLines(whole.bytes) };
 }
 
 /** @param {string} root @returns {Asset} the JavaScript half of Go's runtime */
@@ -105,13 +113,7 @@ export function innerFolders(root) {
 export async function compileAssets(root) {
   const inner = innerFolders(root).flatMap(innerProgram);
   const vendor = await Promise.all(entries(join(root, "js/vendor"), ".mjs").map((path) => vendorBundle(root, path)));
-  const assets = [
-    goRuntime(root),
-    ...inner,
-    ...goModule(root, "core", CORE_FLAGS),
-    ...vendor,
-    ...goModule(root, "toolchain"),
-  ];
+  const assets = [goRuntime(root), ...inner, core(root), ...vendor, goModule(root, "toolchain")];
   const names = ["manifest", ...assets.map(({ name }) => name)];
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice) throw new Error(`Two assets are named ${twice}. Rename one.`);

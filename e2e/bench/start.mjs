@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
+import { compress } from "../../scripts/pack.mjs";
 import { ROOT, run } from "../../scripts/command.mjs";
 import { address, temporaryFolder } from "../lib/browser.mjs";
 import { importFiles, openPage, processorTime, timeLine, withBrowser } from "./lib/chromium.mjs";
@@ -13,14 +13,14 @@ import { says, startServer, writes } from "./lib/server.mjs";
 import { GO_ROOT, sourceBatches } from "./lib/sources.mjs";
 
 /** Packed as ButterCup's modules are, but run in the page itself, with no worker, storage or interface. */
-function floorPage() {
+async function floorPage() {
   const [module, page] = ["floor.wasm", "floor.html"].map((name) => join(temporaryFolder(), name));
   const env = { ...process.env, GOOS: "js", GOARCH: "wasm" };
   run("go", ["build", "-trimpath", "-ldflags=-s -w", "-o", module, "./e2e/bench/testdata/floor"], { cwd: ROOT, env });
   writeFileSync(
     page,
     `<!doctype html><p>Go</p><script>${readFileSync(join(GO_ROOT, "lib/wasm/wasm_exec.js"))}</script>
-    <script type="text/plain" id="packed">${gzipSync(readFileSync(module), { level: 9 }).toString("base64")}</script>
+    <script type="text/plain" id="packed">${(await compress(readFileSync(module))).toString("base64")}</script>
     <script>
       window.buttercup = { ready: new Promise((resolve) => (window.started = resolve)) };
       const bytes = new Response(Uint8Array.fromBase64(packed.text)).body.pipeThrough(new DecompressionStream("gzip"));
@@ -64,7 +64,7 @@ async function fill(browser, url) {
   return (await page.evaluate(() => buttercup.files.list())).length;
 }
 
-const [url, floorURL] = [await address("single-disk"), floorPage()];
+const [url, floorURL] = [await address("single-disk"), await floorPage()];
 const [emptyProfile, fullProfile] = [temporaryFolder(), temporaryFolder()];
 const files = await withBrowser((browser) => fill(browser, url), fullProfile);
 await start(url, emptyProfile);
