@@ -83,7 +83,7 @@ test("a bad import gets a clear answer, and the workspace is as before", async (
     [zip(good, ["café.txt", "x"]), /case/],
     [zip(["é.txt", "x"], ["e\u0301.txt", "y"]), /é\.txt|e\u0301\.txt/],
     [zip(manifest(1), ["1/conversation.jsonl", ""], ["1/files/a", "x"]), /backup is damaged.*1 of 2 files/],
-    [zip(manifest(2)), /newer ButterCup/],
+    [zip(manifest(3)), /newer ButterCup/],
   ]) {
     assert.match(await pick("bad.zip", buffer), new RegExp(`^Nothing was imported.*(${answer.source})`));
     assert.deepEqual([await tab.list(), await tab.read("Café.txt")], [["Café.txt"], "mine"]);
