@@ -39,7 +39,7 @@ const layers = `
 // heavy lists what would take the core past its size, with all that lies under each path.
 const heavy = `
 	net/http image html/template text/template math/big log/slog crypto/rand
-	github.com/google/jsonschema-go
+	github.com/google/jsonschema-go github.com/Masterminds/semver buttercup/wasm/internal/exec/packages
 	github.com/evanw/esbuild github.com/tetratelabs/wazero github.com/syumai/workers mvdan.cc/sh
 	github.com/BurntSushi/toml buttercup/wasm/internal/eval/trace buttercup/wasm/internal/eval/flow
 `

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/exec/toolchain/handler"
 	"buttercup/wasm/internal/platform/download/downloadtest"
 	"buttercup/wasm/internal/tools/tool"
 )
@@ -52,7 +54,7 @@ func smallNPM() (NPM, *downloadtest.Web) {
 	manifest := `{"version": "2.1.0", "description": "Dates.", "license": {"type": "MIT"}, "types": "a.d.ts",
 		"exports": {".": {"import": "./a.mjs"}, "./utc": "./utc.mjs"}, "dependencies": {"tz": "^1"}}`
 	files := []string{`{"name": "/README.md", "size": 7}`, `{"name": "/lib/a.js", "size": 2}`}
-	for i := range maxListed {
+	for i := range 150 {
 		files = append(files, fmt.Sprintf(`{"name": "/locale/%d.js", "size": 1}`, i))
 	}
 	web := &downloadtest.Web{Files: map[string]string{
@@ -64,7 +66,8 @@ func smallNPM() (NPM, *downloadtest.Web) {
 			"versions": [{"version": "3.0.0-rc.1"}, {"version": "2.1.0"}, {"version": "1.0.0"}]}`,
 		"https://data.test/v1/packages/npm/@s/day@2.1.0?structure=flat": `{"files": [` + strings.Join(files, ",") + `]}`,
 	}}
-	return NPM{web.Client(), func() (string, string) { return "https://cdn.test/npm/", "https://data.test/v1/" }}, web
+	client := func() toolchain.Client { return toolchain.Client{Transport: handler.Local{}, Downloads: web.Client()} }
+	return NPM{client, func() (string, string) { return "https://cdn.test/npm/", "https://data.test/v1/" }}, web
 }
 
 func TestNPMInfo(t *testing.T) {

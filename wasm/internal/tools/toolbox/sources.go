@@ -78,7 +78,7 @@ func (env Env) builtIns(shell *Shell) []tool.Tool {
 	}
 	if env.Downloads.Fetch != nil {
 		tools = append(tools, HTTPGet(env.Downloads))
-		if npm := (NPM{Downloads: env.Downloads, URLs: env.CDN}); env.CDN != nil {
+		if npm := (NPM{Toolchain: env.Toolchain, URLs: env.CDN}); env.CDN != nil && env.Toolchain != nil {
 			tools = append(tools, npm.Info(), npm.File())
 		}
 	}
