@@ -34,6 +34,7 @@
     return { value: { ...has, newer: database === "newer" } };
   });
 
+  Bridge.provide("storage.closed", DatabasePlace.closed);
   Bridge.provide("storage.root", async ({ place }) => ({ value: await places[place].root() }));
   Bridge.provide("storage.list", async ({ place }) => ({ value: await places[place].list() }));
   Bridge.provide("storage.remove", ({ place, ids }) => places[place].remove(ids ?? []));
@@ -63,10 +64,12 @@
     let at = 0;
     const objects = sizes.map((/** @type {number} */ size) => blobs[0].subarray(at, (at += size)));
     persist();
+    const localEmpty = place === "local" && !LocalPlace.root();
     const fits = await places[place].write({ ids, root, frees, urgent, optional }, objects);
-    if (!fits || !call.copy) return { value: { fits } };
-    const anew = copyToLocal({ ids: ids.slice(0, small), root, frees: false, urgent, optional: true }, objects);
-    return { value: { fits, anew: (root !== "" && DatabasePlace.wasClosed()) || anew } };
+    if (!fits) return { value: { fits } };
+    const copy = { ids: ids.slice(0, small), root, frees: false, urgent, optional: true };
+    const anew = call.copy ? copyToLocal(copy, objects) : localEmpty;
+    return { value: { fits, anew: (root !== "" && DatabasePlace.wasEmpty()) || anew } };
   });
 
   Bridge.provide("storage.erase", async () => {

@@ -13,7 +13,10 @@ App.DatabasePlace = (() => {
   /** The bytes that a filler holds, for a save that deletes to use when the database is full. */
   const RESERVE = 1 << 18;
   let reserved = false;
-  let closed = false;
+  /** Whether a save has found no root since wasEmpty was last called. */
+  let empty = false;
+  /** @type {PromiseWithResolvers<void>} */
+  let closing = Promise.withResolvers();
 
   /** The browser may close a connection, as when site data is cleared; the next use then opens another. */
   function connect() {
@@ -25,7 +28,8 @@ App.DatabasePlace = (() => {
         const db = request.result;
         db.onclose = db.onversionchange = () => {
           db.close();
-          [connection, reserved, closed] = [null, false, true];
+          closing.resolve();
+          [connection, reserved, closing] = [null, false, Promise.withResolvers()];
         };
         resolve(db);
       };
@@ -96,7 +100,10 @@ App.DatabasePlace = (() => {
     const save = () =>
       fits(({ meta, objects }) => {
         ids.forEach((id, i) => objects.put(data[i].slice(), id)); // a view would be stored with its whole buffer
-        if (root) meta.put(root, "root");
+        if (!root) return;
+        const roots = meta.count("root");
+        roots.onsuccess = () => (empty ||= roots.result === 0);
+        meta.put(root, "root");
       });
     reserved ||= await fits(({ meta }) => meta.put(filler(), "reserve"));
     if (!frees) return reserved && save();
@@ -127,10 +134,11 @@ App.DatabasePlace = (() => {
     connect,
     open,
     write,
-    /** Reports whether the browser has closed the connection, and so may have emptied the place, since the last call. */
-    wasClosed() {
-      const was = closed;
-      closed = false;
+    /** Settles when the browser next closes the connection, as it does to clear the database. */
+    closed: () => closing.promise,
+    wasEmpty() {
+      const was = empty;
+      empty = false;
       return was;
     },
     root: async () => String((await transact("readonly", ({ meta }) => meta.get("root"))).result ?? ""),

@@ -43,7 +43,7 @@ func (s *Store) collect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	start := append(s.pins.held(), s.root.Links...)
+	start := append(s.Pinned(), s.root.Links...)
 	for _, text := range texts {
 		if r, err := parseRoot(text); err == nil {
 			start = append(start, r.Links...)
@@ -61,9 +61,9 @@ func (s *Store) collect(ctx context.Context) error {
 	return nil
 }
 
-// reach lists what can be reached from level. It fails if any links cannot be read,
-// since what they led to would be taken for garbage.
-func (s *Store) reach(level []ID) ([]ID, error) {
+// reach lists what can be reached from level. It fails if any links cannot be read, since what they
+// led to would be taken for garbage. With ErrDamaged it still lists all that it found.
+func (s *Store) reach(level []ID) (_ []ID, damage error) {
 	seen := map[ID]bool{}
 	for len(level) > 0 {
 		var linked []ID
@@ -80,17 +80,22 @@ func (s *Store) reach(level []ID) ([]ID, error) {
 		level = nil
 		for _, object := range objects {
 			if object == nil {
-				return nil, ErrDamaged
+				damage = ErrDamaged
+			} else {
+				level = append(level, object.Links...)
 			}
-			level = append(level, object.Links...)
 		}
 	}
 	delete(seen, ID{})
-	return slices.Collect(maps.Keys(seen)), nil
+	return slices.Collect(maps.Keys(seen)), damage
 }
 
 // Pin keeps an object and all that it reaches from collection for as long as
 // the program holds the Pin. Running work thus keeps its snapshot with nothing to release.
+//
+// The store holds pins weakly because a vfs.Tree, which has one, is a plain value that is copied all over.
+// Were they released by hand, one release too many would delete a file that is being read, and one too few
+// would keep its garbage until a reload. This way the worst is that garbage stays for one more collection.
 type Pin struct {
 	Store *Store
 	ID    ID
@@ -117,10 +122,11 @@ func (p *pins) add(pin *Pin) {
 	p.all = append(p.all, weak.Make(pin))
 }
 
-func (p *pins) held() (ids []ID) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, w := range p.all {
+// Pinned lists the objects that have a Pin. One that was dropped counts until Go's collector has run.
+func (s *Store) Pinned() (ids []ID) {
+	s.pins.mu.Lock()
+	defer s.pins.mu.Unlock()
+	for _, w := range s.pins.all {
 		if pin := w.Value(); pin != nil {
 			ids = append(ids, pin.ID)
 		}

@@ -76,8 +76,10 @@ func (b *pageBackend) Save(ctx context.Context, save Save) error {
 	if err == nil || b.local == nil || save.size() > localBytes {
 		return err
 	}
-	_, err = b.local.write(ctx, placeCall{}, save)
-	b.missed = b.missed || err == nil
+	anew, err := b.local.write(ctx, placeCall{}, save)
+	if err == nil {
+		b.missed, b.behind = true, b.behind || anew && b.database == nil
+	}
 	return err
 }
 

@@ -20,6 +20,7 @@ type Store struct {
 	cache   cache
 	pins    pins
 	warning string
+	suspect chan struct{} // tells Watch that a place may have been cleared
 
 	saving   sync.Mutex // held through a save or a collection; guards the rest
 	root     root
@@ -40,11 +41,14 @@ func Open(ctx context.Context, backend Backend) (*Store, error) {
 	if slices.ContainsFunc(texts, func(text string) bool { return text != texts[0] }) {
 		s.root.Debt = s.creditLimit() // one place fell behind: collecting after the next save refills it
 	}
+	if s.root.Data != nil && texts[len(texts)-1] == "" {
+		s.suspectLoss()
+	}
 	return s, nil
 }
 
 func newStore(backend Backend, places int) *Store {
-	return &Store{backend: backend, places: places, deflater: deflater{}}
+	return &Store{backend: backend, places: places, deflater: deflater{}, suspect: make(chan struct{}, 1)}
 }
 
 // Warning is what the user should be told of this store when it opens, or "".
@@ -90,6 +94,7 @@ func (s *Store) Commit(ctx context.Context, batch *Batch, data json.RawMessage, 
 	}
 	if b, ok := s.backend.(interface{ fellBehind() bool }); ok && b.fellBehind() && !first {
 		s.root.Debt = s.creditLimit()
+		s.suspectLoss()
 	}
 	if s.root.Debt >= s.creditLimit() && s.collect(ctx) != nil {
 		s.root.Debt = 1 // the save stands; collection is tried again when it is next due

@@ -178,6 +178,7 @@ func TestCollectionKeepsRootsAndPins(t *testing.T) {
 	page.Local.Root = staleRoot
 
 	require.NoError(t, s.Collect(t.Context()))
+	require.Equal(t, []store.ID{list}, s.Pinned())
 	runtime.KeepAlive(pin)
 	for _, place := range []*storetest.Place{page.Local, page.Database} {
 		for _, id := range [][]store.ID{pinned, stale, current} {
@@ -186,6 +187,7 @@ func TestCollectionKeepsRootsAndPins(t *testing.T) {
 		require.NotContains(t, place.Objects, garbage[0].String())
 	}
 	require.NoError(t, s.Collect(t.Context()))
+	require.Empty(t, s.Pinned())
 	require.NotContains(t, page.Local.Objects, pinned[0].String(), "nothing holds the pin any more")
 }
 

@@ -82,6 +82,8 @@ func (p *Page) Call(ctx context.Context, name string, in bridge.Payload, _ bridg
 			return bridge.Payload{}, err
 		}
 		return bridge.Pack(true)
+	case "storage.closed":
+		return bridge.Payload{}, errors.ErrUnsupported
 	case "storage.cacheClear", "storage.cacheGet", "storage.cachePut", "storage.legacy", "storage.usage":
 		return bridge.Payload{}, nil
 	}
