@@ -1,17 +1,12 @@
 package archive
 
 import (
-	"archive/zip"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/vfs"
-	"buttercup/wasm/internal/text/problem"
 )
 
 // A backup is a ZIP; docs/files.md describes it. It has the lowest format that holds all of it,
@@ -104,94 +99,4 @@ func WriteBackup(w io.Writer, all []Workspace) (err error) {
 		}
 	}
 	return WriteZip(w, entries)
-}
-
-// ReadBackup returns all of a backup, or an error.
-func ReadBackup(data []byte) ([]Workspace, error) {
-	r, err := openZip(data)
-	if err != nil {
-		return nil, err
-	}
-	if !isBackup(r) {
-		return nil, errors.New("it is not a ButterCup backup: it has no " + manifestName)
-	}
-	return readBackup(r, &budget{})
-}
-
-func isBackup(r *zip.Reader) bool {
-	return slices.ContainsFunc(r.File, func(f *zip.File) bool { return f.Name == manifestName })
-}
-
-func readBackup(r *zip.Reader, total *budget) ([]Workspace, error) {
-	entries := map[string]*zip.File{}
-	for _, f := range r.File {
-		if err := errors.Join(checkInside(f.Name), total.addBytes(size(f))); err != nil {
-			return nil, err
-		}
-		entries[f.Name] = f
-	}
-	var m manifest
-	data, err := extract(entries[manifestName])
-	if err == nil {
-		err = problem.JSON(manifestName, string(data), &m)
-	}
-	if m.Format > manyChatsFormat {
-		return nil, errors.New("this backup was made by a newer ButterCup; restore it with that version")
-	}
-	if err == nil && (m.Format < 1 || len(m.Workspaces) == 0) {
-		err = errors.New(manifestName + " lists no format or no workspaces")
-	}
-	all := make([]Workspace, len(m.Workspaces))
-	for i := 0; err == nil && i < len(all); i++ {
-		all[i], err = readWorkspace(r, entries, i, m.Workspaces[i])
-	}
-	if err != nil {
-		return nil, fmt.Errorf("this backup is damaged: %w", err)
-	}
-	return all, nil
-}
-
-func readWorkspace(r *zip.Reader, entries map[string]*zip.File, i int, want listed) (ws Workspace, err error) {
-	var chats []Chat
-	for n, chat := range append([]listedChat{want.listedChat}, want.Chats...) {
-		messages, err := readConversation(entries, conversationName(i, n), chat.Messages)
-		if err != nil {
-			return ws, err
-		}
-		chats = append(chats, Chat{Title: chat.Title, Messages: messages})
-	}
-	ws = Workspace{Name: want.Name, Title: chats[0].Title, Messages: chats[0].Messages}
-	ws.Chats = append(ws.Chats, chats[1:]...)
-	if want.Current > 0 && want.Current < len(chats) {
-		ws.Current = want.Current
-	}
-	folder := filesFolder(i)
-	for _, f := range r.File {
-		if name, ok := strings.CutPrefix(f.Name, folder); ok && !isFolder(f) {
-			data, err := extract(f)
-			if err != nil {
-				return ws, err
-			}
-			ws.Files = append(ws.Files, vfs.Change{Path: name, Data: data})
-		}
-	}
-	if len(ws.Files) != want.Files {
-		return ws, fmt.Errorf("the workspace %q has %d of %d files", want.Name, len(ws.Files), want.Files)
-	}
-	return ws, Check(ws.Files)
-}
-
-func readConversation(entries map[string]*zip.File, name string, want int) ([]llm.Message, error) {
-	if entries[name] == nil {
-		return nil, fmt.Errorf("%s is missing", name)
-	}
-	data, err := extract(entries[name])
-	if err != nil {
-		return nil, err
-	}
-	messages, err := DecodeConversation(name, data)
-	if err == nil && len(messages) != want {
-		err = fmt.Errorf("%s has %d of %d messages", name, len(messages), want)
-	}
-	return messages, err
 }

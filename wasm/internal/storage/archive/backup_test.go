@@ -117,3 +117,60 @@ func TestACurrentChatThatIsNotThereBecomesTheFirst(t *testing.T) {
 		assert.Zero(t, back[0].Current)
 	}
 }
+
+func TestABackupThatTheLastReleaseWroteOpensWhole(t *testing.T) {
+	back, err := archive.ReadBackup(zipped(t, texts{
+		manifest:               `{"format": 1, "workspaces": [{"name": "old", "files": 1, "messages": 1}]}`,
+		"1/conversation.jsonl": `{"role":"user","parts":[{"type":"text","text":"hi"}]}` + "\n",
+		"1/files/a/b.txt":      "x",
+	}))
+	require.NoError(t, err)
+	assert.Equal(t, []archive.Workspace{{Name: "old", Files: texts{"a/b.txt": "x"}.files(), Messages: said("hi")}}, back)
+}
+
+func TestAnUnzippedBackupIsRestored(t *testing.T) {
+	ws := threeChats()
+	ws.Files = texts{"node_modules/kept.js": "k", "inner.zip": "not unpacked", manifest: "its own"}.files()
+	entries := unzipped(t, backupOf(t, ws))
+	for _, top := range []string{"", "backup (1)/", "Downloads/backup/"} {
+		folder := entries.under(top)
+		maps.Copy(folder, texts{top + ".DS_Store": "", top + "1/.DS_Store": "", top + "1/files/.DS_Store": "", "__MACOSX/._1": ""})
+		again := texts{"again.zip": string(zipped(t, folder))}
+		for _, dropped := range []texts{folder, again} {
+			in, err := drop(dropped)
+			require.NoError(t, err)
+			assert.Equal(t, archive.Import{Workspaces: []archive.Workspace{ws}}, in, top)
+		}
+	}
+	delete(entries, "1/files/inner.zip")
+	_, err := drop(entries.under("backup/"))
+	assert.ErrorContains(t, err, `"site" has 2 of 3 files`)
+}
+
+func TestAManifestAmongOtherFilesIsOnlyAFile(t *testing.T) {
+	project := unzipped(t, backupOf(t, oneChat())).under("app/")
+	project["app/index.html"] = ""
+	for _, dropped := range []texts{project, {manifest: "{}"}} {
+		in, err := drop(dropped)
+		require.NoError(t, err)
+		assert.Equal(t, archive.Import{Files: dropped.files()}, in)
+	}
+}
+
+func TestRestoredTemplatesOverwriteNothing(t *testing.T) {
+	have := texts{"agenthub/same/a.md": "1", "agenthub/Poet/a.md": "mine", "agenthub/poet/b.md": "b", "notes.md": "mine"}
+	restored := texts{
+		"agenthub/same/a.md": "1", "agenthub/new/a.md": "n", "notes.md": "theirs",
+		"agenthub/poet/a.md": "theirs", "agenthub/poet/b.md": "b", "agenthub/poet-2/a.md": "second",
+	}
+	add, renamed := archive.MergeTemplates(have.files(), restored.files())
+	assert.Equal(t, texts{
+		"agenthub/new/a.md": "n", "notes-2.md": "theirs",
+		"agenthub/poet-3/a.md": "theirs", "agenthub/poet-3/b.md": "b", "agenthub/poet-2/a.md": "second",
+	}, textsOf(add))
+	assert.Equal(t, []string{"agenthub/poet as agenthub/poet-3", "notes.md as notes-2.md"}, renamed)
+
+	add, renamed = archive.MergeTemplates(append(have.files(), add...), restored.files())
+	assert.Empty(t, add, "the second time")
+	assert.Empty(t, renamed)
+}

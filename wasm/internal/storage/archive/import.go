@@ -3,6 +3,7 @@
 package archive
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path"
@@ -33,11 +34,16 @@ type Offer struct {
 func Plan(offers []Offer) (take []int, skipped []string, err error) {
 	var in Import
 	var total budget
+	entries := make([]entry, len(offers))
 	for i, offer := range offers {
-		if in.skips(offer.Path) {
+		entries[i].name = offer.Path
+	}
+	_, whole := findBackup(entries) // its workspaces may hold anything, and each has limits of its own
+	for i, offer := range offers {
+		if !whole && in.skips(offer.Path) {
 			continue
 		}
-		if isZip(offer.Path) {
+		if whole || dropsAs(offer.Path, ".zip") || dropsAs(offer.Path, skillExtension) {
 			err = total.addBytes(offer.Size)
 		} else {
 			err = total.addFile(offer.Path, offer.Size)
@@ -54,13 +60,21 @@ func Plan(offers []Offer) (take []int, skipped []string, err error) {
 func Unpack(dropped []vfs.Change) (Import, error) {
 	var in Import
 	var total budget
+	if b, ok := unzippedBackup(dropped); ok {
+		all, err := b.read(&total)
+		return Import{Workspaces: all}, err
+	}
 	for _, file := range dropped {
 		var err error
 		switch {
 		case in.skips(file.Path):
-		case isZip(file.Path):
+		case dropsAs(file.Path, ".zip"), dropsAs(file.Path, skillExtension) && bytes.HasPrefix(file.Data, []byte("PK")):
+			before := len(in.Files)
 			if err = in.unzip(file.Data, &total); err != nil {
 				err = fmt.Errorf("%s: %w", file.Path, err)
+			}
+			if dropsAs(file.Path, skillExtension) {
+				enfold(in.Files[before:], Filename(strings.TrimSuffix(file.Path, path.Ext(file.Path)), ""))
 			}
 		default:
 			err = total.addFile(file.Path, int64(len(file.Data)))
@@ -101,13 +115,14 @@ func Check(files []vfs.Change) error {
 	return nil
 }
 
-func isZip(name string) bool {
-	return strings.EqualFold(path.Ext(name), ".zip") && !strings.Contains(strings.TrimPrefix(name, "/"), "/")
+// dropsAs reports whether a file has this extension and was dropped by itself, in no folder.
+func dropsAs(name, extension string) bool {
+	return strings.EqualFold(path.Ext(name), extension) && !strings.Contains(strings.TrimPrefix(name, "/"), "/")
 }
 
 // skips reports whether a path is, or is in, something that nobody means to import, and notes it.
 func (in *Import) skips(name string) bool {
-	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
+	parts := strings.Split(slashed(name), "/")
 	i := slices.IndexFunc(parts, Litter)
 	if i < 0 {
 		return false
@@ -130,6 +145,9 @@ func Litter(name string) bool {
 	}
 	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.")
 }
+
+// slashed allows for the backslashes that some Windows tools write.
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 func unique(texts []string) []string {
 	slices.Sort(texts)

@@ -49,8 +49,8 @@ func (in *Import) unzip(data []byte, total *budget) error {
 	if err != nil {
 		return err
 	}
-	if isBackup(r) {
-		all, err := readBackup(r, total)
+	if b, ok := zippedBackup(r); ok {
+		all, err := b.read(total)
 		in.Workspaces = append(in.Workspaces, all...)
 		return err
 	}
@@ -84,13 +84,11 @@ func (in *Import) unzip(data []byte, total *budget) error {
 	return nil
 }
 
-// isFolder allows for the backslashes that some Windows tools write.
-func isFolder(f *zip.File) bool { return f.Mode().IsDir() || strings.HasSuffix(f.Name, `\`) }
+func isFolder(f *zip.File) bool { return f.Mode().IsDir() || strings.HasSuffix(slashed(f.Name), "/") }
 
 // checkInside is stricter than vfs.Clean, which forgives a model's leading slash: no honest ZIP has one.
 func checkInside(name string) error {
-	slashed := strings.ReplaceAll(name, `\`, "/")
-	if len(slashed) > 1 && slashed[0] == '/' || slices.Contains(strings.Split(slashed, "/"), "..") {
+	if s := slashed(name); len(s) > 1 && s[0] == '/' || slices.Contains(strings.Split(s, "/"), "..") {
 		return fmt.Errorf("the path %q in it leads outside the workspace", name)
 	}
 	return nil
