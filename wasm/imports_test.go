@@ -21,7 +21,7 @@ import (
 // written before it. A sub-package that is not listed stands with its parent.
 // To add a package, write its name after the last one that it imports.
 const layers = `
-	protocol
+	protocol text/phrase
 	platform/bridge platform/fetch platform/download platform/timezone
 	model/llm model/picture model/wire model/provider
 	storage/store storage/vfs storage/ignore storage/workspace
@@ -32,7 +32,9 @@ const layers = `
 	exec/toolchain exec/packages exec/bundle exec/shell exec/sandbox
 	eval/trace eval/flow exec/toolchain/handler
 	tools/toolbox
-	app/transcript app
+	app/broadcast app/settings app/approval app/connection app/agentfiles app/scheduler/budget app/scheduler/ledger
+	app/session app/transcript app/chat app/workspaces
+	app/files app/transfer app/maintenance app/evaluation app/scheduler app/command app app/apptest
 	host/browser host/native cmd
 `
 

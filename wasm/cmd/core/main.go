@@ -19,23 +19,23 @@ func main() {
 	time.Local = browser.LocalZone()
 	port := browser.NewPort()
 	// Opening reads storage through the port, so it can happen only once the port is serving.
-	open := sync.OnceValues(func() (bridge.Routes, error) {
+	open := sync.OnceValues(func() (*app.Client, error) {
 		ctx := context.Background()
 		saved, err := store.OpenPage(ctx, port)
 		if err != nil {
 			return nil, err
 		}
-		a, err := app.Open(ctx, app.Host{Store: saved, Fetch: fetch.Func(browser.Fetch), Emit: port.Emit, Page: port, Yield: port.Yield})
+		a, err := app.Open(ctx, app.Host{Store: saved, Fetch: fetch.Func(browser.Fetch), Page: port, Yield: port.Yield})
 		if err != nil {
 			return nil, err
 		}
-		return a.Routes(), nil
+		return a.Connect(port.Emit), nil
 	})
 	port.Serve(func(ctx context.Context, name string, in bridge.Payload) (bridge.Payload, error) {
-		routes, err := open()
+		page, err := open()
 		if err != nil {
 			return bridge.Payload{}, err
 		}
-		return routes.Handle(ctx, name, in)
+		return page.Serve(ctx, name, in)
 	})
 }

@@ -1,59 +1,41 @@
-// Package app is ButterCup as a host sees it: commands go in, events come out.
-// It joins the loop to settings, workspaces and the user, one concern to a file.
+// Package app wires the core together: it makes the parts, hands each what it needs of the others, and routes
+// each command of the protocol to the part that answers it. It decides nothing itself.
 package app
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"sync"
-	"sync/atomic"
 
-	"buttercup/wasm/internal/exec/sandbox"
-	"buttercup/wasm/internal/exec/toolchain"
-	"buttercup/wasm/internal/platform/bridge"
-	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/app/approval"
+	"buttercup/wasm/internal/app/broadcast"
+	"buttercup/wasm/internal/app/chat"
+	"buttercup/wasm/internal/app/command"
+	"buttercup/wasm/internal/app/connection"
+	"buttercup/wasm/internal/app/maintenance"
+	"buttercup/wasm/internal/app/scheduler"
+	"buttercup/wasm/internal/app/scheduler/budget"
+	"buttercup/wasm/internal/app/session"
+	"buttercup/wasm/internal/app/settings"
+	"buttercup/wasm/internal/app/transfer"
+	"buttercup/wasm/internal/app/workspaces"
 	"buttercup/wasm/internal/protocol"
-	"buttercup/wasm/internal/storage/store"
-	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/storage/workspace"
 )
 
-// Host is the world that the app runs in.
-type Host struct {
-	Store *store.Store
-	Fetch fetch.Client
-	Emit  protocol.Sink
-	// Page is nil where there is none; what needs one is then not offered.
-	Page bridge.Page
-	// Toolchain and Runner, where they are set, take the place of the page's workers and frames.
-	Toolchain toolchain.Transport
-	Runner    func(files vfs.FS) sandbox.Runner
-	// Commands, by name, take the place of slash commands that the host answers itself.
-	Commands map[string]func(ctx context.Context, args string) (string, error)
-	// Name, where it is set, is what the user calls the host's only workspace.
-	Name string
-	// Spend counts unattended tokens for a host whose sessions have a store each. It may be nil.
-	Spend Spend
-	// Yield is called now and then by long work, so that a host with one thread can hear STOP. It may be nil.
-	Yield func()
-}
+// Host is the world that the core runs in.
+type Host = session.Host
 
-// App is one running ButterCup.
+// App is one running ButterCup. A client reaches it through Connect; the parts are for the host that runs it.
 type App struct {
-	host    Host
-	library *workspace.Library
+	Workspaces *workspaces.Set
+	Scheduler  *scheduler.Scheduler
+	Commands   *command.Commands
 
-	config    config
-	endpoint  endpoint
-	queue     queue
-	questions questions
-	heart     heart
-	lastItem  atomic.Int64
-
-	mu       sync.Mutex
-	sessions map[string]*session
-	named    map[target]*connection // the models that config.yaml files name
+	history *chat.History
+	routes  routes
+	// The scheduler starts with the first client that draws, and ends with the context that the app was opened in.
+	scheduling sync.Once
+	lifetime   context.Context
 }
 
 // Open loads what was saved. It contacts nothing.
@@ -62,62 +44,48 @@ func Open(ctx context.Context, host Host) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{host: host, library: library, sessions: map[string]*session{}, named: map[target]*connection{}}
-	a.heart.stirred = make(chan struct{}, 1)
 	if host.Spend == nil {
-		a.host.Spend = a.spendInStore
+		host.Spend = budget.InLibrary(library)
 	}
-	if err := a.config.load(library); err != nil {
-		return nil, fmt.Errorf("the saved settings cannot be read: %w", err)
+	a := &App{Commands: &command.Commands{}, lifetime: ctx}
+	changed := func() {
+		a.Workspaces.Summarise()
+		a.Scheduler.Wake()
 	}
-	return a, a.loadHistory()
+	settingsChanged := func() { a.Workspaces.ShowSettings() }
+
+	s := &session.Services{Host: host, Clients: &broadcast.Clients{}, Changed: changed}
+	if s.Settings, err = settings.Open(library, settingsChanged); err != nil {
+		return nil, err
+	}
+	if a.history, err = chat.OpenHistory(library, s.Clients); err != nil {
+		return nil, err
+	}
+	s.Connections = &connection.Checker{Settings: s.Settings, Fetch: host.Fetch, Page: host.Page, Changed: settingsChanged}
+	s.Questions = &approval.Questions{Clients: s.Clients, Changed: changed}
+	s.Budget = budget.Daily{Settings: s.Settings, Spend: host.Spend}
+
+	a.Workspaces = workspaces.New(s, library, &chat.Options{Commands: a.Commands, History: a.history, ExportZip: transfer.ExportZip})
+	a.Scheduler = scheduler.New(a.Workspaces)
+	a.Commands.Workspaces, a.Commands.Scheduler = a.Workspaces, a.Scheduler
+	a.routes = a.route()
+	return a, nil
 }
 
-// Routes is every command that a host can send.
-func (a *App) Routes() bridge.Routes {
-	routes := bridge.Routes{
-		"start":     bridge.Action(func(ctx context.Context, _ none) error { a.Start(ctx); return nil }),
-		"configure": bridge.Query(func(ctx context.Context, p Patch) (protocol.Done, error) { return a.Configure(ctx, p), nil }),
-		"set":       bridge.Action(a.setOption),
-		"answer":    bridge.Action(a.answer),
-		"complete":  bridge.Query(a.complete),
+// start sends a client everything that there is to draw, and checks the saved endpoint if it has answered before.
+func (a *App) start(ctx context.Context, client *broadcast.Client, log *workspace.Chat) protocol.Where {
+	all := a.Workspaces
+	if client.EventsOnly() {
+		return all.Subscribe(ctx, client, log).Where
 	}
-	for _, more := range []bridge.Routes{
-		a.queueRoutes(), a.workspaceRoutes(), a.viewRoutes(), a.toolRoutes(), a.changeRoutes(), a.fileRoutes(), a.sandboxRoutes(),
-		a.traceRoutes(), a.taskRoutes(), a.promptRoutes(),
-	} {
-		maps.Copy(routes, more)
-	}
-	return routes
-}
-
-// none is the arguments of a command that takes none.
-type none struct{}
-
-// Start draws everything, checks the saved endpoint if it has answered before, and in a page starts the heartbeat.
-func (a *App) Start(ctx context.Context) {
-	a.showSettings()
-	a.showLamp()
-	a.showHistory()
-	a.active().show()
-	a.greetStorage(ctx)
-	if a.config.current().Verified {
-		a.startCheck(ctx)
-	}
-	if a.host.Page != nil {
-		a.heart.once.Do(func() { go a.beat(context.WithoutCancel(ctx)) })
-	}
-}
-
-// item makes a transcript entry that is not part of the conversation.
-func (a *App) item(kind, text string, actions ...protocol.Action) protocol.Item {
-	return protocol.Item{ID: fmt.Sprintf("n%d", a.lastItem.Add(1)), Kind: kind, Text: text, Actions: actions}
-}
-
-// count writes a number with its noun: "1 file", "2 files".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	client.Send(protocol.Where{}, all.Settings.Event(all.Connections.Models()))
+	client.Send(protocol.Where{}, a.history.Event())
+	c := all.Subscribe(ctx, client, log)
+	all.Questions.ShowAll(client)
+	maintenance.Store{Set: all}.Warn(c)
+	transfer.Transfer{Set: all}.OfferLegacy(ctx, c)
+	all.Connections.Recheck(ctx)
+	a.scheduling.Do(func() { go a.Scheduler.Run(a.lifetime) })
+	a.Scheduler.Wake()
+	return c.Where
 }

@@ -15,6 +15,9 @@ import (
 	"buttercup/wasm/internal/text/markdown"
 )
 
+// interrupted is the outcome of a call that has no result.
+const interrupted = "interrupted"
+
 // Items draws messages, the first of which has the given index in the log.
 // An item's ID comes from that index, so it is the same streamed and reloaded.
 func Items(first int, messages []llm.Message) []protocol.Item { return items("m", first, messages) }
@@ -29,7 +32,7 @@ func items(prefix string, first int, messages []llm.Message) []protocol.Item {
 			for _, item := range itemsOf(id, m, markdown.Render) {
 				if item.Card != nil {
 					open = append(open, len(all))
-					item.Card.State, item.Card.Summary = "failed", "interrupted"
+					item.Card.State, item.Card.Summary = protocol.CardFailed, interrupted
 				}
 				all = append(all, item)
 			}
@@ -64,7 +67,7 @@ func itemsOf(id string, m llm.Message, render func(string) string) []protocol.It
 		all = append(all, protocol.Item{ID: id + ".reasoning", Kind: "reasoning", Text: text})
 	}
 	if text := m.Text(); strings.TrimSpace(text) != "" {
-		all = append(all, protocol.Item{ID: id + ".assistant", Kind: "assistant", Text: text, HTML: render(text)})
+		all = append(all, protocol.Item{ID: id + ".assistant", Kind: "assistant", Text: text, HTML: render(text), Cut: m.Stop == llm.StopAborted})
 	}
 	for n, call := range m.Calls() {
 		card := &protocol.Card{Name: call.Name, State: "waiting", Args: cmp.Or(call.Broken, indented(call.Args))}
@@ -73,10 +76,16 @@ func itemsOf(id string, m llm.Message, render func(string) string) []protocol.It
 	return all
 }
 
+// ItemID is the id of the item of a user's message or a note, by the message's index.
+func ItemID(index int) string { return fmt.Sprintf("m%d", index) }
+
+// ReplyID is the id of the item with a reply's text, by the message's index.
+func ReplyID(index int) string { return ItemID(index) + ".assistant" }
+
 func callID(message string, n int) string { return fmt.Sprintf("%s.call%d", message, n) }
 
 // shown returns the item with a new card, so that one already sent is never changed.
-func shown(item protocol.Item, state string, d llm.Display) protocol.Item {
+func shown(item protocol.Item, state protocol.CardState, d llm.Display) protocol.Item {
 	card := *item.Card
 	card.State, card.Title, card.Summary, card.Diff, card.Code = state, d.Title, d.Summary, d.Diff, d.Code
 	if len(d.Steps) > 0 {

@@ -18,6 +18,8 @@ const frame = 16 * time.Millisecond
 // Live draws the growing end of one conversation.
 type Live struct {
 	emit protocol.Sink
+	// crashed is given a panic of the goroutine that draws gathered pieces, which no caller could recover.
+	crashed func(any)
 
 	mu      sync.Mutex
 	id      string          // of the reply that is arriving
@@ -37,18 +39,41 @@ type stream struct {
 }
 
 // NewLive returns a Live that draws to emit.
-func NewLive(emit protocol.Sink) *Live { return &Live{emit: emit} }
+func NewLive(emit protocol.Sink, crashed func(any)) *Live { return &Live{emit: emit, crashed: crashed} }
 
 // Begin starts a reply that will have the given index in the log, taking back an attempt that failed.
 func (l *Live) Begin(index int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.replace(nil)
-	l.id = fmt.Sprintf("m%d", index)
+	l.id = ItemID(index)
 }
 
-// End takes back whatever was streamed and never recorded.
-func (l *Live) End() { l.Begin(-1) }
+// End takes back whatever was streamed and never recorded, and fails the calls that got no result.
+func (l *Live) End() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.replace(nil)
+	for _, card := range l.cards {
+		l.emit(shown(card, protocol.CardFailed, llm.Display{Title: card.Card.Title, Summary: interrupted}))
+	}
+	l.cards = nil
+}
+
+// Partial is the words of the reply that is arriving, as far as they have come.
+func (l *Live) Partial() (parts []llm.Part) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, s := range l.streams {
+		switch s.kind {
+		case llm.ReasoningDelta:
+			parts = append(parts, llm.Part{Type: llm.ReasoningPart, Text: s.text.String()})
+		case llm.TextDelta:
+			parts = append(parts, llm.Part{Type: llm.TextPart, Text: s.text.String()})
+		}
+	}
+	return parts
+}
 
 // Write adds a piece to the reply.
 func (l *Live) Write(d llm.Delta) {
@@ -80,6 +105,11 @@ func (l *Live) streamFor(d llm.Delta) *stream {
 }
 
 func (l *Live) flush() {
+	defer func() {
+		if p := recover(); p != nil {
+			l.crashed(p)
+		}
+	}()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.timer = nil
@@ -116,7 +146,7 @@ func (l *Live) Record(index int, m llm.Message) {
 		}
 		return
 	}
-	final := itemsOf(fmt.Sprintf("m%d", index), m, l.render)
+	final := itemsOf(ItemID(index), m, l.render)
 	l.replace(final)
 	l.cards = slices.DeleteFunc(final, func(item protocol.Item) bool { return item.Card == nil })
 }
@@ -157,10 +187,11 @@ func (l *Live) Running(d llm.Display) {
 	}
 }
 
-// Redraw sends again all that is unfinished, for a host that has just turned to this conversation.
-func (l *Live) Redraw() {
+// Redraw lets first draw the conversation afresh, and then sends again all that is unfinished. Nothing else is drawn in between.
+func (l *Live) Redraw(first func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	first()
 	for _, card := range l.cards {
 		l.emit(card)
 	}

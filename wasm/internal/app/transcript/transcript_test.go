@@ -23,7 +23,7 @@ func streamed(t *testing.T, recorded string, pieces ...string) (settled string, 
 			case protocol.Item:
 				final = e
 			}
-		})
+		}, func(p any) { panic(p) })
 		live.Begin(0)
 		for _, piece := range pieces {
 			time.Sleep(2 * frame)

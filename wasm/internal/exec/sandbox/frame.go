@@ -44,7 +44,7 @@ func newFrame(t *tab, address, name string, tree vfs.Tree, linked *toolchain.Lin
 	f := &frame{tab: t, address: address, path: name, tree: tree, linked: linked, started: make(chan struct{})}
 	f.life, f.remove = context.WithCancel(t.life)
 	f.recorder = &recorder{policy: newFramePolicy(t.Network), locate: f.locate, reported: problemText(linked), show: func(line Line) {
-		t.Emit(protocol.Console{Workspace: t.Workspace, Kind: string(line.Kind), Text: line.Text, Fault: line.Fault()})
+		t.Emit(protocol.Console{Kind: string(line.Kind), Text: line.Text, Fault: line.Fault()})
 	}}
 	return f
 }

@@ -59,9 +59,9 @@ func newTab(p *Preview, size Size) *tab {
 	return t
 }
 
-func (t *tab) announce(state, page, text string) {
+func (t *tab) announce(state protocol.PreviewState, page, text string) {
 	if t.life.Err() == nil {
-		t.Emit(protocol.Preview{Workspace: t.Workspace, Path: page, State: state, Text: text})
+		t.Emit(protocol.Preview{Path: page, State: state, Text: text})
 	}
 }
 

@@ -132,11 +132,11 @@ func (p *Port) remove(id int) {
 	delete(p.calls, id)
 }
 
-// Emit is the protocol.Sink that leads to the page.
-func (p *Port) Emit(e protocol.Event) {
-	data, err := protocol.Marshal(e)
+// Emit leads events to the page.
+func (p *Port) Emit(e protocol.Envelope) {
+	data, err := e.MarshalJSON()
 	if err != nil {
-		panic(fmt.Sprintf("event %s: %v", e.Type(), err))
+		panic(fmt.Sprintf("event %s: %v", e.Event.Type(), err))
 	}
 	p.emitting.Lock()
 	defer p.emitting.Unlock()

@@ -37,10 +37,10 @@ func openEvents(name string) (*os.File, error) {
 }
 
 // logEvent writes an event of the conversation with its time. The events that draw panels are left out.
-func logEvent(f *os.File, e protocol.Event) {
-	switch e.(type) {
+func logEvent(f *os.File, e protocol.Envelope) {
+	switch e.Event.(type) {
 	case protocol.Item, protocol.Delta, protocol.Retract, protocol.Question, protocol.Answered, protocol.Status, protocol.Todos, protocol.Done:
-		if data, err := protocol.Marshal(e); err == nil {
+		if data, err := e.MarshalJSON(); err == nil {
 			_, _ = fmt.Fprintf(f, "{\"time\":%d,%s\n", time.Now().UnixMilli(), data[1:]) // a full disk is reported by the next save
 		}
 	}

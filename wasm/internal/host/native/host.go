@@ -11,17 +11,16 @@ import (
 
 	"buttercup/wasm/internal/app"
 	"buttercup/wasm/internal/host/native/child"
-	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/platform/fetch"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/store"
 )
 
-func (h Home) host(s *store.Store, emit protocol.Sink) app.Host {
-	return app.Host{Store: s, Emit: emit, Fetch: fetch.Func(Fetch), Toolchain: child.Toolchain(), Runner: child.Runner, Spend: h.spend}
+func (h Home) host(s *store.Store) app.Host {
+	return app.Host{Store: s, Fetch: fetch.Func(Fetch), Toolchain: child.Toolchain(), Runner: child.Runner, Spend: h.spend}
 }
 
-// spend is the app.Spend of all sessions together.
+// spend is the budget.Spend of all sessions together.
 func (h Home) spend(_ context.Context, day string, tokens int) (total int, err error) {
 	if tokens != 0 {
 		lock := flock.New(h.path("_server", "spend.lock"))
@@ -48,11 +47,10 @@ func (h Home) spend(_ context.Context, day string, tokens int) (total int, err e
 }
 
 // answer gives the app the user's choice. With nobody to ask, it declines.
-func answer(ctx context.Context, a *app.App, q protocol.Question, ask func(protocol.Question) string) {
+func answer(ctx context.Context, core protocol.Core, q protocol.Question, ask func(protocol.Question) string) {
 	choice := q.Choices[len(q.Choices)-1]
 	if ask != nil {
 		choice = ask(q)
 	}
-	in, _ := bridge.Pack(map[string]string{"id": q.ID, "choice": choice}) // two texts
-	_, _ = a.Routes().Handle(ctx, "answer", in)                           // it refuses only what is not among the choices
+	_, _ = core.Handle(ctx, protocol.Answer{ID: q.ID, Choice: choice}) // it refuses only what is not among the choices
 }

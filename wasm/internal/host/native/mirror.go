@@ -49,7 +49,7 @@ func (m *mirror) reconcile(ctx context.Context, s *store.Store) error {
 		return m.rebuild(ctx)
 	}
 	_ = m.carry(vfs.At(s, m.shown.Tree), m.ws.Tree()) // what it has to leave is adopted
-	killed, edited := m.shown.Conversation != m.ws.ConversationID(), m.shown.Context != m.contextStamp()
+	killed, edited := m.shown.Conversation != m.ws.LastShown().ConversationID(), m.shown.Context != m.contextStamp()
 	if !killed && edited && exists(m.session.path(contextFile)) {
 		if err := m.takeConversation(ctx, "the edit of "+contextFile); err != nil {
 			return err
@@ -86,9 +86,9 @@ func (m *mirror) takeConversation(ctx context.Context, label string) error {
 	if err != nil {
 		return m.setAside(err)
 	}
-	m.ws.Checkpoint(label)
-	defer m.ws.Checkpoint("")
-	return m.ws.Replace(ctx, messages)
+	m.ws.LastShown().Begin(workspace.Checkpoint{Label: label})
+	defer m.ws.LastShown().End()
+	return m.ws.LastShown().Replace(ctx, messages)
 }
 
 // setAside copies a context.jsonl that cannot be understood, so that the caller can write the store's conversation over it.
@@ -98,7 +98,7 @@ func (m *mirror) setAside(cause error) error {
 	if err != nil {
 		return err
 	}
-	if m.ws.Len() == 0 && !exists(m.session.path(mirrorFile)) {
+	if m.ws.LastShown().Len() == 0 && !exists(m.session.path(mirrorFile)) {
 		return fmt.Errorf("%w, and %s has no copy of the conversation; correct or delete that line", cause, storeFile)
 	}
 	kept := name + ".damaged"
@@ -114,7 +114,7 @@ func (m *mirror) setAside(cause error) error {
 
 // Settle is part of workspace.Mirror.
 func (m *mirror) Settle() error {
-	if m.shown.Conversation != m.ws.ConversationID() {
+	if m.shown.Conversation != m.ws.LastShown().ConversationID() {
 		from := 0
 		if last, _ := m.encode(m.lines-1, m.lines); last != nil && bytes.Equal(last, m.last) && m.shown.Context == m.contextStamp() {
 			from = m.lines
@@ -129,7 +129,7 @@ func (m *mirror) Settle() error {
 
 // writeConversation appends the messages from an index on. From 0, it replaces the file.
 func (m *mirror) writeConversation(from int) error {
-	data, err := m.encode(from, m.ws.Len())
+	data, err := m.encode(from, m.ws.LastShown().Len())
 	if err != nil {
 		return err
 	}
@@ -141,18 +141,18 @@ func (m *mirror) writeConversation(from int) error {
 	if err != nil {
 		return err
 	}
-	m.shown.Conversation, m.shown.Context = m.ws.ConversationID(), m.contextStamp()
+	m.shown.Conversation, m.shown.Context = m.ws.LastShown().ConversationID(), m.contextStamp()
 	return m.noteEnd()
 }
 
 func (m *mirror) noteEnd() (err error) {
-	m.lines = m.ws.Len()
+	m.lines = m.ws.LastShown().Len()
 	m.last, err = m.encode(max(m.lines-1, 0), m.lines)
 	return err
 }
 
 func (m *mirror) encode(from, to int) ([]byte, error) {
-	messages, err := m.ws.Messages(from, to)
+	messages, err := m.ws.LastShown().Messages(from, to)
 	if err != nil {
 		return nil, err
 	}

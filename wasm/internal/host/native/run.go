@@ -17,6 +17,9 @@ import (
 	"buttercup/wasm/internal/agent/profile"
 	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/app"
+	"buttercup/wasm/internal/app/chat"
+	"buttercup/wasm/internal/app/scheduler"
+	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/store"
 )
@@ -41,7 +44,8 @@ type Client struct {
 
 // Running is a session with its app open.
 type Running struct {
-	*app.App
+	app     *app.App
+	core    protocol.Core
 	session Session
 	client  Client
 	status  Status
@@ -111,17 +115,18 @@ func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
 	if err != nil {
 		return s.unreadable(err)
 	}
-	host := s.home.host(saved, func(e protocol.Event) { r.emit(ctx, e) })
-	host.Name, host.Commands = s.ID, r.client.Commands
-	if r.App, err = app.Open(ctx, host); err != nil {
+	host := s.home.host(saved)
+	host.Name = s.ID
+	if r.app, err = app.Open(ctx, host); err != nil {
 		return s.unreadable(err)
 	}
+	r.app.Commands.Host, r.core = r.client.Commands, r.app.Follow(func(e protocol.Envelope) { r.emit(ctx, e) })
 	if r.client.Chooses {
 		if r.client.Choice, err = s.Choose(r.client.Choice); err != nil {
 			return err
 		}
 	}
-	if err := s.home.configure(r.App, r.client.Choice, r.client.Ask != nil); err != nil {
+	if err := s.home.configure(r.app, r.client.Choice, r.client.Ask != nil); err != nil {
 		return err
 	}
 	if known := (map[string]stamp{}); readJSON(s.path(knownFile), &known) == nil && known != nil {
@@ -132,38 +137,63 @@ func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
 	f.skip = func(what string) {
 		if !told[what] {
 			told[what] = true
-			r.emit(ctx, protocol.Item{ID: fmt.Sprint("skipped", len(told)), Kind: "notice", Text: "Left out of the workspace: " + what})
+			r.emit(ctx, protocol.Envelope{Event: protocol.Item{ID: fmt.Sprint("skipped", len(told)), Kind: "notice", Text: "Left out of the workspace: " + what}})
 		}
 	}
 	r.status.Stamp = s.cardsStamp() // before the cards are read, so that no later change goes unseen
-	m := &mirror{folder: f, session: s, ws: r.Workspace(), tell: func(text string) {
-		r.emit(ctx, protocol.Item{ID: RepairNotice, Kind: "notice", Text: text})
+	m := &mirror{folder: f, session: s, ws: r.app.Workspaces.Library.LastShown(), tell: func(text string) {
+		r.emit(ctx, protocol.Envelope{Event: protocol.Item{ID: RepairNotice, Kind: "notice", Text: text}})
 	}}
 	if err := m.reconcile(ctx, saved); err != nil {
 		return err
 	}
-	if err := r.LookOutside(ctx); err != nil {
+	if _, err := protocol.Do(ctx, r.core, protocol.Start{}); err != nil {
+		return err
+	}
+	if err := r.chat(ctx).LookOutside(ctx); err != nil {
 		return err
 	}
 	r.status.State = "working"
 	return writeJSON(s.path(statusFile), r.status)
 }
 
-func (r *Running) emit(ctx context.Context, e protocol.Event) {
+// chat is the one that the session's next line goes to.
+func (r *Running) chat(ctx context.Context) *chat.Chat {
+	return r.app.Workspaces.Chat(ctx, r.app.Workspaces.Library.LastShown().LastShown())
+}
+
+// RunDue runs the card that is due first, if any is.
+func (r *Running) RunDue(ctx context.Context) (ran bool, err error) {
+	return r.app.Scheduler.RunDue(ctx)
+}
+
+// ArmAll lets every card run.
+func (r *Running) ArmAll(ctx context.Context) error {
+	c := r.chat(ctx)
+	return c.Ledger.Arm(ctx, c.Agent().Cards...)
+}
+
+// SetDuty gives the session standing work at an interval.
+func (r *Running) SetDuty(ctx context.Context, seconds int) error {
+	return scheduler.SetDuty(ctx, r.chat(ctx), seconds)
+}
+
+func (r *Running) emit(ctx context.Context, envelope protocol.Envelope) {
+	e := envelope.Event
 	r.emitting.Lock()
 	defer r.emitting.Unlock()
 	if r.events == nil {
 		return
 	}
-	logEvent(r.events, e)
-	if status, ok := e.(protocol.Status); ok && r.client.Chooses && !r.answered && (status.Phase == "streaming" || status.Output > 0) {
+	logEvent(r.events, envelope)
+	if status, ok := e.(protocol.Status); ok && r.client.Chooses && !r.answered && (status.Phase == protocol.Streaming || status.Output > 0) {
 		r.answered, r.unsaved = true, r.session.answeredBy(r.client.Choice)
 	}
 	if r.client.Emit != nil {
 		r.client.Emit(e)
 	}
 	if q, ok := e.(protocol.Question); ok {
-		go answer(ctx, r.App, q, r.client.Ask)
+		go answer(ctx, r.core, q, r.client.Ask)
 	}
 }
 
@@ -181,7 +211,13 @@ func (r *Running) Say(ctx context.Context, line string) (string, error) {
 		return "", context.Cause(ctx)
 	}
 	finished := make(chan protocol.Done, 1)
-	go func() { finished <- r.Send(ctx, app.Input{Line: line}) }()
+	go func() {
+		done, err := protocol.Do(ctx, r.core, protocol.Send{Line: line, Once: true})
+		if err != nil {
+			done.Text = err.Error()
+		}
+		finished <- done
+	}()
 	for stop := ctx.Done(); ; {
 		select {
 		case done := <-finished:
@@ -191,7 +227,7 @@ func (r *Running) Say(ctx context.Context, line string) (string, error) {
 		case <-time.After(pollTime):
 		}
 		if stop == nil { // again and again, as the line may not have begun the first time
-			r.Stop()
+			_, _ = r.core.Handle(ctx, protocol.Stop{}) // it fails only where the line does too
 		}
 	}
 }
@@ -202,7 +238,7 @@ func (r *Running) failure(ctx context.Context, done protocol.Done) error {
 		return nil
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case strings.Contains(done.Text, "API key"):
+	case done.Fault == string(llm.BadKey):
 		done.Text += r.session.home.keyHint(r.client.Choice)
 	}
 	return errors.New(done.Text)
@@ -217,10 +253,10 @@ func (r *Running) noteEnd(err error) error {
 }
 
 func (r *Running) noteStatus() error {
-	tasks := r.Tasks()
+	tasks := r.app.Scheduler.Tasks("")
 	own, status := tasks.Sessions[0], &r.status
-	status.State, status.Cards, status.Problems, status.Messages = own.State, own.Cards, own.Problems, r.Workspace().Len()
-	if status.NextDue, _ = r.NextDue(); !status.NextDue.IsZero() && tasks.Spent >= tasks.Budget {
+	status.State, status.Cards, status.Problems, status.Messages = string(own.State), own.Cards, own.Problems, r.app.Workspaces.Library.LastShown().LastShown().Len()
+	if status.NextDue, _ = r.app.Scheduler.NextDue(); !status.NextDue.IsZero() && tasks.Spent >= tasks.Budget {
 		year, month, day := time.Now().Date()
 		if tomorrow := time.Date(year, month, day+1, 0, 0, 0, 0, time.Local); tomorrow.After(status.NextDue) {
 			status.NextDue = tomorrow

@@ -34,11 +34,11 @@ func newBench(t *testing.T) *bench {
 	s, err := Home(t.TempDir()).create(t.Context(), "s", "agent", nil, nil)
 	require.NoError(t, err)
 	b := &bench{T: t, Session: s}
-	b.open(func(*Running, *workspace.Workspace) {})
+	b.open(func(*Running, *workspace.Chat) {})
 	return b
 }
 
-func (b *bench) try(work func(*Running, *workspace.Workspace)) error {
+func (b *bench) try(work func(*Running, *workspace.Chat)) error {
 	turn, err := b.TryTurn()
 	require.NoError(b, err)
 	emit := func(e protocol.Event) {
@@ -46,10 +46,10 @@ func (b *bench) try(work func(*Running, *workspace.Workspace)) error {
 			b.notices = append(b.notices, item.Text)
 		}
 	}
-	return turn.Run(b.Context(), Client{Emit: emit}, func(_ context.Context, r *Running) error { work(r, r.Workspace()); return nil })
+	return turn.Run(b.Context(), Client{Emit: emit}, func(ctx context.Context, r *Running) error { work(r, r.chat(ctx).Log); return nil })
 }
 
-func (b *bench) open(work func(*Running, *workspace.Workspace)) {
+func (b *bench) open(work func(*Running, *workspace.Chat)) {
 	b.Helper()
 	require.NoError(b, b.try(work))
 }
@@ -57,8 +57,8 @@ func (b *bench) open(work func(*Running, *workspace.Workspace)) {
 // step is one request's worth of work.
 func (b *bench) step(text string, changes ...vfs.Change) {
 	b.Helper()
-	b.open(func(_ *Running, ws *workspace.Workspace) {
-		ws.Checkpoint(text)
+	b.open(func(_ *Running, ws *workspace.Chat) {
+		ws.Begin(workspace.Checkpoint{Label: text})
 		require.NoError(b, ws.Append(b.Context(), llm.Say(llm.User, text)))
 		require.NoError(b, ws.Apply(b.Context(), changes...))
 	})
@@ -66,7 +66,7 @@ func (b *bench) step(text string, changes ...vfs.Change) {
 
 func (b *bench) say(line string) (answer string) {
 	b.Helper()
-	b.open(func(r *Running, _ *workspace.Workspace) {
+	b.open(func(r *Running, _ *workspace.Chat) {
 		var err error
 		answer, err = r.Say(b.Context(), line)
 		require.NoError(b, err)
@@ -185,8 +185,8 @@ func TestUndoInALaterProcessBringsPermissionsBack(t *testing.T) {
 	for name, mode := range modes {
 		require.NoError(t, os.Chmod(b.at(name), mode))
 	}
-	b.open(func(_ *Running, ws *workspace.Workspace) {
-		ws.Checkpoint("two")
+	b.open(func(_ *Running, ws *workspace.Chat) {
+		ws.Begin(workspace.Checkpoint{Label: "two"})
 		require.NoError(t, ws.Apply(t.Context(), put("run.sh", "edited")))
 		require.NoError(t, ws.Apply(t.Context(), gone("private/key"), gone("run.sh"), gone("locked")))
 	})
@@ -217,7 +217,7 @@ func TestADamagedStoreCostsOnlyUndo(t *testing.T) {
 	}
 	require.NoError(t, os.Remove(b.path(storeFile)))
 	assert.Equal(t, "There is nothing to undo.", b.say("/undo"))
-	b.open(func(_ *Running, ws *workspace.Workspace) {
+	b.open(func(_ *Running, ws *workspace.Chat) {
 		assert.Equal(t, map[string]string{"a": "1"}, contents(t, ws))
 		assert.Equal(t, 1, ws.Len())
 	})
@@ -230,18 +230,18 @@ func TestAChangeThatTheFolderRefusesIsTakenBackWhole(t *testing.T) {
 	require.NoError(t, os.Chmod(b.at("run.sh"), 0o755))
 	require.NoError(t, os.Symlink("a", b.at("link")))
 	b.edit("src/node_modules/x", "x")
-	b.open(func(_ *Running, ws *workspace.Workspace) {
+	b.open(func(_ *Running, ws *workspace.Chat) {
 		b.edit("raced", "theirs")
 		disk, tree := b.disk(), ws.Tree().ID()
 		for path, why := range map[string]string{
 			"locked": "read-only", "link": "symbolic link", "link/x": "symbolic link", "raced": "changed from outside",
 			".GIT/hooks/pre-commit": ".GIT is no part", "src": "src cannot be written",
 		} {
-			ws.Checkpoint("two")
+			ws.Begin(workspace.Checkpoint{Label: "two"})
 			require.ErrorContains(t, ws.Apply(t.Context(), put("a", "2"), gone("run.sh"), put("new/b", "2"), put(path, "2")), why)
 			assert.Equal(t, disk, b.disk())
 			assert.Equal(t, tree, ws.Tree().ID())
-			assert.Equal(t, "one", ws.UndoLabel())
+			assert.Equal(t, "one", undoStep(ws).Label)
 		}
 	})
 	b.step("move", gone("run.sh"), put("bin/run.sh", "1"))
@@ -260,7 +260,7 @@ func TestWhatAWorkspaceCannotHoldIsNamedAndLeftAlone(t *testing.T) {
 		t.Skip("this file system ignores case")
 	}
 	require.NoError(t, os.Truncate(b.at("huge"), vfs.MaxFileSize+1))
-	b.open(func(_ *Running, ws *workspace.Workspace) {
+	b.open(func(_ *Running, ws *workspace.Chat) {
 		assert.Equal(t, map[string]string{"Read.md": "", "empty": ""}, contents(t, ws))
 	})
 	assert.Equal(t, []string{
@@ -284,7 +284,7 @@ func TestAnEditIsSeenWhateverItsTime(t *testing.T) {
 	for i, at := range []time.Time{now, now, now.Add(-time.Hour), now.Add(-2 * time.Hour)} {
 		b.edit("a", fmt.Sprint(i))
 		require.NoError(t, os.Chtimes(b.at("a"), at, at))
-		b.open(func(_ *Running, ws *workspace.Workspace) { assert.Equal(t, fmt.Sprint(i), contents(t, ws)["a"]) })
+		b.open(func(_ *Running, ws *workspace.Chat) { assert.Equal(t, fmt.Sprint(i), contents(t, ws)["a"]) })
 	}
 }
 
@@ -294,13 +294,13 @@ func TestUndoNeverWritesOverAnOutsideEdit(t *testing.T) {
 	names := []string{"a", "b", "d", "d/x", "d/y/z"}
 	for seed := range uint64(4) {
 		b, random, theirs := newBench(t), rand.New(rand.NewPCG(seed, 0)), map[string]string{}
-		b.open(func(r *Running, ws *workspace.Workspace) {
+		b.open(func(r *Running, ws *workspace.Chat) {
 			for n := range 60 {
 				name, text := names[random.IntN(len(names))], fmt.Sprint(n)
 				before := b.disk()
 				switch action := random.IntN(6); action {
 				case 0, 1, 2:
-					ws.Checkpoint(text)
+					ws.Begin(workspace.Checkpoint{Label: text})
 					if ws.Apply(t.Context(), vfs.Change{Path: name, Data: []byte(text), Remove: action == 0}) == nil {
 						maps.DeleteFunc(theirs, func(other, _ string) bool { return other[0] == name[0] })
 					}
@@ -313,11 +313,11 @@ func TestUndoNeverWritesOverAnOutsideEdit(t *testing.T) {
 					for _, other := range slices.DeleteFunc(slices.Clone(names), func(other string) bool { return before[other] == after[other] }) {
 						theirs[other] = after[other]
 					}
-					require.NoError(t, r.LookOutside(t.Context()))
+					require.NoError(t, r.chat(t.Context()).LookOutside(t.Context()))
 				case 4:
-					_, _ = ws.Undo(t.Context())
+					_, _ = ws.Undo(t.Context(), undoStep(ws).ID)
 				case 5:
-					_, _ = ws.Redo(t.Context())
+					_, _ = ws.Redo(t.Context(), redoStep(ws).ID)
 				}
 				disk := b.disk()
 				require.Equal(t, contents(t, ws), disk, "seed %d, step %d", seed, n)
@@ -362,4 +362,14 @@ func TestAHomeOfFormat1Opens(t *testing.T) {
 	require.NoError(t, writeJSON(s.path(manifestFile), Manifest{Format: format + 1}))
 	_, err = home.Find("garden")
 	require.ErrorContains(t, err, "newer ButterCup")
+}
+
+func undoStep(ws *workspace.Chat) workspace.Step {
+	step, _ := ws.Next()
+	return step
+}
+
+func redoStep(ws *workspace.Chat) workspace.Step {
+	_, step := ws.Next()
+	return step
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/app"
+	"buttercup/wasm/internal/app/settings"
 	"buttercup/wasm/internal/model/provider"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/store"
@@ -54,12 +55,12 @@ func (c Choice) Over(base Choice) Choice {
 }
 
 // settings reads settings.json: all of it, and the choice that it makes.
-func (h Home) settings() (app.Patch, Choice, error) {
-	patch, choice := app.Patch{}, Choice{Provider: provider.Table()[0].ID}
+func (h Home) settings() (settings.Patch, Choice, error) {
+	patch, choice := settings.Patch{}, Choice{Provider: provider.Table()[0].ID}
 	err := cmp.Or(readJSON(h.path(settingsFile), &patch), readJSON(h.path(settingsFile), &choice))
 	choice.Provider = strings.ToLower(strings.TrimSpace(choice.Provider))
 	if patch == nil { // the file says null
-		patch = app.Patch{}
+		patch = settings.Patch{}
 	}
 	if _, has := patch["apiKey"]; has {
 		err = fmt.Errorf("%s: keys come from the environment; take apiKey out", h.path(settingsFile))
@@ -81,25 +82,25 @@ func (h Home) configure(a *app.App, choice Choice, canAsk bool) error {
 			keys[row.ID] = key
 		}
 	}
-	if err := a.Use(patch, keys, canAsk); err != nil {
+	if err := a.Workspaces.Settings.Use(patch, keys, canAsk); err != nil {
 		return fmt.Errorf("%s: %w", h.path(settingsFile), err)
 	}
 	return nil
 }
 
-// Scratch opens an app that keeps nothing and asks nothing.
-func (h Home) Scratch(ctx context.Context, choice Choice, emit protocol.Sink) (*app.App, error) {
-	var a *app.App
-	a, err := app.Open(ctx, h.host(store.Memory(), func(e protocol.Event) {
-		emit(e)
-		if q, ok := e.(protocol.Question); ok {
-			go answer(ctx, a, q, nil)
-		}
-	}))
+// Scratch opens an app that keeps nothing and asks nothing, with a client of it.
+func (h Home) Scratch(ctx context.Context, choice Choice) (*app.App, protocol.Core, error) {
+	a, err := app.Open(ctx, h.host(store.Memory()))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return a, h.configure(a, choice, false)
+	var client *app.Client
+	client = a.Follow(func(e protocol.Envelope) {
+		if q, ok := e.Event.(protocol.Question); ok {
+			go answer(ctx, client, q, nil)
+		}
+	})
+	return a, client, h.configure(a, choice, false)
 }
 
 // remembered is the session's own choice. Another fills it in only if it names no provider.

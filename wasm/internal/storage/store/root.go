@@ -7,7 +7,8 @@ import (
 )
 
 // format is the version of everything stored. A change that older code would misread must raise it.
-const format = 1
+// Format 2 gave a workspace several chats; its objects and its root are otherwise those of format 1.
+const format = 2
 
 var errBadRoot = errors.New("the index of the saved data is damaged, so nothing was opened or changed; " +
 	"clear this site's data in the browser to start afresh")
@@ -44,7 +45,7 @@ func parseRoot(text string) (r root, err error) {
 	if e.Format > format {
 		return r, ErrNewer
 	}
-	if err != nil || e.Format != format || e.Sum != crc32.ChecksumIEEE(e.Root) || json.Unmarshal(e.Root, &r) != nil {
+	if err != nil || e.Format < 1 || e.Sum != crc32.ChecksumIEEE(e.Root) || json.Unmarshal(e.Root, &r) != nil {
 		return root{}, errBadRoot
 	}
 	return r, nil

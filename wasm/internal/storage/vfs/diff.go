@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // Kind says what happened to a file.
@@ -90,4 +91,27 @@ func compare(before, after map[string]store.ID) (diff []Difference) {
 	}
 	slices.SortFunc(diff, func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })
 	return diff
+}
+
+// Changed is Diff for a caller that leaves a damaged folder to be named when the files are listed.
+func Changed(a, b Tree) []Difference {
+	diff, _ := Diff(a, b)
+	return diff
+}
+
+// Describe puts differences into words: "added a.js, b.js; removed c.js".
+func Describe(diff []Difference) string {
+	var phrases []string
+	for _, kind := range []Kind{Added, Modified, Removed} {
+		var paths []string
+		for _, d := range diff {
+			if d.Kind == kind {
+				paths = append(paths, d.Path)
+			}
+		}
+		if len(paths) > 0 {
+			phrases = append(phrases, string(kind)+" "+phrase.Some(paths))
+		}
+	}
+	return strings.Join(phrases, "; ")
 }

@@ -8,6 +8,7 @@ import (
 
 	"buttercup/wasm/internal/storage/store/storetest"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // These count what crosses to storage, which is the same on every machine.
@@ -36,9 +37,9 @@ func TestAnEditAndItsUndoCostLittleMoreAmongManyFiles(t *testing.T) {
 		}
 		require.NoError(t, o.ws.Apply(t.Context(), all...))
 		return traffic(page, func() {
-			o.ws.Checkpoint("edit")
+			o.ws.Begin(workspace.Checkpoint{Label: "edit"})
 			require.NoError(t, o.ws.Apply(t.Context(), put("src/file7.js", noise(0, 200))))
-			_, err := o.ws.Undo(t.Context())
+			_, err := undo(t, o.ws)
 			require.NoError(t, err)
 		})
 	}

@@ -14,6 +14,7 @@ import (
 	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/store/storetest"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 func noise(seed, size int) string {
@@ -35,7 +36,7 @@ func TestAFailureAtEveryCallOfASave(t *testing.T) {
 				}
 				return nil
 			}
-			ws.Checkpoint("step")
+			ws.Begin(workspace.Checkpoint{Label: "step"})
 			want := map[string]string{"old": "1"}
 			if ws.Apply(t.Context(), put("a/new", "2"), put("old", "3")) == nil {
 				want = map[string]string{"a/new": "2", "old": "3"}
@@ -51,11 +52,11 @@ func TestAFailureAtEveryCallOfASave(t *testing.T) {
 func TestMessagesWaitForASaveThatSucceeds(t *testing.T) {
 	page, ctx := storetest.NewPage(), t.Context()
 	ws := open(t, page).ws
-	ws.Checkpoint("first")
+	ws.Begin(workspace.Checkpoint{Label: "first"})
 	require.NoError(t, ws.Append(ctx, say("a")))
 	page.Fault = func(string, string) error { return errors.New("out of order") }
 	require.ErrorContains(t, ws.Append(ctx, say("b")), "out of order")
-	ws.Checkpoint("second")
+	ws.Begin(workspace.Checkpoint{Label: "second"})
 	require.Error(t, ws.Append(ctx, say("c")))
 	require.Equal(t, []string{"a", "b", "c"}, texts(t, ws))
 
@@ -63,7 +64,7 @@ func TestMessagesWaitForASaveThatSucceeds(t *testing.T) {
 	require.NoError(t, ws.Apply(ctx, put("f", "")))
 	ws = open(t, page).ws
 	require.Equal(t, []string{"a", "b", "c"}, texts(t, ws))
-	step, err := ws.Undo(ctx)
+	step, err := undo(t, ws)
 	require.NoError(t, err)
 	require.Equal(t, "second", step.Label)
 	require.Equal(t, []string{"a", "b"}, texts(t, ws))
@@ -73,7 +74,7 @@ func TestDeletingWorksInAFullStore(t *testing.T) {
 	page, ctx := storetest.NewPage(), t.Context()
 	page.Local.Capacity, page.Database.Capacity = 30_000, 30_000
 	o := open(t, page)
-	o.ws.Checkpoint("fill")
+	o.ws.Begin(workspace.Checkpoint{Label: "fill"})
 	require.NoError(t, o.ws.Apply(ctx, put("large", noise(0, 15_000))))
 	var err error
 	for i := 0; err == nil; i++ {
@@ -82,7 +83,7 @@ func TestDeletingWorksInAFullStore(t *testing.T) {
 	require.ErrorIs(t, err, store.ErrFull)
 	require.ErrorIs(t, o.ws.Append(ctx, say(noise(1, 6000))), store.ErrFull)
 
-	o.ws.Checkpoint("delete")
+	o.ws.Begin(workspace.Checkpoint{Label: "delete"})
 	require.NoError(t, o.ws.Apply(ctx, vfs.Change{Path: "large", Remove: true}))
 	require.ErrorIs(t, o.ws.Apply(ctx, put("more", noise(2, 3000))), store.ErrFull, "undo still holds the large file")
 	require.NoError(t, o.ws.Forget(ctx))
@@ -98,14 +99,14 @@ func TestEveryLossIsNamed(t *testing.T) {
 	messages := append(numbered(17),
 		llm.Message{Role: llm.User, Parts: []llm.Part{{Type: llm.ImagePart, Image: &image}}},
 		llm.Answer(llm.Result{Images: []llm.Image{{MediaType: "image/png", Data: []byte("shot")}}}))
-	o.ws.Checkpoint("step")
+	o.ws.Begin(workspace.Checkpoint{Label: "step"})
 	require.NoError(t, o.ws.Apply(ctx, put("a", "1"), put("src/b", "2"), put("src/c", "3")))
 	require.NoError(t, o.ws.Append(ctx, messages...))
 	require.NoError(t, o.store.Collect(ctx))
 	intact, lost, err := open(t, whole).ws.Contents()
 	require.NoError(t, err)
 	require.Empty(t, lost)
-	require.Equal(t, messages, intact.Messages)
+	require.Equal(t, messages, intact.Chats[0].Messages)
 
 	var named []string
 	for id := range whole.Database.Objects {
@@ -115,15 +116,15 @@ func TestEveryLossIsNamed(t *testing.T) {
 		left, lost, err := ws.Contents()
 		require.NoError(t, err)
 		require.Len(t, lost, 1)
-		require.Len(t, left.Messages, len(messages))
+		require.Len(t, left.Chats[0].Messages, len(messages))
 		named = append(named, fmt.Sprintf("%d files; %.41s", len(left.Files), lost[0]))
 
-		ws.Checkpoint("next")
+		ws.Begin(workspace.Checkpoint{Label: "next"})
 		require.NoError(t, ws.Append(ctx, say("on")))
 		require.NoError(t, ws.Apply(ctx, intact.Files...))
 		ws = open(t, page).ws
 		require.Equal(t, "on", texts(t, ws)[len(messages)])
-		require.Len(t, files(t, ws), 3, "importing the files again mends them")
+		require.Len(t, files(t, ws), 3, "importing the files again repairs them")
 	}
 	slices.Sort(named)
 	require.Equal(t, []string{
@@ -139,7 +140,7 @@ func TestEveryLossIsNamed(t *testing.T) {
 	}, slices.Compact(named))
 }
 
-func TestWritingTheSameBytesMendsAFile(t *testing.T) {
+func TestWritingTheSameBytesRepairsAFile(t *testing.T) {
 	page := storetest.NewPage()
 	ws := open(t, page).ws
 	require.NoError(t, ws.Apply(t.Context(), put("a", "1")))

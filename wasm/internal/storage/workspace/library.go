@@ -1,5 +1,5 @@
 // Package workspace keeps a user's work: for each workspace its files, its
-// conversation and its undo history, and beside them the settings and the keys.
+// chats and its undo history, and beside them the settings and the keys.
 // Everything is safe for concurrent use, and a change returns once it is saved.
 package workspace
 
@@ -16,7 +16,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
 )
@@ -31,12 +30,13 @@ type Library struct {
 	store  *store.Store
 	saving sync.Mutex // held through a save
 
-	mu    sync.Mutex // never held while storage is waited for; also guards each Workspace's fields
+	mu    sync.Mutex // never held while storage is waited for; also guards the fields of each Workspace and Chat
 	index index
 	open  map[string]*Workspace
+	shown string // may be newer than the index's
 }
 
-// Open reads the list of workspaces and nothing of what is in them. It writes nothing.
+// Open reads the list of workspaces and, but from a store of format 1, nothing of what is in them. It writes nothing.
 func Open(_ context.Context, s *store.Store) (*Library, error) {
 	var saved index
 	if data := s.Root(); data != nil {
@@ -44,6 +44,7 @@ func Open(_ context.Context, s *store.Store) (*Library, error) {
 			return nil, fmt.Errorf("the list of workspaces cannot be read: %w", err)
 		}
 	}
+	saved.upgrade(s)
 	saved.settle()
 	l := &Library{store: s}
 	l.adopt(saved)
@@ -61,35 +62,21 @@ func (l *Library) List() []*Workspace {
 	return all
 }
 
-// Active returns the workspace that was last switched to.
-func (l *Library) Active() *Workspace {
+// LastShown returns the workspace that a client last turned to.
+func (l *Library) LastShown() *Workspace {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.open[l.index.Active]
+	return l.open[l.shown]
 }
 
-// Create makes an empty workspace, without switching to it.
-func (l *Library) Create(ctx context.Context, name string) (*Workspace, error) {
-	return l.Add(ctx, name, nil, nil)
-}
-
-// Add makes a workspace with contents, in one save, with no undo step and without switching to it.
-func (l *Library) Add(ctx context.Context, name string, files []vfs.Change, messages []llm.Message) (*Workspace, error) {
-	made, err := l.add(ctx, []Contents{{Name: name, Files: files, Messages: messages}},
+// Add makes a workspace with files, in one save and with no undo step.
+func (l *Library) Add(ctx context.Context, name string, files ...vfs.Change) (*Workspace, error) {
+	made, err := l.add(ctx, []Contents{{Name: name, Files: files}},
 		func(x *index, name string) (string, error) { return x.checkName(name, "") })
 	if err != nil {
 		return nil, err
 	}
 	return made[0], nil
-}
-
-// Switch makes a workspace the active one.
-func (l *Library) Switch(ctx context.Context, id string) error {
-	return l.update(ctx, func(x *index) error {
-		_, err := x.find(id)
-		x.Active = id
-		return err
-	})
 }
 
 // Rename names a workspace anew.
@@ -114,7 +101,7 @@ func (l *Library) Delete(ctx context.Context, id string) error {
 
 // checkName tidies a name for the workspace self, and refuses one that could not be told from another's.
 func (x *index) checkName(name, self string) (string, error) {
-	switch name = tidy(name); {
+	switch name = Tidy(name); {
 	case name == "":
 		return "", errors.New("a workspace needs a name")
 	case utf8.RuneCountInString(name) > maxName:
@@ -128,7 +115,8 @@ func (x *index) checkName(name, self string) (string, error) {
 	return name, nil
 }
 
-func tidy(name string) string {
+// Tidy gives a name its one spelling: composed, with single spaces and no control character.
+func Tidy(name string) string {
 	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	return norm.NFC.String(strings.Join(strings.FieldsFunc(strings.ToValidUTF8(name, "?"), blank), " "))
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
 )
@@ -28,16 +27,6 @@ func (w *Workspace) SetMirror(m Mirror) {
 	w.mirror = m
 }
 
-// ConversationID names the conversation as it is saved. Conversations with one ID are the same.
-func (w *Workspace) ConversationID() store.ID { return w.saved().Now.Log.ID }
-
-// Replace puts other messages in place of the conversation.
-func (w *Workspace) Replace(ctx context.Context, messages []llm.Message) error {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	return w.change(ctx, false, func(d *draft) error { return d.extend(state{Tree: d.now.Tree}, messages) })
-}
-
 // Adopt takes in what was changed in the mirror from outside. That is no step of undo: the
 // change is made to every state that undo can reach, so that undo never writes over it.
 func (w *Workspace) Adopt(ctx context.Context) ([]vfs.Difference, error) {
@@ -51,10 +40,10 @@ func (w *Workspace) Adopt(ctx context.Context) ([]vfs.Difference, error) {
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	err = w.change(ctx, false, func(d *draft) (err error) {
+	err = w.change(ctx, nil, false, func(d *draft) (err error) {
 		d.adopted = true
 		d.rewrite(history{Undo: d.overlayMarks(changes)})
-		d.now.Tree, err = d.overlay(d.now.Tree, changes)
+		d.Tree, err = d.overlay(d.Tree, changes)
 		return err
 	})
 	diff, _ := vfs.Diff(before, w.Tree()) // damage is named when the files are listed
@@ -63,7 +52,7 @@ func (w *Workspace) Adopt(ctx context.Context) ([]vfs.Difference, error) {
 
 // overlayMarks makes changes to each mark. History ends at one that cannot take them, as where a file became a folder.
 func (d *draft) overlayMarks(changes []vfs.Change) []mark {
-	marks, after := slices.Clone(d.history.Undo), vfs.At(d.store, d.now.Tree)
+	marks, after := slices.Clone(d.history.Undo), vfs.At(d.store, d.Tree)
 	for i, m := range slices.Backward(marks) {
 		before := vfs.At(d.store, m.State.Tree)
 		tree, err := d.overlay(m.State.Tree, changes)
@@ -87,13 +76,13 @@ func (d *draft) overlay(id store.ID, changes []vfs.Change) (store.ID, error) {
 	return tree.Edit(&d.batch, slices.DeleteFunc(slices.Clone(changes), absent)...)
 }
 
-// show hands a saved draft to the mirror. If that refuses the files, the workspace is again as it was.
-func (w *Workspace) show(ctx context.Context, d *draft, was *former) error {
+// copyOut hands a saved draft to the mirror. If that refuses the files, the workspace is again as it was.
+func (w *Workspace) copyOut(ctx context.Context, d *draft, was *former) error {
 	if w.mirror == nil {
 		return nil
 	}
-	if after := w.Tree(); !d.adopted && after.ID() != was.tree.ID() {
-		if err := w.mirror.Write(was.tree, after); err != nil {
+	if !d.adopted && d.Tree != was.Tree {
+		if err := w.mirror.Write(vfs.At(d.store, was.Tree), w.Tree()); err != nil {
 			return errors.Join(err, w.takeBack(ctx, was))
 		}
 	}
@@ -102,27 +91,37 @@ func (w *Workspace) show(ctx context.Context, d *draft, was *former) error {
 
 // former is a workspace before a save, with its objects kept from collection.
 type former struct {
-	entry      entry
-	unsaved    []llm.Message
-	checkpoint checkpoint
-	tree       vfs.Tree
-	pins       [2]*store.Pin
+	work
+	chat    *Chat // may be nil
+	unsaved unsaved
+	pins    []*store.Pin
 }
 
-func (w *Workspace) former(saved entry) *former {
-	s := w.library.store
-	return &former{
-		entry: saved, unsaved: w.unsaved, checkpoint: w.checkpoint,
-		tree: vfs.At(s, saved.Now.Tree), pins: [2]*store.Pin{s.Pin(saved.Now.Log.ID), s.Pin(saved.History)},
+// former is needed only where a mirror can refuse a save.
+func (w *Workspace) former(c *Chat) *former {
+	if w.mirror == nil {
+		return nil
 	}
+	was := &former{work: w.saved().work, chat: c}
+	if c != nil {
+		was.unsaved = c.pending()
+	}
+	for _, id := range was.links() {
+		was.pins = append(was.pins, w.library.store.Pin(id))
+	}
+	return was
 }
 
 func (w *Workspace) takeBack(ctx context.Context, was *former) error {
 	return w.library.save(ctx, &store.Batch{Frees: true}, func(x *index) error {
 		e, err := x.find(w.id)
 		if err == nil {
-			e.Now, e.History = was.entry.Now, was.entry.History
+			e.work = was.work
 		}
 		return err
-	}, func() { w.unsaved, w.checkpoint = was.unsaved, was.checkpoint })
+	}, func() {
+		if was.chat != nil {
+			was.chat.unsaved.restore(was.unsaved)
+		}
+	})
 }

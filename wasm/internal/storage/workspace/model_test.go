@@ -79,7 +79,7 @@ func (t *trial) write(n int) {
 
 func (t *trial) checkpoint() {
 	t.model.checkpoint = fmt.Sprint("step ", t.random.Int())
-	t.ws.Checkpoint(t.model.checkpoint)
+	t.ws.Begin(workspace.Checkpoint{Label: t.model.checkpoint})
 }
 
 func (t *trial) remove(path string) {
@@ -89,7 +89,6 @@ func (t *trial) remove(path string) {
 	err := t.ws.Apply(t.Context(), vfs.Change{Path: path, Remove: true})
 	require.Equal(t, len(left) == len(t.model.now.files), err != nil)
 	t.model.change(func(s *snapshot) { s.files = left })
-	t.model.checkpoint = ""
 }
 
 func (t *trial) append(n int) {
@@ -109,7 +108,8 @@ func (t *trial) travel(back bool) {
 	if back {
 		move, from, to = t.ws.Undo, &m.undo, &m.redo
 	}
-	step, err := move(t.Context())
+	last, forward := t.ws.Next()
+	step, err := move(t.Context(), map[bool]int{true: last.ID, false: forward.ID}[back])
 	require.Equal(t, top(*from), step.Label)
 	if m.checkpoint = ""; len(*from) == 0 {
 		require.Error(t, err)
@@ -137,7 +137,7 @@ func (t *trial) act() {
 	case n < 60:
 		t.append(1 + t.random.IntN(2)*t.random.IntN(40))
 	case n < 62:
-		require.NoError(t, t.ws.Clear(t.Context()))
+		require.NoError(t, t.ws.Clear(t.Context(), nil))
 		t.model.change(func(s *snapshot) { s.messages = nil })
 	case n < 76:
 		t.travel(true)
@@ -148,7 +148,7 @@ func (t *trial) act() {
 	case n < 92:
 		t.page.Fault = func(string, string) error { return errors.New("out of order") }
 		require.Error(t, t.ws.Apply(t.Context(), put("never", "saved")))
-		t.page.Fault, t.model.checkpoint = nil, ""
+		t.page.Fault = nil
 	default:
 		t.opened, t.model.checkpoint = open(t.T, t.page), ""
 	}
@@ -166,7 +166,7 @@ func TestAnySequenceMatchesTheModel(t *testing.T) {
 				trial.act()
 				require.Equal(t, m.now.files, files(t, trial.ws))
 				require.True(t, slices.Equal(m.now.messages, texts(t, trial.ws)))
-				require.Equal(t, [2]string{top(m.undo), top(m.redo)}, [2]string{trial.ws.UndoLabel(), trial.ws.RedoLabel()})
+				require.Equal(t, [2]string{top(m.undo), top(m.redo)}, labels(trial.ws))
 				require.Len(t, trial.ws.Steps(), len(m.undo))
 				deepest = max(deepest, len(m.undo))
 			}

@@ -16,5 +16,5 @@ func Scratch(ctx context.Context, name string, files []vfs.Change) (*Workspace, 
 	only.settle()
 	l := &Library{store: store.Memory()}
 	l.adopt(only)
-	return l.Active(), l.Active().Apply(ctx, files...)
+	return l.LastShown(), l.LastShown().LastShown().Apply(ctx, files...)
 }

@@ -3,27 +3,25 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
 
-	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
 )
 
-// Workspace is one project: a vfs.FS, a conversation, and the undo history of both.
+// Workspace is one project: its files, its chats, and one undo history of them all. Its files are changed through a Chat.
 type Workspace struct {
 	library  *Library
 	id       string
 	changing sync.Mutex // held through a change and the calls to its watchers
+	mirror   Mirror     // may be nil; guarded by changing
 
-	entry      entry         // as last saved
-	unsaved    []llm.Message // the end of the conversation, waiting for a save that succeeds
-	checkpoint checkpoint
-	watchers   []func(before, after vfs.Tree)
-	mirror     Mirror // may be nil; guarded by changing
+	entry    entry  // as last saved
+	shown    string // may be newer than the entry's
+	chats    map[string]*Chat
+	watchers []func(before, after vfs.Tree)
 }
 
 // ID never changes, and is never given to another workspace.
@@ -38,11 +36,11 @@ func (w *Workspace) saved() entry {
 	return w.entry
 }
 
-// Tree implements vfs.FS.
+// Tree is a snapshot of the files as last saved.
 func (w *Workspace) Tree() vfs.Tree {
 	w.library.mu.Lock()
 	defer w.library.mu.Unlock()
-	return vfs.At(w.library.store, w.entry.Now.Tree)
+	return vfs.At(w.library.store, w.entry.Tree)
 }
 
 // Open implements fs.FS.
@@ -51,87 +49,12 @@ func (w *Workspace) Open(name string) (fs.File, error) { return w.Tree().Open(na
 // Stat implements fs.StatFS.
 func (w *Workspace) Stat(name string) (fs.FileInfo, error) { return w.Tree().Stat(name) }
 
-// Apply implements vfs.FS.
-func (w *Workspace) Apply(ctx context.Context, changes ...vfs.Change) error {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	frees := !slices.ContainsFunc(changes, func(c vfs.Change) bool { return !c.Remove })
-	return w.change(ctx, frees, func(d *draft) error {
-		tree, err := vfs.At(d.store, d.now.Tree).Edit(&d.batch, changes...)
-		if err == nil {
-			d.advance(state{Tree: tree, Log: d.now.Log})
-			d.wrote = !frees
-		}
-		return err
-	})
-}
-
 // Watch has fn called after each change to the files, undo included, in order.
 // fn may read the workspace and set records, but must not change it otherwise.
 func (w *Workspace) Watch(fn func(before, after vfs.Tree)) {
 	w.library.mu.Lock()
 	defer w.library.mu.Unlock()
 	w.watchers = append(w.watchers, fn)
-}
-
-// Len is the number of messages in the conversation.
-func (w *Workspace) Len() int {
-	w.library.mu.Lock()
-	defer w.library.mu.Unlock()
-	return w.entry.Now.Log.Len + len(w.unsaved)
-}
-
-// Messages reads a range of the conversation. What the messages refer to is shared and
-// must not be changed. A note that names the loss stands in for a damaged message.
-func (w *Workspace) Messages(from, to int) ([]llm.Message, error) {
-	w.library.mu.Lock()
-	saved, unsaved := w.entry.Now.Log, w.unsaved
-	pin := w.library.store.Pin(saved.ID)
-	w.library.mu.Unlock()
-	if length := saved.Len + len(unsaved); from < 0 || from > to || to > length {
-		return nil, fmt.Errorf("there are no messages %d to %d in a conversation of %d", from, to, length)
-	}
-	if from == to {
-		return nil, nil
-	}
-	messages, err := saved.read(pin, min(from, saved.Len), min(to, saved.Len), make([]llm.Message, 0, to-from))
-	if err != nil {
-		return nil, err
-	}
-	return append(messages, unsaved[max(from-saved.Len, 0):max(to-saved.Len, 0)]...), nil
-}
-
-// Append adds to the conversation. If the save fails the messages still count, and go with the next save.
-func (w *Workspace) Append(ctx context.Context, messages ...llm.Message) error {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	w.library.mu.Lock()
-	w.unsaved = append(w.unsaved, messages...)
-	w.library.mu.Unlock()
-	return w.change(ctx, false, func(*draft) error { return nil })
-}
-
-// Queue adds a message to the conversation without saving it. It goes with the next save, which an empty Append
-// forces. The function that is returned reports whether it is still waiting.
-func (w *Workspace) Queue(m llm.Message) (waiting func() bool) {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	w.library.mu.Lock()
-	defer w.library.mu.Unlock()
-	w.unsaved = append(w.unsaved, m)
-	index := w.entry.Now.Log.Len + len(w.unsaved) - 1
-	return func() bool { return w.saved().Now.Log.Len <= index }
-}
-
-// Clear empties the conversation.
-func (w *Workspace) Clear(ctx context.Context) error {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	return w.change(ctx, true, func(d *draft) error {
-		d.advance(state{Tree: d.now.Tree})
-		d.unsaved = nil
-		return nil
-	})
 }
 
 // Record is Library.Record for this workspace's own records.
@@ -150,23 +73,25 @@ func (w *Workspace) SetRecord(ctx context.Context, name string, value any) error
 	})
 }
 
-// change saves the waiting messages and what edit does. An edit that frees space
-// is not held up by messages that do not fit. The caller holds w.changing.
-func (w *Workspace) change(ctx context.Context, frees bool, edit func(*draft) error) error {
-	before, waiting := w.Tree(), len(w.unsaved) > 0
-	err := w.try(ctx, frees && !waiting, true, edit)
+// lockAndChange is change for a caller that does not hold w.changing.
+func (w *Workspace) lockAndChange(ctx context.Context, c *Chat, frees bool, edit func(*draft) error) error {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	return w.change(ctx, c, frees, edit)
+}
+
+// change saves what edit does, and with it what waits in the chat, which may be nil. An edit
+// that frees space is not held up by messages that do not fit. The caller holds w.changing.
+func (w *Workspace) change(ctx context.Context, c *Chat, frees bool, edit func(*draft) error) error {
+	before, waiting := w.Tree(), c != nil && !c.pending().isEmpty()
+	err := w.try(ctx, c, frees && !waiting, waiting, edit)
 	if errors.Is(err, store.ErrFull) && frees && waiting {
-		err = w.try(ctx, true, false, edit)
+		err = w.try(ctx, c, true, false, edit)
 	}
-
-	w.library.mu.Lock()
-	if err != nil && w.checkpoint.after == len(w.unsaved) {
-		w.checkpoint = checkpoint{} // its change was refused, and the next one must not take its label
-	}
-	watchers := w.watchers
-	w.library.mu.Unlock()
-
 	if after := w.Tree(); after.ID() != before.ID() {
+		w.library.mu.Lock()
+		watchers := w.watchers
+		w.library.mu.Unlock()
 		for _, watch := range watchers {
 			watch(before, after)
 		}
@@ -174,15 +99,13 @@ func (w *Workspace) change(ctx context.Context, frees bool, edit func(*draft) er
 	return err
 }
 
-func (w *Workspace) try(ctx context.Context, frees, withMessages bool, edit func(*draft) error) error {
-	saved := w.saved()
-	past, err := loadHistory(w.library.store, saved.History)
+func (w *Workspace) try(ctx context.Context, c *Chat, frees, flush bool, edit func(*draft) error) error {
+	d, err := w.newDraft(c)
 	if err != nil {
 		return err
 	}
-	d := &draft{store: w.library.store, now: saved.Now, history: past, checkpoint: w.checkpoint, unsaved: w.unsaved}
 	d.batch.Frees = frees
-	if withMessages {
+	if flush {
 		if err := d.flush(); err != nil {
 			return err
 		}
@@ -190,26 +113,36 @@ func (w *Workspace) try(ctx context.Context, frees, withMessages bool, edit func
 	if err := edit(d); err != nil {
 		return err
 	}
-	settle := func() { w.unsaved, w.checkpoint = d.unsaved, d.checkpoint }
-	if d.now == saved.Now && !d.rewritten && !d.wrote {
+	settle := func() {
+		if c != nil {
+			c.unsaved.settle(d.unsaved, d.flushed)
+		}
+	}
+	if !d.changed {
 		w.library.mu.Lock()
 		defer w.library.mu.Unlock()
 		settle()
 		return nil
 	}
-	was := w.former(saved)
-	err = w.library.save(ctx, &d.batch, func(x *index) error {
-		e, err := x.find(w.id)
-		if err != nil {
+	if d.rewritten {
+		if d.History, err = d.history.put(&d.batch); err != nil {
 			return err
 		}
-		if e.Now = d.now; d.rewritten {
-			e.History, err = d.history.put(&d.batch)
+	}
+	was := w.former(c)
+	err = w.library.save(ctx, &d.batch, func(x *index) error {
+		e, err := x.find(w.id)
+		if err == nil {
+			e.work = d.work
 		}
 		return err
 	}, settle)
 	if err != nil {
 		return err
 	}
-	return w.show(ctx, d, was)
+	return w.copyOut(ctx, d, was)
+}
+
+func onlyRemoves(changes []vfs.Change) bool {
+	return !slices.ContainsFunc(changes, func(c vfs.Change) bool { return !c.Remove })
 }

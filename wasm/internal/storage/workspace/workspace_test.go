@@ -19,7 +19,7 @@ import (
 type opened struct {
 	store   *store.Store
 	library *workspace.Library
-	ws      *workspace.Workspace
+	ws      *workspace.Chat
 }
 
 func open(t *testing.T, page *storetest.Page) opened {
@@ -28,7 +28,7 @@ func open(t *testing.T, page *storetest.Page) opened {
 	require.NoError(t, err)
 	library, err := workspace.Open(t.Context(), s)
 	require.NoError(t, err)
-	return opened{s, library, library.Active()}
+	return opened{s, library, library.LastShown().LastShown()}
 }
 
 func put(path, text string) vfs.Change { return vfs.Change{Path: path, Data: []byte(text)} }
@@ -42,7 +42,7 @@ func numbered(n int) (messages []llm.Message) {
 	return messages
 }
 
-func files(t *testing.T, ws *workspace.Workspace) map[string]string {
+func files(t *testing.T, ws *workspace.Chat) map[string]string {
 	t.Helper()
 	all, lost := ws.Tree().All()
 	require.Empty(t, lost)
@@ -53,7 +53,7 @@ func files(t *testing.T, ws *workspace.Workspace) map[string]string {
 	return found
 }
 
-func texts(t *testing.T, ws *workspace.Workspace) (found []string) {
+func texts(t *testing.T, ws *workspace.Chat) (found []string) {
 	t.Helper()
 	messages, err := ws.Messages(0, ws.Len())
 	require.NoError(t, err)
@@ -61,6 +61,16 @@ func texts(t *testing.T, ws *workspace.Workspace) (found []string) {
 		found = append(found, m.Text())
 	}
 	return found
+}
+
+func undo(t *testing.T, ws *workspace.Chat) (workspace.Step, error) {
+	last, _ := ws.Next()
+	return ws.Undo(t.Context(), last.ID)
+}
+
+func labels(ws *workspace.Chat) [2]string {
+	undo, redo := ws.Next()
+	return [2]string{undo.Label, redo.Label}
 }
 
 func names(library *workspace.Library) (found []string) {
@@ -74,18 +84,20 @@ func TestWorkspacesAreMadeSwitchedAndDeleted(t *testing.T) {
 	page, ctx := storetest.NewPage(), t.Context()
 	o := open(t, page)
 	require.Zero(t, page.Traffic.BytesWritten)
-	second, err := o.library.Add(ctx, "  My\tgame ", []vfs.Change{put("a", "1")}, numbered(2))
+	second, err := o.library.Add(ctx, "  My\tgame ", put("a", "1"))
 	require.NoError(t, err)
-	require.Same(t, o.ws, o.library.Active())
+	err = second.LastShown().Append(ctx, numbered(2)...)
+	require.NoError(t, err)
+	require.Same(t, o.ws.Workspace, o.library.LastShown())
 	require.Empty(t, second.Steps())
 	for name, want := range map[string]string{"my GAME": "already", " ": "needs a name", strings.Repeat("é", 81): "80 characters"} {
-		_, err := o.library.Create(ctx, name)
+		_, err := o.library.Add(ctx, name)
 		require.ErrorContains(t, err, want)
 		require.ErrorContains(t, o.library.Rename(ctx, "w1", name), want)
 	}
 	require.NoError(t, o.library.Rename(ctx, "w2", "my game"))
-	require.NoError(t, o.library.Switch(ctx, "w2"))
-	require.Error(t, o.library.Switch(ctx, "w9"))
+	second.LastShown().Show()
+	require.NoError(t, second.SaveShown(ctx))
 
 	o = open(t, page)
 	require.Equal(t, []string{"w1 main", "w2 my game"}, names(o.library))
@@ -99,7 +111,7 @@ func TestWorkspacesAreMadeSwitchedAndDeleted(t *testing.T) {
 
 func TestRestoreReplacesOnlyAnUntouchedStart(t *testing.T) {
 	o := open(t, storetest.NewPage())
-	backup := []workspace.Contents{{Name: "main", Messages: numbered(1)}, {Name: ""}}
+	backup := []workspace.Contents{{Name: "main", Chats: []workspace.ChatContents{{Messages: numbered(1)}}}, {Name: ""}}
 	for range 2 {
 		_, err := o.library.Restore(t.Context(), backup...)
 		require.NoError(t, err)
@@ -114,13 +126,13 @@ func TestRestoreReplacesOnlyAnUntouchedStart(t *testing.T) {
 func TestRecordsAreOutsideUndo(t *testing.T) {
 	page, ctx := storetest.NewPage(), t.Context()
 	o := open(t, page)
-	o.ws.Checkpoint("step")
+	o.ws.Begin(workspace.Checkpoint{Label: "step"})
 	require.NoError(t, o.ws.Append(ctx, say("a")))
 	require.NoError(t, o.ws.SetRecord(ctx, "spent", 7))
 	require.NoError(t, o.library.SetRecord(ctx, "theme", "dark"))
 	require.NoError(t, o.library.SetRecord(ctx, "gone", 1))
 	require.NoError(t, o.library.SetRecord(ctx, "gone", nil))
-	_, err := o.ws.Undo(ctx)
+	_, err := undo(t, o.ws)
 	require.NoError(t, err)
 
 	o = open(t, page)
@@ -129,7 +141,7 @@ func TestRecordsAreOutsideUndo(t *testing.T) {
 	_, _ = o.ws.Record("spent", &spent)
 	_, _ = o.library.Record("theme", &theme)
 	found, _ := o.library.Record("gone", new(int))
-	require.Equal(t, []any{7, "dark", false, "step"}, []any{spent, theme, found, o.ws.RedoLabel()})
+	require.Equal(t, []any{7, "dark", false, "step"}, []any{spent, theme, found, labels(o.ws)[1]})
 }
 
 func TestMergingStepsAndWatchers(t *testing.T) {
@@ -141,7 +153,7 @@ func TestMergingStepsAndWatchers(t *testing.T) {
 		assert.NoError(t, ws.SetRecord(ctx, "seen", len(seen)))
 	})
 	for i, label := range []string{"beat", "beat", "user", "beat", "beat"} {
-		ws.CheckpointMerging(label)
+		ws.Begin(workspace.Checkpoint{Label: label, Merge: true})
 		require.NoError(t, ws.Append(ctx, say(label)))
 		require.NoError(t, ws.Apply(ctx, put(fmt.Sprint(i), "")))
 	}
@@ -150,7 +162,7 @@ func TestMergingStepsAndWatchers(t *testing.T) {
 		steps = append(steps, fmt.Sprint(step.Label, step.From, step.To))
 	}
 	require.Equal(t, []string{"beat0 2", "user2 3", "beat3 5"}, steps)
-	_, err := ws.Undo(ctx)
+	_, err := undo(t, ws)
 	require.NoError(t, err)
 	require.Equal(t, []vfs.Difference{{Path: "3", Kind: vfs.Removed}, {Path: "4", Kind: vfs.Removed}}, seen[5:])
 }
@@ -176,12 +188,13 @@ func TestWorkspacesAreWrittenAtOnce(t *testing.T) {
 	o := open(t, page)
 	var wg sync.WaitGroup
 	for i := range 4 {
-		ws, err := o.library.Create(t.Context(), fmt.Sprint(i))
+		made, err := o.library.Add(t.Context(), fmt.Sprint(i))
 		require.NoError(t, err)
+		ws := made.LastShown()
 		for writer := range 2 {
 			wg.Go(func() {
 				for n := range 20 {
-					ws.Checkpoint("step")
+					ws.Begin(workspace.Checkpoint{Label: "step"})
 					assert.NoError(t, ws.Append(t.Context(), say("m")))
 					assert.NoError(t, ws.Apply(t.Context(), put(fmt.Sprint(writer, "/", n), "")))
 					assert.NoError(t, ws.SetRecord(t.Context(), "n", n))
@@ -192,7 +205,7 @@ func TestWorkspacesAreWrittenAtOnce(t *testing.T) {
 	}
 	wg.Wait()
 	for _, ws := range open(t, page).library.List()[1:] {
-		require.Len(t, files(t, ws), 40)
-		require.Len(t, texts(t, ws), 40)
+		require.Len(t, files(t, ws.LastShown()), 40)
+		require.Len(t, texts(t, ws.LastShown()), 40)
 	}
 }

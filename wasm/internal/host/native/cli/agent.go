@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"buttercup/wasm/internal/agent/profile"
-	"buttercup/wasm/internal/app"
+	"buttercup/wasm/internal/app/command"
 	"buttercup/wasm/internal/host/native"
 )
 
@@ -118,7 +118,7 @@ func (p *program) slashAgent(s native.Session, words []string) (string, error) {
 		return "This session's agent is " + s.Agent + ". The templates:\n" + p.listAgents(), nil
 	}
 	if len(words) == 1 && strings.EqualFold(words[0], "forget") {
-		return "", app.ErrNotMine
+		return "", command.ErrNotMine
 	}
 	var n newAgent
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"strings"
 
-	"buttercup/wasm/internal/app"
 	"buttercup/wasm/internal/eval/trace"
 	"buttercup/wasm/internal/host/native"
 	"buttercup/wasm/internal/protocol"
@@ -31,11 +30,14 @@ func (p *program) atOnce(ctx context.Context, s native.Session, line string) (an
 
 // help is the same for every session, so it opens none.
 func (p *program) help(ctx context.Context, line string) error {
-	a, err := p.scratch(ctx, func(protocol.Event) {})
+	_, core, err := p.scratch(ctx)
 	if err != nil {
 		return err
 	}
-	done := a.Send(ctx, app.Input{Line: line})
+	done, err := protocol.Do(ctx, core, protocol.Send{Line: line, Once: true})
+	if err != nil {
+		return err
+	}
 	if !done.OK {
 		return errors.New(done.Text)
 	}

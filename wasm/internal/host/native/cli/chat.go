@@ -173,7 +173,7 @@ func (p *program) chatSession(ctx context.Context, cmd *cobra.Command, f chatFla
 func (p *program) newSession(ctx context.Context, id, agent string, pairs []string) (s native.Session, err error) {
 	memory, err := readMemory("", pairs)
 	if err == nil {
-		_, err = p.scratch(ctx, func(protocol.Event) {})
+		_, _, err = p.scratch(ctx)
 	}
 	if err != nil {
 		return s, err

@@ -102,8 +102,8 @@ func (p *program) prepare(cmd *cobra.Command, _ []string) (err error) {
 }
 
 // scratch opens an app that keeps nothing, with the environment's settings.
-func (p *program) scratch(ctx context.Context, emit protocol.Sink) (*app.App, error) {
-	return p.home.Scratch(ctx, p.choice, emit)
+func (p *program) scratch(ctx context.Context) (*app.App, protocol.Core, error) {
+	return p.home.Scratch(ctx, p.choice)
 }
 
 // explainMistakes has every command answer wrong arguments in one line, with the nearest command or its usage.

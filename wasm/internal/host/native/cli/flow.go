@@ -15,11 +15,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"buttercup/wasm/internal/app/evaluation"
 	"buttercup/wasm/internal/eval/flow"
 	"buttercup/wasm/internal/eval/flow/external"
 	"buttercup/wasm/internal/eval/trace/adapter"
 	"buttercup/wasm/internal/exec/toolchain"
-	"buttercup/wasm/internal/protocol"
 )
 
 // flowRun is one `flow run`.
@@ -164,11 +164,11 @@ func (r *flowRun) own(f *flow.Flow) (flow.Report, error) {
 	if err != nil {
 		return flow.Report{}, err
 	}
-	a, err := r.scratch(r.cmd.Context(), func(protocol.Event) {})
+	a, _, err := r.scratch(r.cmd.Context())
 	if err != nil {
 		return flow.Report{}, err
 	}
-	ran, err := a.RunFlow(r.cmd.Context(), plan)
+	ran, err := evaluation.Flows{Set: a.Workspaces}.Run(r.cmd.Context(), plan)
 	if err != nil {
 		return flow.Report{}, err
 	}

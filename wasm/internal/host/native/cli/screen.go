@@ -43,7 +43,7 @@ func progress(e protocol.Event) string {
 	switch card := item.Card; {
 	case card != nil && (card.State == "done" || card.State == "failed"):
 		return toolLine(card.State == "done", card.Name, card.Title, card.Summary)
-	case item.Kind == "notice" && item.Text != "Stopped.", item.Kind == "changes":
+	case item.Kind == "notice" && item.Ending != protocol.Stopped, item.Kind == "changes":
 		return item.Text
 	case item.Kind == "note":
 		return "note: " + brief(item.Text)

@@ -49,7 +49,7 @@ Keys come from each vendor's usual variable, such as ANTHROPIC_API_KEY.`,
 }
 
 func (p *program) serve(ctx context.Context, port uint16) error {
-	if _, err := p.scratch(ctx, func(protocol.Event) {}); err != nil {
+	if _, _, err := p.scratch(ctx); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
@@ -99,7 +99,7 @@ func forJournal(e protocol.Event) string {
 	case protocol.Question:
 		return declined(e)
 	case protocol.Item:
-		if who := map[string]string{"user": "you", "assistant": "agent", "command": "answer"}[e.Kind]; who != "" && !e.Streaming {
+		if who := map[protocol.ItemKind]string{"user": "you", "assistant": "agent", "command": "answer"}[e.Kind]; who != "" && !e.Streaming {
 			return who + ": " + brief(e.Text)
 		}
 	}

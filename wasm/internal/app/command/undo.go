@@ -1,0 +1,117 @@
+package command
+
+import (
+	"context"
+	"io/fs"
+	"strings"
+	"time"
+
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/app/workspaces"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/storage/workspace"
+	"buttercup/wasm/internal/text/phrase"
+)
+
+// redoGrace is how long after /undo the cards wait, because a run would end the chance to redo.
+const redoGrace = 10 * time.Minute
+
+func undoCommands() []command {
+	return []command{
+		{name: "undo", help: "take back the workspace's last step: files and conversation", run: (*call).undo},
+		{name: "redo", help: "bring back what /undo took", run: (*call).redo},
+		{name: "clear", help: "empty the conversation and keep the files", run: (*call).clear},
+		{name: "wipe", help: "empty the conversation and remove the files", run: (*call).wipe},
+	}
+}
+
+func (c *call) undo(ctx context.Context, _ string) (string, error) {
+	next, _ := c.Workspace.Next()
+	if next.ID == 0 {
+		return "There is nothing to undo.", nil
+	}
+	c.Ledger.HoldUntil(time.Now().Add(redoGrace))
+	step, err := c.Workspace.Undo(ctx, c.Steps.Undo)
+	if err != nil {
+		return "", err
+	}
+	answer := "Undid " + c.moved(ctx, step, step.After, step.Before, step.From-step.To)
+	if _, _, scheduled := c.Ledger.Next(); scheduled && c.Host.Page != nil {
+		answer += " A task's run would end the chance to /redo, so tasks wait for ten minutes."
+	}
+	return answer, nil
+}
+
+func (c *call) redo(ctx context.Context, _ string) (string, error) {
+	if _, next := c.Workspace.Next(); next.ID == 0 {
+		return "There is nothing to redo.", nil
+	}
+	step, err := c.Workspace.Redo(ctx, c.Steps.Redo)
+	if err != nil {
+		return "", err
+	}
+	return "Redid " + c.moved(ctx, step, step.Before, step.After, step.To-step.From), nil
+}
+
+// moved brings all up to date after a move along the undo list, and says what that changed.
+func (c *call) moved(ctx context.Context, step workspace.Step, from, to vfs.Tree, messages int) string {
+	if err := c.Ledger.DisarmRevived(ctx, from); err != nil {
+		c.Fail(err)
+	}
+	if own := c.all.Opened(c.Workspace.Chat(step.Chat)); own != nil {
+		own.Redraw()
+	}
+	var changes []string
+	if diff := vfs.Changed(from, to); len(diff) > 0 {
+		changes = append(changes, vfs.Describe(diff))
+	}
+	if messages > 0 {
+		changes = append(changes, "brought back "+phrase.Count(messages, "message"))
+	} else if messages < 0 {
+		changes = append(changes, "removed "+phrase.Count(-messages, "message"))
+	}
+	answer := workspaces.Label(c.Workspace, step, c.Log.ID())
+	if len(changes) > 0 {
+		answer += ": " + strings.Join(changes, "; ")
+	}
+	if len(step.Kept) > 0 {
+		answer += ". Left " + phrase.Some(step.Kept) + " as changed from outside"
+	}
+	return answer + "."
+}
+
+func (c *call) clear(ctx context.Context, _ string) (string, error) {
+	unread := c.Unread()
+	c.Log.Begin(workspace.Checkpoint{Label: "/clear"})
+	if err := c.Log.Clear(ctx, unread); err != nil {
+		return "", err
+	}
+	c.Redraw()
+	return "Cleared the conversation; the files are untouched. /undo brings it back.", nil
+}
+
+func (c *call) wipe(ctx context.Context, _ string) (string, error) {
+	if !c.Asker.Confirm(ctx, "Wipe "+c.Name()+"?", "This empties the conversation and removes every file outside .buttercup/. /undo brings them back.", "WIPE") {
+		return "Nothing was wiped.", context.Cause(ctx)
+	}
+	before := c.Workspace.Tree()
+	entries, err := fs.ReadDir(before, ".")
+	if err != nil {
+		return "", err
+	}
+	var changes []vfs.Change
+	for _, entry := range entries {
+		if entry.Name() != profile.Folder {
+			changes = append(changes, vfs.Change{Path: entry.Name(), Remove: true})
+		}
+	}
+	c.Log.Begin(workspace.Checkpoint{Label: "/wipe"})
+	if err := c.Log.Apply(ctx, changes...); err != nil {
+		return "", err
+	}
+	if err := c.Log.Clear(ctx, nil); err != nil {
+		return "", err
+	}
+	c.Redraw()
+	return "Cleared the conversation and removed " + phrase.Count(len(vfs.Changed(before, c.Workspace.Tree())), "file") + ". /undo brings them back.", nil
+}

@@ -1,0 +1,66 @@
+package scheduler
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"buttercup/wasm/internal/agent/task"
+	"buttercup/wasm/internal/app/session"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/text/phrase"
+)
+
+// Tasks is every workspace with its cards, as a client that subscribes to one of them sees it.
+func (s *Scheduler) Tasks(active string) protocol.Tasks {
+	shown := protocol.Tasks{Budget: s.Settings.Current().DailyTokens}
+	shown.Spent, _ = s.Budget.Add(context.Background(), 0) // a tally that cannot be read stops the work, which says so
+	for _, each := range s.Sessions() {
+		overview := s.Overview(each)
+		overview.Active = overview.ID == active
+		shown.Sessions = append(shown.Sessions, overview)
+	}
+	return shown
+}
+
+// Overview is one workspace as the TASKS panel shows it.
+func (s *Scheduler) Overview(in *session.Session) protocol.Session {
+	own, l, request := in.Agent(), in.Ledger.Read(), in.Request()
+	shown := protocol.Session{ID: in.Workspace.ID(), Name: in.Name(), Agent: own.Agent, State: protocol.SessionIdle}
+	switch {
+	case s.Questions.Waiting(protocol.Where{Workspace: shown.ID}):
+		shown.State = protocol.SessionWaiting
+	case request != nil:
+		shown.State = protocol.SessionWorking
+	case l.Asleep:
+		shown.State = protocol.SessionAsleep
+	}
+	for _, c := range own.Cards {
+		shown.Cards = append(shown.Cards, cardOverview(c, l, request != nil && request.Unattended))
+	}
+	for _, fault := range own.Faults {
+		shown.Problems = append(shown.Problems, fault.Error())
+	}
+	return shown
+}
+
+func cardOverview(c task.Card, l task.Ledger, cardRuns bool) protocol.Task {
+	run := l.Of(c)
+	next, whyNot := l.Next(c, time.Now())
+	shown := protocol.Task{Name: c.Name, Description: c.Description, Status: string(c.Status), Interval: c.Interval.Seconds(), Armed: l.Armed(c)}
+	if !run.Started.IsZero() {
+		shown.Last = run.Started.UnixMilli()
+	}
+	switch {
+	case cardRuns && run.Ended.Before(run.Started):
+		shown.Status = string(task.Working)
+	case whyNot != "" && c.Live():
+		shown.Note, shown.Stalled = "It "+whyNot+".", shown.Armed
+	case whyNot == "":
+		shown.Next = next.UnixMilli()
+	}
+	if run.Failure != "" {
+		shown.Note = fmt.Sprintf("Failed %s in a row: %s", phrase.Count(run.Failures, "time"), run.Failure)
+	}
+	return shown
+}

@@ -1,0 +1,50 @@
+package session
+
+import (
+	"errors"
+
+	"buttercup/wasm/internal/app/approval"
+	"buttercup/wasm/internal/app/broadcast"
+	"buttercup/wasm/internal/app/connection"
+	"buttercup/wasm/internal/app/scheduler/budget"
+	"buttercup/wasm/internal/app/settings"
+	"buttercup/wasm/internal/exec/sandbox"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/storage/store"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+// ErrNoPage is the error of whatever needs Host.Page where there is none.
+var ErrNoPage = errors.New("this needs a browser: run ButterCup in a tab")
+
+// Host is the world that the core runs in. The browser supplies one, the terminal program another, and tests one in memory.
+type Host struct {
+	Store *store.Store
+	Fetch fetch.Client
+	// Page is nil where there is none; what needs one is then not offered.
+	Page bridge.Page
+	// Toolchain and Runner, where they are set, take the place of the page's workers and frames.
+	Toolchain toolchain.Transport
+	Runner    func(files vfs.FS) sandbox.Runner
+	// Name, where it is set, is what the user calls the host's only workspace.
+	Name string
+	// Spend counts unattended tokens for a host whose workspaces have a store each. It may be nil.
+	Spend budget.Spend
+	// Yield is called now and then by long work, so that a host with one thread can hear STOP. It may be nil.
+	Yield func()
+}
+
+// Services is what all the sessions of one core share.
+type Services struct {
+	Host        Host
+	Settings    *settings.Store
+	Connections *connection.Checker
+	Questions   *approval.Questions
+	Clients     *broadcast.Clients
+	Budget      budget.Daily
+	// Changed is called when the summary of the workspaces, or the schedule, may have changed.
+	// Its caller holds no lock of a session or a chat.
+	Changed func()
+}

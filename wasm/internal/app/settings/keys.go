@@ -1,0 +1,71 @@
+package settings
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"buttercup/wasm/internal/model/provider"
+)
+
+// key is an API key with the one origin that it may be sent to.
+type key struct {
+	Key    string `json:"key"`
+	Origin string `json:"origin"`
+	// temporary is true of a key that is never written down.
+	temporary bool
+}
+
+func (k key) isStored() bool { return k.Key != "" && !k.temporary }
+
+func (s *Store) key(id string) key {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.keys[id]
+}
+
+func (s *Store) applyKey(ctx context.Context, next Settings, patch Patch) error {
+	typed, isText := patch["apiKey"].(string)
+	if patch["apiKey"] != nil && !isText {
+		return errors.New("apiKey takes text")
+	}
+	if !isText && patch["rememberKey"] == nil {
+		return nil
+	}
+	s.mu.Lock()
+	keys := maps.Clone(s.keys)
+	s.mu.Unlock()
+
+	k := keys[next.Provider]
+	if isText {
+		k = key{Key: provider.CleanKey(typed), Origin: provider.Origin(next.BaseURL)}
+	}
+	k.temporary = !next.RememberKey
+	keys[next.Provider] = k
+	stored := maps.Clone(keys)
+	maps.DeleteFunc(stored, func(_ string, k key) bool { return !k.isStored() })
+	if err := s.library.SetSecrets(ctx, stored); err != nil {
+		return fmt.Errorf("the key was not saved: %w", err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keys = keys
+	return nil
+}
+
+// Endpoint returns how to reach a provider. A key goes only to the origin that it was saved for.
+func (s *Store) Endpoint(id string) (provider.Endpoint, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	chosen, k := s.saved.choiceFor(id), s.keys[id]
+	e := provider.Endpoint{Provider: id, BaseURL: chosen.BaseURL, Model: chosen.Model, Window: s.saved.ContextWindow}
+	if row, _ := provider.Find(id); row.Local || k.Key == "" {
+		return e, nil
+	}
+	if origin := provider.Origin(e.BaseURL); origin != k.Origin {
+		return e, fmt.Errorf("the key was saved for %s and is not sent to %s; paste it again to use it there", k.Origin, origin)
+	}
+	e.Key = k.Key
+	return e, nil
+}

@@ -1,0 +1,83 @@
+package transfer
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"buttercup/wasm/internal/storage/archive"
+	"buttercup/wasm/internal/storage/workspace"
+	"buttercup/wasm/internal/text/phrase"
+)
+
+// ExportBackup downloads every workspace with its chats.
+func (t Transfer) ExportBackup(ctx context.Context) (string, error) {
+	all, lost, err := ReadAll(t.Library)
+	if err != nil {
+		return "", err
+	}
+	backup := make([]archive.Workspace, len(all))
+	for i, contents := range all {
+		backup[i] = toArchive(contents)
+	}
+	name := "buttercup-backup-" + time.Now().Format(time.DateOnly) + ".zip"
+	size, err := Download(ctx, t.Host, name, "application/zip", func(w io.Writer) error { return archive.WriteBackup(w, backup) })
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("Exported %s as %s (%s), with conversations and without keys. Drop it on ButterCup in any browser to restore it.",
+		phrase.Count(len(all), "workspace"), name, size) + leftOut(lost), nil
+}
+
+// ReadAll reads all that survives of every workspace. Each loss says which workspace it is in.
+func ReadAll(library *workspace.Library) (all []workspace.Contents, lost []string, err error) {
+	for _, ws := range library.List() {
+		contents, losses, err := ws.Contents()
+		if err != nil {
+			return nil, nil, err
+		}
+		all = append(all, contents)
+		for _, loss := range losses {
+			lost = append(lost, ws.Name()+": "+loss)
+		}
+	}
+	return all, lost, nil
+}
+
+func toArchive(c workspace.Contents) archive.Workspace {
+	ws := archive.Workspace{Name: c.Name, Files: c.Files, Title: c.Chats[0].Title, Messages: c.Chats[0].Messages, Current: c.Shown}
+	for _, further := range c.Chats[1:] {
+		ws.Chats = append(ws.Chats, archive.Chat(further))
+	}
+	return ws
+}
+
+func fromArchive(ws archive.Workspace) workspace.Contents {
+	c := workspace.Contents{Name: ws.Name, Files: ws.Files, Shown: ws.Current}
+	for _, each := range ws.AllChats() {
+		c.Chats = append(c.Chats, workspace.ChatContents(each))
+	}
+	return c
+}
+
+// restore adds workspaces beside those that are there.
+func (t Transfer) restore(ctx context.Context, backup []archive.Workspace) (string, error) {
+	all := make([]workspace.Contents, len(backup))
+	for i, ws := range backup {
+		all[i] = fromArchive(ws)
+	}
+	made, err := t.Restore(ctx, all...)
+	if err != nil {
+		return "", err
+	}
+	rows := make([]string, len(made))
+	for i, ws := range made {
+		rows[i] = fmt.Sprintf("%s: %s, %s", ws.Name(), phrase.Count(len(all[i].Files), "file"), phrase.Count(all[i].Messages(), "message"))
+		if len(all[i].Chats) > 1 {
+			rows[i] += " in " + phrase.Count(len(all[i].Chats), "chat")
+		}
+		rows[i] += t.Session(ws).Ledger.Unarmed()
+	}
+	return "Restored " + phrase.Count(len(made), "workspace") + ":\n" + phrase.Lines(rows) + "\n/workspace switch NAME opens one.", nil
+}

@@ -1,0 +1,122 @@
+// Package transfer brings work in and takes it out: files, folders, ZIPs, pages and backups.
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/app/chat"
+	"buttercup/wasm/internal/app/workspaces"
+	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/archive"
+	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/phrase"
+)
+
+// Transfer reaches every workspace, as a backup does.
+type Transfer struct{ *workspaces.Set }
+
+func notImported(err error) error {
+	return fmt.Errorf("nothing was imported. %s", phrase.Sentence(err))
+}
+
+// Plan says which of some files are worth reading, or refuses them all.
+func Plan(_ context.Context, _ *chat.Chat, in protocol.PlanImport) (plan protocol.ImportPlan, err error) {
+	offers := make([]archive.Offer, len(in.Files))
+	for i, f := range in.Files {
+		offers[i] = archive.Offer{Path: f.Path, Size: f.Size}
+	}
+	if plan.Take, plan.Skipped, err = archive.Plan(offers); err != nil {
+		return plan, errors.New(phrase.Sentence(notImported(err)))
+	}
+	return plan, nil
+}
+
+func pair(paths []string, blobs protocol.Blobs) ([]vfs.Change, error) {
+	if len(paths) != len(blobs.Data) {
+		return nil, errors.New("each path needs its content")
+	}
+	all := make([]vfs.Change, len(paths))
+	for i, path := range paths {
+		all[i] = vfs.Change{Path: path, Data: blobs.Data[i]}
+	}
+	return all, nil
+}
+
+// Import takes what the user dropped or picked: files, folders, ZIPs or a backup.
+func (t Transfer) Import(ctx context.Context, c *chat.Chat, upload protocol.Import) (string, error) {
+	dropped, err := pair(upload.Paths, upload.Blobs)
+	if err != nil {
+		return "", err
+	}
+	in, err := archive.Unpack(dropped)
+	if err != nil {
+		return "", notImported(err)
+	}
+	in.Skipped = append(upload.Skipped, in.Skipped...)
+	return t.save(ctx, c, in)
+}
+
+// Write serves scripts: each path is written as given, with nothing skipped or unpacked.
+func Write(ctx context.Context, c *chat.Chat, in protocol.WriteFiles) error {
+	all, err := pair(in.Paths, in.Blobs)
+	if err == nil {
+		err = archive.Check(all)
+	}
+	if err == nil {
+		_, err = addFiles(ctx, c, all)
+	}
+	return err
+}
+
+// save saves an import, whole or not at all, and says what came of it.
+func (t Transfer) save(ctx context.Context, c *chat.Chat, in archive.Import) (answer string, err error) {
+	if len(in.Workspaces) > 0 {
+		answer, err = t.restore(ctx, in.Workspaces)
+	} else {
+		answer, err = addFiles(ctx, c, in.Files)
+	}
+	if err != nil {
+		return "", notImported(err)
+	}
+	if len(in.Skipped) > 0 {
+		answer += "\nSkipped " + phrase.Some(in.Skipped) + "."
+	}
+	return strings.Join(append([]string{answer}, in.Remarks...), "\n"), nil
+}
+
+func addFiles(ctx context.Context, c *chat.Chat, all []vfs.Change) (string, error) {
+	if len(all) == 0 {
+		return "There were no files to import.", nil
+	}
+	what := phrase.Count(len(all), "file")
+	diff, err := c.Edit(ctx, chat.Edit{Label: "the import of " + what}, all...)
+	switch {
+	case err != nil:
+		return "", err
+	case len(diff) == 0:
+		return "Imported " + what + ", and nothing changed: the workspace had the same already.", nil
+	}
+	return fmt.Sprintf("Imported %s (%s): %s. /undo takes it back.", what, vfs.Size(totalSize(all)), vfs.Describe(diff)) + agentChanged(diff) + c.Ledger.Unarmed(), nil
+}
+
+// agentChanged warns that an import has changed who the agent is, or is empty.
+func agentChanged(diff []vfs.Difference) string {
+	for _, d := range diff {
+		if folder, _ := path.Split(d.Path); folder == profile.Folder+"/" {
+			return "\nThat includes the agent's own files, so its instructions and its tools may have changed: see PROMPT and TOOLS."
+		}
+	}
+	return ""
+}
+
+func totalSize(all []vfs.Change) (size int64) {
+	for _, f := range all {
+		size += int64(len(f.Data))
+	}
+	return size
+}

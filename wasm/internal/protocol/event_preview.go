@@ -1,0 +1,43 @@
+package protocol
+
+// Preview says what one workspace's preview shows. It is sent for workspaces off screen too.
+type Preview struct {
+	// Path is the page's file.
+	Path  string       `json:"path"`
+	State PreviewState `json:"state"`
+	// Text says why a preview was closed.
+	Text string `json:"text,omitempty"`
+}
+
+// PreviewState is how far a preview has come.
+type PreviewState string
+
+// The values of PreviewState.
+const (
+	PreviewLinking PreviewState = "linking" // which also starts a new console
+	PreviewShown   PreviewState = "shown"
+	PreviewClosed  PreviewState = "closed"
+)
+
+// Console is one line of a preview's console.
+type Console struct {
+	Kind  string `json:"kind"`
+	Text  string `json:"text"`
+	Fault bool   `json:"fault,omitempty"`
+}
+
+// ModelCalls counts what a workspace's sandboxed code has spent since the page was loaded.
+type ModelCalls struct {
+	Used    int `json:"used"`
+	Allowed int `json:"allowed"`
+	Tokens  int `json:"tokens"`
+}
+
+// Type implements Event.
+func (Preview) Type() string { return "preview" }
+
+// Type implements Event.
+func (Console) Type() string { return "console" }
+
+// Type implements Event.
+func (ModelCalls) Type() string { return "modelCalls" }

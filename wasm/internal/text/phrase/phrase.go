@@ -1,0 +1,70 @@
+// Package phrase puts counts, lists and errors into words for people.
+package phrase
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Count writes a number with its noun: "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Lines lists texts, indented, one to a line.
+func Lines(texts []string) string { return "  " + strings.Join(texts, "\n  ") }
+
+// Some lists the first of many names.
+func Some(names []string) string {
+	const most = 12
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Excerpt is the start of a text, on one line.
+func Excerpt(text string) string {
+	const most = 40
+	characters := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*most)]), " "))
+	if len(characters) > most {
+		return string(characters[:most]) + "…"
+	}
+	return string(characters)
+}
+
+// Sentence is an error as it is shown to the user: with a capital, unless it starts with a name. That is a word such as
+// maxSteps or a.txt, or the bare subject of "src is a folder".
+func Sentence(err error) string {
+	text := err.Error()
+	first, rest, _ := strings.Cut(text, " ")
+	if first == "" || strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") != "" || hasBareSubject(first, rest) {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func hasBareSubject(first, rest string) bool {
+	if slices.Contains(strings.Fields("a an the there this that it its no nothing everything only you your"), first) {
+		return first == "a" && startsWithVerb(rest, 1)
+	}
+	return startsWithVerb(rest, 3) // a name may hold spaces
+}
+
+// startsWithVerb looks among the first few words for a verb that messages put after a path.
+func startsWithVerb(text string, words int) bool {
+	verbs := strings.Fields("is was has holds does exists cannot clashes")
+	for word := range strings.FieldsSeq(text) {
+		if slices.Contains(verbs, word) {
+			return true
+		}
+		if words--; words == 0 {
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,23 @@
+package phrase
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestASentenceNeverCapitalisesAName(t *testing.T) {
+	for _, text := range []string{
+		"src is a folder", "notes does not exist", "lib exists already", "a is a folder", "my notes.md has changed",
+		"a.txt is too large", "maxSteps is at least 1", "docs: not text", "readme clashes with README",
+	} {
+		assert.Equal(t, text, Sentence(errors.New(text)))
+	}
+	for text, want := range map[string]string{
+		"there is no workspace": "There is no workspace", "a workspace needs a name": "A workspace needs a name",
+		"the key was not saved": "The key was not saved", "could not reach it": "Could not reach it", "": "",
+	} {
+		assert.Equal(t, want, Sentence(errors.New(text)))
+	}
+}
