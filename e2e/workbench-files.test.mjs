@@ -107,6 +107,20 @@ test("unsaved text outlives another file, another workspace and the agent's edit
   assert.deepEqual([await tab.read("a.txt"), await tab.read("b.txt"), await leaving()], ["agent mine!", "b", true]);
 });
 
+test("a lone carriage return outlasts a save, and pasted line ends become the file's own", async () => {
+  await fresh(tab, "returns");
+  await tab.write({ "a.txt": "10%\r100%\nb\r\r\nc" });
+  await openFile("a.txt");
+  await append("!");
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "\r\nd");
+    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  await page.keyboard.press("Control+s");
+  await eventually(async () => String(await bytes("a.txt")), "10%\r100%\nb\r\r\nc!\nd");
+});
+
 test("the keyboard alone makes, edits, moves and deletes files", async () => {
   await fresh(tab, "keys");
   const { keyboard } = page;

@@ -12,6 +12,11 @@
   const mounted = new Map();
   /** @type {string[] | undefined} */
   let texts;
+  /** How long after a key the user counts as typing. */
+  const TYPING_MS = 1000;
+  let lastKey = { key: "", at: -Infinity };
+  /** The number of Go's questions that frames have yet to answer. */
+  let asking = 0;
 
   // An empty frame keeps the browser's process for sandboxed frames alive from one page to the next,
   // and with it the packages that it has compiled.
@@ -71,13 +76,28 @@
   Bridge.provide("preview.ask", async ({ workspace, name, args }) => {
     const mount = mounted.get(workspace);
     if (!mount) throw new Error("the frame was closed");
-    const focused = document.activeElement;
+    asking++;
     try {
       return await mount.ask(name, name === "capture" ? { library: await Assets.text("snapdom") } : args);
     } finally {
-      // What the agent does in the frame must not take the keyboard from a user who is typing.
-      const stolen = document.activeElement === mount.iframe && !mount.iframe.matches(":hover");
-      if (stolen && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+      asking--;
     }
+  });
+
+  // A frame simulates its focus (js/inner/frame/focus.js), but cannot cover every way to the real one. If it takes
+  // the keyboard while the agent is at work in it or the user is typing, and not by the user's click, it is taken back.
+  addEventListener("keydown", ({ key }) => (lastKey = { key, at: performance.now() }), true);
+  addEventListener("focusout", ({ target, relatedTarget }) => {
+    const typing = performance.now() - lastKey.at < TYPING_MS;
+    if (relatedTarget || !(target instanceof HTMLElement) || target.closest("#panel-preview")) return;
+    if (typing && lastKey.key === "Tab") return;
+    if (!asking && !(typing && lastKey.key !== "Enter")) return;
+    setTimeout(async () => {
+      const iframe = document.activeElement;
+      if (!iframe?.matches("#preview-stage iframe")) return;
+      const mount = [...mounted.values()].find((mount) => mount.iframe === iframe);
+      const pressed = await mount?.ask("justPressed").catch(() => {});
+      if (!pressed?.value && document.activeElement === iframe) target.focus({ preventScroll: true });
+    });
   });
 })();

@@ -17,7 +17,7 @@ App.PreviewView = (() => {
   const fresh = () => ({
     iframe: /** @type {HTMLIFrameElement | null} */ (null),
     size: SIZES.DESKTOP,
-    ...{ path: "", state: "closed", why: "", calls: "", faults: 0, stale: false },
+    ...{ path: "", state: "closed", why: "", calls: "", faults: 0, stale: false, hadKeyboard: false },
     lines: Dom.make("ol"),
   });
   /** @type {Map<string, ReturnType<typeof fresh>>} */
@@ -37,12 +37,17 @@ App.PreviewView = (() => {
 
   const open = () => Toast.command("preview.open", { path: picker.value });
   const picker = Dom.make("select", { id: "preview-page", ariaLabel: "Page to preview", onchange: open });
-  const run = Dom.button("RUN", open, { id: "preview-run" });
+  const giveKeyboard = () => of(active).iframe?.focus();
+  /** Linking can take long, so a user who has gone on to something else keeps the keyboard. */
+  const start = () => open().then(() => document.activeElement === run && giveKeyboard());
+  const run = Dom.button("RUN", start, { id: "preview-run" });
   const sizes = Object.entries(SIZES).map(([name, size]) => {
     const choose = () => ((of(active).size = chosen = size), draw());
     return { size, button: Dom.button(name, choose, { className: "quiet" }) };
   });
-  const full = Dom.button("FULL SCREEN", () => stage.requestFullscreen().catch(Toast.fail), { className: "quiet" });
+  const full = Dom.button("FULL SCREEN", () => stage.requestFullscreen().then(giveKeyboard, Toast.fail), {
+    className: "quiet",
+  });
   const notice = Dom.make("div", { className: "blank" });
   const stage = Dom.make("div", { id: "preview-stage" }, notice);
   const errorCount = Dom.span("faults", "");
@@ -128,6 +133,15 @@ App.PreviewView = (() => {
     layOut();
   }
 
+  /** Notes whether the frame had the keyboard, which the page that a link leads to then gets. @param {HTMLIFrameElement} iframe */
+  function takeDown(iframe) {
+    const hadKeyboard = document.activeElement === iframe;
+    for (const preview of previews.values()) {
+      if (preview.iframe === iframe) Object.assign(preview, { iframe: null, hadKeyboard });
+    }
+    iframe.remove();
+  }
+
   /** Brings the pane to the front, unless that would cover what the user is working in. */
   function reveal() {
     const busy = document.activeElement?.matches("#panels :is(input, textarea, [contenteditable])");
@@ -195,7 +209,12 @@ App.PreviewView = (() => {
      */
     place(workspace, iframe, size) {
       const preview = of(workspace);
-      preview.iframe?.remove();
+      if (preview.iframe) takeDown(preview.iframe);
+      if (preview.hadKeyboard && !size) {
+        iframe.addEventListener("load", () => document.activeElement === document.body && iframe.focus(), {
+          once: true,
+        });
+      }
       preview.iframe = Object.assign(iframe, { title: "Preview" });
       if (size) preview.size = size.width ? size : workspace === active ? chosen : SIZES.DESKTOP;
       if (size && workspace === active) reveal();
@@ -204,8 +223,7 @@ App.PreviewView = (() => {
     },
     /** @param {HTMLIFrameElement} iframe */
     remove(iframe) {
-      iframe.remove();
-      for (const preview of previews.values()) if (preview.iframe === iframe) preview.iframe = null;
+      takeDown(iframe);
       draw();
     },
   };

@@ -56,32 +56,14 @@ const Keyboard = (() => {
     return Focus.current().dispatchEvent(new KeyboardEvent(type, init));
   }
 
-  /** Goes round the setter that React puts on the element, so that React sees a change. @param {HTMLElement} field @param {string} value */
-  function setValue(field, value) {
-    Reflect.set(Object.getPrototypeOf(field), "value", value, field);
-    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-  }
-
-  /** @param {HTMLElement} field @param {string} command @param {string} inputType @param {string} [data] */
-  function edit(field, command, inputType, data) {
-    const announced = new InputEvent("beforeinput", {
-      inputType,
-      data,
-      bubbles: true,
-      cancelable: true,
-      composed: true,
-    });
-    if (field.dispatchEvent(announced)) document.execCommand(command, false, data);
-  }
-
   /** @param {HTMLElement} target */
   function enter(target) {
     if (target instanceof HTMLInputElement && !target.matches("[type=button], [type=submit], [type=reset]")) {
-      target.dispatchEvent(new Event("change", { bubbles: true }));
+      Editing.commit(target);
       const button = [...(target.form?.elements ?? [])].find((control) => Reflect.get(control, "type") === "submit");
       if (button instanceof HTMLElement) button.click();
       else target.form?.requestSubmit();
-    } else if (editable(target)) edit(target, "insertLineBreak", "insertLineBreak");
+    } else if (editable(target)) Editing.edit(target, "insertLineBreak");
     else if (target.matches("a[href], button, input, summary")) target.click();
   }
 
@@ -89,24 +71,24 @@ const Keyboard = (() => {
   function step(target, arrow) {
     const forward = arrow === "ArrowRight" || arrow === (target instanceof HTMLSelectElement ? "ArrowDown" : "ArrowUp");
     if (target instanceof HTMLSelectElement) {
-      setValue(target, target.options[target.selectedIndex + (forward ? 1 : -1)]?.value ?? target.value);
+      Editing.setValue(target, target.options[target.selectedIndex + (forward ? 1 : -1)]?.value ?? target.value);
     } else if (target instanceof HTMLInputElement && target.matches("[type=range], [type=number]")) {
-      setValue(target, String(Number(target.value) + (Number(target.step) || 1) * (forward ? 1 : -1)));
-    } else if (editable(target)) getSelection()?.modify("move", forward ? "forward" : "backward", "character");
+      Editing.setValue(target, String(Number(target.value) + (Number(target.step) || 1) * (forward ? 1 : -1)));
+    } else if (editable(target)) Editing.moveCaret(target, forward, "character");
   }
 
   /** @param {Key} key @param {KeyboardEventInit} held */
   function perform({ key }, held) {
     const target = Focus.current();
-    if (held.ctrlKey || held.metaKey) return void (key.toLowerCase() === "a" && document.execCommand("selectAll"));
+    if (held.ctrlKey || held.metaKey) return void (key.toLowerCase() === "a" && Editing.selectAll(target));
     if (key === "Enter") enter(target);
     else if (key === "Tab") Focus.tab(held.shiftKey ? -1 : 1);
     else if (key === "Escape") /** @type {HTMLDialogElement} */ (Find.all("dialog:modal").at(-1))?.requestClose();
     else if (key.startsWith("Arrow")) step(target, key);
     else if (!editable(target)) return void (key === " " && target.matches("button, input, summary") && target.click());
-    else if (key === "Backspace") edit(target, "delete", "deleteContentBackward");
-    else if (key === "Delete") edit(target, "forwardDelete", "deleteContentForward");
-    else if (!(key in NAMED)) edit(target, "insertText", "insertText", key);
+    else if (key === "Backspace") Editing.edit(target, "deleteContentBackward");
+    else if (key === "Delete") Editing.edit(target, "deleteContentForward");
+    else if (!(key in NAMED)) Editing.edit(target, "insertText", key);
   }
 
   /** @param {Key} key @param {KeyboardEventInit} held */
@@ -151,7 +133,7 @@ const Keyboard = (() => {
     const wanted = text.trim().toLowerCase();
     const option = options.find(({ label, value }) => label.toLowerCase() === wanted || value.toLowerCase() === wanted);
     if (!option) throw new Error(`No option is "${text}". There are: ${options.map(({ label }) => label).join(" | ")}`);
-    setValue(select, option.value);
+    Editing.setValue(select, option.value);
   }
 
   /** @param {{text?: string, selector?: string, clear?: boolean}} request */
@@ -160,11 +142,13 @@ const Keyboard = (() => {
     const field = Focus.current();
     const name = Find.name(field);
     if (field instanceof HTMLSelectElement) choose(field, text);
-    else if (field.matches(PICKER)) setValue(field, text);
+    else if (field.matches(PICKER)) Editing.setValue(field, text);
     else {
       if (editable(field)) {
-        if (clear && document.execCommand("selectAll")) edit(field, "delete", "deleteContentBackward");
-        else if (selector) getSelection()?.modify("move", "forward", "documentboundary");
+        if (clear) {
+          Editing.selectAll(field);
+          Editing.edit(field, "deleteContentBackward");
+        } else if (selector) Editing.moveCaret(field, true, "documentboundary");
       }
       for (const key of [...text.replaceAll("\r", "")].map(keyFor)) {
         down(key, {});
@@ -179,5 +163,5 @@ const Keyboard = (() => {
     return `Typed into ${name}; it now holds ${JSON.stringify(value.length > 200 ? `…${value.slice(-200)}` : value)}.`;
   }
 
-  return { press, type, setValue };
+  return { press, type };
 })();

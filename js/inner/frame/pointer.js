@@ -104,7 +104,7 @@ const Pointer = (() => {
     if (!(element instanceof HTMLInputElement) || element.type !== "range") return;
     const { left, width } = element.getBoundingClientRect();
     const [min, max] = [Number(element.min || 0), Number(element.max || 100)];
-    Keyboard.setValue(element, String(min + ((x - left) / width) * (max - min)));
+    Editing.setValue(element, String(min + ((x - left) / width) * (max - min)));
   }
 
   /** @param {Aim} aim @param {"Clicked" | "Double-clicked" | "Right-clicked"} verb */
@@ -133,21 +133,11 @@ const Pointer = (() => {
     return `${verb} ${spot.told}${aim.repeat ? ` ${times} times` : ""}${toggled.replace(", ", ", now ")}.`;
   }
 
-  /** Only a real pointer sets :hover, so the page's rules are taught an attribute as well. @param {CSSRuleList} rules */
-  function addHoverRules(rules) {
-    for (const rule of rules) {
-      if (rule instanceof CSSStyleRule && !rule.selectorText.includes(HOVERED)) {
-        rule.selectorText = rule.selectorText.replace(/(?<!\\):hover/g, `:is(:hover, [${HOVERED}])`);
-      }
-      if ("cssRules" in rule) addHoverRules(/** @type {CSSRuleList} */ (rule.cssRules));
-    }
-  }
-
   /** @param {Aim} aim */
   async function hover(aim) {
     const spot = locate(aim);
     moveTo(spot);
-    for (const sheet of document.styleSheets) if (!sheet.href?.startsWith("http")) addHoverRules(sheet.cssRules);
+    PseudoClasses.simulate({ hover: HOVERED });
     for (const element of lineage(spot.element)) element.setAttribute(HOVERED, "");
     return `Hovering over ${spot.told}.`;
   }

@@ -48,8 +48,9 @@ const Site = (() => {
 
   /** @param {{action: string}} request */
   async function act(request) {
+    Focus.agentActs();
     try {
-      return { told: await Focus.during(async () => ACTIONS[request.action](request)) };
+      return { told: await ACTIONS[request.action](request) };
     } catch (error) {
       return { told: error instanceof Error ? error.message : String(error), refused: true };
     }
@@ -64,6 +65,7 @@ const Site = (() => {
 
   /** @type {Asker} */
   async function serve(name, args) {
+    if (name === "justPressed") return { value: Focus.justPressed() };
     if (name === "capture") return Capture.take(args);
     return { value: await (name === "act" ? act(args) : scene()) };
   }
