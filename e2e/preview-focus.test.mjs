@@ -95,6 +95,7 @@ test("RUN, FULL SCREEN and a click give the preview the keyboard, and it keeps i
     await eventually(() => frame().locator("#field").inputValue(), value);
   };
   await runTools(tab, preview("keys.html"));
+  await page.getByRole("button", { name: "FIT" }).click(); // Playwright cannot aim into a scaled frame.
   await page.click("#preview-run");
   await typeAndFind("a", "a");
   await page.getByRole("button", { name: "FULL SCREEN" }).click();

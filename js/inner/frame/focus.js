@@ -10,10 +10,13 @@ const Focus = (() => {
   const [FOCUSED, FOCUS_WITHIN] = ["data-buttercup-focus", "data-buttercup-focus-within"];
   /** How long after a real press the frame may have been given the keyboard by it. */
   const PRESS_MS = 1000;
+  /** The longest time from an element's blur to the window's when the keyboard leaves the frame. */
+  const LEAVING_MS = 250;
   const hasKeyboard = document.hasFocus.bind(document);
   /** @type {HTMLElement | null} The element with the simulated focus. */
   let simulated = null;
   let agentActed = false;
+  let blurringByScript = false;
   let pressedAt = -Infinity;
 
   /** @returns {HTMLElement} */
@@ -97,7 +100,12 @@ const Focus = (() => {
         if (!args[0]?.preventScroll) element.scrollIntoView({ block: "nearest", inline: "nearest" });
         simulate(element);
       });
-      Patch.method(prototype, "blur", (element, _, real) => (element === simulated ? simulate(null) : real()));
+      Patch.method(prototype, "blur", (element, _, real) => {
+        if (element === simulated) return simulate(null);
+        blurringByScript = true;
+        real();
+        blurringByScript = false;
+      });
     }
     for (const { prototype } of [Document, ShadowRoot]) {
       Patch.getter(prototype, "activeElement", (real, root) => {
@@ -157,12 +165,15 @@ const Focus = (() => {
       mark(null);
       if (target === window) last?.focus({ preventScroll: true });
     });
-    // A page that the agent works in is not told that the keyboard has left, or its menus would close and its game pause.
+    // When the keyboard leaves, the browser first blurs the element and then the window. A page that the
+    // agent works in is told of neither, or its menus would close and its game would pause.
+    let blurred = { element: /** @type {HTMLElement | null} */ (null), at: -Infinity };
     for (const type of ["blur", "focusout"]) {
       onReal(type, (event) => {
-        if (hasKeyboard()) return;
+        if (event.relatedTarget || blurringByScript) return;
         if (agentActed) event.stopImmediatePropagation();
-        if (event.target !== window) mark(event.composedPath()[0]);
+        if (event.target !== window) blurred = { element: event.composedPath()[0], at: performance.now() };
+        else if (performance.now() - blurred.at < LEAVING_MS) mark(blurred.element);
       });
     }
   }
