@@ -8,7 +8,7 @@ NPM_BIN := node_modules/.bin
 NODE_TEST := node --test --test-concurrency=2 --test-reporter=spec --test-reporter-destination=stdout \
 	--test-reporter=./scripts/skipped.mjs --test-reporter-destination=stdout
 
-.PHONY: build run single cli bench faults test test-all test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
+.PHONY: build run single declarations cli bench faults test test-all test-go test-browser test-live eval lint lint-go lint-js format packages test-tools clean
 
 # After this, index.html works from disk. BUTTERCUP_FAST=1 packs quickly and less tightly.
 build:
@@ -19,6 +19,10 @@ run: build
 
 single:
 	@node build.mjs
+
+# The TypeScript form of wasm/internal/protocol. A Go test fails while it is stale.
+declarations:
+	go run ./wasm/cmd/declarations
 
 # The terminal program carries the single file, which it serves.
 cli: single

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { call, open, Tab } from "./lib/index.mjs";
-import { eventually, say } from "./lib/workbench.mjs";
+import { eventually, heldTurn, say } from "./lib/workbench.mjs";
 
 let tab, page, model;
 before(async () => ({ page, model } = tab = await open({ from: "disk", provider: "anthropic" })));
@@ -85,6 +85,30 @@ test("an imported card waits for ARM, and a broken one is shown with its line", 
   await tab.button("ARM greet").click();
   await page.locator("#sessions .tag", { hasText: "finished" }).waitFor();
   await page.locator("#transcript").getByText("Hello from the card.").waitFor();
+});
+
+test("RUN NOW runs a card that is not due, and LAST RUN leads to that run from another workspace", async () => {
+  const card = { description: "Water the plants.", interval: 86_400, start_at: "2099-01-01T09:00:00Z" };
+  await tab.write({ ".buttercup/tasks/water.json": JSON.stringify(card) });
+  const state = () => page.locator(".task", { hasText: "Water the plants." }).locator(".tag").textContent();
+  await eventually(state, "not armed");
+  await tab.button("ARM water").click();
+  await eventually(state, "pending");
+  await tab.button("SLEEP home").click();
+  await eventually(state, "asleep");
+  await tab.button("WAKE home").click();
+
+  await tab.send("/workspace switch main");
+  const [turn, release] = heldTurn({ text: "Watered." });
+  model.script([turn]);
+  await tab.button("RUN NOW water").dblclick();
+  await eventually(state, "working");
+  release();
+  await eventually(state, "pending");
+  await tab.button("LAST RUN water").click();
+  await eventually(() => page.textContent(".item.revealed"), /water|told the model/);
+  assert.equal(await page.textContent("#place"), "home");
+  await page.locator("#transcript").getByText("Watered.").waitFor();
 });
 
 test("a recurring card fires, survives a reload, and fires once with two tabs open", async () => {

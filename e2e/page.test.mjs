@@ -7,7 +7,7 @@ import { afterEach, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { address, call, open, ROOT } from "./lib/index.mjs";
 import { png } from "./lib/media.mjs";
-import { eventually, fresh, hold, row, say } from "./lib/workbench.mjs";
+import { crash, eventually, fresh, hold, row, say } from "./lib/workbench.mjs";
 
 const AXE = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
 const PANELS = ["files", "preview", "tools", "tasks", "prompt", "trace", "keys"];
@@ -122,15 +122,15 @@ test("a very long reply is drawn whole, with its list numbered through", async (
   assert.deepEqual(await reply.locator("li").allTextContents(), items);
 });
 
-test("after a crash of the core, its question and its queue are gone and the queued text is back", async () => {
+test("after a crash of the core, its question is gone and its queue is held", async () => {
   await tab.type("Write", [call("write", { path: "b.txt", content: "b" })]);
   await tab.button("DENY").waitFor();
   await tab.type("Waiting");
   await page.waitForSelector("#queue li");
-  await page.workers()[0].evaluate(() => postMessage({ kind: "exit", error: "a test ended it" }));
-  await page.getByRole("alert").getByRole("button", { name: "OK" }).click();
-  assert.equal(await page.locator(".question, #queue li").count(), 0);
-  assert.equal(await page.inputValue("#prompt"), "Waiting");
+  await crash(tab);
+  await eventually(() => page.inputValue("#queue .held textarea"), "Waiting");
+  assert.deepEqual([await page.locator(".question").count(), await page.inputValue("#prompt")], [0, ""]);
+  await tab.button("Remove from the queue").click();
   await tab.lamp("ready");
 });
 
@@ -165,6 +165,9 @@ test("a full page has no serious accessibility fault in either theme, and fits a
     await page.click(`#tab-${name}`);
     await audit(name, `#panel-${name}`);
   }
+  await page.click("#open-switcher");
+  await audit("the switcher", "#switcher");
+  await page.keyboard.press("Escape");
   await page.click("#show-shortcuts");
   await audit("the shortcuts", "#shortcuts");
   await page.keyboard.press("Escape");
@@ -186,7 +189,7 @@ test("a full page has no serious accessibility fault in either theme, and fits a
 /** The parts of the page that would need scrolling sideways. */
 function tooWide() {
   const parts = document.querySelectorAll(
-    "html, .titlebar, #tabs, #transcript, .dock, .panel:not([inert]), .statusbar",
+    "html, .titlebar, #strip, #tabs, #transcript, .dock, .panel:not([inert]), .statusbar",
   );
   return [...parts].filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.id || part.className);
 }

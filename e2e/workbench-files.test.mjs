@@ -81,8 +81,6 @@ test("unsaved text outlives another file, another workspace and the agent's edit
   await choose("CANCEL");
   await fresh(tab, "elsewhere");
   assert.ok(await page.isHidden("#viewer"));
-  const leaving = () => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
-  assert.equal(await leaving(), false, "closing the tab asks first");
   await page.selectOption("#workspace", { label: "drafts" });
   await eventually(shown, "agent mine");
 
@@ -104,7 +102,7 @@ test("unsaved text outlives another file, another workspace and the agent's edit
   await tab.button("Close file").click();
   await choose("DISCARD");
   await page.waitForSelector("#viewer", { state: "hidden" });
-  assert.deepEqual([await tab.read("a.txt"), await tab.read("b.txt"), await leaving()], ["agent mine!", "b", true]);
+  assert.deepEqual([await tab.read("a.txt"), await tab.read("b.txt")], ["agent mine!", "b"]);
 });
 
 test("a lone carriage return outlasts a save, and pasted line ends become the file's own", async () => {

@@ -120,20 +120,21 @@ test("an edit that its queued line outruns goes to the prompt", async () => {
   await tab.lamp("ready");
 });
 
-test("Esc stops and clears the queue, and the arrows recall its lines and keep the draft", async () => {
+test("Esc stops and holds the queue, and the arrows recall its lines and keep the draft", async () => {
   await hold(tab, { text: "Working" });
   await enter("one");
   await enter("two");
   await eventually(queued, ["one", "two"]);
   await enter("a draft", "Escape");
   await tab.lamp("ready");
-  assert.deepEqual(await queued(), []);
+  await eventually(() => page.locator("#queue .legend").allTextContents(), ["HELD", "HELD"]);
   const seen = [];
   for (const key of ["ArrowUp", "ArrowUp", "ArrowDown", "ArrowDown"]) {
     await page.keyboard.press(key);
     seen.push(await prompt());
   }
   assert.deepEqual(seen, ["two", "one", "two", "a draft"]);
+  await tab.send("/queue clear");
 });
 
 test("commands complete as they are typed, and cost no tokens", async () => {

@@ -1,42 +1,52 @@
 "use strict";
 
-/** Settled by boot.js, once the core runs and saved state is loaded. */
-App.Started = (() => {
-  /** @type {() => void} */
-  let resolve = () => {};
-  /** @type {(error: unknown) => void} */
-  let reject = () => {};
-  /** @type {Promise<void>} */
-  const promise = new Promise((...settlers) => ([resolve, reject] = settlers));
-  promise.catch(() => {}); // the banner reports it; only a script that awaits it should see it again
-  return { promise, resolve, reject };
-})();
+/** window.buttercup, which sends the same commands as the controls do; docs/scripting.md describes it. */
+App.Api = (() => {
+  const { Bridge, Current } = App;
 
-// window.buttercup sends the same commands as the controls do; docs/scripting.md describes it.
-Object.assign(window, {
-  buttercup: {
-    ready: App.Started.promise,
+  /** @type {PromiseWithResolvers<void>} Settled by boot.js, once the core runs and saved state is loaded. */
+  const started = Promise.withResolvers();
+  started.promise.catch(() => {}); // the banner reports it; only a script that awaits it should see it again
+
+  /** What a call acts on. `map` and `onclick` pass a number or an event here, which names nothing. @param {Core.Where} [where] */
+  function target(where) {
+    if (typeof where === "string") throw new TypeError(`"${where}" is not a place: pass {workspace, chat}`);
+    const { workspace = "", chat = "" } = where ?? {};
+    if (!workspace && !chat) return Current.where();
+    return { workspace: String(workspace || Current.where().workspace), chat: String(chat || "") };
+  }
+
+  /** @param {Core.Done} done */
+  const outcome = ({ ok, text }) => ({ ok, text });
+
+  const buttercup = {
+    ready: started.promise,
     /** @param {Record<string, unknown>} settings */
-    configure: (settings) => App.Bridge.command("configure", settings),
-    /** @param {string} line */
-    send: (line) => App.Bridge.command("send", { line }),
-    stop: () => App.Bridge.command("stop"),
-    on: App.Bridge.onAny,
+    configure: async (settings = {}) => outcome(await Bridge.command("configure", { ...target(), settings })),
+    /** @param {string} line @param {Core.Where} [where] */
+    send: async (line, where) => outcome(await Bridge.command("send", { ...target(where), line })),
+    /** @param {Core.Where} [where] */
+    stop: async (where) => Bridge.command("stop", target(where)),
+    on: Bridge.onAny,
     files: {
-      list: () => App.Bridge.command("files.list"),
-      /** @param {string} path */
-      read: (path) => App.Bridge.command("files.read", { path }),
-      /** @param {string} path */
-      bytes: async (path) => (await App.Bridge.call("files.bytes", { path })).blobs[0],
-      /** @param {Record<string, string | Uint8Array>} files */
-      async write(files) {
+      /** @param {Core.Where} [where] */
+      list: async (where) => Bridge.command("files.list", target(where)),
+      /** @param {string} path @param {Core.Where} [where] */
+      read: async (path, where) => Bridge.command("files.read", { ...target(where), path }),
+      /** @param {string} path @param {Core.Where} [where] */
+      bytes: async (path, where) => Bridge.bytes({ ...target(where), path }),
+      /** @param {Record<string, string | Uint8Array>} files @param {Core.Where} [where] */
+      async write(files, where) {
         const blobs = Object.entries(files).map(([path, content]) => {
           if (typeof content === "string") return new TextEncoder().encode(content);
           if (content instanceof Uint8Array) return content;
           throw new TypeError(`${path}: a file's content is a string or a Uint8Array`);
         });
-        await App.Bridge.command("files.write", { paths: Object.keys(files) }, blobs);
+        await Bridge.command("files.write", { ...target(where), paths: Object.keys(files) }, blobs);
       },
     },
-  },
-});
+  };
+  Object.assign(window, { buttercup });
+
+  return { started };
+})();

@@ -2,7 +2,7 @@
 
 // Starts the core in a worker, and starts it again from the last save if it crashes.
 (() => {
-  const { Assets, Banner, Bridge, DatabasePlace, LocalPlace, Ownership, Started } = App;
+  const { Api, Assets, Banner, Bridge, Current, DatabasePlace, LocalPlace, Outbox, Ownership } = App;
 
   /** A core that dies this often within a minute is left dead: restarting it would only hide the cause. */
   const MAX_CRASHES = 3;
@@ -31,10 +31,24 @@
     if (await Ownership.acquire()) return;
     await new Promise((run) => {
       const text = "ButterCup is open in another tab. Only one tab at a time can save your work.";
-      Banner.show(text, [{ label: "TAKE OVER", run: () => run(null) }]);
+      Banner.block(text, [{ label: "TAKE OVER", run: () => run(null) }]);
     });
     await Ownership.takeOver();
     Banner.hide();
+    App.Dom.id("prompt").focus();
+  }
+
+  /** After a crash the screen stays where it was, unless that chat had not been saved. */
+  async function start() {
+    const nowhere = { workspace: "", chat: "" };
+    const rescue = history.state === "rescue";
+    await Outbox.replay({ skip: rescue }); // it would open the workspace that crashes the core
+    if (rescue) await Bridge.command("storage.rescue", nowhere).finally(() => history.replaceState(null, ""));
+    const where = Current.where();
+    await Bridge.command("start", where).catch((error) => {
+      if (!where.workspace || error.cause === "crash") throw error;
+      return Bridge.command("start", nowhere);
+    });
   }
 
   async function run() {
@@ -45,15 +59,13 @@
     let crashes = [];
     for (;;) {
       const exited = Bridge.attach(await launch());
-      if (history.state === "rescue")
-        await Bridge.command("storage.rescue").finally(() => history.replaceState(null, ""));
-      await Bridge.command("start");
-      Started.resolve();
+      await start();
+      Api.started.resolve();
       const reason = await exited;
       crashes = [...crashes.filter((time) => Date.now() - time < 60_000), Date.now()];
       if (crashes.length >= MAX_CRASHES)
         throw new Error(`The core keeps crashing (${reason.message}).`, { cause: "crash" });
-      Bridge.publish({ type: "restart" });
+      Bridge.publish({ type: "restart", seq: 0 });
       const text = `The core crashed (${reason.message}) and was restarted from the last save.`;
       Banner.show(text, [{ label: "OK", run: Banner.hide }]);
     }
@@ -63,12 +75,17 @@
   function giveUp(error) {
     const reason = error instanceof Error ? error : new Error(String(error));
     Bridge.close(reason);
-    Bridge.publish({ type: "restart" });
-    Bridge.publish({ type: "lamp", state: "notready", usable: false });
+    Bridge.publish({ type: "restart", seq: 0 });
+    Bridge.publish({ type: "lamp", seq: 0, state: "notready", usable: false });
     Banner.show(reason.message, reason.cause === "crash" ? [RELOAD, RESCUE] : [RELOAD]);
-    Started.reject(reason);
+    Api.started.reject(reason);
   }
 
-  Ownership.onLost(() => giveUp(new Error("Another tab has taken over. Your work is there; reload to take it back.")));
+  Ownership.onLost(() => {
+    const reason = new Error("Another tab has taken over. Your work is there; reload to take it back.");
+    giveUp(reason);
+    Outbox.write();
+    Banner.block(reason.message, [RELOAD]);
+  });
   run().catch(giveUp);
 })();

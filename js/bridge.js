@@ -33,7 +33,7 @@ App.Bridge = (() => {
   const waiting = new Map();
   /** @type {Map<number, AbortController>} */
   const running = new Map();
-  /** @type {Set<(event: any) => void>} */
+  /** @type {Set<(event: Core.Event) => void>} */
   const listeners = new Set();
   /** @type {{type: string, listener: (event: any) => void}[]} */
   const latestListeners = [];
@@ -44,6 +44,9 @@ App.Bridge = (() => {
   /** @type {Error | null} Why there will be no core again. */
   let closed = null;
   let lastId = 0;
+  let recovering = true;
+  /** @type {(event: Core.Event) => boolean} */
+  let wanted = () => true;
   /** @type {string[]} Batches of events. */
   const undrawn = [];
   const [REST, LONGEST_REST_MS] = [10, 250];
@@ -62,9 +65,14 @@ App.Bridge = (() => {
       /** @type {Envelope} */
       const envelope = { kind: "call", id: ++lastId, within, name, json: JSON.stringify(args), blobs };
       waiting.set(envelope.id, { resolve, reject });
-      if (core) core.postMessage(envelope);
-      else held.push(envelope);
+      post(envelope);
     });
+  }
+
+  /** A partial reply can be recovered only while no command has opened its chat. @param {Envelope} envelope */
+  function post(envelope) {
+    if (core && (!recovering || envelope.name === "reply.recover")) core.postMessage(envelope);
+    else held.push(envelope);
   }
 
   /** @param {Worker} worker @param {Envelope} envelope */
@@ -103,9 +111,11 @@ App.Bridge = (() => {
     }
   }
 
-  /** @param {unknown} event */
+  /** Reports whether the event was wanted. @param {Core.Event} event */
   function publish(event) {
+    if (!wanted(event)) return false;
     for (const listener of listeners) notify(listener, event);
+    return true;
   }
 
   /**
@@ -117,8 +127,10 @@ App.Bridge = (() => {
     drawing = 0;
     if (!undrawn.length) return;
     const start = performance.now();
-    const events = undrawn.splice(0).flatMap((json) => JSON.parse(json));
-    events.forEach(publish);
+    const events = undrawn
+      .splice(0)
+      .flatMap((json) => JSON.parse(json))
+      .filter(publish);
     for (const { type, listener } of latestListeners) {
       const latest = events.findLast((event) => event.type === type);
       if (latest) notify(listener, latest);
@@ -137,7 +149,7 @@ App.Bridge = (() => {
   /** Fails everything that was in flight. @param {Error} reason */
   function disconnect(reason) {
     core?.terminate();
-    core = null;
+    [core, recovering] = [null, true];
     draw();
     held.length = 0;
     for (const caller of waiting.values()) caller.reject(reason);
@@ -167,7 +179,7 @@ App.Bridge = (() => {
           case "up":
             if (closed) return worker.terminate();
             core = worker;
-            return held.splice(0).forEach((envelope) => worker.postMessage(envelope));
+            return held.splice(0).forEach(post);
           case "events":
             undrawn.push(data.json ?? "[]");
             return drawWhenRested();
@@ -185,7 +197,7 @@ App.Bridge = (() => {
     });
   }
 
-  /** Listens to every event. @param {(event: any) => void} listener @returns {() => void} stops it */
+  /** Listens to every event. @param {(event: Core.Event) => void} listener @returns {() => void} stops it */
   function onAny(listener) {
     listeners.add(listener);
     return () => void listeners.delete(listener);
@@ -195,16 +207,23 @@ App.Bridge = (() => {
     attach,
     onAny,
     publish,
+    /** Lets every command through to a new core. */
+    endRecovery() {
+      recovering = false;
+      held.splice(0).forEach(post);
+    },
     /** Ends the core for good; every command then fails with the reason. @param {Error} reason */
     close: (reason) => disconnect((closed = reason)),
-    /** Sends a command; resolves to its value and bytes. @type {CallContext["ask"]} */
-    call: (name, args, blobs) => call(name, args, blobs),
-    /** Sends a command; resolves to its value. @type {(name: string, args?: unknown, blobs?: Uint8Array[]) => Promise<any>} */
+    /** @type {<K extends Core.Name>(name: K, args: Core.Args<NoInfer<K>>, blobs?: Uint8Array[]) => Promise<Core.Result<K>>} */
     command: async (name, args, blobs) => (await call(name, args, blobs)).value,
-    /** Listens to events of one type. @type {(type: string, listener: (event: any) => void) => () => void} */
-    on: (type, listener) => onAny((event) => event.type === type && listener(event)),
-    /** Listens to the last of each batch, where an event replaces the one before. @type {(type: string, listener: (event: any) => void) => void} */
+    /** A file's content, which comes beside the answer. @param {Core.Args<"files.bytes">} args */
+    bytes: async (args) => (await call("files.bytes", args)).blobs[0],
+    /** Listens to events of one type. @type {<K extends keyof Core.Events>(type: K, listener: (event: Core.Event<K>) => void) => () => void} */
+    on: (type, listener) => onAny((event) => event.type === type && listener(/** @type {any} */ (event))),
+    /** Listens to the last of each batch, where an event replaces the one before. @type {<K extends keyof Core.Events>(type: K, listener: (event: Core.Event<K>) => void) => void} */
     onLatest: (type, listener) => void latestListeners.push({ type, listener }),
+    /** Sets the one function that sees each event first, and says whether the listeners get it. @param {typeof wanted} fn */
+    filter: (fn) => void (wanted = fn),
     /** Offers the core a function by name. @type {(name: string, fn: Provided) => void} */
     provide: (name, fn) => void provided.set(name, fn),
   };

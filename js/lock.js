@@ -5,14 +5,19 @@ App.Ownership = (() => {
   const NAME = "bc:store";
   /** A tab that is being reloaded or closed lets go of its lock a moment after the next one starts. */
   const WAIT_MS = 1000;
+  /** The owner also holds this lock, which it gives up only when its listeners have heard of a take-over. */
+  const HANDOVER = "bc:handover";
   /** @type {(() => void)[]} */
   const listeners = [];
+  /** @type {PromiseWithResolvers<void>} */
+  const lost = Promise.withResolvers();
   let held = false;
 
   function lose() {
     if (!held) return;
     held = false;
     for (const listener of listeners) listener();
+    lost.resolve();
   }
 
   /** Resolves once the lock is granted or refused; it is then kept for the life of the tab. @param {LockOptions} options */
@@ -22,6 +27,7 @@ App.Ownership = (() => {
       if (!navigator.locks) return resolve((held = true));
       const keep = (/** @type {Lock | null} */ lock) => {
         resolve((held = lock !== null));
+        if (held) navigator.locks.request(HANDOVER, () => lost.promise);
         return held ? new Promise(() => {}) : undefined;
       };
       navigator.locks.request(NAME, options, keep).catch((error) => {
@@ -35,8 +41,11 @@ App.Ownership = (() => {
   return {
     /** Takes the store if no other tab has it. */
     acquire: async () => (await request({ ifAvailable: true })) || request({ signal: AbortSignal.timeout(WAIT_MS) }),
-    /** Takes the store from the tab that has it. */
-    takeOver: async () => void (await request({ steal: true })),
+    /** Takes the store from the tab that has it, and waits for that tab's outbox, unless it is frozen. */
+    async takeOver() {
+      const handedOver = navigator.locks?.request(HANDOVER, { signal: AbortSignal.timeout(WAIT_MS) }, () => {});
+      await Promise.all([request({ steal: true }), handedOver?.catch(() => {})]);
+    },
     /** @param {() => void} listener called when another tab has taken the store */
     onLost: (listener) => void listeners.push(listener),
     /** Gives the store up, on finding that another tab has opened it. */

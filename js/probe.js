@@ -4,8 +4,9 @@
 (() => {
   const { Bridge } = App;
 
-  Bridge.provide("probe", async (/** @type {{knock: string}} */ { knock }, { signal }) => {
-    if (knock && location.protocol === "https:") await fetch(knock, { mode: "no-cors", signal }).catch(() => {});
+  Bridge.provide("probe", async (/** @type {{localServer: string}} */ { localServer }, { signal }) => {
+    if (localServer && location.protocol === "https:")
+      await fetch(localServer, { mode: "no-cors", signal }).catch(() => {});
     return {
       value: {
         origin: location.protocol === "file:" ? "null" : location.origin,

@@ -14,7 +14,7 @@
 
 // Offers the core the browser's two stores.
 (() => {
-  const { Bridge, DatabasePlace, LocalPlace } = App;
+  const { Bridge, DatabasePlace, LocalPlace, Outbox } = App;
 
   /** @type {Record<string, Place>} */
   const places = { local: LocalPlace, database: DatabasePlace };
@@ -75,6 +75,7 @@
   Bridge.provide("storage.erase", async () => {
     if (has.database) await DatabasePlace.erase();
     if (has.local) LocalPlace.erase();
+    Outbox.erase();
   });
 
   Bridge.provide("storage.usage", async () => ({

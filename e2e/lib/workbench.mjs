@@ -30,10 +30,9 @@ export async function say(tab, line, turns) {
 
 /** Types a request that the model holds open, with `turn`, until the returned function is called. */
 export async function hold(tab, turn, ...later) {
-  let release;
-  const hang = new Promise((resolve) => (release = resolve));
+  const [held, release] = heldTurn(turn);
   const asked = tab.model.nextRequest();
-  await tab.type("Take your time", [{ ...turn, hang }, ...later]);
+  await tab.type("Take your time", [held, ...later]);
   await asked;
   await tab.lamp("busy");
   return release;
@@ -41,3 +40,27 @@ export async function hold(tab, turn, ...later) {
 
 /** A row of the file tree. */
 export const row = (tab, name) => tab.page.getByRole("treeitem", { name, exact: true });
+
+/** Ends the core as a crash would, and waits until the next one has drawn the chat. */
+export async function crash(tab) {
+  const before = (await tab.events("draft")).length;
+  await tab.page
+    .workers()[0]
+    .evaluate(() => void setTimeout(postMessage, 0, { kind: "exit", error: "a test ended it" }));
+  await tab.page.getByRole("alert").getByRole("button", { name: "OK" }).click();
+  await eventually(async () => (await tab.events("draft")).length > before, true);
+}
+
+/** Picks a chat or a workspace in the switcher, and waits until it is drawn. */
+export async function switchTo(tab, name) {
+  await tab.page.click("#open-switcher");
+  await tab.page.locator("#switcher").getByTitle(name, { exact: true }).click();
+  await tab.page.waitForSelector("#layout:not(.switching)");
+}
+
+/** A turn that the model holds open, and the function that lets it end. */
+export function heldTurn(turn) {
+  let release;
+  const hang = new Promise((resolve) => (release = resolve));
+  return [{ ...turn, hang }, release];
+}

@@ -7,6 +7,7 @@ App.LocalPlace = (() => {
   const PREFIX = "bc:";
   const ROOT = "bc:root";
   const SECRETS = "bc:keys";
+  const OUTBOX = "bc:outbox";
   const OBJECT = "bc:o:";
   /** A filler that holds room, which not even another page of this origin can then take. */
   const RESERVE = "bc:reserve";
@@ -93,6 +94,7 @@ App.LocalPlace = (() => {
   }
 
   return {
+    OUTBOX,
     pack,
     unpack,
     write,
@@ -123,6 +125,23 @@ App.LocalPlace = (() => {
       let used = 0;
       for (const key of keys("")) if (key !== RESERVE) used += key.length + (localStorage.getItem(key)?.length ?? 0);
       return { used: Math.round((used * 15) / 8), capacity: ((CAPACITY - WHOLE) * 15) / 8 };
+    },
+    /** @returns {Record<string, OutboxEntry>} */
+    outbox() {
+      try {
+        return JSON.parse(localStorage.getItem(OUTBOX) ?? "{}");
+      } catch {
+        return {};
+      }
+    },
+    /** Reports whether it fitted. The old one goes either way: it would replace newer text. @param {Record<string, OutboxEntry>} entries */
+    setOutbox(entries) {
+      try {
+        localStorage.removeItem(OUTBOX);
+        return Object.keys(entries).length === 0 || setUsingReserve(OUTBOX, JSON.stringify(entries), LAST);
+      } catch {
+        return false;
+      }
     },
     secrets: () => localStorage.getItem(SECRETS) ?? "",
     /** @param {string} text */

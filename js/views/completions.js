@@ -2,7 +2,7 @@
 
 /** The list of ways to finish a slash command. Tab takes one; Enter sends what is typed unless one was picked. */
 App.Completions = (() => {
-  const { Bridge, Dom } = App;
+  const { Bridge, Current, Dom, Drafts } = App;
 
   const field = Dom.typed("prompt", HTMLTextAreaElement);
   const list = Dom.id("completions");
@@ -36,6 +36,7 @@ App.Completions = (() => {
   /** A bare command gets a space after it, which brings up its options. @param {string} line */
   function accept(line) {
     field.value = line.includes(" ") ? line : `${line} `;
+    Drafts.changed();
     offer([]);
     refresh();
   }
@@ -43,8 +44,7 @@ App.Completions = (() => {
   async function refresh() {
     const line = field.value;
     if (!line.startsWith("/")) return offer([]);
-    /** @type {Core.Completion[]} */
-    const found = await Bridge.command("complete", { line }).catch(() => []);
+    const found = (await Bridge.command("complete", { ...Current.where(), line }).catch(() => null)) ?? [];
     if (line !== field.value || document.activeElement !== field) return;
     const chosen = offered[picked]?.line; // a quick hand may have picked before this answer came
     offer(found.length === 1 && found[0].line === line ? [] : found);
@@ -69,6 +69,7 @@ App.Completions = (() => {
     refresh();
   });
   field.addEventListener("blur", () => offer([]));
+  Current.onChange(() => offer([]));
   list.onmousedown = (event) => event.preventDefault();
 
   return { press, close: () => offer([]) };

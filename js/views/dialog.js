@@ -50,14 +50,14 @@ App.Dialog = (() => {
 
   /**
    * Asks for a name or a path.
-   * @param {{title: string, label: string, value?: string, more?: Node[]}} question
+   * @param {{title: string, label: string, value?: string, isPath?: boolean, more?: Node[]}} question
    * @param {(text: string) => unknown} run
    */
-  function askText({ title, label, value = "", more = [] }, run) {
+  function askText({ title, label, value = "", isPath = false, more = [] }, run) {
     const field = Dom.make("input", { type: "text", value, ariaLabel: title, required: true, spellcheck: false });
     Object.assign(field, { autocomplete: "off", autocapitalize: "off", pattern: ".*\\S.*" });
     const answered = show(title, [field, ...more], [{ label, run: () => run(field.value.trim()) }]);
-    field.setSelectionRange(value.lastIndexOf("/") + 1, value.length);
+    field.setSelectionRange(isPath ? value.lastIndexOf("/") + 1 : 0, value.length);
     return answered;
   }
 

@@ -4,7 +4,7 @@
 // TRACE is read as a trace; all else is imported.
 // A drop on the viewer comes here twice; defaultPrevented marks the second time.
 (() => {
-  const { Attachments, Dom, Toast, TracePanel, Transfer } = App;
+  const { Attachments, Banner, Current, Dom, Toast, TracePanel, Transfer } = App;
 
   const chat = Dom.id("chat");
   /** @type {HTMLElement | undefined} */
@@ -77,12 +77,19 @@
     const items = filesOf(event);
     if (items.length === 0) return;
     event.preventDefault();
+    if (Banner.blocking()) return;
+    const where = Current.where();
     const attach = overChat(event) && items.every(Attachments.accepts);
     try {
-      if (overTrace(event)) return await TracePanel.open((await Promise.all(items.map(contents))).flat());
+      if (overTrace(event)) return await TracePanel.open(where, (await Promise.all(items.map(contents))).flat());
       if (!attach) Toast.show("Looking through what you dropped…");
       const offered = (await Promise.all(items.map(contents))).flat();
-      await (attach ? Attachments.add(offered.map(({ file }) => file)) : Transfer.take(offered));
+      await (attach
+        ? Attachments.add(
+            where,
+            offered.map(({ file }) => file),
+          )
+        : Transfer.take(where, offered));
     } catch (error) {
       Toast.fail(error);
     }

@@ -4,29 +4,29 @@
 App.Figure = (() => {
   const { Bridge, Dom, Format, Toast } = App;
 
-  /** @param {string} path */
-  const bytesOf = async (path) => (await Bridge.call("files.bytes", { path })).blobs[0];
-
-  /** @param {string} path @param {Core.Opened} file @param {HTMLElement} caption */
-  async function picture(path, { mediaType }, caption) {
+  /** @param {Core.Ids} where @param {Core.Opened} file @param {HTMLElement} caption */
+  async function picture(where, { path, mediaType }, caption) {
+    const bytes = await Bridge.bytes({ ...where, path });
     // Not a blob: opened in a tab of its own, a blob has this page's origin, and an SVG could read the keys.
-    const image = Dom.make("img", { src: `data:${mediaType};base64,${(await bytesOf(path)).toBase64()}`, alt: path });
+    const image = Dom.make("img", { src: `data:${mediaType};base64,${bytes.toBase64()}`, alt: path });
     image.onload = () => caption.prepend(`${image.naturalWidth} × ${image.naturalHeight} · `);
     image.onerror = () =>
       image.replaceWith(Dom.make("p", {}, "This picture is damaged, or of a kind that this browser cannot show."));
     return image;
   }
 
-  /** @param {string} path @param {Core.Opened} file */
-  async function draw(path, file) {
+  /** @param {Core.Ids} where @param {Core.Opened} file */
+  async function draw(where, file) {
     const caption = Dom.make("figcaption", { className: "hint" }, Format.bytes(file.size));
     // The file may have been renamed since.
     const download = async (path = App.Viewer.path()) =>
-      App.Download.offer(path.replace(/.*\//, ""), "application/octet-stream", [await bytesOf(path)]);
+      App.Download.offer(path.replace(/.*\//, ""), "application/octet-stream", [
+        await Bridge.bytes({ ...where, path }),
+      ]);
     return Dom.make(
       "figure",
       {},
-      file.kind === "picture" ? await picture(path, file, caption) : Dom.make("p", {}, file.why),
+      file.kind === "picture" ? await picture(where, file, caption) : Dom.make("p", {}, file.why),
       Dom.button("DOWNLOAD", () => download().catch(Toast.fail)),
       caption,
     );

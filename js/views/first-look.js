@@ -2,7 +2,7 @@
 
 // The offer on KEYS to watch a scripted replay, for somebody who has no model yet.
 (() => {
-  const { Dom, Panels, Toast } = App;
+  const { Current, Dom, Panels, Toast } = App;
 
   const button = Dom.typed("play-first-look", HTMLButtonElement);
 
@@ -10,7 +10,7 @@
     button.disabled = true;
     Panels.showChat();
     Toast.show("Starting a scripted replay. No model is called.");
-    await Toast.command("send", { line: "/flow demo" });
+    await Toast.command("send", { ...Current.where(), line: "/flow demo" });
     button.disabled = false;
   };
 })();

@@ -14,7 +14,7 @@
 
 /** The workspace's paths as nested folders, kept up to date by the core's events. */
 App.Folders = (() => {
-  const { Bridge } = App;
+  const { Bridge, Current } = App;
 
   /** @type {FolderEntry} */
   const root = { name: "", path: "", size: 0, children: new Map() };
@@ -88,6 +88,7 @@ App.Folders = (() => {
   }
 
   Bridge.on("files", apply);
+  Current.onWorkspaceChange(() => apply({ reset: true }));
 
   return { rows, matching, count: () => files.size, has: (/** @type {string} */ path) => files.has(path) };
 })();

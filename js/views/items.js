@@ -26,7 +26,9 @@ App.Items = (() => {
 
   /** @param {Core.Action} action */
   function action({ label, command, args }) {
-    return Dom.button(label, () => Toast.command(command, args));
+    // The core wrote both, and the arguments hold the ids of what they act on.
+    const [name, own] = /** @type {[Core.Name, Core.Ids]} */ ([command, args]);
+    return Dom.button(label, () => Toast.command(name, own));
   }
 
   /**
@@ -93,7 +95,8 @@ App.Items = (() => {
       { className: `item ${item.kind}`, ariaBusy: item.streaming ? "true" : null },
       ...content(item),
     );
-    Object.assign(node.dataset, { id: item.id, kind: item.kind });
+    Object.assign(node.dataset, { id: item.id, kind: item.kind }, item.ending && { ending: item.ending });
+    if (item.cut) node.append(Dom.make("p", { className: "cut hint" }, "This reply was cut short."));
     for (const change of item.changes ?? []) node.append(changedFile(item, change));
     if (item.actions?.length) node.append(Dom.make("div", { className: "choices" }, ...item.actions.map(action)));
     return node;

@@ -2,7 +2,7 @@
 
 // The endpoint form on KEYS, and what its check found.
 (() => {
-  const { Bridge, Dom, Listing, Panels, Prompt, Toast } = App;
+  const { Bridge, Current, Dom, Listing, Panels, Prompt, Toast } = App;
 
   const form = Dom.id("keys");
   const provider = Dom.typed("provider", HTMLSelectElement);
@@ -16,19 +16,20 @@
   const edited = new Set();
   /** @type {Core.Settings | undefined} */
   let settings;
-  let wasUsable = false;
+  let hasPassed = false;
 
-  const chosen = () => settings?.providers.find(({ id }) => id === provider.value);
+  const chosen = () => settings?.providers?.find(({ id }) => id === provider.value);
 
   function drawFields() {
     const row = chosen();
     if (!settings || !row) return;
     if (!edited.has(baseUrl)) baseUrl.value = row.baseUrl;
     if (!edited.has(model)) model.value = row.model;
-    if (!edited.has(forgetKey)) forgetKey.checked = settings.values.rememberKey === false;
+    if (!edited.has(forgetKey))
+      forgetKey.checked = row.hasKey ? !row.keyStored : settings.values?.rememberKey === false;
     Dom.id("key-row").hidden = row.local;
     apiKey.placeholder = row.hasKey ? "saved; paste another to replace it" : "paste your key";
-    const models = row.id === settings.values.provider ? (settings.models ?? []) : [];
+    const models = row.id === settings.values?.provider ? (settings.models ?? []) : [];
     Dom.fill(modelList, [new Option(`${models.length} listed`, ""), ...models.map((name) => new Option(name))]);
     modelList.hidden = models.length === 0;
   }
@@ -37,43 +38,50 @@
   function drawCheck(text, state) {
     check.dataset.state = state;
     Dom.fill(check, text ? [Dom.make("p", {}, ...Listing.commands(text))] : []);
+    if (text && state === "error" && !hasPassed) reveal();
   }
+
+  /** On a small screen the check's result lies below the form. */
+  const reveal = () => check.scrollIntoView({ block: "nearest" });
 
   async function save() {
     const values = { provider: provider.value, baseUrl: baseUrl.value, model: model.value };
     const key = chosen()?.local ? {} : { apiKey: apiKey.value || undefined, rememberKey: !forgetKey.checked };
     edited.clear();
     try {
-      const { ok, text } = await Bridge.command("configure", { ...values, ...key });
+      const { ok, text } = await Bridge.command("configure", { ...Current.where(), settings: { ...values, ...key } });
       drawCheck(text, ok ? "ready" : "error");
       if (ok && !edited.has(apiKey)) apiKey.value = "";
     } catch (error) {
       for (const field of [provider, baseUrl, model, forgetKey]) edited.add(field);
       drawCheck(Toast.reason(error), "error");
     }
+    reveal();
   }
 
-  Bridge.on("settings", (/** @type {Core.Settings} */ next) => {
-    const id = edited.size > 0 && provider.value ? provider.value : next.values.provider;
+  Bridge.on("settings", (next) => {
+    const id = edited.size > 0 && provider.value ? provider.value : String(next.values?.provider);
     settings = next;
     Dom.fill(
       provider,
-      next.providers.map((row) => new Option(row.label, row.id)),
+      (next.providers ?? []).map((row) => new Option(row.label, row.id)),
     );
     provider.value = id;
     drawFields();
   });
 
-  Bridge.on("lamp", (/** @type {Core.Lamp} */ { state, text = "", usable }) => {
+  Bridge.on("lamp", ({ state, text = "", usable }) => {
     if (state === "checking") drawCheck("Checking…", state);
     else if (state !== "busy") drawCheck(text, state === "ready" ? "ready" : "error");
     Dom.id("welcome-keys").hidden = usable;
     Dom.id("welcome-model").textContent = state === "ready" ? text : "";
-    if (usable && !wasUsable && Panels.current() === "keys") {
+    // KEYS stays in front until a check passes, so that the cause of a failure is in view.
+    const passed = usable && (state === "ready" || state === "busy");
+    if (passed && !hasPassed && Panels.current() === "keys") {
       Panels.show("files");
       Prompt.focus();
     }
-    wasUsable ||= usable;
+    hasPassed ||= passed;
   });
 
   form.oninput = ({ target }) => void edited.add(target);

@@ -2,7 +2,7 @@
 
 // The settings that need no check. Each control is named after its setting, and saves when it changes.
 (() => {
-  const { Bridge, Dom, Toast } = App;
+  const { Bridge, Current, Dom, Toast } = App;
 
   const form = Dom.typed("options", HTMLFormElement);
   const controls = /** @type {HTMLInputElement[]} */ ([...form.elements]);
@@ -24,7 +24,8 @@
     return type === "number" ? Number(value) : value;
   }
 
-  Bridge.on("settings", (/** @type {Core.Settings} */ { values }) => {
+  Bridge.on("settings", (event) => {
+    const values = event.values ?? {};
     saved = { ...values, network: values.networkIsDefault ? "" : values.network };
     Dom.id("network-default").textContent = values.networkIsDefault ? `by provider: ${values.network}` : "by provider";
     controls.filter((control) => control !== typing).forEach(draw);
@@ -36,7 +37,8 @@
     control.onchange = async () => {
       if (!control.reportValidity()) return;
       typing = null;
-      if (!(await Toast.command("set", { [control.name]: read(control) }))) draw(control);
+      if (!(await Toast.command("set", { ...Current.where(), settings: { [control.name]: read(control) } })))
+        draw(control);
     };
   }
 })();

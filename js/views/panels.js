@@ -77,6 +77,7 @@ App.Panels = (() => {
     showChat,
     focusAt,
     current: () => current,
+    chatVisible: () => chatInFront || !narrow.matches,
     narrow: () => narrow.matches,
     /** Runs a function whenever a panel is brought to the front. @type {(name: string, listener: () => void) => void} */
     onShow: (name, listener) => void panels.get(name)?.onShow.push(listener),

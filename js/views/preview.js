@@ -4,7 +4,7 @@
 
 /** The PREVIEW pane. Each workspace has a frame and a console of its own; the active one's are in view. */
 App.PreviewView = (() => {
-  const { Bridge, Dom, Format, Panels, Toast } = App;
+  const { Bridge, Current, Dom, Format, Panels, Toast } = App;
 
   const MAX_LINES = 500;
   /** @type {Record<string, FrameSize>} */
@@ -35,7 +35,7 @@ App.PreviewView = (() => {
     return preview;
   }
 
-  const open = () => Toast.command("preview.open", { path: picker.value });
+  const open = () => Toast.command("preview.open", { ...Current.where(), path: picker.value });
   const picker = Dom.make("select", { id: "preview-page", ariaLabel: "Page to preview", onchange: open });
   const giveKeyboard = () => of(active).iframe?.focus();
   /** Linking can take long, so a user who has gone on to something else keeps the keyboard. */
@@ -59,7 +59,7 @@ App.PreviewView = (() => {
     ariaLive: "off",
     tabIndex: 0,
   });
-  const wipe = Dom.button("CLEAR STORAGE", () => Toast.command("preview.clearStorage"), {
+  const wipe = Dom.button("CLEAR STORAGE", () => Toast.command("preview.clearStorage", Current.where()), {
     className: "quiet",
     title: "Empty the localStorage and cookies of this workspace's pages",
   });
@@ -96,7 +96,7 @@ App.PreviewView = (() => {
   /** What the stage says while it has no frame. @param {ReturnType<typeof fresh>} preview */
   function placeholder({ state, path, why }) {
     if (state !== "closed") return [`Linking ${path}…`, ""];
-    if (why) return ["The preview was closed", `${why[0].toUpperCase()}${why.slice(1)}.`];
+    if (why) return ["The preview was closed", `The cause: ${why}.`];
     if (pages.size > 0) return ["Nothing is running", "Choose a page and press RUN, or ask the agent to preview it."];
     return ["Nothing to preview yet", "Ask for a page, a game or a chart, and it runs here."];
   }
@@ -148,7 +148,7 @@ App.PreviewView = (() => {
     if (!busy && !Panels.narrow()) Panels.show("preview");
   }
 
-  Bridge.on("preview", ({ workspace, path, state, text = "" }) => {
+  Bridge.on("preview", ({ workspace = "", path, state, text = "" }) => {
     const preview = Object.assign(of(workspace), { state, why: text, stale: false }, path && { path });
     if (state === "linking") {
       preview.lines.replaceChildren();
@@ -160,7 +160,7 @@ App.PreviewView = (() => {
   });
 
   let scrolling = false;
-  Bridge.on("console", ({ workspace, kind, text, fault }) => {
+  Bridge.on("console", ({ workspace = "", kind, text, fault }) => {
     const preview = of(workspace);
     preview.lines.append(Dom.make("li", { className: fault ? "fault" : kind }, text));
     if (preview.lines.childElementCount > MAX_LINES) preview.lines.firstChild?.remove();
@@ -174,13 +174,15 @@ App.PreviewView = (() => {
     });
   });
 
-  Bridge.on("modelCalls", ({ workspace, used, allowed, tokens }) => {
+  Bridge.on("modelCalls", ({ workspace = "", used, allowed, tokens }) => {
     of(workspace).calls = `model calls ${used} of ${allowed}, ${tokens} tokens`;
     draw();
   });
 
-  Bridge.on("workspaces", (event) => {
-    active = event.active;
+  Current.onWorkspaceChange(() => {
+    active = Current.where().workspace;
+    pages.clear();
+    drawPicker();
     draw();
   });
 

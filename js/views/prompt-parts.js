@@ -2,7 +2,7 @@
 
 // The PROMPT panel: exactly what the model is told before the conversation, and what each part costs.
 (() => {
-  const { Bridge, Dom, Format, Listing, Panels, Toast } = App;
+  const { Bridge, Current, Dom, Format, Listing, Panels, Toast } = App;
 
   const list = Dom.id("prompt-parts");
   const total = Dom.id("prompt-total");
@@ -30,9 +30,10 @@
 
   async function refresh() {
     if (Panels.current() !== "prompt") return;
+    const where = Current.where();
     try {
-      /** @type {Core.Prompt} */
-      const prompt = await Bridge.command("prompt.show");
+      const prompt = await Bridge.command("prompt.show", where);
+      if (where !== Current.where()) return;
       if (drawn === (drawn = JSON.stringify(prompt))) return;
       Dom.redraw(
         list,
@@ -47,5 +48,5 @@
   }
 
   Panels.onShow("prompt", refresh);
-  for (const type of ["settings", "tools", "workspaces", "done"]) Bridge.on(type, refresh);
+  for (const type of /** @type {const} */ (["settings", "tools", "workspaces", "done"])) Bridge.on(type, refresh);
 })();

@@ -2,60 +2,65 @@
 
 /** The line that the user types, and the keys that send it, queue it or stop the request. */
 App.Prompt = (() => {
-  const { Attachments, Bridge, Completions, Dom, Items, Panels, Recall, Toast, Transcript } = App;
+  const {
+    Attachments,
+    Bridge,
+    Completions,
+    Current,
+    Dom,
+    Drafts,
+    Items,
+    LongPaste,
+    Panels,
+    Recall,
+    Toast,
+    Transcript,
+  } = App;
 
   const field = Dom.typed("prompt", HTMLTextAreaElement);
   const stopButton = Dom.typed("stop", HTMLButtonElement);
   const idleHint = field.placeholder;
 
-  /** Puts text into the prompt, ahead of whatever has been typed since. @param {string} text */
-  function giveBack(text) {
-    field.value = [text, field.value].filter(Boolean).join("\n");
-  }
-
   /**
    * Follows a line that was sent, to learn whether it reached the conversation or the queue.
-   * @param {string} text
+   * @param {ReturnType<typeof Drafts.take>} sent
    * @param {boolean} hasPictures
    */
-  function track(text, hasPictures) {
-    const fate = { recorded: false, queued: false };
+  function track(sent, hasPictures) {
+    const text = sent.line.trim();
+    const reached = { conversation: false, queue: false };
     const stop = Bridge.onAny((event) => {
+      if (Current.key(event) !== Current.key(sent.where())) return;
       if (event.type === "item" && event.kind === "user" && Items.messageOf(event.id) >= 0) {
-        fate.recorded ||= event.text === text || (hasPictures && Boolean(event.images));
+        reached.conversation ||= event.text === text || (hasPictures && Boolean(event.images));
       } else if (event.type === "queue") {
-        fate.queued ||= Boolean(/** @type {Core.Queue} */ (event).lines?.some((line) => line.text === text));
+        reached.queue ||= [...(event.lines ?? []), ...(event.held ?? [])].some((line) => line.text === text);
       }
+      if (reached.conversation || reached.queue) sent.release();
     });
-    return { fate, stop };
+    return { reached, stop };
   }
 
-  /** What does not reach the conversation comes back, but for text taken off the queue, which ↑ recalls. @param {boolean} steer */
+  /** What the core does not keep comes back. @param {boolean} steer */
   async function send(steer) {
-    const line = field.value;
     const pictures = Attachments.take();
-    if (!line.trim() && pictures.length === 0) return;
-    field.value = "";
+    if (!field.value.trim() && pictures.length === 0) return;
+    const sent = Drafts.take();
     Completions.close();
-    Recall.reset();
+    LongPaste.close();
     Toast.hide();
     Transcript.follow();
-    const { fate, stop } = track(line.trim(), pictures.length > 0);
-    let safe = false;
-    try {
-      const blobs = pictures.map(({ bytes }) => bytes);
-      safe = (await Bridge.command("send", { line, steer }, blobs)).ok || fate.queued;
-    } catch (error) {
-      Toast.fail(error);
-    }
+    const { reached, stop } = track(sent, pictures.length > 0);
+    const blobs = pictures.map(({ bytes }) => bytes);
+    const done = await Bridge.command("send", { ...sent.where(), line: sent.line, steer }, blobs).catch(Toast.fail);
     stop();
-    if (fate.recorded) return;
-    if (!safe) giveBack(line);
-    Attachments.giveBack(pictures);
+    // Without an answer, as after a crash, only the events tell.
+    if (reached.conversation || (done ? done.ok || done.kept : reached.queue)) return sent.release();
+    sent.giveBack();
+    Attachments.giveBack(sent.where(), pictures);
   }
 
   field.onkeydown = (event) => {
-    if (event.isComposing) return;
     if (Completions.press(event) || Recall.press(event)) return event.preventDefault();
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
@@ -66,18 +71,19 @@ App.Prompt = (() => {
     send(false);
     field.focus();
   };
-  Dom.id("chat").onkeydown = (event) => {
-    if (event.key === "Escape" && !event.defaultPrevented && !event.isComposing) stopButton.click();
-  };
   stopButton.onclick = () => {
-    Toast.command("stop");
+    stop();
     field.focus();
   };
   for (const idea of Dom.id("ideas").querySelectorAll("button")) {
     idea.onclick = () => {
-      giveBack(idea.textContent ?? "");
+      Drafts.giveBack(Current.where(), idea.textContent ?? "");
       field.focus();
     };
+  }
+
+  function stop() {
+    if (!stopButton.disabled) Toast.command("stop", Current.where());
   }
 
   /** @param {boolean} busy */
@@ -85,11 +91,12 @@ App.Prompt = (() => {
     stopButton.disabled = !busy;
     field.placeholder = busy ? "Enter queues, Ctrl+Enter steers" : idleHint;
   }
-  Bridge.onLatest("status", (/** @type {Core.Status} */ { phase }) => drawBusy(phase !== "idle"));
+  Bridge.onLatest("status", ({ phase }) => drawBusy(phase !== "idle"));
   Bridge.on("restart", () => drawBusy(false));
+  Current.onChange(() => drawBusy(["queued", "running", "waiting"].includes(Current.chat()?.state ?? "")));
 
   return {
-    giveBack,
+    stop,
     focus() {
       Panels.showChat();
       field.focus();

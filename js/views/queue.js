@@ -1,77 +1,98 @@
 "use strict";
 
-// The lines that wait their turn. Each can be edited, removed, or steered into the running request.
+// The lines that wait their turn, and those held after a STOP, a failure or a reload. Each can be edited or removed.
 (() => {
-  const { Bridge, Dom, Prompt, Toast } = App;
+  const { Bridge, Current, Dom, Drafts, Format, Outbox, Prompt, Toast, Transcript } = App;
 
   const list = Dom.id("queue");
   /** @type {Map<number, ReturnType<typeof makeRow>>} Rows outlive an event, so that one being edited keeps its caret. */
   const rows = new Map();
 
   /** @param {Core.Line} line */
-  function makeRow({ id, text }) {
+  function makeRow({ id, text, pictures }) {
+    const target = { ...Current.where(), id };
+    const key = `line ${Current.key(target)}/${id}`;
     const label = Dom.span("legend", "");
     const field = Dom.make("textarea", { rows: 1, value: text, ariaLabel: "Waiting line" });
-    const steerButton = Dom.button("STEER", () => leave("queue.steer", { id }), {
+    const steerButton = Dom.button("STEER", () => (Prompt.focus(), Toast.command("queue.steer", target)), {
       className: "quiet",
       title: "Send it into the running request at its next step",
     });
-    const removeButton = Dom.button("✕", () => leave("queue.edit", { id, text: "" }), {
-      className: "quiet",
-      ariaLabel: "Remove from the queue",
-    });
-    const node = Dom.make("li", {}, label, field, steerButton, removeButton);
+    const remove = () => (Prompt.focus(), Toast.command("queue.edit", { ...target, text: "" }));
+    const removeButton = Dom.button("✕", remove, { className: "quiet", ariaLabel: "Remove from the queue" });
+    const attached = pictures ? Dom.span("tag", Format.count(pictures, "picture")) : null;
+    const node = Dom.make("li", {}, label, field, attached, steerButton, removeButton);
 
-    /** @param {string} command @param {unknown} args */
-    function leave(command, args) {
-      Toast.command(command, args);
-      Prompt.focus();
+    const edit = () => ({ ...target, was: text, text: field.value });
+
+    /** An edit that comes too late is refused, and goes to its chat's prompt. */
+    async function commit() {
+      if (field.value === text) return;
+      const args = edit();
+      text = args.text;
+      if (!(await Toast.command("queue.edit", args))) Drafts.giveBack(target, args.text);
+      if (field.value === args.text) Outbox.forget(key);
     }
 
-    field.onblur = async () => {
-      if (field.value === text) return;
-      text = field.value;
-      if (!(await Toast.command("queue.edit", { id, text }))) Prompt.giveBack(text);
-    };
+    function protect() {
+      if (field.value === text || !field.value.trim()) return Outbox.forget(key);
+      Outbox.hold(key, () => ({ name: "queue.edit", args: edit() }));
+    }
+
+    field.oninput = protect;
+    field.onblur = commit;
     field.onkeydown = (event) => {
-      if (event.key === "Escape") field.value = text;
-      else if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      if (event.key === "Escape") {
+        field.value = text;
+        protect();
+      } else if (event.key !== "Enter" || event.shiftKey) return;
       event.preventDefault();
       Prompt.focus();
     };
 
     return {
       node,
-      /** @param {Core.Line} line */
-      update({ steer = false }) {
-        label.textContent = steer ? "STEERING" : "QUEUED";
-        node.classList.toggle("steering", steer);
-        steerButton.hidden = steer;
+      /** @param {Core.Line} line @param {boolean} held */
+      update(line, held) {
+        const steering = Boolean(line.steer) && !held;
+        label.textContent = held ? "HELD" : steering ? "STEERING" : "QUEUED";
+        node.className = held ? "held" : steering ? "steering" : "";
+        steerButton.hidden = held || steering;
+        if (field.value === text && document.activeElement !== field) field.value = text = line.text;
       },
-      /** An edit that came too late is refused when the focus leaves it, and so goes to the prompt. */
       remove() {
+        commit();
         if (node.contains(document.activeElement)) Prompt.focus();
         node.remove();
       },
     };
   }
 
-  /** @param {Core.Line[]} lines */
-  function draw(lines) {
+  /** @param {Core.Line[]} waiting @param {Core.Line[]} held */
+  function draw(waiting, held) {
+    const lines = [...waiting, ...held];
     for (const [id, row] of rows) {
       if (lines.some((line) => line.id === id)) continue;
       row.remove();
       rows.delete(id);
     }
-    for (const line of lines) {
+    lines.forEach((line, i) => {
       const row = rows.get(line.id) ?? makeRow(line);
-      if (!rows.has(line.id)) list.append(row.node);
       rows.set(line.id, row);
-      row.update(line);
-    }
+      if (list.children[i] !== row.node) list.insertBefore(row.node, list.children[i] ?? null);
+      row.update(line, i >= waiting.length);
+    });
     list.hidden = lines.length === 0;
+    Dom.id("held").hidden = held.length === 0;
+    Dom.id("held-count").textContent = Format.count(held.length, "held line");
   }
 
-  Bridge.on("queue", (/** @type {Core.Queue} */ { lines }) => draw(lines ?? []));
-  Bridge.on("restart", () => draw([]));
+  Bridge.on("queue", ({ lines, held = [] }) => draw(lines ?? [], held));
+  Bridge.on("restart", () => draw([], []));
+  Current.onChange(() => draw([], []));
+  Dom.id("queue-resume").onclick = () => {
+    Prompt.focus();
+    Transcript.follow();
+    Toast.command("queue.resume", Current.where());
+  };
 })();

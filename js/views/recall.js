@@ -7,7 +7,7 @@ App.Recall = (() => {
   const field = Dom.typed("prompt", HTMLTextAreaElement);
   /** @type {string[]} */
   let history = [];
-  /** @type {{lines: string[], at: number} | null} A copy of the history with the draft at its end. */
+  /** @type {{lines: string[], original: string[], at: number} | null} A copy of the history with the draft at its end. */
   let walk = null;
 
   /** Inside text of the user's own, the arrows move the caret until it can go no further. @param {number} step */
@@ -23,7 +23,7 @@ App.Recall = (() => {
   function press({ key, shiftKey, altKey, ctrlKey, metaKey }) {
     const step = { ArrowUp: -1, ArrowDown: 1 }[key];
     if (!step || shiftKey || altKey || ctrlKey || metaKey || !atEdge(step)) return false;
-    const next = walk ?? { lines: [...history, ""], at: history.length };
+    const next = walk ?? { lines: [...history, ""], original: history, at: history.length };
     if (next.lines[next.at + step] === undefined) return false;
     next.lines[next.at] = field.value;
     next.at += step;
@@ -32,7 +32,24 @@ App.Recall = (() => {
     return true;
   }
 
-  Bridge.on("history", (/** @type {Core.History} */ { lines }) => (history = lines ?? []));
+  /** All that the user has typed: the recalled lines that they changed, and the draft. */
+  function typed() {
+    if (!walk) return field.value;
+    const { lines, original, at } = walk;
+    return lines
+      .with(at, field.value)
+      .filter((line, i) => line && line !== original[i])
+      .join("\n");
+  }
 
-  return { press, reset: () => void (walk = null) };
+  /** Ends the walk, and gives what was typed. */
+  function end() {
+    const text = typed();
+    walk = null;
+    return text;
+  }
+
+  Bridge.on("history", ({ lines }) => (history = lines ?? []));
+
+  return { press, typed, end };
 })();

@@ -2,10 +2,14 @@
 
 // The status bar: what the request is doing, and what it has cost.
 (() => {
-  const { Bridge, Dom, Format } = App;
+  const { Bridge, Current, Dom, Format } = App;
 
-  /** @type {Record<string, string>} */
-  const PHASE_LABELS = { waiting: "waiting for the model", streaming: "writing", tool: "running" };
+  /** @type {Partial<Record<Core.Phase, string>>} */
+  const PHASE_LABELS = {
+    waiting: "waiting for the model",
+    streaming: "writing",
+    tool: "running",
+  };
   const { short: count, percent } = Format;
   const phase = Dom.id("phase");
   let ticker = 0;
@@ -27,7 +31,8 @@
   }
 
   /** @param {Core.Status} status */
-  function drawCounts({ step, maxSteps, input, cached, output, context, window }) {
+  function drawCounts({ step, maxSteps, input, cached, output, context, window, model = "" }) {
+    Dom.id("status-model").textContent = model;
     Dom.id("status-step").textContent = `step ${step}/${maxSteps}`;
     Dom.id("status-tokens").textContent = `${count(input)} in · ${count(output)} out`;
     // A server may reuse its cache and report no count, so 0 is not shown.
@@ -39,20 +44,21 @@
     fill.value = window ? context / window : 0;
   }
 
-  Bridge.onLatest("status", (/** @type {Core.Status} */ status) => {
+  Bridge.onLatest("status", (status) => {
     drawPhase(status);
     drawCounts(status);
     clearInterval(ticker);
     if (status.phase !== "idle") ticker = window.setInterval(drawPhase, 500, status);
   });
 
-  Bridge.on("restart", () => {
+  function reset() {
     clearInterval(ticker);
     phase.dataset.phase = phase.textContent = phase.title = "idle";
-  });
+  }
+  Bridge.on("restart", reset);
+  Current.onChange(reset);
 
-  Bridge.on("settings", (/** @type {Core.Settings} */ { values }) => {
-    Dom.id("status-model").textContent = values.model;
-    Dom.id("status-mode").textContent = values.mode;
+  Bridge.on("settings", ({ values }) => {
+    Dom.id("status-mode").textContent = String(values?.mode);
   });
 })();

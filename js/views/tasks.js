@@ -2,9 +2,12 @@
 
 // The TASKS panel: each session, its cards, and what unattended work has spent today.
 (() => {
-  const { Bridge, Dom, Format, Toast } = App;
+  const { Bridge, Current, Dom, Format, Panels, Toast, Transcript } = App;
 
   const list = Dom.id("sessions");
+  /** @type {Core.Session[]} */
+  let shown = [];
+  let drawn = "";
 
   /** @param {number} ms */
   function moment(ms) {
@@ -12,35 +15,62 @@
     return new Date(ms).toLocaleString([], { dateStyle: today ? undefined : "medium", timeStyle: "short" });
   }
 
-  /** Its id stays the same when its label changes, so that it keeps the focus. @param {string} id @param {string} label @param {string} subject @param {string} command @param {unknown} args */
-  function control(id, label, subject, command, args) {
-    return Dom.button(label, () => Toast.command(command, args), { id, ariaLabel: `${label} ${subject}` });
+  /** Its id stays the same when its label changes, so that it keeps the focus. @param {string} id @param {string} label @param {string} subject @param {() => unknown} run */
+  function control(id, label, subject, run) {
+    return Dom.button(label, run, { id, ariaLabel: `${label} ${subject}` });
   }
 
-  /** @param {string} session @param {Core.TaskCard} card */
-  function cardControl(session, { name, status, armed, stalled }) {
-    if (status === "finished") return null;
+  /** @param {string} workspace @param {Core.Task} card */
+  function cardControls(workspace, { name, status, armed, stalled }) {
+    /** @param {string} id @param {string} label @param {Core.TaskVerb} verb */
+    const button = (id, label, verb) =>
+      control(`${id}-${workspace}-${name}`, label, name, () =>
+        Toast.command("tasks.control", { workspace, chat: "", name, verb }),
+      );
     const verb = !armed ? "arm" : status === "paused" || stalled ? "resume" : "pause";
-    const button = control(`task-${session}-${name}`, verb.toUpperCase(), name, `tasks.${verb}`, { session, name });
-    return Object.assign(button, { className: armed ? "" : "primary" });
+    const main = Object.assign(button("task", verb.toUpperCase(), verb), { className: armed ? "" : "primary" });
+    const run = Object.assign(button("run", "RUN NOW", "run"), { disabled: status === "working" });
+    return status === "finished" ? [run] : [main, run];
   }
 
-  /** @param {string} session @param {Core.TaskCard} card */
+  /** @param {Core.Ids} where @param {string} item */
+  async function showRun(where, item) {
+    Panels.showChat();
+    await Current.show(where);
+    if (!(await Transcript.reveal(item))) Toast.show("That run is no longer in its chat.");
+  }
+
+  /** A card's file says "pending" also of one that will not run. @param {Core.Session} session @param {Core.Task} card */
+  function stateOf(session, { status, armed, stalled }) {
+    if (status === "working" && session.state === "waiting") return "waiting for you";
+    if (["finished", "paused"].includes(status)) return status;
+    if (!armed) return "not armed";
+    if (stalled) return "needs resuming";
+    return session.state === "asleep" ? "asleep" : status;
+  }
+
+  /** @param {Core.Session} session @param {Core.Task} card */
   function drawCard(session, card) {
-    const { name, description, status, interval, next, last, armed, note } = card;
-    const state = armed || status === "finished" ? status : "not armed";
+    const { name, description, interval, next, last, note, chat, item } = card;
     const times = [
       interval ? `every ${Format.seconds(interval)}` : "once",
-      next && `next ${moment(next)}`,
+      next && session.state !== "asleep" && `next ${moment(next)}`,
       last && `last ${moment(last)}`,
     ];
+    const lastRun =
+      chat &&
+      item &&
+      control(`last-${session.id}-${name}`, "LAST RUN", name, () =>
+        showRun({ workspace: session.id, chat }, item).catch(Toast.fail),
+      );
     return Dom.make(
       "li",
       { className: "task" },
-      Dom.make("div", { className: "head" }, Dom.span("name title", name), tag(state), cardControl(session, card)),
+      Dom.make("div", { className: "head" }, Dom.span("name title", name), tag(stateOf(session, card))),
       description && Dom.make("p", {}, description),
       Dom.make("p", { className: "hint" }, times.filter(Boolean).join(" · ")),
       note && Dom.make("p", { className: "remark" }, note),
+      Dom.make("div", { className: "choices" }, ...cardControls(session.id, card), lastRun),
     );
   }
 
@@ -52,8 +82,10 @@
   }
 
   /** @param {Core.Session} session */
-  function drawSession({ id, name, agent, state, active, cards, problems }) {
-    const [label, command] = state === "asleep" ? ["WAKE", "session.start"] : ["SLEEP", "session.stop"];
+  function drawSession(session) {
+    const { id, name, agent, state, cards, problems } = session;
+    const [active, asleep] = [id === Current.where().workspace, state === "asleep"];
+    const toggle = () => Toast.command("tasks.asleep", { workspace: id, chat: "", asleep: !asleep });
     return Dom.make(
       "li",
       { className: "session" },
@@ -62,16 +94,24 @@
         { className: "head" },
         Dom.make("h3", { className: "title" }, name),
         Dom.span("hint title", [agent, active && "on screen"].filter(Boolean).join(" · ")),
-        tag(state),
-        control(`session-${id}`, label, name, command, { id }),
+        tag(state === "waiting" ? "waiting for you" : state),
+        control(`session-${id}`, asleep ? "WAKE" : "SLEEP", name, toggle),
       ),
       ...(problems ?? []).map((text) => Dom.make("p", { className: "refusal" }, text)),
-      cards?.length ? Dom.make("ul", {}, ...cards.map((card) => drawCard(id, card))) : null,
+      cards?.length ? Dom.make("ul", {}, ...cards.map((card) => drawCard(session, card))) : null,
     );
   }
 
-  Bridge.on("tasks", (/** @type {Core.Tasks} */ { sessions, spent, budget }) => {
-    Dom.redraw(list, (sessions ?? []).map(drawSession));
+  /** A button that is replaced between the press and the release would lose the click, so only a change redraws. */
+  function draw() {
+    if (drawn !== (drawn = JSON.stringify([shown, Current.where().workspace])))
+      Dom.redraw(list, shown.map(drawSession));
+  }
+
+  Current.onWorkspaceChange(draw);
+  Bridge.on("tasks", ({ sessions, spent, budget }) => {
+    shown = sessions ?? [];
+    draw();
     Dom.id("no-tasks").hidden = Boolean(sessions?.some(({ cards }) => cards?.length));
     Dom.typed("budget", HTMLMeterElement).value = budget ? spent / budget : 1;
     Dom.id("budget-text").textContent = `${Format.whole(spent)} of ${Format.whole(budget)} tokens`;

@@ -7,7 +7,7 @@ App.Timeline = (() => {
   /** @type {Map<number, HTMLDetailsElement>} By the number of each event that a row stands for. */
   const rows = new Map();
 
-  /** Its detail is built when it first opens, so a long trace stays light. @param {Core.Row} row @param {boolean} open */
+  /** Its detail is built when it first opens, so a long trace stays light. @param {Core.TraceRow} row @param {boolean} open */
   function drawRow({ event, result, kind, label, title, detail, failed, delegated, took, share }, open) {
     const bar = Dom.span("took-bar", "");
     bar.style.setProperty("--share", String(share ?? 0));
@@ -31,7 +31,7 @@ App.Timeline = (() => {
     return details;
   }
 
-  /** @param {Core.Row[]} all @param {boolean} same whether this is the last trace again, whose open rows stay open */
+  /** @param {Core.TraceRow[]} all @param {boolean} same whether this is the last trace again, whose open rows stay open */
   function draw(all, same) {
     const opened = new Set([...rows].filter(([, row]) => same && row.open).map(([event]) => event));
     rows.clear();

@@ -2,7 +2,7 @@
 
 // The title bar: the lamp, the mode and the theme.
 (() => {
-  const { Bridge, Dom, Toast } = App;
+  const { Bridge, Current, Dom, Toast } = App;
 
   const LAMP_LABELS = { notready: "NOT READY", checking: "CHECKING", ready: "READY", busy: "WORKING", error: "ERROR" };
   const lamp = Dom.id("lamp");
@@ -37,28 +37,28 @@
     if (on) blinking = window.setInterval(() => document.body.classList.toggle("blink"), 550);
   }
 
-  Bridge.on("lamp", (/** @type {Core.Lamp} */ { state, text = "" }) => {
+  Bridge.on("lamp", ({ state, text = "" }) => {
     lamp.dataset.state = state;
     lamp.textContent = LAMP_LABELS[state];
     lamp.title = text;
     blink(state === "busy" || state === "checking");
   });
 
-  Bridge.on("settings", (/** @type {Core.Settings} */ { values, modes }) => {
+  Bridge.on("settings", ({ values, modes }) => {
     Dom.fill(
       mode,
       (modes ?? []).map((name) => new Option(name)),
     );
-    mode.value = values.mode;
-    applyTheme(pinned ?? values.theme);
-    lastTheme(values.theme);
+    mode.value = String(values?.mode);
+    applyTheme(pinned ?? String(values?.theme));
+    lastTheme(String(values?.theme));
   });
 
-  mode.onchange = () => Toast.command("set", { mode: mode.value });
+  mode.onchange = () => Toast.command("set", { ...Current.where(), settings: { mode: mode.value } });
   theme.onchange = () => {
     pinned = undefined;
     applyTheme(theme.value);
-    Toast.command("set", { theme: theme.value });
+    Toast.command("set", { ...Current.where(), settings: { theme: theme.value } });
   };
   applyTheme(pinned ?? lastTheme());
 })();

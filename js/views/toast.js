@@ -2,7 +2,7 @@
 
 /** A passing message about something that the user just did. A failure stays until it is dismissed or replaced. */
 App.Toast = (() => {
-  const { Bridge, Dom } = App;
+  const { Bridge, Current, Dom } = App;
 
   const SHOWN_MS = 5000;
   const toast = Dom.id("toast");
@@ -26,11 +26,8 @@ App.Toast = (() => {
     timer = window.setTimeout(hide, SHOWN_MS);
   }
 
-  /** An error as a sentence. Only a plain word gets a capital: a path or a setting's name keeps its case. @param {unknown} error */
-  function reason(error) {
-    const text = error instanceof Error ? error.message : String(error);
-    return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
-  }
+  /** An error's text as it is: its first word may be a path or a setting's name. @param {unknown} error */
+  const reason = (error) => (error instanceof Error ? error.message : String(error));
 
   /** @param {unknown} error */
   function fail(error) {
@@ -39,8 +36,9 @@ App.Toast = (() => {
 
   /**
    * Sends a command for a control that has no better place to show a refusal.
-   * @param {string} name
-   * @param {unknown} [args]
+   * @template {Core.Name} K
+   * @param {K} name
+   * @param {Core.Args<NoInfer<K>>} args
    * @returns {Promise<boolean>} whether the core accepted it
    */
   async function command(name, args) {
@@ -53,5 +51,19 @@ App.Toast = (() => {
     }
   }
 
-  return { show, reason, fail, hide, command };
+  /**
+   * Sends a command that answers in its chat, and repeats a failure here if that chat cannot be seen.
+   * @template {Core.Reported} K
+   * @param {K} name
+   * @param {Core.Args<NoInfer<K>>} args
+   * @param {Uint8Array[]} [blobs]
+   * @returns {Promise<Core.Done | void>}
+   */
+  async function report(name, args, blobs) {
+    const done = await Bridge.command(name, args, blobs).catch(fail);
+    if (done && !done.ok && !(Current.is(args) && App.Panels.chatVisible())) fail(done.text);
+    return done;
+  }
+
+  return { show, reason, fail, hide, command, report };
 })();

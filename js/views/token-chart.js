@@ -6,13 +6,13 @@ App.TokenChart = (() => {
 
   const PARTS = /** @type {const} */ (["cached", "fresh", "output"]);
 
-  /** @param {Core.Bar} bar */
+  /** @param {Core.TraceBar} bar */
   const total = (bar) => bar.cached + bar.fresh + bar.output;
 
-  /** @param {Core.Bar} bar */
+  /** @param {Core.TraceBar} bar */
   const words = (bar) => `${bar.label}: ${PARTS.map((part) => `${Format.whole(bar[part])} ${part}`).join(", ")}`;
 
-  /** @param {Core.Bar} bar @param {number} most @param {HTMLElement} readout */
+  /** @param {Core.TraceBar} bar @param {number} most @param {HTMLElement} readout */
   function drawBar(bar, most, readout) {
     const tell = () => void (readout.textContent = words(bar));
     const button = Dom.button("", () => Timeline.go(bar.event), { ariaLabel: words(bar), tabIndex: -1 });
@@ -23,7 +23,7 @@ App.TokenChart = (() => {
     return button;
   }
 
-  /** @param {Core.Bar[]} bars */
+  /** @param {Core.TraceBar[]} bars */
   function draw(bars) {
     const most = Math.max(1, ...bars.map(total));
     const readout = Dom.span("readout", words(bars[bars.length - 1]));

@@ -2,7 +2,7 @@
 
 // The TOOLS panel: one switch for each tool.
 (() => {
-  const { Bridge, Dom, Toast } = App;
+  const { Bridge, Current, Dom, Toast } = App;
 
   const list = Dom.id("tools");
 
@@ -16,7 +16,8 @@
       checked: enabled,
     });
     toggle.onchange = async () => {
-      if (!(await Toast.command("tools.switch", { name, enabled: toggle.checked }))) toggle.checked = enabled;
+      if (!(await Toast.command("tools.switch", { ...Current.where(), name, enabled: toggle.checked })))
+        toggle.checked = enabled;
     };
     const label = Dom.make(
       "label",
@@ -28,7 +29,7 @@
     return Dom.make("li", {}, label, Dom.make("p", { className: "hint" }, description));
   }
 
-  Bridge.on("tools", (/** @type {Core.Tools} */ event) => {
+  Bridge.on("tools", (event) => {
     const tools = event.tools ?? [];
     Dom.redraw(list, tools.map(draw));
     Dom.id("tool-count").textContent = `${tools.filter(({ enabled }) => enabled).length} of ${tools.length} on`;

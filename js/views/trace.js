@@ -2,7 +2,7 @@
 
 /** The TRACE panel. It follows the conversation, until a file or a flow's run takes its place. */
 App.TracePanel = (() => {
-  const { Bridge, Dom, Items, Panels, Timeline, Toast, TokenChart, Transcript, Transfer } = App;
+  const { Bridge, Current, Dom, Items, Panels, Picker, Timeline, Toast, TokenChart, Transcript, Transfer } = App;
 
   const body = Dom.id("trace");
   const status = Dom.id("trace-status");
@@ -30,27 +30,27 @@ App.TracePanel = (() => {
   /** @param {string} id @param {HTMLElement[]} items */
   const list = (id, items) => Dom.make("ul", { id }, ...items);
 
-  /** @param {Core.Check} check */
+  /** @param {Core.FlowCheck} check */
   function drawCheck({ verdict, line, expected, found }) {
     const where = line && verdict === "failed" ? ` (flow line ${line})` : "";
     const text = Dom.make("div", {}, expected + where, found && Dom.make("p", { className: "found" }, found));
     return Dom.make("li", { className: verdict }, Dom.span("tag", verdict), text);
   }
 
-  /** @param {Core.TraceView} view @param {Core.Check[] | undefined} checks @param {boolean} same */
+  /** @param {Core.TraceView} view @param {Core.FlowCheck[] | undefined} checks @param {boolean} same */
   function sections({ facts, hints, skipped, bars, rows, note }, checks, same) {
-    const totals = facts.map(({ label, value }) =>
+    const totals = (facts ?? []).map(({ label, value }) =>
       Dom.make("div", {}, Dom.make("dt", { className: "legend" }, label), Dom.make("dd", {}, value)),
     );
-    const advice = hints.map(({ text, events }) => Dom.make("li", {}, `${text} `, ...events.map(link)));
+    const advice = (hints ?? []).map(({ text, events }) => Dom.make("li", {}, `${text} `, ...(events ?? []).map(link)));
     const problems = skipped?.map((text) => Dom.make("li", { className: "refusal" }, text));
     return [
       Dom.make("dl", { id: "trace-facts" }, ...totals),
       problems && section("Not read", list("trace-skipped", problems)),
       checks && section("Expected", list("trace-checks", checks.map(drawCheck))),
       section("Hints", advice.length > 0 ? list("trace-hints", advice) : remark("No rule found anything to fix.")),
-      section("Tokens a step", bars.length > 0 ? TokenChart.draw(bars) : remark("Unknown: this trace has no counts.")),
-      section("Timeline", Timeline.draw(rows, same), note ? remark(note) : false),
+      section("Tokens a step", bars?.length ? TokenChart.draw(bars) : remark("Unknown: this trace has no counts.")),
+      section("Timeline", Timeline.draw(rows ?? [], same), note ? remark(note) : false),
     ].filter((node) => node !== undefined);
   }
 
@@ -90,7 +90,7 @@ App.TracePanel = (() => {
     if (!stale || !shown.own || Panels.current() !== "trace") return;
     stale = false;
     if (!shown.view && !empty) say("Reading the conversation…");
-    await load(() => Bridge.command("trace.own"));
+    await load(() => Bridge.command("trace.own", Current.where()));
   }
 
   function followConversation() {
@@ -100,38 +100,42 @@ App.TracePanel = (() => {
     refresh();
   }
 
-  /** Reads a file as a trace, without adding it to the workspace. @param {{file: File}[]} offered */
-  async function open(offered) {
+  /** Reads a file as a trace, without adding it to the workspace. @param {Core.Ids} where @param {{file: File}[]} offered */
+  async function open(where, offered) {
     if (offered.length !== 1) throw new Error(`TRACE reads one file at a time, not ${offered.length}.`);
     const [{ file }] = offered;
-    const offer = { name: file.name, size: file.size };
+    const offer = { ...where, name: file.name };
     draw({ title: file.name });
     Panels.show("trace");
     say(`Reading ${file.name}…`);
     await load(async () => {
-      await Bridge.command("trace.plan", offer);
+      await Bridge.command("trace.plan", { ...offer, size: file.size });
       return Bridge.command("trace.open", offer, [await Transfer.bytesOf(file)]);
     });
   }
 
-  Bridge.on("trace", (/** @type {Core.Trace} */ trace) => {
+  Bridge.on("trace", (trace) => {
     latest++;
     stale = !trace.own;
     draw(trace);
     if (trace.reveal) Panels.show("trace");
   });
-  Bridge.on("transcript", (/** @type {Core.Transcript} */ { items }) => {
+  Bridge.on("transcript", ({ items }) => {
     empty = !items?.length;
     followConversation();
   });
-  Bridge.on("item", (/** @type {Core.Item} */ { id, kind }) => {
+  Bridge.on("item", ({ id, kind }) => {
     if (Number.isNaN(Items.messageOf(id))) return;
     [stale, empty] = [true, false];
     if (kind === "user" && !shown.own) followConversation();
   });
   let step = 0;
-  Bridge.on("status", (/** @type {Core.Status} */ next) => {
+  Bridge.on("status", (next) => {
     if (step !== (step = next.step) || next.phase === "idle") refresh();
+  });
+  Current.onChange(() => {
+    latest++;
+    draw({ title: "", own: true });
   });
   Panels.onShow("trace", refresh);
 
@@ -139,15 +143,11 @@ App.TracePanel = (() => {
     followConversation();
     Dom.id("tab-trace").focus();
   };
-  Dom.id("trace-pick").onclick = () => picker.click();
-  picker.onchange = () => {
-    if (picker.files?.length) open([{ file: picker.files[0] }]).catch(Toast.fail);
-    picker.value = "";
-  };
-  exportButton.onclick = () => Bridge.command("trace.export").then(Toast.show, Toast.fail);
+  Picker.connect("trace-pick", picker, async (where, [file]) => file && open(where, [{ file }]));
+  exportButton.onclick = () => Bridge.command("trace.export", Current.where()).then(Toast.show, Toast.fail);
   flowButton.onclick = () => {
     Transcript.follow();
-    Bridge.command("send", { line: "/flow save" }).then(Panels.showChat, Toast.fail);
+    Bridge.command("send", { ...Current.where(), line: "/flow save" }).then(Panels.showChat, Toast.fail);
   };
 
   return { open };

@@ -2,7 +2,7 @@
 
 /** The conversation: keeps its items in order, and follows the newest unless the reader has scrolled away. */
 App.Transcript = (() => {
-  const { Bridge, Dom, Items, Toast } = App;
+  const { Bridge, Current, Dom, Items, Outbox, Toast } = App;
 
   const NEAR_END_PX = 24;
   /** Past the first number of items, the oldest leave until the second is left. SHOW EARLIER fetches them again. */
@@ -43,14 +43,36 @@ App.Transcript = (() => {
     const own = { ...item, card: item.card && { ...item.card } };
     const node = Items.draw(own);
     shown.set(item.id, { item: own, node });
+    if (item.streaming && item.kind === "assistant") protectReply(own);
     return node;
+  }
+
+  /** @param {Core.Where} where */
+  const replyKey = (where) => `reply ${Current.key(where)}`;
+
+  /** The core saves a reply only now and then, so the rest of what was shown goes into the outbox. @param {Core.Item} item */
+  function protectReply(item) {
+    const where = Current.where();
+    Outbox.hold(replyKey(where), () => ({
+      name: "reply.recover",
+      args: { ...where, item: item.id, text: item.text ?? "" },
+    }));
+  }
+
+  /** @param {Core.Item | undefined} item one that is being replaced or taken back */
+  function releaseReply(item) {
+    if (item?.streaming && item.kind === "assistant") Outbox.forget(replyKey(Current.where()));
   }
 
   /** @param {Core.Item} item */
   function put(item) {
     const { item: was, node: old } = shown.get(item.id) ?? {};
+    releaseReply(was);
     // A reply that was streamed to its end is on screen already.
-    if (old && was?.streaming && item.html && item.html === was.html) return void old.removeAttribute("aria-busy");
+    if (old && was?.streaming && !item.streaming && !item.cut && item.html && item.html === was.html) {
+      was.streaming = false;
+      return old.removeAttribute("aria-busy");
+    }
     const node = enter(item);
     if (!old) {
       list.append(node);
@@ -89,8 +111,7 @@ App.Transcript = (() => {
 
   async function loadEarlier() {
     const [askedFor, before] = [shown, earlier];
-    /** @type {Core.Transcript} */
-    const page = await Bridge.command("transcript.earlier", { before });
+    const page = await Bridge.command("transcript.earlier", { ...Current.where(), before });
     if (askedFor !== shown || before !== earlier) return;
     following = false;
     if (!page.earlier && document.activeElement === earlierButton) scroller.focus();
@@ -114,22 +135,49 @@ App.Transcript = (() => {
     if (delta && entry) Items.extend(entry.item, entry.node, delta);
   }
 
-  Bridge.onAny(({ type }) => type === "delta" || extend());
-  Bridge.on("transcript", (/** @type {Core.Transcript} */ { items, earlier }) => {
+  /** @param {Core.Transcript} transcript */
+  function replace({ items, earlier }) {
     shown = new Map();
     Items.closeAll();
     Dom.fill(list, (items ?? []).map(enter));
     offerEarlier(earlier);
     follow();
+  }
+
+  /** Scrolls to an item, fetching earlier ones until it is there. Reports whether it was found. @param {string} id */
+  async function reveal(id) {
+    const askedFor = shown;
+    while (askedFor === shown && !shown.has(id) && earlier > Items.messageOf(id)) await loadEarlier();
+    const node = askedFor === shown && shown.get(id)?.node;
+    if (!node) return false;
+    following = false;
+    node.scrollIntoView({ block: "start" });
+    list.querySelector(".revealed")?.classList.remove("revealed");
+    node.classList.add("revealed");
+    return true;
+  }
+
+  Bridge.onAny(({ type }) => type === "delta" || extend());
+  Bridge.on("transcript", (transcript) => {
+    Outbox.forget(replyKey(transcript));
+    replace(transcript);
+    Dom.id("layout").classList.remove("switching");
   });
+  Current.onChange((before) => {
+    extend();
+    replace({ items: [] });
+    Dom.id("layout").classList.toggle("switching", Boolean(before.workspace));
+  });
+  Bridge.on("done", (done) => Current.is(done) || Outbox.forget(replyKey(done)));
   Bridge.on("item", put);
   Bridge.on("delta", gather);
-  Bridge.on("retract", (/** @type {{id: string}} */ { id }) => {
+  Bridge.on("retract", ({ id }) => {
+    releaseReply(shown.get(id)?.item);
     shown.get(id)?.node.remove();
     shown.delete(id);
   });
-  Bridge.on("settings", (/** @type {Core.Settings} */ { values }) => {
-    list.classList.toggle("no-reasoning", !values.showReasoning);
+  Bridge.on("settings", ({ values }) => {
+    list.classList.toggle("no-reasoning", !values?.showReasoning);
   });
 
   const resizes = new ResizeObserver(() => {
@@ -146,5 +194,5 @@ App.Transcript = (() => {
   latestButton.onclick = follow;
   earlierButton.onclick = () => loadEarlier().catch(Toast.fail);
 
-  return { follow };
+  return { follow, reveal };
 })();

@@ -2,7 +2,7 @@
 
 /** Files in and out. The page only reads bytes; the core decides what is taken, and answers in the transcript. */
 App.Transfer = (() => {
-  const { Bridge, Dialog, Dom, Format, Panels, Toast, Transcript, Viewer } = App;
+  const { Bridge, Current, Dialog, Dom, Format, Panels, Picker, Toast, Transcript, Viewer } = App;
 
   /** @typedef {{path: string, file: File}} Offered */
 
@@ -18,12 +18,11 @@ App.Transfer = (() => {
     }
   }
 
-  /** @param {Offered[]} offered */
-  async function take(offered) {
+  /** @param {Core.Ids} where @param {Offered[]} offered */
+  async function take(where, offered) {
     if (offered.length === 0) return Toast.show("There are no files in that.");
     const files = offered.map(({ path, file }) => ({ path, size: file.size }));
-    /** @type {{take: number[] | null, skipped: string[] | null}} */
-    const plan = await Bridge.command("files.plan", { files });
+    const plan = await Bridge.command("files.plan", { ...where, files });
     const taken = (plan.take ?? []).map((index) => offered[index]);
     const blobs = [];
     while (blobs.length < taken.length) {
@@ -33,31 +32,30 @@ App.Transfer = (() => {
     }
     Toast.hide();
     Transcript.follow();
-    await Bridge.command("files.import", { paths: taken.map(({ path }) => path), skipped: plan.skipped }, blobs);
+    const args = { ...where, paths: taken.map(({ path }) => path), skipped: plan.skipped ?? [] };
+    const done = await Toast.report("files.import", args, blobs);
+    // It names what was left out, or where the files went.
+    if (done?.ok && !(Current.is(where) && Panels.chatVisible())) Toast.show(done.text);
   }
 
-  /** @param {string} button @param {string} input */
-  function connectPicker(button, input) {
-    const picker = Dom.typed(input, HTMLInputElement);
-    Dom.id(button).onclick = () => picker.click();
-    picker.onchange = () => {
-      const offered = [...(picker.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
-      picker.value = "";
-      take(offered).catch(Toast.fail);
-    };
-  }
+  /** @param {Core.Ids} where @param {File[]} files */
+  const takePicked = (where, files) =>
+    take(
+      where,
+      files.map((file) => ({ path: file.webkitRelativePath || file.name, file })),
+    );
 
   function exportPage() {
+    const where = Current.where();
     const value = /\.html?$/i.test(Viewer.path()) ? Viewer.path() : "index.html";
-    Dialog.askText({ title: "Which page is to be one HTML file?", label: "EXPORT", value }, (path) => {
-      Bridge.command("send", { line: `/export html ${path}` }).then(({ ok }) => ok || Panels.showChat(), Toast.fail);
-    });
+    const question = { title: "Which page is to be one HTML file?", label: "EXPORT", value, isPath: true };
+    Dialog.askText(question, (path) => void Toast.report("export", { ...where, what: `html ${path}` }));
   }
 
-  connectPicker("pick-files", "import");
-  connectPicker("pick-folder", "import-folder");
-  Dom.id("export-zip").onclick = () => Toast.command("export", { what: "zip" });
-  Dom.id("export-backup").onclick = () => Toast.command("export", { what: "backup" });
+  Picker.connect("pick-files", Dom.typed("import", HTMLInputElement), takePicked);
+  Picker.connect("pick-folder", Dom.typed("import-folder", HTMLInputElement), takePicked);
+  Dom.id("export-zip").onclick = () => Toast.report("export", { ...Current.where(), what: "zip" });
+  Dom.id("export-backup").onclick = () => Toast.report("export", { ...Current.where(), what: "backup" });
   Dom.id("export-html").onclick = exportPage;
 
   return { bytesOf, take };

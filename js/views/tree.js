@@ -2,7 +2,7 @@
 
 /** The file tree. Only the rows in view are in the page, so 20,000 files cost what 20 do. */
 App.Tree = (() => {
-  const { Bridge, Dom, Folders, Format } = App;
+  const { Bridge, Current, Dom, Folders, Format } = App;
 
   /** As in css/files.css. */
   const ROW_PX = 26;
@@ -111,6 +111,7 @@ App.Tree = (() => {
   }
 
   tree.onkeydown = (event) => {
+    if (!rows[cursor]) return;
     const { entry, depth } = rows[cursor];
     const page = Math.floor(tree.clientHeight / ROW_PX);
     const open = entry.children && isOpen(entry);
@@ -146,10 +147,14 @@ App.Tree = (() => {
     event.preventDefault();
   };
 
-  Bridge.on("files", (/** @type {Core.Files} */ { reset }) => {
-    if (reset) filter.value = "";
+  Bridge.on("files", () => {
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(() => rebuild());
+  });
+  Current.onWorkspaceChange(() => {
+    filter.value = "";
+    chosen.clear();
+    rebuild();
   });
 
   return {

@@ -2,7 +2,7 @@
 
 // The storage meters on KEYS, and ERASE EVERYTHING.
 (() => {
-  const { Bridge, Dom, Format, Panels, Toast } = App;
+  const { Bridge, Current, Dom, Format, Panels, Toast } = App;
 
   /** @param {string} id @param {Core.Space} space */
   function drawSpace(id, { used, capacity }) {
@@ -16,8 +16,7 @@
     if (Panels.current() !== "keys") return;
     const note = Dom.id("storage-note");
     try {
-      /** @type {Core.Usage} */
-      const { local, database, persistent } = await Bridge.command("storage.usage");
+      const { local, database, persistent } = await Bridge.command("storage.usage", Current.where());
       drawSpace("storage", local);
       drawSpace("database", database);
       note.textContent = persistent
@@ -30,5 +29,5 @@
 
   Panels.onShow("keys", refresh);
   Bridge.on("workspaces", refresh);
-  Dom.id("erase").onclick = () => Toast.command("storage.erase");
+  Dom.id("erase").onclick = () => Toast.command("storage.erase", Current.where());
 })();

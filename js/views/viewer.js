@@ -5,10 +5,11 @@
  * switching loses no typing, and unsaved text is dropped only when the user says so.
  */
 App.Viewer = (() => {
-  const { Assets, Bridge, Dialog, Dom, Figure, Folders, Panels, Toast, Tree } = App;
+  const { Assets, Bridge, Buffers, Current, Dialog, Dom, Figure, Folders, Panels, Toast, Tree } = App;
 
   /**
    * @typedef {object} Open
+   * @property {string} workspace
    * @property {string} path
    * @property {string} version of the file that is shown; "" once it is deleted
    * @property {HTMLElement} node
@@ -21,11 +22,10 @@ App.Viewer = (() => {
   const note = Dom.id("file-note");
   /** @type {Map<string, Open>} By workspace. */
   const opened = new Map();
-  let workspace = "";
   /** Counts the files asked for, so that a slow one does not cover a later one. */
   let asked = 0;
 
-  const current = () => opened.get(workspace);
+  const current = () => opened.get(Current.where().workspace);
   /** @param {Open | undefined} file */
   const unsaved = (file) => Boolean(file?.editor?.changed());
 
@@ -62,27 +62,51 @@ App.Viewer = (() => {
   /** Replaces the open file, without asking. @param {Open | undefined} file */
   function put(file) {
     const hadFocus = Dom.id("viewer").contains(document.activeElement);
-    current()?.editor?.destroy();
+    const [{ workspace }, old] = [Current.where(), current()];
+    old?.editor?.destroy();
+    if (old) Buffers.drop(workspace, old.path);
     if (file) opened.set(workspace, file);
     else opened.delete(workspace);
+    if (file) protect(file);
     draw();
     Tree.select(file?.path ?? "");
     if (hadFocus) Tree.focus();
   }
 
-  /** @param {string} path @param {Core.Opened} found @returns {Promise<Open>} */
-  async function build(path, found) {
-    const { kind, text = "", version } = found;
-    if (kind !== "text") return { path, version, node: await Figure.draw(path, found) };
-    await Assets.script("editor");
-    const editor = App.createCodeEditor({ path, text, onChange: drawState });
-    return { path, version, editor, node: editor.dom };
+  /** Has the core keep the text while it is unsaved. @param {Open} file */
+  function protect(file) {
+    const { workspace, path, editor } = file;
+    if (editor?.changed()) Buffers.keep(workspace, path, () => ({ path, text: editor.text(), version: file.version }));
+    else Buffers.drop(workspace, path);
   }
 
-  /** @param {string} path */
-  async function load(path) {
-    const [turn, before] = [++asked, current()?.editor?.text()];
-    const file = await build(path, await Bridge.command("files.open", { path }));
+  /** @param {Core.Ids} where @param {Core.Opened} found @param {Core.Buffer} [buffer] @returns {Promise<Open>} */
+  async function build(where, found, buffer) {
+    const { kind, path, text = "", version } = found;
+    const { workspace } = where;
+    if (kind !== "text" && !buffer)
+      return { workspace, path, version, node: await Figure.draw({ workspace, chat: "" }, found) };
+    await Assets.script("editor");
+    const onChange = () => (drawState(), protect(file));
+    const editor = App.createCodeEditor({ path, text: buffer?.text ?? text, onChange });
+    /** @type {Open} */
+    const file = { workspace, path, version, editor, node: editor.dom };
+    editor.markSaved(text);
+    if (buffer && buffer.version !== version && editor.changed()) {
+      Object.assign(file, { version: buffer.version, conflict: version ? found : "deleted" });
+    }
+    return file;
+  }
+
+  /** @param {string} path @param {Core.Buffer} [buffer] unsaved text to show in place of the file's, which may be gone */
+  async function load(path, buffer) {
+    const [where, turn, before] = [Current.where(), ++asked, current()?.editor?.text()];
+    /** @type {Core.Opened} */
+    const found =
+      buffer && !Folders.has(path)
+        ? { kind: "text", path, version: "", size: 0 }
+        : await Bridge.command("files.open", { ...where, path });
+    const file = await build(where, found, buffer);
     if (turn === asked && before === current()?.editor?.text()) put(file);
     else file.editor?.destroy();
   }
@@ -91,13 +115,14 @@ App.Viewer = (() => {
   async function save(file, overwrite = false) {
     await file.busy;
     if (!file.editor || !(unsaved(file) || overwrite)) return;
-    if (file !== current()) throw new Error(`${file.path} is in another workspace. Switch back to save it.`);
     if (file.conflict && !overwrite) throw new Error(`${file.path} has changed. Choose SAVE MINE or DISCARD MINE.`);
-    const { path, editor, conflict } = file;
+    const { workspace, path, editor, conflict } = file;
+    const where = file === current() ? Current.where() : { workspace, chat: "" };
     const [text, version] = [editor.text(), conflict === "deleted" ? "" : (conflict ?? file).version];
-    const saving = Bridge.command("files.save", { path, text, version }).then((saved) => {
+    const saving = Bridge.command("files.save", { ...where, path, text, version }).then((saved) => {
       Object.assign(file, { version: saved.version, conflict: undefined });
       editor.markSaved(text);
+      protect(file);
       draw();
     });
     file.busy = saving.catch(() => {});
@@ -119,9 +144,9 @@ App.Viewer = (() => {
   /** Brings the open file up to date with the workspace, unless that would take typing away. @param {Open} file */
   async function refresh(file) {
     await file.busy;
+    if (file !== current()) return;
     const { path } = file;
-    /** @type {Core.Opened | undefined} */
-    const found = Folders.has(path) ? await Bridge.command("files.open", { path }) : undefined;
+    const found = Folders.has(path) ? await Bridge.command("files.open", { ...Current.where(), path }) : undefined;
     if (file !== current() || path !== file.path) return;
     if (found?.version === file.version) file.conflict = undefined;
     else if (unsaved(file)) file.conflict = found ?? "deleted";
@@ -137,19 +162,27 @@ App.Viewer = (() => {
   /** @param {string} path @param {{focus?: boolean}} [options] */
   async function open(path, { focus = false } = {}) {
     if (path === current()?.path) return current()?.editor?.focus();
-    if (!(await mayLeave())) return;
-    await load(path).catch(Toast.fail);
+    const { workspace } = Current.where();
+    if (!(await mayLeave()) || workspace !== Current.where().workspace) return;
+    await load(path, Buffers.get(workspace, path)).catch(Toast.fail);
     if (focus) current()?.editor?.focus();
   }
 
-  /** Keeps the open file open through a move of it or of its folder. @param {string} from @param {string} to @param {Promise<unknown>} move */
-  async function follow(from, to, move) {
-    const file = current();
+  /**
+   * Keeps the open file open through a move of it or of its folder.
+   * @param {Core.Ids} where @param {string} from @param {string} to @param {Promise<unknown>} move
+   */
+  async function follow(where, from, to, move) {
+    const file = opened.get(where.workspace);
     if (!file || !`${file.path}/`.startsWith(`${from}/`)) return move;
-    const moved = move.then(() => {
-      file.path = to + file.path.slice(from.length);
+    const moved = move.then(async () => {
+      // The core spells the path: the user may have typed ./x.js.
+      const { path } = await Bridge.command("files.open", { ...where, path: to + file.path.slice(from.length) });
+      Buffers.drop(file.workspace, file.path);
+      file.path = path;
+      protect(file);
       drawState();
-      Tree.select(file.path);
+      if (file === current()) Tree.select(path);
     });
     file.busy = moved.catch(() => {});
     return moved;
@@ -162,22 +195,26 @@ App.Viewer = (() => {
 
   /** A preview shows what is saved, so it saves first. */
   async function preview() {
-    const file = current();
+    const [file, where] = [current(), Current.where()];
     if (!file) return;
     await save(file);
     Panels.show("preview");
-    await Bridge.command("preview.open", { path: file.path });
+    await Bridge.command("preview.open", { ...where, path: file.path });
   }
 
-  Bridge.on("workspaces", (/** @type {Core.Workspaces} */ { active, list }) => {
-    for (const id of opened.keys()) if (!list.some((one) => one.id === id)) opened.delete(id);
-    if (active === workspace) return;
-    workspace = active;
+  Bridge.on("workspaces", () => {
+    for (const workspace of opened.keys()) if (!Current.exists({ workspace })) opened.delete(workspace);
+  });
+  Current.onWorkspaceChange(() => {
     asked++;
     draw();
     Tree.select(current()?.path ?? "");
   });
-  Bridge.on("files", (/** @type {Core.Files} */ { reset, put = [], removed = [] }) => {
+  Bridge.on("buffers", () => {
+    const [path] = Buffers.paths(Current.where().workspace);
+    if (path && !current()) open(path);
+  });
+  Bridge.on("files", ({ reset, put = [], removed = [] }) => {
     const file = current();
     if (!file || !(reset || removed.includes(file.path) || put.some(({ path }) => path === file.path))) return;
     refresh(file).catch(Toast.fail);
@@ -188,8 +225,10 @@ App.Viewer = (() => {
     saveCurrent();
   };
   Dom.id("file-preview").onclick = () => preview().catch(Toast.fail);
-  Dom.id("file-close").onclick = async () => (await mayLeave()) && put(undefined);
-  addEventListener("beforeunload", (event) => [...opened.values()].some(unsaved) && event.preventDefault());
+  Dom.id("file-close").onclick = async () => {
+    const file = current();
+    if ((await mayLeave()) && file === current()) put(undefined);
+  };
 
   return { open, follow, save: saveCurrent, path: () => current()?.path ?? "" };
 })();

@@ -1,33 +1,13 @@
 "use strict";
 
-// The workspace controls on FILES, and UNDO and REDO above the conversation.
+// The workspace controls on FILES.
 (() => {
-  const { Bridge, Dialog, Dom, Panels, Prompt, Toast, Transcript } = App;
+  const { Bridge, Current, Dialog, Dom, Toast } = App;
 
   const select = Dom.typed("workspace", HTMLSelectElement);
-  /** @type {Core.Workspaces} */
-  let shown = { active: "", list: [] };
-
-  const activeName = () => shown.list.find(({ id }) => id === shown.active)?.name ?? "";
-
-  /** @param {"undo" | "redo"} name @param {string} verb */
-  function drawStepButton(name, verb) {
-    const button = Dom.typed(name, HTMLButtonElement);
-    if (!shown[name] && button === document.activeElement) Prompt.focus();
-    button.disabled = !shown[name];
-    button.title = shown[name] ? `${verb} ${shown[name]}` : `Nothing to ${name}`;
-  }
-
-  /** These commands wait their turn and answer in the transcript, where a refusal must not go unseen. @param {string} name @param {unknown} [args] */
-  async function run(name, args) {
-    Transcript.follow();
-    try {
-      if (!(await Bridge.command(name, args)).ok) Panels.showChat();
-    } catch (error) {
-      Toast.fail(error);
-    }
-    select.value = shown.active;
-  }
+  /** @type {Core.Agent[]} */
+  let agents = [];
+  let drawn = "";
 
   /** The choice of template for a new workspace, with what the chosen one is for. @param {Core.Agent[]} agents */
   function agentChoice(agents) {
@@ -40,33 +20,36 @@
     return { choice, nodes: agents.length ? [Dom.make("label", { className: "pair" }, "Agent", choice), hint] : [] };
   }
 
-  Bridge.on("workspaces", (/** @type {Core.Workspaces} */ next) => {
-    // Refilling a select closes it under the user's hand, and this event comes with every request.
-    if (JSON.stringify(next.list) !== JSON.stringify(shown.list)) {
+  function draw() {
+    const options = Current.workspaces().map(({ id, name }) => [name, id]);
+    // Refilling a select closes it under the user's hand, and the list comes with every request.
+    if (drawn !== (drawn = JSON.stringify(options))) {
       Dom.fill(
         select,
-        next.list.map(({ id, name }) => new Option(name, id)),
+        options.map(([name, id]) => new Option(name, id)),
       );
     }
-    shown = next;
-    select.value = next.active;
-    Dom.id("place").textContent = activeName();
-    drawStepButton("undo", "Undo");
-    drawStepButton("redo", "Redo");
-  });
+    select.value = Current.where().workspace;
+  }
 
-  select.onchange = () => run("workspace.switch", { id: select.value });
-  Dom.id("undo").onclick = () => run("undo");
-  Dom.id("redo").onclick = () => run("redo");
-  Dom.id("workspace-delete").onclick = () => run("workspace.delete", { id: shown.active });
+  Bridge.on("workspaces", (event) => {
+    agents = event.agents ?? [];
+    draw();
+  });
+  Current.onChange(draw);
+
+  select.onchange = () => Current.show({ workspace: select.value }).catch(Toast.fail);
+  Dom.id("workspace-delete").onclick = () => Toast.report("workspace.delete", Current.where());
   Dom.id("workspace-new").onclick = () => {
-    const { choice, nodes } = agentChoice(shown.agents ?? []);
-    const question = { title: "Name the new workspace", label: "CREATE", more: nodes };
-    Dialog.askText(question, (name) => void run("workspace.new", { name, agent: choice.value }));
+    const [where, { choice, nodes }] = [Current.where(), agentChoice(agents)];
+    Dialog.askText({ title: "Name the new workspace", label: "CREATE", more: nodes }, async (name) => {
+      const { ok, text } = await Bridge.command("workspace.new", { ...where, name, agent: choice.value });
+      if (!ok) throw new Error(text);
+    });
   };
   Dom.id("workspace-rename").onclick = () => {
-    const id = shown.active;
-    const question = { title: "Rename the workspace", label: "RENAME", value: activeName() };
-    Dialog.askText(question, (name) => Bridge.command("workspace.rename", { id, name }));
+    const where = Current.where();
+    const question = { title: "Rename the workspace", label: "RENAME", value: Current.workspace()?.name };
+    Dialog.askText(question, (name) => Bridge.command("workspace.rename", { ...where, name }));
   };
 })();

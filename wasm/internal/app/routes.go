@@ -96,7 +96,7 @@ func (a *App) routeChats(r router) {
 	})
 	action(r, func(ctx context.Context, c *chat.Chat, in protocol.SetDraft) error { return c.SetDraft(ctx, in.Text) })
 	action(r, func(ctx context.Context, c *chat.Chat, in protocol.EditLine) error {
-		return c.EditLine(ctx, in.ID, in.Text)
+		return c.EditLine(ctx, in)
 	})
 	action(r, func(ctx context.Context, c *chat.Chat, in protocol.SteerLine) error { return c.SteerLine(ctx, in.ID) })
 	query(r, func(_ context.Context, c *chat.Chat, in protocol.LoadEarlier) (protocol.Transcript, error) {

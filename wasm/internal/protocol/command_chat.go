@@ -62,6 +62,8 @@ type EditLine struct {
 	Returns[Nothing]
 	ID   int    `json:"id"`
 	Text string `json:"text"`
+	// Was, if given, is the text that the edit began from. It finds the line in a restarted core, whose ids are new.
+	Was string `json:"was,omitempty"`
 }
 
 // SteerLine sends a line of the queue into the running request at its next step.

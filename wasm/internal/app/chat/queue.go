@@ -123,6 +123,16 @@ func (q *queue) remove(l *line) {
 	q.lines = slices.DeleteFunc(q.lines, func(other *line) bool { return other == l })
 }
 
+// idOf is the id of a line with a text, or 0. Of several, it is the likely one.
+func (q *queue) idOf(text string, likely int) (id int) {
+	for _, l := range q.lines {
+		if l.text == text && (id == 0 || l.id == likely) {
+			id = l.id
+		}
+	}
+	return id
+}
+
 // next is the line whose turn it is, or nil.
 func (q *queue) next() *line {
 	if i := slices.IndexFunc(q.lines, func(l *line) bool { return l.held == notHeld }); i >= 0 {
@@ -241,8 +251,11 @@ func (c *Chat) changeLine(ctx context.Context, id int, change func(*queue, *line
 const removedFromQueue = "Removed from the queue."
 
 // EditLine changes a line's text. One that is left empty is removed.
-func (c *Chat) EditLine(ctx context.Context, id int, text string) error {
-	text = strings.TrimSpace(text)
+func (c *Chat) EditLine(ctx context.Context, in protocol.EditLine) error {
+	id, text := in.ID, strings.TrimSpace(in.Text)
+	if in.Was != "" {
+		c.locked(func() { id = c.queue.idOf(strings.TrimSpace(in.Was), id) })
+	}
 	err := c.changeLine(ctx, id, func(q *queue, l *line) {
 		if l.text = text; text == "" {
 			q.remove(l)

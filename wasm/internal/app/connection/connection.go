@@ -72,7 +72,7 @@ func (k *Checker) environment(ctx context.Context, e provider.Endpoint) provider
 	if row, _ := provider.Find(e.Provider); row.Local {
 		local = provider.Origin(e.BaseURL)
 	}
-	page, _ := bridge.Ask[struct{ Origin, UserAgent, LocalNetwork string }](ctx, k.Page, "probe", map[string]string{"knock": local})
+	page, _ := bridge.Ask[struct{ Origin, UserAgent, LocalNetwork string }](ctx, k.Page, "probe", map[string]string{"localServer": local})
 	env.PageOrigin, env.UserAgent, env.LocalNetwork = page.Origin, page.UserAgent, page.LocalNetwork
 	return env
 }

@@ -1,0 +1,909 @@
+// Generated from wasm/internal/protocol by "make declarations". Do not edit.
+
+/** All that passes between the core and the page. Go's nil slices and maps arrive as null. */
+declare namespace Core {
+  /** What every event has beside its own fields. One that is about no workspace has neither id. */
+  interface Envelope<K> extends Where {
+    type: K;
+    /** Counts the client's events from 1. */
+    seq: number;
+  }
+  type Event<K extends keyof Events = keyof Events> = { [T in K]: Envelope<T> & Events[T] }[K];
+
+  interface Events {
+    "answered": Answered;
+    "buffers": Buffers;
+    "console": Console;
+    "delta": Delta;
+    "done": Done;
+    "draft": Draft;
+    "files": Files;
+    "history": History;
+    "item": Item;
+    "lamp": Lamp;
+    "modelCalls": ModelCalls;
+    "preview": Preview;
+    "question": Question;
+    "queue": Queue;
+    "retract": Retract;
+    "settings": Settings;
+    "status": Status;
+    "tasks": Tasks;
+    "todos": Todos;
+    "tools": Tools;
+    "trace": Trace;
+    "transcript": Transcript;
+    "workspaces": Workspaces;
+  }
+
+  interface Commands {
+    "answer": { args: Answer; answer: Nothing };
+    "storage.legacy": { args: AnswerLegacyOffer; answer: Nothing };
+    "preview.clearStorage": { args: ClearPreviewStorage; answer: Nothing };
+    "complete": { args: Complete; answer: Completion[] | null };
+    "configure": { args: Configure; answer: Done };
+    "continue": { args: Continue; answer: Done };
+    "tasks.control": { args: ControlTask; answer: Nothing };
+    "chat.delete": { args: DeleteChat; answer: Done };
+    "files.delete": { args: DeleteFile; answer: Nothing };
+    "workspace.delete": { args: DeleteWorkspace; answer: Done };
+    "buffer.drop": { args: DropBuffer; answer: Nothing };
+    "queue.edit": { args: EditLine; answer: Nothing };
+    "storage.erase": { args: EraseStorage; answer: Nothing };
+    "export": { args: Export; answer: Done };
+    "trace.export": { args: ExportTrace; answer: string };
+    "files.import": { args: Import; answer: Done };
+    "buffer.keep": { args: KeepBuffer; answer: Nothing };
+    "files.list": { args: ListFiles; answer: string[] | null };
+    "transcript.earlier": { args: LoadEarlier; answer: Transcript };
+    "storage.usage": { args: MeasureStorage; answer: Usage };
+    "files.move": { args: MoveFile; answer: Nothing };
+    "chat.new": { args: NewChat; answer: Done };
+    "workspace.new": { args: NewWorkspace; answer: Done };
+    "files.open": { args: OpenFile; answer: Opened };
+    "preview.open": { args: OpenPreview; answer: Nothing };
+    "trace.open": { args: OpenTrace; answer: Trace };
+    "files.plan": { args: PlanImport; answer: ImportPlan };
+    "trace.plan": { args: PlanTrace; answer: Nothing };
+    "files.bytes": { args: ReadBytes; answer: Blobs };
+    "files.read": { args: ReadText; answer: string };
+    "reply.recover": { args: RecoverReply; answer: Nothing };
+    "redo": { args: Redo; answer: Done };
+    "chat.rename": { args: RenameChat; answer: Nothing };
+    "workspace.rename": { args: RenameWorkspace; answer: Nothing };
+    "storage.rescue": { args: Rescue; answer: Nothing };
+    "queue.resume": { args: ResumeQueue; answer: Nothing };
+    "files.revert": { args: RevertFile; answer: Nothing };
+    "files.save": { args: SaveFile; answer: Saved };
+    "send": { args: Send; answer: Done };
+    "tasks.asleep": { args: SetAsleep; answer: Nothing };
+    "draft.set": { args: SetDraft; answer: Nothing };
+    "set": { args: SetOptions; answer: Nothing };
+    "prompt.show": { args: ShowPrompt; answer: Prompt };
+    "start": { args: Start; answer: Where };
+    "queue.steer": { args: SteerLine; answer: Nothing };
+    "stop": { args: Stop; answer: Nothing };
+    "subscribe": { args: Subscribe; answer: Where };
+    "tools.switch": { args: SwitchTool; answer: Nothing };
+    "trace.own": { args: TraceChat; answer: Trace };
+    "undo": { args: Undo; answer: Done };
+    "files.write": { args: WriteFiles; answer: Nothing };
+  }
+
+  /** Action is a button that sends a command to the core. */
+  interface Action {
+    label: string;
+    command: string;
+    args?: unknown;
+  }
+
+  /** Activity is what a chat is doing, as far as the switcher tells. */
+  type Activity = "idle" | "failed" | "queued" | "running" | "waiting";
+
+  /** Agent is a template that a workspace can be made from. */
+  interface Agent {
+    name: string;
+    description: string;
+  }
+
+  /** Answer picks one of a Question's choices. A second answer does nothing. */
+  interface Answer {
+    id: string;
+    choice: string;
+    /** Reason is passed on to the model, where the question takes one. */
+    reason?: string;
+  }
+
+  /** AnswerLegacyOffer imports, or leaves alone, what the JavaScript ButterCup stored. */
+  interface AnswerLegacyOffer {
+    accept: boolean;
+  }
+
+  /** Answered withdraws a Question. */
+  interface Answered {
+    id: string;
+  }
+
+  /** Blobs is embedded in a command or an answer whose bytes travel beside its JSON, and so never pass through base64. */
+  interface Blobs {
+  }
+
+  /** Buffer is the editor's text for a file. */
+  interface Buffer {
+    path: string;
+    text: string;
+    /** Version names the bytes that the editor started from. A file that does not exist has "". */
+    version: string;
+  }
+
+  /** Buffers lists a workspace's unsaved editor texts, for a client that has just subscribed. */
+  interface Buffers {
+    buffers: Buffer[] | null;
+  }
+
+  /** Card is a tool call: one line, which opens to show the rest. */
+  interface Card {
+    name: string;
+    title?: string;
+    summary?: string;
+    state: CardState;
+    args?: string;
+    result?: string;
+    diff?: string;
+    code?: string;
+    /** a sub-agent's own transcript */
+    steps?: Item[];
+  }
+
+  /** CardState is how far a tool call has come. */
+  type CardState = "streaming" | "waiting" | "running" | "done" | "failed";
+
+  /** Change is one file that a request changed. */
+  interface Change {
+    path: string;
+    /** added, changed or removed */
+    kind: string;
+    summary?: string;
+    diff?: string;
+    /** Revert takes this file back to what it was before the request. */
+    revert?: Action;
+  }
+
+  /** Chat is one chat in the switcher. */
+  interface Chat {
+    id: string;
+    title: string;
+    state: Activity;
+  }
+
+  /** ClearPreviewStorage empties the localStorage of the workspace's pages. */
+  interface ClearPreviewStorage {
+  }
+
+  /** Complete lists the ways to finish a slash command. */
+  interface Complete {
+    line: string;
+  }
+
+  /** Completion is one way to finish a line. */
+  interface Completion {
+    line: string;
+    hint: string;
+  }
+
+  /** Configure merges and saves settings, then checks the endpoint without spending tokens. */
+  interface Configure {
+    /** Settings holds some settings by name, and perhaps "apiKey". */
+    settings: Record<string, unknown> | null;
+  }
+
+  /** Console is one line of a preview's console. */
+  interface Console {
+    kind: string;
+    text: string;
+    fault?: boolean;
+  }
+
+  /** Continue goes on with a request that ended early. It acts only once, and only on the chat's latest ending. */
+  interface Continue {
+    /** Item is the id of the item that offered it. */
+    item: string;
+  }
+
+  /** ControlTask arms, pauses or resumes a card. */
+  interface ControlTask {
+    name: string;
+    verb: TaskVerb;
+  }
+
+  /** DeleteChat asks, then deletes a chat. The outcome is also shown in the transcript. */
+  interface DeleteChat {
+  }
+
+  /** DeleteFile removes a file or a folder. */
+  interface DeleteFile {
+    path: string;
+  }
+
+  /** DeleteWorkspace asks, then deletes a workspace. The outcome is also shown in the transcript. */
+  interface DeleteWorkspace {
+  }
+
+  /** Delta extends a streaming item. */
+  interface Delta {
+    id: string;
+    text: string;
+    /**
+     * For Markdown, Settled is the HTML of newly finished blocks, to append, and
+     * Open is the HTML of the unfinished rest, which replaces the last Open.
+     */
+    settled?: string;
+    open?: string;
+  }
+
+  /** Done ends a line that was sent: with the last reply, the command's answer or the error. Every client gets it. */
+  interface Done {
+    ok: boolean;
+    text: string;
+    /** Kept is true if the core has the line, in the conversation or in the queue, although it did not succeed. */
+    kept?: boolean;
+    /** Fault is the class of a failed model call, as llm.Fault names it. */
+    fault?: string;
+  }
+
+  /** Draft is what was typed in a chat and not sent, for a client that has just subscribed. */
+  interface Draft {
+    text: string;
+  }
+
+  /** DropBuffer forgets a file's unsaved text. */
+  interface DropBuffer {
+    path: string;
+  }
+
+  /** EditLine changes a line of the queue. One that is left empty is removed. */
+  interface EditLine {
+    id: number;
+    text: string;
+    /** Was, if given, is the text that the edit began from. It finds the line in a restarted core, whose ids are new. */
+    was?: string;
+  }
+
+  /** Ending is how a request ended early. */
+  type Ending = "stopped" | "failed" | "paused" | "interrupted";
+
+  /** EraseStorage asks, then removes every workspace, setting and key. */
+  interface EraseStorage {
+  }
+
+  /** Export downloads something. The outcome is also shown in the transcript. */
+  interface Export {
+    /** What is the arguments of /export. */
+    what: string;
+  }
+
+  /** ExportTrace downloads the chat's trace as ATIF, and says what it did. */
+  interface ExportTrace {
+  }
+
+  /** File is one file of the workspace. */
+  interface File {
+    path: string;
+    size: number;
+  }
+
+  /** FileKind says how a file is shown. */
+  type FileKind = "text" | "picture" | "other";
+
+  /** Files updates the FILES panel. */
+  interface Files {
+    /** Reset is true when Put is the whole workspace. */
+    reset?: boolean;
+    put?: File[];
+    removed?: string[];
+  }
+
+  /** Check is one expectation, graded. */
+  interface FlowCheck {
+    verdict: FlowVerdict;
+    /** Line is the expectation's in the flow, or 0 for a check of the run itself. */
+    line?: number;
+    expected: string;
+    /** Found says what came nearest and where, and Event is that place's number. */
+    found?: string;
+    event?: number;
+  }
+
+  /** Verdict is how one check came out. */
+  type FlowVerdict = "passed" | "failed" | "skipped";
+
+  /** History is the lines sent so far, oldest first, for the arrow keys. */
+  interface History {
+    lines: string[] | null;
+  }
+
+  /**
+   * Import takes what the user dropped or picked, a blob for each path: files, folders, ZIPs or a backup.
+   * The outcome is also shown in the transcript.
+   */
+  interface Import {
+    paths: string[] | null;
+    /** Skipped names what the client did not read. */
+    skipped?: string[];
+  }
+
+  /** ImportPlan lists the files to read, by their positions, and names what is left out. */
+  interface ImportPlan {
+    take: number[] | null;
+    skipped: string[] | null;
+  }
+
+  /** Item is one entry of the transcript. Sent again with the same ID, it replaces the earlier one. */
+  interface Item {
+    id: string;
+    kind: ItemKind;
+    text?: string;
+    /** HTML is Text rendered from Markdown, safe to insert. Where it is absent, Text is plain. */
+    html?: string;
+    /** Streaming is true while Deltas for this item may follow. */
+    streaming?: boolean;
+    /** data: URLs */
+    images?: string[];
+    card?: Card;
+    changes?: Change[];
+    actions?: Action[];
+    /** Cut is true of a reply that ended halfway. */
+    cut?: boolean;
+    /** Ending is set on the notice or the error that says why a request ended early. */
+    ending?: Ending;
+  }
+
+  /** ItemKind says what an Item is. */
+  type ItemKind = "user" | "assistant" | "reasoning" | "tool" | "note" | "summary" | "command" | "notice" | "error" | "changes";
+
+  /** KeepBuffer stores unsaved text beside the file, which does not change. The answer comes once it is stored. */
+  interface KeepBuffer {
+    path: string;
+    text: string;
+    /** Version names the bytes that the editor started from. A file that does not exist has "". */
+    version: string;
+  }
+
+  /** Lamp is the state of the endpoint. */
+  interface Lamp {
+    state: LampState;
+    /** Text says what the last check found; on failure, its cause and its fix. */
+    text?: string;
+    /** Usable is true once the endpoint has answered a check; until then the page stays on KEYS. */
+    usable: boolean;
+  }
+
+  /** LampState is the colour of the lamp. */
+  type LampState = "notready" | "checking" | "ready" | "busy" | "error";
+
+  /** Line is a line of the queue. */
+  interface Line {
+    id: number;
+    text: string;
+    /** Steer is true if the line joins the running request at its next step. */
+    steer?: boolean;
+    pictures?: number;
+  }
+
+  /** ListFiles gives every path. */
+  interface ListFiles {
+  }
+
+  /** LoadEarlier fetches the items that come before those shown. */
+  interface LoadEarlier {
+    /** Before is a Transcript's Earlier, or the index of a message. */
+    before: number;
+  }
+
+  /** MeasureStorage says how full the browser's stores are. */
+  interface MeasureStorage {
+  }
+
+  /** ModelCalls counts what a workspace's sandboxed code has spent since the page was loaded. */
+  interface ModelCalls {
+    used: number;
+    allowed: number;
+    tokens: number;
+  }
+
+  /** MoveFile renames a file or a folder. A To of "." lifts a folder's contents to the top. */
+  interface MoveFile {
+    from: string;
+    to: string;
+  }
+
+  /** NewChat starts a chat in a workspace, and subscribes the client to it. */
+  interface NewChat {
+    title?: string;
+  }
+
+  /** NewWorkspace makes a workspace, and subscribes the client to it. The outcome is also shown in the transcript. */
+  interface NewWorkspace {
+    name: string;
+    /** Agent is the template to make it from. */
+    agent?: string;
+  }
+
+  /** Nothing is the answer of a command that only succeeds or fails. */
+  interface Nothing {
+  }
+
+  /** OpenFile gives a file as the viewer shows it. */
+  interface OpenFile {
+    path: string;
+  }
+
+  /** OpenPreview shows a page of the workspace. */
+  interface OpenPreview {
+    path: string;
+  }
+
+  /** OpenTrace reads any agent's trace from its blob. */
+  interface OpenTrace {
+    name: string;
+  }
+
+  /** Opened is a file as the viewer shows it. */
+  interface Opened {
+    kind: FileKind;
+    /** Path is the file's path in its one spelling, which events use. */
+    path: string;
+    /** Text has \n line ends, whatever the file has. */
+    text?: string;
+    mediaType?: string;
+    /** Why says why it is of kind other. */
+    why?: string;
+    version: string;
+    size: number;
+  }
+
+  /** Phase is what a chat is doing. */
+  type Phase = "idle" | "queued" | "waiting" | "streaming" | "tool" | "retrying" | "compacting";
+
+  /** PlanImport says which of some files are worth reading, or refuses them all. */
+  interface PlanImport {
+    files: File[] | null;
+  }
+
+  /** PlanTrace refuses a trace that is too large, before it is read. */
+  interface PlanTrace {
+    name: string;
+    size: number;
+  }
+
+  /** Preview says what one workspace's preview shows. It is sent for workspaces off screen too. */
+  interface Preview {
+    /** Path is the page's file. */
+    path: string;
+    state: PreviewState;
+    /** Text says why a preview was closed. */
+    text?: string;
+  }
+
+  /** PreviewState is how far a preview has come. */
+  type PreviewState = "linking" | "shown" | "closed";
+
+  /** Prompt is the PROMPT panel. */
+  interface Prompt {
+    parts: PromptPart[] | null;
+    bytes: number;
+    tokens: number;
+    lean: boolean;
+  }
+
+  /** PromptPart is one part of what precedes the conversation, with its cost. */
+  interface PromptPart {
+    name: string;
+    text: string;
+    bytes: number;
+    tokens: number;
+  }
+
+  /** Provider is one entry of the provider select, with what is saved for it. */
+  interface Provider {
+    id: string;
+    label: string;
+    /** takes no key */
+    local: boolean;
+    baseUrl: string;
+    model: string;
+    hasKey: boolean;
+    /** KeyStored is true if that key is written down, and false if it lasts only until the tab closes. */
+    keyStored: boolean;
+  }
+
+  /** Question waits for the user to pick a choice, with the command Answer. Every client gets it. */
+  interface Question {
+    id: string;
+    /** Place names the workspace that asks, and its chat if it has several. */
+    place: string;
+    title: string;
+    detail?: string;
+    diff?: string;
+    code?: string;
+    /** Choices are the buttons' names. The last one declines. */
+    choices: string[] | null;
+    /** TakesReason is true if the user may say why they decline. */
+    takesReason?: boolean;
+  }
+
+  /** Queue lists a chat's lines that have not run. */
+  interface Queue {
+    /** Lines run by themselves, in this order. */
+    lines: Line[] | null;
+    /** Held lines were waiting at a STOP, a failure or a reload. They run after ResumeQueue. */
+    held?: Line[];
+  }
+
+  /** ReadBytes gives a file as one blob. */
+  interface ReadBytes {
+    path: string;
+  }
+
+  /** ReadText gives a file as text. */
+  interface ReadText {
+    path: string;
+  }
+
+  /**
+   * RecoverReply hands back the text of a reply that was arriving when the client went away, which may be
+   * more than the core had saved. It is sent before Start, and does nothing if that reply has ended since.
+   */
+  interface RecoverReply {
+    /** Item is the id of the item that was streaming. */
+    item: string;
+    text: string;
+  }
+
+  /** Redo brings back one step, and nothing if that is no longer the next. */
+  interface Redo {
+    /** Step is Workspaces.RedoStep, as it was shown. */
+    step: number;
+  }
+
+  /** RenameChat gives a chat another title. */
+  interface RenameChat {
+    title: string;
+  }
+
+  /** RenameWorkspace gives a workspace another name. */
+  interface RenameWorkspace {
+    name: string;
+  }
+
+  /** Rescue makes an empty workspace the one that Start shows, for when something in the last one crashes the core. */
+  interface Rescue {
+  }
+
+  /** ResumeQueue lets the held lines run. */
+  interface ResumeQueue {
+  }
+
+  /** Retract removes an item: the start of a reply that is being asked for again. */
+  interface Retract {
+    id: string;
+  }
+
+  /** RevertFile takes one file back to what it was before a request. */
+  interface RevertFile {
+    path: string;
+    /** Before names the files before the request, and After this file as the request left it. */
+    before: string;
+    after: string;
+  }
+
+  /** SaveFile saves the editor's text, unless the file has changed since that version. It drops a Buffer with that text. */
+  interface SaveFile {
+    path: string;
+    text: string;
+    /** Version names the bytes that the editor started from. A file that does not exist has "". */
+    version: string;
+  }
+
+  /** Saved names what a SaveFile wrote. */
+  interface Saved {
+    path: string;
+    version: string;
+  }
+
+  /** Send takes a line as typed, with its pictures as blobs. It is answered when the line is done. */
+  interface Send {
+    line: string;
+    /** Steer sends the line into the running request at its next step, if there is one. */
+    steer?: boolean;
+    /** Once is for a client that shows no queue: a line that cannot run is dropped, and not held. */
+    once?: boolean;
+  }
+
+  /** Session is one workspace as its tasks see it. */
+  interface Session {
+    id: string;
+    name: string;
+    agent: string;
+    state: SessionState;
+    active: boolean;
+    cards: Task[] | null;
+    problems: string[] | null;
+  }
+
+  /** SessionState is what a Session is doing. */
+  type SessionState = "idle" | "working" | "waiting" | "asleep";
+
+  /** SetAsleep stops or starts all of a workspace's cards. */
+  interface SetAsleep {
+    asleep: boolean;
+  }
+
+  /** SetDraft saves what is typed and not yet sent. The answer comes once it is saved. */
+  interface SetDraft {
+    text: string;
+  }
+
+  /** SetOptions merges and saves settings. It checks the endpoint only if one of them bears on a connection that stood. */
+  interface SetOptions {
+    settings: Record<string, unknown> | null;
+  }
+
+  /** Settings is what the KEYS panel shows. It never holds a key. */
+  interface Settings {
+    /** Values holds every setting by its public name, for the chosen provider. */
+    values: Record<string, unknown> | null;
+    providers: Provider[] | null;
+    /** as the server listed them */
+    models: string[] | null;
+    modes: string[] | null;
+  }
+
+  /** ShowPrompt gives what the model is sent ahead of the conversation. */
+  interface ShowPrompt {
+  }
+
+  /** Space is one store's use and capacity, in bytes. A store that is absent has no capacity. */
+  interface Space {
+    used: number;
+    capacity: number;
+  }
+
+  /** Start subscribes a client to the chat that was last shown, and sends it everything that there is to draw. */
+  interface Start {
+  }
+
+  /** Status is the status bar. */
+  interface Status {
+    phase: Phase;
+    /** Since is when the phase began, and RetryAt when the next try starts, in Unix milliseconds. */
+    since?: number;
+    retryAt?: number;
+    detail?: string;
+    step: number;
+    maxSteps: number;
+    /** Input, Cached and Output are the tokens of the running or the last request. */
+    input: number;
+    cached: number;
+    output: number;
+    /** Context is how many of the Window's tokens are in use. Window is 0 when unknown. */
+    context: number;
+    window: number;
+    /** Model is the model that would answer in this chat, or "" while none is known to be there. */
+    model?: string;
+  }
+
+  /** SteerLine sends a line of the queue into the running request at its next step. */
+  interface SteerLine {
+    id: number;
+  }
+
+  /** Stop ends the chat's running request, and holds its waiting lines. */
+  interface Stop {
+  }
+
+  /**
+   * Subscribe turns the client to a chat: it gets that chat's state, then its events, and no more of the one before.
+   * The first event is a Workspaces. The answer holds the two ids.
+   */
+  interface Subscribe {
+  }
+
+  /** SwitchTool switches a tool on or off, in every workspace. */
+  interface SwitchTool {
+    name: string;
+    enabled: boolean;
+  }
+
+  /** Task is one card. */
+  interface Task {
+    name: string;
+    description: string;
+    status: string;
+    /** seconds; 0 for a card that runs once */
+    interval: number;
+    /** Next and Last are Unix milliseconds, or 0. */
+    next: number;
+    last: number;
+    armed: boolean;
+    /** Stalled is true of an armed card that needs resuming, because it has run or was interrupted. */
+    stalled?: boolean;
+    /** Chat is the id of the chat that its last run is in, and Item that of the run's first item there. */
+    chat?: string;
+    item?: string;
+    /** Note says why the card will not run, or how its last run failed. */
+    note?: string;
+  }
+
+  /** TaskVerb is what the user can do to a card. */
+  type TaskVerb = "arm" | "pause" | "resume" | "run";
+
+  /** Tasks is the TASKS panel. */
+  interface Tasks {
+    sessions: Session[] | null;
+    /** Spent is today's tokens of unattended work, which stops at Budget. */
+    spent: number;
+    budget: number;
+  }
+
+  /** Todo is one step of the plan. */
+  interface Todo {
+    text: string;
+    /** pending, active or done */
+    status: string;
+  }
+
+  /** Todos is the model's plan. */
+  interface Todos {
+    items: Todo[] | null;
+  }
+
+  /** Tool is one row of the TOOLS panel. */
+  interface Tool {
+    name: string;
+    description: string;
+    gate?: string;
+    enabled: boolean;
+  }
+
+  /** Tools lists the tools for the TOOLS panel. */
+  interface Tools {
+    tools: Tool[] | null;
+  }
+
+  /** Trace is the TRACE panel. */
+  interface Trace {
+    title: string;
+    /** Own is true of the conversation on screen, and false of a file or a flow's run. */
+    own?: boolean;
+    /** View is a trace.View. An empty conversation has none. */
+    view?: TraceView;
+    /** Checks is a flow's list of flow.Check. */
+    checks?: FlowCheck[];
+    /** Reveal brings the panel to the front. */
+    reveal?: boolean;
+  }
+
+  /** Bar is the tokens of one step, which in a long run is the costliest of several. */
+  interface TraceBar {
+    label: string;
+    event: number;
+    cached: number;
+    fresh: number;
+    output: number;
+  }
+
+  /** TraceChat gives the chat's own trace. */
+  interface TraceChat {
+  }
+
+  /** Fact is one labelled line of a summary. */
+  interface TraceFact {
+    label: string;
+    value: string;
+  }
+
+  /** Hint is something to fix, found by a rule. */
+  interface TraceHint {
+    rule: string;
+    text: string;
+    /** Events are the numbers of the events that show it. */
+    events: number[] | null;
+  }
+
+  /** Row is one line of the timeline. A tool's call and result share one. */
+  interface TraceRow {
+    event: number;
+    /** Result is the number of the result that the row also stands for. */
+    result?: number;
+    kind: TraceType;
+    label: string;
+    title: string;
+    detail: string;
+    failed?: boolean;
+    delegated?: boolean;
+    took?: string;
+    /** Share is the row's duration as a part of the longest, from 0 to 1. */
+    share?: number;
+  }
+
+  /** Type says what an Event is, and so which of its fields are set. */
+  type TraceType = "RunStarted" | "UserMessage" | "ModelCalled" | "ToolCalled" | "ToolReturned" | "AgentHandoff" | "StateChanged" | "ArtifactProduced" | "FinalResponse" | "RunFinished";
+
+  /** View is a trace as the TRACE panel draws it. */
+  interface TraceView {
+    facts: TraceFact[] | null;
+    hints: TraceHint[] | null;
+    skipped?: string[];
+    bars: TraceBar[] | null;
+    rows: TraceRow[] | null;
+    /** Note says what was left out. */
+    note?: string;
+  }
+
+  /** Transcript replaces everything shown with the newest items. */
+  interface Transcript {
+    items: Item[] | null;
+    /** Earlier, unless 0, is the argument for the command that fetches the items before these. */
+    earlier?: number;
+  }
+
+  /** Undo takes back one step when the chat's turn comes, and nothing if that is no longer the last step. */
+  interface Undo {
+    /** Step is Workspaces.UndoStep, as it was shown. */
+    step: number;
+  }
+
+  /** Usage says how full each store is. */
+  interface Usage {
+    local: Space;
+    database: Space;
+    /** Persistent is set if the browser has promised not to evict the data. */
+    persistent: boolean;
+  }
+
+  /**
+   * Where names a workspace and one of its chats. In an event both are ids. In a command each may also be a name or a
+   * position; without a chat it means the one last shown there, and without either, the one that the client subscribes to.
+   */
+  interface Where {
+    workspace?: string;
+    chat?: string;
+  }
+
+  /** Workspace is one workspace in the switcher. */
+  interface Workspace {
+    id: string;
+    name: string;
+    /** State is that of the chat which most needs the user. */
+    state: Activity;
+    /** Unsaved is true while something in it could not be saved. */
+    unsaved?: boolean;
+    /** Chat is the id of the chat that was last shown there. */
+    chat: string;
+    /** Chats come oldest first. There is always one. */
+    chats: Chat[] | null;
+  }
+
+  /**
+   * Workspaces is a summary of every workspace, which every client gets. Its envelope names the chat that
+   * this client subscribes to, so it is also how a client learns that a command has turned it to another.
+   */
+  interface Workspaces {
+    /** Active is the id of the workspace that this client subscribes to. */
+    active: string;
+    list: Workspace[] | null;
+    /** Agents are the templates that a new one can be made from. */
+    agents: Agent[] | null;
+    /** Undo and Redo name what they would take back or bring back there. UndoStep and RedoStep are for those commands. */
+    undo?: string;
+    redo?: string;
+    undoStep?: number;
+    redoStep?: number;
+  }
+
+  /** WriteFiles writes a blob to each path as given, with nothing skipped or unpacked. */
+  interface WriteFiles {
+    paths: string[] | null;
+  }
+}
