@@ -41,6 +41,19 @@ test("chat streams the reply, keeps progress apart, and leaves a session on disk
   assert.deepEqual([term.model.last.text, term.model.last.messages.length], ["From a pipe", 5]);
 });
 
+test("an Anthropic workspace is named by settings.json or, over that, by its variable", async (t) => {
+  const term = await terminal(t, "anthropic");
+  term.model.workspace = "wrkspc_01";
+  term.model.script(() => "Hello.");
+  const chat = (id) => term.start(["chat", "Hi"], { env: { ANTHROPIC_WORKSPACE_ID: id } }).ended;
+  assert.match((await chat("")).err, /ANTHROPIC_WORKSPACE_ID/);
+  assert.match((await chat("wrkspc_01\nx-api-key: b")).err, /ANTHROPIC_WORKSPACE_ID: That is not/);
+  fs.writeFileSync(join(term.home, "settings.json"), '{"anthropicWorkspace": "wrkspc_01"}');
+  assert.equal((await chat("")).out, "Hello.\n");
+  term.model.workspace = "wrkspc_02";
+  assert.equal((await chat(" wrkspc_02\r")).out, "Hello.\n");
+});
+
 test("a 500 whose body stalls is retried", async (t) => {
   const term = await terminal(t);
   term.model.script([{ status: 500, hang: true }, "Whole."]);

@@ -59,7 +59,7 @@ func (s *Store) Endpoint(id string) (provider.Endpoint, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	chosen, k := s.saved.choiceFor(id), s.keys[id]
-	e := provider.Endpoint{Provider: id, BaseURL: chosen.BaseURL, Model: chosen.Model, Window: s.saved.ContextWindow}
+	e := provider.Endpoint{Provider: id, BaseURL: chosen.BaseURL, Model: chosen.Model, Window: s.saved.ContextWindow, WorkspaceID: s.saved.AnthropicWorkspace}
 	if row, _ := provider.Find(id); row.Local || k.Key == "" {
 		return e, nil
 	}

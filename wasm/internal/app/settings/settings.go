@@ -35,6 +35,8 @@ type Settings struct {
 	CDNURL        string     `json:"cdnUrl"`
 	CDNDataURL    string     `json:"cdnDataUrl"`
 	Theme         string     `json:"theme"`
+	// AnthropicWorkspace is the ID of the workspace at Anthropic to act in, for a key that is tied to none.
+	AnthropicWorkspace string `json:"anthropicWorkspace"`
 }
 
 func defaults() Settings {
@@ -95,6 +97,10 @@ func (s Settings) merged(patch Patch) (Settings, error) {
 	if _, set := patch["contextWindow"]; set && s.ContextWindow > 0 && s.ContextWindow < smallestWindow {
 		// Not in check, or one that was saved before would stand in the way of every other change.
 		return s, fmt.Errorf("contextWindow is 0, for what the server reports, or at least %d, not %d", smallestWindow, s.ContextWindow)
+	}
+	var err error
+	if s.AnthropicWorkspace, err = provider.CleanWorkspaceID(s.AnthropicWorkspace); err != nil {
+		return s, fmt.Errorf("anthropicWorkspace: %w", err)
 	}
 	return s, s.check()
 }
