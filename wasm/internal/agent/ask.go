@@ -56,7 +56,7 @@ func ask(ctx context.Context, host Host, n int, overflow *overflow) (Step, llm.M
 		cause, note := explain(step, reply)
 		host.Observe(Retrying{Cause: errors.New(cause), Try: 1, OutOf: 1})
 		if note != "" {
-			host.Record(ctx, llm.Remark(note))
+			host.Record(ctx, llm.NewNote(note))
 		}
 	}
 }

@@ -58,7 +58,7 @@ func reminder(step Step, reply llm.Message) []llm.Message {
 	if justTold := request[len(request)-1].Text() == note; note == "" || justTold || reminded >= maxReminders {
 		return nil
 	}
-	return []llm.Message{llm.Remark(note)}
+	return []llm.Message{llm.NewNote(note)}
 }
 
 // liveRequest is the end of a history, from the message that opened its last request.

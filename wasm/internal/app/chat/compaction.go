@@ -16,11 +16,11 @@ import (
 var errAutoCompactOff = errors.New("automatic compaction is off: use /compact or /clear")
 
 // compaction is the job that would compact a log for a model.
-func (c *Chat) compaction(log compact.Log, step agent.Step, window int) compact.Job {
+func (c *Chat) compaction(log compact.Log, step agent.Step) compact.Job {
 	return compact.Job{
 		Log:          log,
-		Limit:        compact.Threshold(c.Settings.Current().CompactAt, window),
-		Window:       window,
+		Limit:        compact.Threshold(c.Settings.Current().CompactAt, step.Window),
+		Window:       step.Window,
 		Overhead:     compact.Overhead(step.Request),
 		Instructions: resources.Prompt("compact"),
 		Complete: func(ctx context.Context, req llm.Request) (llm.Message, error) {
@@ -39,11 +39,11 @@ func (c *Chat) compaction(log compact.Log, step agent.Step, window int) compact.
 // compact runs a job and appends its summary. The transcript keeps every message.
 func (c *Chat) compact(ctx context.Context, job compact.Job) error {
 	outcome, err := job.Run(ctx)
+	c.spend(outcome.Summary.Usage) // also for a summary that is not used
 	if err != nil {
 		return fmt.Errorf("the conversation could not be compacted, and is unchanged: %w", err)
 	}
 	c.record(ctx, outcome.Summary)
-	c.spend(outcome.Summary.Usage)
 	if outcome.Abridged {
 		c.Notify("The conversation was too long to summarise whole, so the model was shown its longest parts shortened.")
 	}
@@ -71,9 +71,12 @@ func (c *Chat) Compact(ctx context.Context) (string, error) {
 		return "", err
 	}
 	c.Log.Begin(workspace.Checkpoint{Label: "/compact"})
-	if err := r.compactNow(ctx); errors.Is(err, compact.ErrNothing) {
+	switch err := r.compactNow(ctx); {
+	case errors.Is(err, compact.ErrNoShorter):
+		return "The summary came out no shorter than what it would replace, so the conversation is unchanged.", nil
+	case errors.Is(err, compact.ErrNothing):
 		return "There is nothing to compact yet.", nil
-	} else if err != nil {
+	case err != nil:
 		return "", err
 	}
 	c.Measure()

@@ -72,7 +72,7 @@ func (c *Chat) earlierNews(diff []vfs.Difference) llm.Message {
 }
 
 func (c *Chat) newsNote(text string, diff []vfs.Difference, guardNew bool) llm.Message {
-	note, r, tree := llm.Remark(text), c.running(), c.Workspace.Tree()
+	note, r, tree := llm.NewNote(text), c.running(), c.Workspace.Tree()
 	for _, d := range diff {
 		if (d.Kind == vfs.Modified || guardNew && d.Kind == vfs.Added) && (r == nil || !r.reader.knows(tree, d.Path)) {
 			note.Files.Edited = append(note.Files.Edited, d.Path)

@@ -31,7 +31,7 @@ func (r *request) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	step := r.outline(r.toolSet(window), window, r.instructions)
 	step.Model, step.HasFallback = model, r.StandIn == nil && r.shared.Model.HasFallback()
 	step.Reminds = local && !r.calls.Denied() && !step.Tools.Strict
-	return step, r.compaction(r.Log, step, window), err
+	return step, r.compaction(r.Log, step), err
 }
 
 // Prepare implements agent.Host. It compacts first if the conversation has reached the threshold.
@@ -43,7 +43,7 @@ func (r *request) Prepare(ctx context.Context) (agent.Step, error) {
 	r.reportFaults(ctx)
 	c, err := compact.Load(r.Log)
 	if err == nil && r.StandIn == nil && r.Settings.Current().AutoCompact && job.Due(c) {
-		if err = r.compact(ctx, job); err == nil {
+		if err = r.compact(ctx, job); err == nil || errors.Is(err, compact.ErrNothing) { // it may fit as it is
 			c, err = compact.Load(r.Log)
 		}
 	}
@@ -112,7 +112,7 @@ func (r *request) reportFaults(ctx context.Context) {
 	})
 	if len(faults) > 0 {
 		text := "Something is wrong in the agent's own files. The rest goes on working.\n" + errors.Join(faults...).Error()
-		r.record(ctx, llm.Remark(text))
+		r.record(ctx, llm.NewNote(text))
 		r.Notify(text)
 	}
 }

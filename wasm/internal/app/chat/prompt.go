@@ -47,6 +47,7 @@ func (c *Chat) outline(tools tool.Set, window int, in instructions) agent.Step {
 	return agent.Step{
 		Tools:   tools,
 		Limit:   tool.LimitFor(window),
+		Window:  window,
 		Request: llm.Request{System: c.systemPrompt(in, tools).Blocks(), Tools: tools.Specs(), Effort: effort, CacheKey: c.Log.ID()},
 	}
 }

@@ -69,7 +69,7 @@ func (a *subAgent) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	tools.Tools = slices.DeleteFunc(tools.Tools, func(t tool.Tool) bool { return !t.ForSubAgent(a.readOnly) })
 	step := a.outline(tools, window, a.instructions)
 	step.Model, step.Request.System = model, append(step.Request.System, resources.Prompt("subagent"))
-	return step, a.compaction(&a.log, step, window), nil
+	return step, a.compaction(&a.log, step), nil
 }
 
 // Prepare implements agent.Host.
@@ -80,8 +80,9 @@ func (a *subAgent) Prepare(ctx context.Context) (agent.Step, error) {
 	}
 	c, _ := compact.Load(&a.log) // it is in memory
 	if a.Settings.Current().AutoCompact && job.Due(c) {
-		err = a.Shrink(ctx)
-		c, _ = compact.Load(&a.log)
+		if err = a.Shrink(ctx); err == nil || errors.Is(err, compact.ErrNothing) { // it may fit as it is
+			c, err = compact.Load(&a.log)
+		}
 	}
 	step.Request.Messages = c.Messages
 	return step, err
@@ -97,10 +98,12 @@ func (a *subAgent) Shrink(ctx context.Context) error {
 		return err
 	}
 	outcome, err := job.Run(ctx)
-	if err == nil {
-		a.Record(ctx, outcome.Summary)
+	if err != nil {
+		a.spend(outcome.Summary.Usage)
+		return err
 	}
-	return err
+	a.Record(ctx, outcome.Summary)
+	return nil
 }
 
 // Record implements agent.Host.

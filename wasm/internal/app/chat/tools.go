@@ -38,9 +38,9 @@ func (c *Chat) toolSources() []tool.Source {
 		env.ExportZip = func(ctx context.Context, name string) (string, error) {
 			return c.options.ExportZip(ctx, c.Session, name)
 		}
-		env.Blind = func() bool {
+		env.NoVision = func() bool {
 			conn := c.Connection()
-			return conn != nil && conn.Model.Blind()
+			return conn != nil && conn.Model.NoVision()
 		}
 	}
 	return toolbox.Sources(env)

@@ -158,8 +158,8 @@ func (d Display) Or(other Display) Display {
 	return d
 }
 
-// Remark returns a Note: the harness speaking to the model.
-func Remark(text string) Message {
+// NewNote returns a Note: the harness speaking to the model.
+func NewNote(text string) Message {
 	m := Say(User, text)
 	m.Kind = Note
 	return m

@@ -43,7 +43,7 @@ func (m *Model) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta
 	return m.outer.Stream(ctx, req, emit)
 }
 
-// Blind reports whether the model is known to take no pictures.
-func (m *Model) Blind() bool { return m.pictures.noVision.Load() }
+// NoVision reports whether the model is known to take no pictures.
+func (m *Model) NoVision() bool { return m.pictures.noVision.Load() }
 
 func textPart(text string) llm.Part { return llm.Part{Type: llm.TextPart, Text: text} }

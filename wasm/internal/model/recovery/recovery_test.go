@@ -247,12 +247,12 @@ func TestATextOnlyModelGoesOnWithoutPictures(t *testing.T) {
 			return nil
 		}}
 		model := recovery.Wrap(s, info, recovery.Options{})
-		assert.Equal(t, info.NoVision, model.Blind())
+		assert.Equal(t, info.NoVision, model.NoVision())
 		_, streamed := ask(t, model, history...)
 		assert.Contains(t, streamed[llm.NoticeDelta], "no pictures")
 		_, streamed = ask(t, model, history...)
 		assert.Empty(t, streamed[llm.NoticeDelta])
-		assert.True(t, model.Blind())
+		assert.True(t, model.NoVision())
 		assert.Len(t, s.requests, requests)
 	}
 	assert.Len(t, history[1].Parts[0].Result.Images, 1, "the log keeps its pictures")

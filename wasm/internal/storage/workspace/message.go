@@ -69,7 +69,7 @@ func getMessages(s *store.Store, ids []store.ID, messages []llm.Message) ([]llm.
 	for _, m := range stored {
 		switch {
 		case m == nil:
-			messages = append(messages, llm.Remark(lostMessage))
+			messages = append(messages, llm.NewNote(lostMessage))
 		case len(m.pictures) == 0:
 			messages = append(messages, m.message)
 		default:

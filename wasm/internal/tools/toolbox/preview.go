@@ -49,14 +49,14 @@ func Preview(viewer Viewer) tool.Tool {
 	})
 }
 
-// Screenshot is the screenshot tool. blind reports whether the model is known to take no pictures.
-func Screenshot(viewer Viewer, blind func() bool, fit picture.Fitter) tool.Tool {
+// Screenshot is the screenshot tool. noVision reports whether the model is known to take no pictures.
+func Screenshot(viewer Viewer, noVision func() bool, fit picture.Fitter) tool.Tool {
 	return tool.New(tool.Def[struct{}]{
 		Name:        "screenshot",
 		Traits:      tool.Reads | tool.NeedsPage,
 		Description: "See the page that preview opened, as it is now. A pixel of the picture is an x or y for navigate.",
 		Run: func(ctx context.Context, _ struct{}) (tool.Result, error) {
-			if blind() {
+			if noVision() {
 				return outline(ctx, viewer)
 			}
 			report, err := viewer.Capture(ctx)

@@ -22,8 +22,8 @@ type Env struct {
 	// Runner must link: see sandbox.Linking.
 	Runner  sandbox.Runner
 	Preview *sandbox.Preview
-	// Blind reports whether the model is known to take no pictures. If nil, it takes them.
-	Blind func() bool
+	// NoVision reports whether the model is known to take no pictures. If nil, it takes them.
+	NoVision func() bool
 	// ExportZip hands the user the ZIP, and says what it held.
 	ExportZip func(ctx context.Context, filename string) (string, error)
 	// Downloads counts as nil if its Fetch is.
@@ -73,8 +73,8 @@ func (env Env) builtIns(shell *Shell) []tool.Tool {
 		tools = append(tools, RunJS(env.Runner), RunAgent(env.Runner))
 	}
 	if env.Preview != nil {
-		blind := func() bool { return env.Blind != nil && env.Blind() }
-		tools = append(tools, Preview(env.Preview), Screenshot(env.Preview, blind, w.Fit), Navigate(env.Preview))
+		noVision := func() bool { return env.NoVision != nil && env.NoVision() }
+		tools = append(tools, Preview(env.Preview), Screenshot(env.Preview, noVision, w.Fit), Navigate(env.Preview))
 	}
 	if env.Downloads.Fetch != nil {
 		tools = append(tools, HTTPGet(env.Downloads))
