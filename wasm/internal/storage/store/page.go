@@ -137,11 +137,15 @@ func compare(names []string, keep []ID) (garbage []string, missing []ID) {
 		}
 		delete(wanted, name)
 	}
+	var leaves []ID
 	for _, id := range wanted {
-		missing = append(missing, id)
+		if id.linked() {
+			missing = append(missing, id)
+		} else {
+			leaves = append(leaves, id)
+		}
 	}
-	slices.SortFunc(missing, func(a, b ID) int { return int(b[0]) - int(a[0]) })
-	return garbage, missing
+	return garbage, append(missing, leaves...)
 }
 
 func (b *pageBackend) refill(ctx context.Context, from, to *place, ids []ID) error {
