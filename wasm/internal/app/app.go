@@ -33,8 +33,8 @@ type App struct {
 
 	history *chat.History
 	routes  routes
-	// The scheduler starts with the first client that draws, and ends with the context that the app was opened in.
-	scheduling sync.Once
+	// The work in the background starts with the first client that draws, and ends with the context that the app was opened in.
+	background sync.Once
 	lifetime   context.Context
 }
 
@@ -85,7 +85,10 @@ func (a *App) start(ctx context.Context, client *broadcast.Client, log *workspac
 	maintenance.Store{Set: all}.Warn(c)
 	transfer.Transfer{Set: all}.OfferLegacy(ctx, c)
 	all.Connections.Recheck(ctx)
-	a.scheduling.Do(func() { go a.Scheduler.Run(a.lifetime) })
+	a.background.Do(func() {
+		go a.Scheduler.Run(a.lifetime)
+		go maintenance.Store{Set: all}.Watch(a.lifetime)
+	})
 	a.Scheduler.Wake()
 	return c.Where
 }

@@ -143,8 +143,8 @@ func (a *App) routeWorkspaces(r router) {
 }
 
 // report shows the outcome of a command that may have removed the chat which it named.
-func (a *App) report(ctx context.Context, c call, answer string, err error) protocol.Done {
-	return a.Workspaces.Shown(ctx, c.client, c.Chat).Report(answer, err)
+func (a *App) report(ctx context.Context, c call, answer string, err error, offers ...protocol.Action) protocol.Done {
+	return a.Workspaces.Shown(ctx, c.client, c.Chat).Report(answer, err, offers...)
 }
 
 func (a *App) routeFiles(r router) {
@@ -164,8 +164,8 @@ func (a *App) routeFiles(r router) {
 	action(r, transfer.Write)
 	query(r, a.Commands.Export)
 	withClient(r, func(ctx context.Context, c call, in protocol.Import) (protocol.Done, error) {
-		answer, err := t.Import(ctx, c.Chat, in)
-		return a.report(ctx, c, answer, err), nil
+		answer, offers, err := t.Import(ctx, c.Chat, in)
+		return a.report(ctx, c, answer, err, offers...), nil
 	})
 	withClient(r, func(ctx context.Context, c call, in protocol.AnswerLegacyOffer) (nothing, error) {
 		if answer, err := t.AnswerLegacyOffer(ctx, c.Chat, in.Accept); answer != "" || err != nil {

@@ -2,6 +2,7 @@
 package maintenance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,26 @@ func (s Store) Warn(c *chat.Chat) {
 	if warning := s.Host.Store.Warning(); warning != "" {
 		c.Notify(warning, protocol.Button("BACKUP", protocol.Export{Where: c.Where, What: "backup"}))
 	}
+}
+
+// Watch names what is lost each time that the browser clears part of its storage, until ctx ends.
+func (s Store) Watch(ctx context.Context) {
+	const most = 20
+	s.Host.Store.Watch(ctx, func(failure error) {
+		_, lost, err := transfer.ReadAll(s.Library)
+		c := s.Chat(ctx, s.Library.LastShown().LastShown())
+		backup := protocol.Button("BACKUP", protocol.Export{Where: c.Where, What: "backup"})
+		if err = cmp.Or(failure, err); err != nil {
+			c.Notify("Part of the browser's storage is empty, and could not be filled again. "+phrase.Sentence(err), backup)
+		}
+		if len(lost) > most {
+			lost = append(lost[:most], fmt.Sprintf("and %d more, which /storage check lists", len(lost)-most))
+		}
+		if len(lost) > 0 {
+			c.Notify("Part of the browser's storage was cleared, and held the only copy of these:\n"+
+				phrase.Lines(lost)+"\nImporting a file again repairs it.", backup)
+		}
+	})
 }
 
 // Check reads everything, and names what is damaged.

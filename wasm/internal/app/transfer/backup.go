@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"buttercup/wasm/internal/storage/archive"
@@ -61,15 +63,36 @@ func fromArchive(ws archive.Workspace) workspace.Contents {
 	return c
 }
 
-// restore adds workspaces beside those that are there.
+// restore adds workspaces beside those that are there, but for templates, which join those that are there.
 func (t Transfer) restore(ctx context.Context, backup []archive.Workspace) (string, error) {
+	into, others := t.TemplatesWorkspace(), backup
+	templates := slices.IndexFunc(backup, func(ws archive.Workspace) bool { return into != nil && strings.EqualFold(ws.Name, into.Name()) })
+	if templates >= 0 {
+		others = slices.Concat(backup[:templates], backup[templates+1:])
+	}
+	rows, err := t.addWorkspaces(ctx, others)
+	if err != nil {
+		return "", notImported(err)
+	}
+	if templates >= 0 {
+		row, err := t.mergeTemplates(ctx, into, backup[templates])
+		if err != nil {
+			return "", fmt.Errorf("restored %s, but not all of the templates. %s", phrase.Count(len(rows), "workspace"), phrase.Sentence(err))
+		}
+		rows = append(rows, row)
+	}
+	return "Restored " + phrase.Count(len(rows), "workspace") + ":\n" + phrase.Lines(rows) + "\n/workspace switch NAME opens one.", nil
+}
+
+// addWorkspaces adds all or none, and describes each.
+func (t Transfer) addWorkspaces(ctx context.Context, backup []archive.Workspace) ([]string, error) {
 	all := make([]workspace.Contents, len(backup))
 	for i, ws := range backup {
 		all[i] = fromArchive(ws)
 	}
 	made, err := t.Restore(ctx, all...)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	rows := make([]string, len(made))
 	for i, ws := range made {
@@ -79,5 +102,5 @@ func (t Transfer) restore(ctx context.Context, backup []archive.Workspace) (stri
 		}
 		rows[i] += t.Session(ws).Ledger.Unarmed()
 	}
-	return "Restored " + phrase.Count(len(made), "workspace") + ":\n" + phrase.Lines(rows) + "\n/workspace switch NAME opens one.", nil
+	return rows, nil
 }

@@ -47,18 +47,37 @@ func pair(paths []string, blobs protocol.Blobs) ([]vfs.Change, error) {
 	return all, nil
 }
 
-// Import takes what the user dropped or picked: files, folders, ZIPs or a backup.
-func (t Transfer) Import(ctx context.Context, c *chat.Chat, upload protocol.Import) (string, error) {
+// Import takes what the user dropped or picked: files, folders, ZIPs, skills or a backup. It may offer a next step.
+func (t Transfer) Import(ctx context.Context, c *chat.Chat, upload protocol.Import) (answer string, offers []protocol.Action, err error) {
 	dropped, err := pair(upload.Paths, upload.Blobs)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	in, err := archive.Unpack(dropped)
 	if err != nil {
-		return "", notImported(err)
+		return "", nil, notImported(err)
 	}
 	in.Skipped = append(upload.Skipped, in.Skipped...)
-	return t.save(ctx, c, in)
+	if len(in.Workspaces) > 0 {
+		answer, err = t.restore(ctx, in.Workspaces)
+		return withRemarks(answer, in), nil, err
+	}
+	placed := archive.Place(in.Files, c.Workspace.Tree())
+	if answer, err = addFiles(ctx, c, placed.Files); err != nil {
+		return "", nil, notImported(err)
+	}
+	in.Remarks = append(in.Remarks, placed.Remarks(c.Workspace.Tree())...)
+	if placed.Liftable != "" {
+		offers = append(offers, protocol.Button("MOVE TO THE ROOT", protocol.MoveFile{Where: c.Where, From: placed.Liftable, To: "."}))
+	}
+	return withRemarks(answer, in), offers, nil
+}
+
+func withRemarks(answer string, in archive.Import) string {
+	if len(in.Skipped) > 0 {
+		answer += "\nSkipped " + phrase.Some(in.Skipped) + "."
+	}
+	return strings.Join(append([]string{answer}, in.Remarks...), "\n")
 }
 
 // Write serves scripts: each path is written as given, with nothing skipped or unpacked.
@@ -71,22 +90,6 @@ func Write(ctx context.Context, c *chat.Chat, in protocol.WriteFiles) error {
 		_, err = addFiles(ctx, c, all)
 	}
 	return err
-}
-
-// save saves an import, whole or not at all, and says what came of it.
-func (t Transfer) save(ctx context.Context, c *chat.Chat, in archive.Import) (answer string, err error) {
-	if len(in.Workspaces) > 0 {
-		answer, err = t.restore(ctx, in.Workspaces)
-	} else {
-		answer, err = addFiles(ctx, c, in.Files)
-	}
-	if err != nil {
-		return "", notImported(err)
-	}
-	if len(in.Skipped) > 0 {
-		answer += "\nSkipped " + phrase.Some(in.Skipped) + "."
-	}
-	return strings.Join(append([]string{answer}, in.Remarks...), "\n"), nil
 }
 
 func addFiles(ctx context.Context, c *chat.Chat, all []vfs.Change) (string, error) {

@@ -68,9 +68,9 @@ func (t Transfer) ImportLegacy(ctx context.Context, c *chat.Chat) (string, error
 	if len(in.Workspaces) == 0 {
 		return "", errors.New(strings.Join(append([]string{"no workspace of the JavaScript ButterCup was found on this origin."}, in.Remarks...), " "))
 	}
-	answer, err := t.save(ctx, c, in)
+	answer, err := t.restore(ctx, in.Workspaces)
 	if err != nil {
 		return "", err
 	}
-	return answer, t.closeLegacyOffer(ctx, c)
+	return withRemarks(answer, in), t.closeLegacyOffer(ctx, c)
 }
