@@ -1,8 +1,12 @@
-// A stand-in for jsDelivr on loopback: the real packages of this folder's node_modules, in the CDN's layout.
+// A stand-in for jsDelivr on loopback: the real packages of this folder's node_modules, or any that is
+// published, in the CDN's layout.
 import { existsSync } from "node:fs";
 import { readFile, readdir, stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, relative, sep } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import semver from "semver";
+import { fetchPackage, fetchReleases } from "./published.mjs";
 
 const modules = join(import.meta.dirname, "node_modules");
 const types = { ".js": "text/javascript", ".mjs": "text/javascript", ".json": "application/json", ".css": "text/css" };
@@ -18,21 +22,52 @@ async function listing(folder) {
   return Promise.all(paths.sort().map(describe));
 }
 
-/** Like a plain file server, it knows a package by its name or its exact version, and no ranges. Throws for a 404. */
-async function answer(pathname) {
-  const [, api, name, asked, file = ""] = route.exec(decodeURIComponent(pathname));
+/** The installed package, if it fits the range. A plain file server knows no ranges. */
+async function installed(name, asked, { plain }) {
   const folder = join(modules, name);
   const { version } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
-  if ((asked && asked !== version) || !join(folder, file).startsWith(modules + sep)) throw new Error("not here");
-  if (api === "npm") return [types[extname(file)] ?? "text/plain", await readFile(join(folder, file))];
-  const data = asked
-    ? { version, files: await listing(folder) }
-    : { tags: { latest: version }, versions: [{ version }] };
-  return [types[".json"], JSON.stringify({ type: "npm", name, ...data })];
+  const fits = !asked || asked === version || (!plain && (asked === "latest" || semver.satisfies(version, asked)));
+  if (!fits) throw new Error("not here");
+  return { folder, version };
 }
 
-/** Starts the server. Spread `settings` into `buttercup.configure`; `requests` lists the paths asked for. */
-export async function startCdn() {
+const sizes = new Map();
+/** Resolves to a package's size in MB. */
+function sizeOf(folder) {
+  const add = (files) => files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
+  if (!sizes.has(folder)) sizes.set(folder, listing(folder).then(add));
+  return sizes.get(folder);
+}
+
+/** Resolves to a status, a type and a body. Throws for a 404. */
+async function answer(pathname, options) {
+  const [, api, name, asked, file = ""] = route.exec(decodeURIComponent(pathname));
+  const json = (status, data) => [status, types[".json"], JSON.stringify(data)];
+  if (api !== "npm" && options.plain) throw new Error("no data API");
+  const { folder, version } = await (options.published ? fetchPackage(name, asked) : installed(name, asked, options));
+  if (!(join(folder, file) + sep).startsWith(folder + sep)) throw new Error("outside the package");
+  if (api !== "npm" && !asked) {
+    const only = { tags: { latest: version }, versions: [{ version }] };
+    return json(200, { type: "npm", name, ...(options.published ? await fetchReleases(name) : only) });
+  }
+  if (options.limitMb && (await sizeOf(folder)) > options.limitMb) {
+    const message = `Package size exceeded the configured limit of ${options.limitMb} MB.`;
+    return api === "npm" ? [403, "text/plain", message] : json(403, { status: 403, message });
+  }
+  if (api === "npm") return [200, types[extname(file)] ?? "text/plain", await readFile(join(folder, file))];
+  if (asked !== version) throw new Error("the data API lists exact versions only");
+  return json(200, { type: "npm", name, version, files: await listing(folder) });
+}
+
+/**
+ * Starts the server. Spread `settings` into `buttercup.configure`; `requests` lists the paths asked for.
+ * @param {object} [options] They are read at each request, so a test may change them.
+ * @param {number} [options.delay] Milliseconds before each answer.
+ * @param {boolean} [options.published] Serve any published package and version, fetched with npm.
+ * @param {boolean} [options.plain] Be a plain file server: no ranges, and no data API.
+ * @param {number} [options.limitMb] Refuse a larger package with jsDelivr's 403.
+ */
+export async function startCdn(options = {}) {
   if (!existsSync(modules)) throw new Error("the test packages are missing: run `npm ci` in e2e/cdn");
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -40,9 +75,10 @@ export async function startCdn() {
     requests.push(pathname);
     response.setHeader("access-control-allow-origin", "*");
     response.setHeader("cache-control", "no-store"); // so that only ButterCup's own cache can make a test pass offline
+    if (options.delay) await sleep(options.delay);
     try {
-      const [type, body] = await answer(pathname);
-      response.writeHead(200, { "content-type": type }).end(body);
+      const [status, type, body] = await answer(pathname, options);
+      response.writeHead(status, { "content-type": type }).end(body);
     } catch {
       response.writeHead(404).end("not found");
     }

@@ -27,7 +27,8 @@ func (s *Session) Toolchain() toolchain.Client {
 	if transport == nil {
 		transport = toolchain.OnPage{Page: s.Host.Page}
 	}
-	return toolchain.Client{Transport: transport, Downloads: s.Downloads(), Cache: s.Host.Store, CDN: s.Settings.Current().CDNURL}
+	current := s.Settings.Current()
+	return toolchain.Client{Transport: transport, Downloads: s.Downloads(), Cache: s.Host.Store, CDN: current.CDNURL, CDNData: current.CDNDataURL}
 }
 
 // FitPicture implements picture.Fitter.

@@ -1,10 +1,6 @@
 package packages
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/url"
-	"path"
 	"strings"
 
 	"buttercup/wasm/internal/platform/download"
@@ -21,11 +17,12 @@ type Catalog struct {
 type uncached func(url string) (download.File, error)
 
 func (get uncached) Download(url string) (download.File, error) { return get(url) }
+func (uncached) DownloadAll([]string) []download.File           { return nil }
 func (uncached) Recall(string) ([]byte, bool)                   { return nil, false }
 func (uncached) Remember(string, []byte)                        {}
 
 func (c Catalog) source() *Source {
-	return &Source{Host: uncached(c.Download), CDN: strings.TrimRight(c.CDN, "/")}
+	return &Source{Host: uncached(c.Download), CDN: strings.TrimRight(c.CDN, "/"), Data: c.Data}
 }
 
 // Find picks a package's version by a range, a tag or "".
@@ -42,7 +39,7 @@ type Releases struct {
 
 // Releases lists a package's tags and versions.
 func (c Catalog) Releases(name string) (releases Releases, err error) {
-	err = c.ask(name, &releases)
+	err = c.source().ask(name, &releases)
 	return releases, err
 }
 
@@ -50,20 +47,4 @@ func (c Catalog) Releases(name string) (releases Releases, err error) {
 type File struct {
 	Name string
 	Size int
-}
-
-// Files lists a package's files.
-func (c Catalog) Files(p *Package) ([]File, error) {
-	var listing struct{ Files []File }
-	err := c.ask(p.Name+"@"+url.PathEscape(p.Version)+"?structure=flat", &listing)
-	return listing.Files, err
-}
-
-func (c Catalog) ask(about string, into any) error {
-	address := strings.TrimRight(c.Data, "/") + path.Join("/packages/npm", about)
-	data, err := c.source().get(address)
-	if err == nil && json.Unmarshal(data, into) != nil {
-		return fmt.Errorf("%s did not answer as jsDelivr's data API does; is the cdnDataUrl setting right?", address)
-	}
-	return err
 }

@@ -93,7 +93,7 @@ func (c Catalog) ReadOrList(pkg *Package, name string) ([]byte, error) {
 		}
 		missing = err // or it is a folder, which CDNs answer in several ways
 	}
-	files, err := c.Files(pkg)
+	files, err := pkg.Files()
 	if err != nil {
 		return nil, cmp.Or(missing, err)
 	}

@@ -12,11 +12,14 @@ import (
 // Manifest is the part of a package.json that linking reads. Fields that
 // packages fill with more than one type of value are kept raw.
 type Manifest struct {
-	Name, Version                  string
-	Main, Module, JSDelivr, Unpkg  json.RawMessage `json:",omitempty"`
-	Browser, Exports, Imports      json.RawMessage `json:",omitempty"`
-	Dependencies, PeerDependencies map[string]string
-	PeerDependenciesMeta           map[string]struct{ Optional bool }
+	Name, Version                         string
+	Main, Module, JSDelivr, Unpkg         json.RawMessage `json:",omitempty"`
+	Browser, Exports, Imports             json.RawMessage `json:",omitempty"`
+	Dependencies, PeerDependencies        map[string]string
+	OptionalDependencies                  map[string]string `json:",omitempty"`
+	DevDependencies                       map[string]string `json:",omitempty"`
+	Type, Bin, Style, Svelte, SideEffects json.RawMessage   `json:",omitempty"`
+	PeerDependenciesMeta                  map[string]struct{ Optional bool }
 }
 
 // Needs gives the range of a dependency that the package cannot do without.

@@ -15,8 +15,23 @@ import (
 type Package struct {
 	Manifest
 	// Base is the URL that its files are under.
-	Base   string
+	Base string
+	// Whole is unset in a cached copy that was kept with fewer of the manifest's fields.
+	Whole  bool
 	source *Source
+}
+
+// completed reads the manifest again if it is not whole and can be had.
+func (p *Package) completed() *Package {
+	if p.Whole {
+		return p
+	}
+	if data, err := p.Read("/package.json"); err == nil {
+		name := p.Name
+		_ = json.Unmarshal(data, &p.Manifest) // a field of another type is skipped
+		p.Name, p.DevDependencies = name, nil
+	}
+	return p
 }
 
 // ID is name@version.
@@ -27,15 +42,27 @@ func (p *Package) URL(file string) string {
 	return p.Base + (&url.URL{Path: file}).EscapedPath()
 }
 
-// Read gives a file's bytes. That it is absent is remembered too, so that Resolve works offline.
-func (p *Package) Read(file string) ([]byte, error) {
-	kept, err := p.source.Cached("file "+p.ID()+file, func() ([]byte, error) {
+// present ends a file as it is kept, to tell an empty file from none.
+const present = '+'
+
+func (p *Package) fileKey(file string) string { return "file " + p.ID() + file }
+
+func (p *Package) kept(file string) ([]byte, error) {
+	if kept, ok := p.batches().get(file); ok {
+		return kept, nil
+	}
+	return p.source.Cached(p.fileKey(file), func() ([]byte, error) {
 		data, err := p.source.get(p.URL(file))
 		if errors.Is(err, ErrNotFound) {
 			return nil, nil
 		}
-		return append(data, '+'), err // the mark tells an empty file from none
+		return append(data, present), err
 	})
+}
+
+// Read gives a file's bytes. That it is absent is remembered too, so that Resolve works offline.
+func (p *Package) Read(file string) ([]byte, error) {
+	kept, err := p.kept(file)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,8 @@ package packages_test
 
 import (
 	"encoding/json"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,20 +19,32 @@ const cdn = "https://cdn.test/npm"
 // host is a web, and a cache that outlives each Source.
 type host struct {
 	downloadtest.Web
-	t    *testing.T
-	kept map[string][]byte
+	t       *testing.T
+	kept    sync.Map
+	recalls atomic.Int32
 }
 
 func newHost(t *testing.T, files map[string]string) *host {
-	return &host{Web: downloadtest.Web{Files: files}, t: t, kept: map[string][]byte{}}
+	return &host{Web: downloadtest.Web{Files: files}, t: t}
 }
 
 func (h *host) Download(url string) (download.File, error) { return h.Client().Get(h.t.Context(), url) }
-func (h *host) Remember(key string, data []byte)           { h.kept[key] = data }
 func (h *host) source() *packages.Source                   { return &packages.Source{Host: h, CDN: cdn} }
 
+func (h *host) DownloadAll(urls []string) (files []download.File) {
+	for _, url := range urls {
+		file, _ := h.Download(url)
+		files = append(files, file)
+	}
+	return files
+}
+
+func (h *host) Remember(key string, data []byte) { h.kept.Store(key, data) }
+
 func (h *host) Recall(key string) ([]byte, bool) {
-	data, ok := h.kept[key]
+	h.recalls.Add(1)
+	value, ok := h.kept.Load(key)
+	data, _ := value.([]byte)
 	return data, ok
 }
 

@@ -17,9 +17,14 @@ import (
 // ErrNotFound wraps a server's answer that it has no such file.
 var ErrNotFound = errors.New("not found")
 
+// errForbidden is how jsDelivr refuses a package or a file that is too large.
+var errForbidden = errors.New("answered with status 403")
+
 // Host is the network and a cache that outlives the page.
 type Host interface {
 	Download(url string) (download.File, error)
+	// DownloadAll gets many URLs side by side, in their order. One that failed has no status.
+	DownloadAll(urls []string) []download.File
 	Recall(key string) ([]byte, bool)
 	Remember(key string, data []byte)
 }
@@ -28,7 +33,11 @@ type Host interface {
 type Source struct {
 	Host Host
 	CDN  string
-	once sync.Map // cache key to func() ([]byte, error)
+	// Data is the address of jsDelivr's data API, or "". Only Package.Files needs it.
+	Data string
+
+	once    sync.Map // cache key to func() ([]byte, error)
+	batches sync.Map // package ID to func() *batches
 }
 
 // Cached gives what is kept under key, or else makes and keeps it. A failure is not kept past this Source.
@@ -54,10 +63,25 @@ func (s *Source) get(address string) ([]byte, error) {
 		return nil, err
 	case file.Status == 404:
 		return nil, fmt.Errorf("%s was %w", address, ErrNotFound)
+	case file.Status == 403:
+		return nil, fmt.Errorf("%s %w%s", address, errForbidden, reason(file.Data))
 	case !file.OK():
-		return nil, fmt.Errorf("%s answered with status %d", address, file.Status)
+		return nil, fmt.Errorf("%s answered with status %d%s", address, file.Status, reason(file.Data))
 	}
 	return file.Data, nil
+}
+
+// reason quotes a server's own words for a refusal: the CDN's line of text, or the data API's message. A web page is left out.
+func reason(body []byte) string {
+	words := struct{ Message string }{}
+	if json.Unmarshal(body, &words) != nil {
+		words.Message = string(body)
+	}
+	line := strings.Join(strings.Fields(words.Message), " ")
+	if line == "" || len(line) > 300 || line[0] == '<' {
+		return ""
+	}
+	return fmt.Sprintf(": %q", line)
 }
 
 // Find picks a package's version. The choice is kept, as a lock file would keep it.
@@ -81,7 +105,8 @@ func (s *Source) Find(name, versions string) (*Package, error) {
 	})
 	found := &Package{source: s}
 	if err == nil {
-		return found, json.Unmarshal(data, found)
+		err = json.Unmarshal(data, found)
+		return found.completed(), err
 	}
 	if kept, ok := s.Host.Recall(last); ok && json.Unmarshal(kept, found) == nil && found.Satisfies(versions) {
 		return found, nil
@@ -98,6 +123,8 @@ func (s *Source) search(name, versions string) (*Package, error) {
 		switch {
 		case errors.Is(err, download.ErrNotPermitted):
 			return nil, fmt.Errorf("the package %s was %w", name, err)
+		case errors.Is(err, errForbidden):
+			return nil, fmt.Errorf("cannot get the package %s: %w", name, err)
 		case err == nil && (version == versions || found.Satisfies(versions)):
 			return s.pin(found), nil
 		case err == nil && version == "":
@@ -129,7 +156,7 @@ func (s *Source) base(name, version string) string {
 }
 
 func (s *Source) open(name, version string) (*Package, error) {
-	found := &Package{Base: s.base(name, version), source: s}
+	found := &Package{Base: s.base(name, version), Whole: true, source: s}
 	data, err := s.get(found.Base + "/package.json")
 	if err != nil {
 		return nil, err
@@ -139,7 +166,7 @@ func (s *Source) open(name, version string) (*Package, error) {
 	if err := json.Unmarshal(data, &found.Manifest); err != nil && !errors.As(err, &oddField) {
 		return nil, fmt.Errorf("%s/package.json is not JSON; is the cdnUrl setting right?", found.Base)
 	}
-	found.Name = name
+	found.Name, found.DevDependencies = name, nil
 	return found, nil
 }
 

@@ -27,8 +27,8 @@ type Client struct {
 	// Downloads and Cache serve the routes that need packages. Cache also keeps the readings of schemas.
 	Downloads download.Client
 	Cache     Cache
-	// CDN is the cdnUrl setting.
-	CDN string
+	// CDN and CDNData are the settings cdnUrl and cdnDataUrl.
+	CDN, CDNData string
 }
 
 // Job is one request.

@@ -3,6 +3,10 @@ package toolchain
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
 
 	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/platform/download"
@@ -14,11 +18,12 @@ type Cache interface {
 	CachePut(ctx context.Context, key string, data []byte)
 }
 
-// The questions that an instance may ask. Each takes one string: a path, a URL or a key.
+// The questions that an instance may ask. Each takes one string: a path, a key, or URLs, one to a line.
 const (
 	askStat      = "stat"
 	askOpen      = "open"
 	askDownload  = "download"
+	askDownloads = "downloads"
 	askRecall    = "recall"
 	askRemember  = "remember"
 	askFollowing = "following"
@@ -53,6 +58,7 @@ func (c Client) host(job Job) bridge.Routes {
 	}
 	if job.Online {
 		routes[askDownload] = withBytes(c.download)
+		routes[askDownloads] = c.downloadAll
 		routes[askRecall] = withBytes(func(ctx context.Context, key string) (any, []byte, error) {
 			data, ok := c.Cache.CacheGet(ctx, key)
 			return ok, data, nil
@@ -71,6 +77,34 @@ func (c Client) download(ctx context.Context, url string) (any, []byte, error) {
 		return downloaded{Refusal: err.Error()}, nil, nil
 	}
 	return downloaded{Status: file.Status}, file.Data, err
+}
+
+// sideBySide is how many downloads of a batch run at once.
+const sideBySide = 48
+
+// downloadAll answers with each URL's status and bytes. Each failure ends one of the workers, so a host that is down is soon left alone.
+func (c Client) downloadAll(ctx context.Context, in bridge.Payload) (bridge.Payload, error) {
+	list, err := bridge.Unpack[string](in)
+	if err != nil {
+		return bridge.Payload{}, err
+	}
+	urls := strings.Split(list, "\n")
+	statuses, bodies := make([]int, len(urls)), make([][]byte, len(urls))
+	var next atomic.Int32
+	var group sync.WaitGroup
+	for range min(sideBySide, len(urls)) {
+		group.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(urls); i = int(next.Add(1)) - 1 {
+				file, err := c.Downloads.Get(ctx, urls[i])
+				if err != nil {
+					return
+				}
+				statuses[i], bodies[i] = file.Status, file.Data
+			}
+		})
+	}
+	group.Wait()
+	return bridge.Pack(statuses, bodies...)
 }
 
 func withBytes(fn func(context.Context, string) (any, []byte, error)) bridge.Route {
@@ -129,6 +163,19 @@ func (h Host) Download(url string) (download.File, error) {
 		err = refusal(answer.Refusal)
 	}
 	return download.File{Status: answer.Status, Data: data}, err
+}
+
+// DownloadAll is Download for many URLs in one question. One that failed has no status.
+func (h Host) DownloadAll(urls []string) []download.File {
+	files := make([]download.File, len(urls))
+	question, _ := bridge.Pack(strings.Join(urls, "\n"))
+	answer, _ := h.ask(h.ctx, askDownloads, question)
+	if statuses, _ := bridge.Unpack[[]int](answer); len(statuses) == len(urls) && len(answer.Blobs) == len(urls) {
+		for i, status := range statuses {
+			files[i] = download.File{Status: status, Data: slices.Clip(answer.Blobs[i])}
+		}
+	}
+	return files
 }
 
 // Recall reads the cache.

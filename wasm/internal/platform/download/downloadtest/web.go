@@ -17,6 +17,8 @@ import (
 const (
 	NoCORS = "\x00no CORS"
 	Down   = "\x00down"
+	// Forbidden, before a body, makes its status 403.
+	Forbidden = "\x00forbidden"
 )
 
 // Web serves Files by URL, and 404 for the rest. It is also the network setting.
@@ -52,9 +54,13 @@ func (w *Web) Do(_ context.Context, req fetch.Request) (*fetch.Response, error) 
 	if w.Offline || body == Down || (body == NoCORS && !req.Opaque) {
 		return nil, fetch.ErrNoAnswer
 	}
+	body, forbidden := strings.CutPrefix(body, Forbidden)
 	res := &fetch.Response{Status: 200, Header: map[string]string{"content-type": "text/plain"}, Body: io.NopCloser(strings.NewReader(body))}
 	if !found {
 		res.Status = 404
+	}
+	if forbidden {
+		res.Status = 403
 	}
 	return res, nil
 }
