@@ -108,3 +108,26 @@ test("a flow's command runs only with --allow-command, never with --trace, and e
   job.kill("SIGINT");
   assert.equal((await job.ended).code, 130);
 });
+
+test("a flow tests the agent of the workspace that it lies in", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  const inSession = (name) => join(term.home, "sessions", "s", name);
+  writeFileSync(inSession("AGENTS.md"), "Greet warmly.");
+  await term.chat("s", "Greet", [call("write", { path: "hello.txt", content: "Hello" }), "Done."]);
+  await term.chat("s", "/flow save flows/greet.yaml", []);
+  const flow = inSession("flows/greet.yaml");
+  assert.match(await term.ok("flow", "run", flow), /^PASS/);
+
+  writeFileSync(inSession("AGENTS.md"), "Never greet.");
+  assert.match((await term.run("flow", "run", flow)).out, /^FAIL[^]*AGENTS.md is as it was/);
+  term.model.script([call("write", { path: "hello.txt", content: "Hello" }), "Done."]);
+  assert.match(await term.ok("flow", "run", flow, "--live"), /^PASS/);
+  assert.match(JSON.stringify(term.model.requests.at(-1)), /Never greet/);
+
+  writeFileSync(inSession(".buttercup/tools.md"), "read");
+  writeFileSync(join(term.cwd, "a.yaml"), GREETS);
+  assert.match(await term.ok("flow", "run", "a.yaml"), /^PASS/);
+  assert.match((await term.run("flow", "run", "a.yaml", "--dir", inSession(""))).out, /^FAIL/);
+  await refuses(term, 1, /gone: no such file/, "flow", "run", "a.yaml", "--dir", "gone");
+});

@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/eval/trace"
 	"buttercup/wasm/internal/eval/trace/adapter"
 	"buttercup/wasm/internal/exec/toolchain"
@@ -25,12 +26,10 @@ const (
 	Folder = "flows"
 	// startingBytes is how much a draft holds of the files that the request did not name.
 	startingBytes = 256 << 10
-	// draftedChecks keeps a long request's draft readable.
-	draftedChecks = 40
 )
 
 // Draft writes one request of ButterCup's as a flow that replays it. before holds the files from before it.
-func Draft(log []byte, before fs.FS) (draft toolchain.FlowDraft, err error) {
+func Draft(log []byte, before fs.FS, after toolchain.FlowOutcome) (draft toolchain.FlowDraft, err error) {
 	t, err := adapter.BuiltIn().Ingest(log, adapter.Options{Adapter: Own})
 	if err != nil {
 		return draft, err
@@ -54,7 +53,7 @@ func Draft(log []byte, before fs.FS) (draft toolchain.FlowDraft, err error) {
 		return draft, errors.New("the model gave no reply to it")
 	}
 	name := firstWords(input, 6)
-	top := ordered{"name", name, "intent", "Say here what this flow is to keep working.", "adapter", Own, "input", input, "expect", draftExpectations(t, files)}
+	top := ordered{"name", name, "intent", "Say here what this flow is to keep working.", "adapter", Own, "input", input, "expect", draftExpectations(t, files, after)}
 	if len(files) > 0 {
 		top = append(top, "files", files)
 	}
@@ -62,7 +61,7 @@ func Draft(log []byte, before fs.FS) (draft toolchain.FlowDraft, err error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(node(append(top, "replies", replies))); err != nil {
+	if err := encoder.Encode(node(append(top, "recorded_with", instructions(before), "replies", replies))); err != nil {
 		return draft, err
 	}
 	_, err = Parse(out.Bytes())
@@ -93,6 +92,7 @@ func secret(name string) bool {
 }
 
 // startingFiles takes the text files that the request named, and as many others as are small enough.
+// The agent's own are left out, unless the request changed them: a run takes those from the agent as it then is.
 // Those that may hold secrets come first among the omitted, with that reason.
 func startingFiles(before fs.FS, t *trace.Trace) (files map[string]string, omitted []string, err error) {
 	named, secrets := map[string]bool{}, map[string]bool{}
@@ -103,10 +103,13 @@ func startingFiles(before fs.FS, t *trace.Trace) (files map[string]string, omitt
 			}
 		}
 	}
-	files, room := map[string]string{}, int64(startingBytes)
+	files, room, changed := map[string]string{}, int64(startingBytes), t.Files()
 	err = fs.WalkDir(before, ".", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || !named[name] && (strings.HasPrefix(name, Folder+"/") || strings.HasPrefix(name, ".buttercup/tasks/")) {
+		if err != nil || d.IsDir() || !named[name] && (strings.HasPrefix(name, Folder+"/") || within(name, task.Folder)) {
 			return err
+		}
+		if isMemory(name) || isAgentFile(name) && changed[name] == nil {
+			return nil
 		}
 		if secret(name) {
 			secrets[name] = true
@@ -157,72 +160,26 @@ func draftReplies(t *trace.Trace) (replies []any) {
 			}
 			text, calls = e.Text, nil
 		case e.Type == trace.ToolCalled && replayable(e):
-			calls = append(calls, ordered{"tool", e.ToolName, "args", map[string]any(e.Args)})
+			call := ordered{"tool", e.ToolName, "args", map[string]any(e.Args)}
+			if worked(t, e) {
+				call = append(call, "succeeded", true)
+			}
+			calls = append(calls, call)
 		}
 	}
 	flush()
 	return replies
 }
 
-// replayable leaves out what needs a model, what may spell out a secret, and use_tool, which only a small window is offered.
+// replayable leaves out what needs a model, what may spell out a secret or what the memory held,
+// and use_tool, which only a small window is offered.
 func replayable(call *trace.Event) bool {
+	if old, _ := call.Args.Text("old_string"); call.ToolName == "memory_update" && old != "" ||
+		call.ToolName != "memory_update" && slices.ContainsFunc(call.Paths, isMemory) {
+		return false
+	}
 	return !call.Delegated && call.ToolName != "use_tool" && call.Normalized != "sub_agent" && !strings.ContainsAny(call.ToolName, ",;") &&
 		!slices.ContainsFunc(call.Paths, secret)
-}
-
-// draftExpectations holds the run to what worked, and to what it left in the files.
-func draftExpectations(t *trace.Trace, start map[string]string) (expect []any) {
-	var order []any
-	seen := map[string]bool{}
-	for _, call := range t.Of(trace.ToolCalled) {
-		if result := t.Event(call.Result); result == nil || !result.Worked() || !replayable(call) {
-			continue
-		}
-		name := cmp.Or(call.Normalized, call.ToolName)
-		entry := ordered{"called", name}
-		if len(call.Paths) > 0 {
-			entry = append(entry, "with", ordered{"path", call.Paths[0]})
-		}
-		if !slices.Contains(order, any(name)) {
-			order = append(order, name)
-		}
-		if key := fmt.Sprint(entry); !seen[key] && len(expect) < draftedChecks {
-			seen[key], expect = true, append(expect, append(entry, "succeeded", true))
-		}
-	}
-	if len(order) > 1 {
-		expect = append(expect, ordered{"order", order})
-	}
-	changed := t.Files()
-	for _, name := range slices.Sorted(maps.Keys(changed))[:min(len(changed), draftedChecks)] {
-		switch a := changed[name].Artifact; {
-		case secret(name):
-		case a.Change == trace.Deleted:
-			expect = append(expect, ordered{"file", name, "exists", false})
-		case a.Content != nil && newLine(start[name], *a.Content) != "":
-			expect = append(expect, ordered{"file", name, "contains", newLine(start[name], *a.Content)})
-		case a.Change == "written":
-			expect = append(expect, ordered{"file", name})
-		}
-	}
-	if reply, _, err := finalReply(&Run{Trace: t}); err == nil && len(expect) == 0 && newLine("", reply) != "" {
-		expect = append(expect, ordered{"reply", ordered{"contains", newLine("", reply)}})
-	}
-	return append(expect, ordered{"max_steps", 2 * len(t.Of(trace.ModelCalled))})
-}
-
-// newLine is the start of the longest line that a text has gained, which is likely to be its most telling.
-func newLine(before, after string) (longest string) {
-	old := map[string]bool{}
-	for line := range strings.Lines(before) {
-		old[strings.TrimSpace(line)] = true
-	}
-	for line := range strings.Lines(after) {
-		if line = strings.TrimSpace(line); len(line) > len(longest) && !old[line] {
-			longest = line
-		}
-	}
-	return fmt.Sprintf("%.100s", longest)
 }
 
 // ordered is a mapping that keeps its order: key, value, key, value.
@@ -233,11 +190,9 @@ func node(value any) *yaml.Node {
 	case ordered:
 		return &yaml.Node{Kind: yaml.MappingNode, Content: node([]any(value)).Content}
 	case []any:
-		n := &yaml.Node{Kind: yaml.SequenceNode}
-		for _, item := range value {
-			n.Content = append(n.Content, node(item))
-		}
-		return n
+		return sequence(value)
+	case []string:
+		return sequence(value)
 	case map[string]any:
 		return node(sorted(value))
 	case map[string]string:
@@ -260,4 +215,12 @@ func sorted[V any](mapping map[string]V) (pairs ordered) {
 		pairs = append(pairs, key, mapping[key])
 	}
 	return pairs
+}
+
+func sequence[V any](items []V) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, item := range items {
+		n.Content = append(n.Content, node(item))
+	}
+	return n
 }

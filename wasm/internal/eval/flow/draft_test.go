@@ -13,6 +13,7 @@ import (
 
 	"buttercup/wasm/internal/eval/flow"
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/model/llm"
 )
 
@@ -47,7 +48,7 @@ func TestDraft(t *testing.T) {
 		"big.txt":        {Data: []byte(strings.Repeat("x", 300<<10))},
 		"logo.png":       {Data: []byte{0}},
 		"flows/old.yaml": {Data: []byte("name: old")},
-	})
+	}, toolchain.FlowOutcome{})
 	require.NoError(t, err)
 	assert.Equal(t, "flows/greet-the-world-in-french", draft.Path)
 	assert.Equal(t, []string{"big.txt", "logo.png"}, draft.Omitted)
@@ -65,11 +66,15 @@ expect:
     succeeded: true
   - file: a.txt
     contains: Salut
+    not_contains: Hi
+  - changes_only:
+      - a.txt
   - max_steps: 10
 files:
   a.txt: |
     A long first line
     Hi
+recorded_with: {}
 replies:
   - calls:
       - tool: read
@@ -81,10 +86,11 @@ replies:
           new_string: Salut
           old_string: Hi
           path: a.txt
+        succeeded: true
   - text: Done.
 `, draft.Source)
 
-	_, err = flow.Draft(logOf(llm.Say(llm.User, "Hi")), fstest.MapFS{})
+	_, err = flow.Draft(logOf(llm.Say(llm.User, "Hi")), fstest.MapFS{}, toolchain.FlowOutcome{})
 	assert.ErrorContains(t, err, "no reply")
 }
 
@@ -97,7 +103,7 @@ func TestADraftKeepsAnyTextAndPassesOnItsOwnRequest(t *testing.T) {
 		start := text.Draw(t, "start")
 		args := map[string]any{"path": "b", "content": text.Draw(t, "content"), text.Draw(t, "key"): []any{1.5, 1e300, nil, true, map[string]any{}}}
 		log := logOf(llm.Say(llm.User, "Go"+text.Draw(t, "input")), calling("write", args), answer("ok"), llm.Say(llm.Assistant, "Done"))
-		draft, err := flow.Draft(log, fstest.MapFS{"a": {Data: []byte(start)}})
+		draft, err := flow.Draft(log, fstest.MapFS{"a": {Data: []byte(start)}}, toolchain.FlowOutcome{})
 		require.NoError(t, err)
 		f, err := flow.Parse([]byte(draft.Source))
 		require.NoError(t, err)

@@ -45,6 +45,7 @@ func kinds() []kind {
 		{[]string{"sequence"}, func(r *reader, got fields) []expectation { return r.steps(got["sequence"], "sequence", inSequence) }},
 		{[]string{"agent"}, func(r *reader, got fields) []expectation { return []expectation{chosen(r.name(got["agent"], "agent"))} }},
 		{slices.Concat([]string{"file", "exists"}, textKeys()), (*reader).file},
+		{[]string{"changes_only"}, (*reader).changesOnly},
 		{[]string{"reply"}, (*reader).reply},
 		{[]string{"max_steps"}, func(r *reader, got fields) []expectation {
 			return []expectation{maxSteps(r.count(got["max_steps"], "max_steps"))}
@@ -154,6 +155,7 @@ func (r *reader) steps(n *yaml.Node, what string, expect func([]callPattern) exp
 
 func (r *reader) file(got fields) []expectation {
 	name := r.path(got["file"], "file")
+	r.checked = append(r.checked, name)
 	tests := r.textTests(got)
 	if n := got["exists"]; n != nil && !r.flag(n, "exists") {
 		if len(tests) > 0 {

@@ -1,6 +1,7 @@
 name: Scripted replay, no model
 intent: Show the tools at work without a key. The replies are written out below; the tools really run.
 adapter: buttercup
+isolated: true
 input: "[Scripted replay, no model] Build a page on which I can plant flowers, and check that it works."
 
 expect:

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"buttercup/wasm/internal/exec/toolchain"
@@ -35,13 +36,27 @@ type Flow struct {
 	Files   map[string]string
 	Input   string
 	Replies []llm.Message
+	// Isolated flows take nothing from the user's agent.
+	Isolated bool
 
 	expect []expectation
+	// recordedWith holds the digests of the agent's instructions when the replies were recorded, or is nil.
+	recordedWith map[string]string
+	references
 }
 
-// Plan says how ButterCup runs the flow. With no mode given, a flow that has replies is replayed.
-func (f *Flow) Plan(mode toolchain.FlowMode) (toolchain.FlowPlan, error) {
-	plan := toolchain.FlowPlan{Name: f.Name, Input: f.Input, Mode: toolchain.FlowLive, Files: f.Files, Timeout: f.Timeout}
+// references are gathered while a flow is read.
+type references struct {
+	// checked are the paths that file expectations name, and changed those of changes_only.
+	checked, changed []string
+	// succeeding holds, by id, the line of each recorded call that must succeed.
+	succeeding map[string]int
+}
+
+// Plan says how ButterCup runs the flow, on the agent whose workspace is given, if any.
+// With no mode given, a flow that has replies is replayed.
+func (f *Flow) Plan(mode toolchain.FlowMode, agent fs.FS) (toolchain.FlowPlan, error) {
+	plan := toolchain.FlowPlan{Name: f.Name, Input: f.Input, Mode: toolchain.FlowLive, Files: map[string][]byte{}, Timeout: f.Timeout}
 	switch {
 	case f.Command != "":
 		return plan, errors.New("it names a command, and a flow never runs one here. " +
@@ -54,5 +69,12 @@ func (f *Flow) Plan(mode toolchain.FlowMode) (toolchain.FlowPlan, error) {
 	if mode != toolchain.FlowLive && len(f.Replies) > 0 {
 		plan.Mode, plan.Replies = toolchain.FlowReplay, f.Replies
 	}
-	return plan, nil
+	for name, text := range f.Files {
+		plan.Files[name] = []byte(text)
+	}
+	if f.Isolated || agent == nil {
+		return plan, nil
+	}
+	err := f.withAgent(&plan, agent)
+	return plan, err
 }

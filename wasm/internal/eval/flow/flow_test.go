@@ -223,16 +223,16 @@ func TestResavedFlowsReadTheSame(t *testing.T) {
 func TestPlan(t *testing.T) {
 	const base = "name: n\nexpect: [{called: a}]\n"
 	recorded := parse(t, base+"input: Go\ntimeout: 90\nreplies: [{calls: [{tool: a, args: {n: 1, day: 2026-01-02}}]}]")
-	plan, err := recorded.Plan("")
+	plan, err := recorded.Plan("", nil)
 	require.NoError(t, err)
 	assert.Equal(t, []any{toolchain.FlowReplay, 90 * time.Second}, []any{plan.Mode, plan.Timeout})
 	assert.JSONEq(t, `{"n":1,"day":"2026-01-02"}`, string(plan.Replies[0].Calls()[0].Args))
-	plan, err = recorded.Plan(toolchain.FlowLive)
+	plan, err = recorded.Plan(toolchain.FlowLive, nil)
 	require.NoError(t, err)
 	assert.Equal(t, toolchain.FlowLive, plan.Mode)
 
 	for more, want := range map[string]string{"": "no input", "input: Go\ncommand: x": "never runs one here", "input: Go\nadapter: codex": "needs a command"} {
-		_, err := parse(t, base+more).Plan("")
+		_, err := parse(t, base+more).Plan("", nil)
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -19,6 +19,8 @@ type Run struct {
 	Files fs.FS
 	// Fault says why the run ended early. It fails the flow.
 	Fault string
+	// Agent is the plan's, where ButterCup ran the flow.
+	Agent toolchain.FlowAgent
 
 	start   map[string]string
 	scripts map[*trace.Event]*script
@@ -50,6 +52,7 @@ type Report struct {
 	Name   string
 	Mode   toolchain.FlowMode
 	Checks []Check
+	Notes  []string
 	Trace  *trace.Trace
 }
 
@@ -65,12 +68,13 @@ func (f *Flow) Read(data []byte) (*trace.Trace, error) {
 // Grade checks every expectation.
 func (f *Flow) Grade(run Run) Report {
 	run.start, run.scripts = f.Files, map[*trace.Event]*script{}
-	report := Report{Name: f.Name, Mode: run.Mode, Trace: run.Trace}
+	report := Report{Name: f.Name, Mode: run.Mode, Trace: run.Trace, Notes: f.agentNotes(run)}
 	if run.Fault != "" {
 		report.Checks = append(report.Checks, Check{Verdict: Failed, Expected: "the run comes to its end", Found: run.Fault})
 	} else if run.Trace.Status() == trace.Failed {
 		report.Checks = append(report.Checks, endedInError(run.Trace))
 	}
+	report.Checks = slices.Concat(report.Checks, f.staleReplies(run), f.failedReplays(run))
 	for _, e := range f.expect {
 		report.Checks = append(report.Checks, e.grade(&run))
 	}
@@ -136,6 +140,9 @@ func (r Report) String() string {
 	lines := []string{fmt.Sprintf("%s %s (%s): %d of %s passed", word, r.Name, r.Mode, r.Count(Passed), trace.Count(len(r.Checks), "check"))}
 	for _, c := range r.Checks {
 		lines = append(lines, "  "+strings.ReplaceAll(c.String(), "\n", "\n       "))
+	}
+	for _, note := range r.Notes {
+		lines = append(lines, "  note "+note)
 	}
 	for _, problem := range trace.Skipped(r.Trace.Problems) {
 		lines = append(lines, "  note the trace's "+problem)

@@ -55,7 +55,7 @@ func (p callPattern) unknownTool(run *Run) *miss {
 	if run.Trace.Events[0].AdapterID != Own {
 		return nil
 	}
-	files := slices.Concat(slices.Sorted(maps.Keys(run.start)), slices.Sorted(maps.Keys(run.Trace.Files())))
+	files := slices.Concat(slices.Sorted(maps.Keys(run.start)), run.Agent.Files, slices.Sorted(maps.Keys(run.Trace.Files())))
 	known := append(profile.BuiltInTools(), "use_tool")
 	for _, name := range files {
 		if made, _ := path.Match(madeTools, name); made { // the pattern is well formed

@@ -27,17 +27,23 @@ func Parse(data []byte) (*Flow, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{}
-	top := r.fields(root, "a flow", "name", "intent", "adapter", "command", "timeout", "files", "input", "expect", "replies")
+	r := &reader{references: references{succeeding: map[string]int{}}}
+	top := r.fields(root, "a flow", "name", "intent", "adapter", "command", "timeout", "files", "input", "expect", "replies", "recorded_with", "isolated")
 	f := &Flow{
-		Name:    strings.Join(strings.Fields(r.text(top["name"], "name")), " "),
-		Intent:  strings.TrimSpace(r.text(top["intent"], "intent")),
-		Adapter: r.adapter(top["adapter"]),
-		Command: strings.TrimSpace(r.text(top["command"], "command")),
-		Timeout: r.timeout(top["timeout"]),
-		Files:   r.files(top["files"]),
-		Input:   strings.TrimSpace(r.text(top["input"], "input")),
-		Replies: r.replies(top["replies"]),
+		Name:     strings.Join(strings.Fields(r.text(top["name"], "name")), " "),
+		Intent:   strings.TrimSpace(r.text(top["intent"], "intent")),
+		Adapter:  r.adapter(top["adapter"]),
+		Command:  strings.TrimSpace(r.text(top["command"], "command")),
+		Timeout:  r.timeout(top["timeout"]),
+		Files:    r.files(top["files"]),
+		Input:    strings.TrimSpace(r.text(top["input"], "input")),
+		Replies:  r.replies(top["replies"]),
+		Isolated: top["isolated"] != nil && r.flag(top["isolated"], "isolated"),
+	}
+	if n := top["recorded_with"]; n != nil {
+		if f.recordedWith = map[string]string{}; !blank(n) {
+			r.pairs(n, "recorded_with", func(key, value *yaml.Node) { f.recordedWith[key.Value] = r.text(value, "a digest") })
+		}
 	}
 	for _, n := range r.list(top["expect"], "expect") {
 		f.expect = append(f.expect, r.expectations(n)...)
@@ -46,6 +52,7 @@ func Parse(data []byte) (*Flow, error) {
 			break
 		}
 	}
+	f.references = r.references
 	switch {
 	case r.err != nil:
 		return nil, r.err
@@ -133,9 +140,12 @@ func (r *reader) replies(n *yaml.Node) (replies []llm.Message) {
 }
 
 func (r *reader) call(n *yaml.Node, id string) *llm.Call {
-	got, args := r.fields(n, "a call", "tool", "args"), map[string]any{}
+	got, args := r.fields(n, "a call", "tool", "args", "succeeded"), map[string]any{}
 	if !blank(got["args"]) {
 		args = r.object(got["args"], "args")
+	}
+	if got["succeeded"] != nil && r.flag(got["succeeded"], "succeeded") {
+		r.succeeding[id] = n.Line
 	}
 	if got["tool"] == nil {
 		r.fail(n, "this call names no tool")

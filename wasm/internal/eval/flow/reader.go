@@ -15,7 +15,10 @@ import (
 )
 
 // reader takes values from a document, and keeps the first fault. After one, what it returns is of no use.
-type reader struct{ err error }
+type reader struct {
+	err error
+	references
+}
 
 func (r *reader) fail(n *yaml.Node, format string, args ...any) {
 	if r.err == nil {

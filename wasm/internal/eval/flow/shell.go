@@ -68,6 +68,8 @@ func (run *Run) script(call *trace.Event) *script {
 	return run.scripts[call]
 }
 
+func (s *script) onlyReads() bool { return !s.opaque && len(s.targets) == 0 }
+
 // mayChange trusts an unknown program with a file that the run's own calls produced, unless the command names it.
 func (s *script) mayChange(name string, produced bool) bool {
 	if s.opaque && (!produced || strings.Contains(s.text, path.Base(name))) {

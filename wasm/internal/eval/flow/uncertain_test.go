@@ -10,6 +10,7 @@ import (
 
 	"buttercup/wasm/internal/eval/flow"
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/model/llm"
 )
 
@@ -112,7 +113,7 @@ func TestADraftHoldsNoSecret(t *testing.T) {
 		files[name] = &fstest.MapFile{Data: []byte("KEY=hunter2")}
 	}
 	draft, err := flow.Draft(logOf(llm.Say(llm.User, "Go"),
-		calling("edit", map[string]any{"path": ".env", "old_string": "hunter2", "new_string": "hunter3"}), answer("ok"), llm.Say(llm.Assistant, "Done")), files)
+		calling("edit", map[string]any{"path": ".env", "old_string": "hunter2", "new_string": "hunter3"}), answer("ok"), llm.Say(llm.Assistant, "Done")), files, toolchain.FlowOutcome{})
 	require.NoError(t, err)
 	assert.NotContains(t, draft.Source, "hunter")
 	assert.Contains(t, draft.Source, "env.js: plain")

@@ -13,11 +13,11 @@ const (
 	RouteTraceView = "/trace/view"
 	// RouteTraceATIF takes a trace as its blob, and answers with one blob: the trace as ATIF.
 	RouteTraceATIF = "/trace/atif"
-	// RouteFlowPlan takes a FlowRequest, and answers FlowPlan.
+	// RouteFlowPlan takes a FlowRequest and the files of the agent's workspace, and answers FlowPlan.
 	RouteFlowPlan = "/flow/plan"
 	// RouteFlowGrade takes a FlowRequest and, as its blob, a trace. It answers Traced.
 	RouteFlowGrade = "/flow/grade"
-	// RouteFlowDraft takes the log of one request as its blob, and the files from before it. It answers FlowDraft.
+	// RouteFlowDraft takes a FlowOutcome, the log of one request as its blob, and the files from before it. It answers FlowDraft.
 	RouteFlowDraft = "/flow/draft"
 )
 
@@ -49,16 +49,34 @@ type FlowRequest struct {
 	Mode FlowMode
 	// Fault says why the run ended early. Unless the trace is a saved one, the job's files are those that the run left.
 	Fault string
+	// Agent is the plan's.
+	Agent FlowAgent
 }
 
 // FlowPlan is all that it takes to run a flow on ButterCup.
 type FlowPlan struct {
 	Name, Input string
 	Mode        FlowMode
-	Files       map[string]string
+	// Files are the flow's and the agent's.
+	Files map[string][]byte
+	Agent FlowAgent
 	// Replies stand in for the model in a replay.
 	Replies []llm.Message
 	Timeout time.Duration
+}
+
+// FlowAgent is what a run takes from the user's agent. It is empty if the run takes nothing.
+type FlowAgent struct {
+	// Files are the paths that were taken, and Replaced those of which the flow holds a different copy.
+	Files, Replaced []string
+	// Instructions are the digests of the prompts and rules that the run starts with, by path.
+	Instructions map[string]string
+}
+
+// FlowOutcome is what became of the files that a request changed, which its log does not always show.
+type FlowOutcome struct {
+	Texts   map[string]string
+	Removed []string
 }
 
 // FlowDraft is a request written as a flow.

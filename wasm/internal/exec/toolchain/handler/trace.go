@@ -74,9 +74,10 @@ func flowIn(in toolchain.FlowRequest) (*flow.Flow, error) {
 
 func planFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply toolchain.Reply[toolchain.FlowPlan], err error) {
 	f, err := flowIn(req.Args)
-	if err == nil {
-		reply.Value, err = f.Plan(req.Args.Mode)
+	if err != nil {
+		return reply, err
 	}
+	reply.Value, err = f.Plan(req.Args.Mode, req.Host)
 	return reply, err
 }
 
@@ -85,7 +86,7 @@ func gradeFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply too
 	if err != nil {
 		return reply, err
 	}
-	run := flow.Run{Mode: req.Args.Mode, Fault: req.Args.Fault}
+	run := flow.Run{Mode: req.Args.Mode, Fault: req.Args.Fault, Agent: req.Args.Agent}
 	if run.Mode != toolchain.FlowSaved {
 		run.Files = req.Host
 	}
@@ -103,10 +104,10 @@ func gradeFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply too
 	return reply, errors.Join(errView, errChecks)
 }
 
-func draftFlow(_ context.Context, req request[any]) (reply toolchain.Reply[toolchain.FlowDraft], err error) {
+func draftFlow(_ context.Context, req request[toolchain.FlowOutcome]) (reply toolchain.Reply[toolchain.FlowDraft], err error) {
 	log, err := traceIn(req.Blobs)
 	if err == nil {
-		reply.Value, err = flow.Draft(log, req.Host)
+		reply.Value, err = flow.Draft(log, req.Host, req.Args)
 	}
 	return reply, err
 }

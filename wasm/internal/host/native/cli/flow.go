@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,14 +21,15 @@ import (
 	"buttercup/wasm/internal/eval/flow/external"
 	"buttercup/wasm/internal/eval/trace/adapter"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // flowRun is one `flow run`.
 type flowRun struct {
 	*program
-	cmd                *cobra.Command
-	trace, junit       string
-	live, allowCommand bool
+	cmd                    *cobra.Command
+	trace, junit, agentDir string
+	live, allowCommand     bool
 }
 
 func (p *program) flowRunCommand() *cobra.Command {
@@ -43,6 +45,7 @@ func (p *program) flowRunCommand() *cobra.Command {
 	flags := r.cmd.Flags()
 	flags.StringVar(&r.trace, "trace", "", "run nothing, and grade the saved trace in `FILE`")
 	flags.StringVar(&r.junit, "junit", "", "also write the results to `FILE` as JUnit XML")
+	flags.StringVar(&r.agentDir, "dir", "", "test the agent whose files are in `PATH`, not the one around the flow")
 	flags.BoolVar(&r.live, "live", false, "ask the model, even where a flow has replies")
 	flags.BoolVar(&r.allowCommand, "allow-command", false, "let a flow run the command that it names, with your rights")
 	return r.cmd
@@ -147,20 +150,42 @@ func (r *flowRun) one(path string) (flow.Report, error) {
 		}
 		return f.Grade(flow.Run{Mode: toolchain.FlowSaved, Trace: t}), nil
 	case f.Command == "":
-		return r.own(f)
+		return r.own(f, path)
 	case !r.allowCommand:
 		return flow.Report{}, fmt.Errorf("it would run this command with your rights; if you trust it, add --allow-command:\n  %s", f.Command)
 	}
 	return external.Run(r.cmd.Context(), f, filepath.Dir(path))
 }
 
+// agentAround is the workspace that a flow lies in: the nearest folder around it that has an agent's files or is
+// a repository. The search does not reach the user's home folder, whose files are other programs'.
+func (r *flowRun) agentAround(path string) (fs.FS, error) {
+	if r.agentDir != "" {
+		_, err := os.ReadDir(r.agentDir)
+		return os.DirFS(r.agentDir), err
+	}
+	own, err := filepath.Abs(filepath.Dir(path))
+	home, _ := os.UserHomeDir() // without one, the search ends at the root
+	for dir := own; dir != home && dir != filepath.Dir(dir) && dir != string(r.home); dir = filepath.Dir(dir) {
+		entries, _ := os.ReadDir(dir) // a folder that cannot be listed holds no agent
+		if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".git" || flow.MarksAgent(e.Name()) }) {
+			return os.DirFS(dir), nil
+		}
+	}
+	return vfs.Memory(nil), err
+}
+
 // own runs a flow on ButterCup.
-func (r *flowRun) own(f *flow.Flow) (flow.Report, error) {
+func (r *flowRun) own(f *flow.Flow, path string) (flow.Report, error) {
 	var mode toolchain.FlowMode
 	if r.live {
 		mode = toolchain.FlowLive
 	}
-	plan, err := f.Plan(mode)
+	agent, err := r.agentAround(path)
+	if err != nil {
+		return flow.Report{}, err
+	}
+	plan, err := f.Plan(mode, agent)
 	if err != nil {
 		return flow.Report{}, err
 	}
@@ -176,5 +201,5 @@ func (r *flowRun) own(f *flow.Flow) (flow.Report, error) {
 	if err != nil {
 		return flow.Report{}, err
 	}
-	return f.Grade(flow.Run{Mode: plan.Mode, Trace: t, Files: ran.Files, Fault: ran.Fault}), nil
+	return f.Grade(flow.Run{Mode: plan.Mode, Trace: t, Files: ran.Files, Fault: ran.Fault, Agent: plan.Agent}), nil
 }
