@@ -3,7 +3,6 @@ package timezone
 
 import (
 	"encoding/binary"
-	"slices"
 	"sort"
 	"time"
 )
@@ -27,9 +26,8 @@ func FromOffsets(offsetAt func(unix int64) int, from, to time.Time) (*time.Locat
 	return time.LoadLocationFromTZData("Local", tzif(changes, offsets))
 }
 
-// tzif writes the format of RFC 8536, version 2. The first offset holds before any change, and has a zone of its own.
+// tzif writes the format of RFC 8536, version 2. The first offset holds before any change.
 func tzif(changes []int64, offsets []int) []byte {
-	zones := append([]int{offsets[0]}, slices.Compact(slices.Sorted(slices.Values(offsets)))...)
 	header := func(data []byte, counts ...int) []byte {
 		data = append(append(data, "TZif2"...), make([]byte, 15+3*4)...) // and no indicators or leap seconds
 		for _, count := range counts {
@@ -37,14 +35,14 @@ func tzif(changes []int64, offsets []int) []byte {
 		}
 		return data
 	}
-	data := header(header(nil, 0, 0, 0), len(changes), len(zones), 1)
+	data := header(header(nil, 0, 0, 0), len(changes), len(offsets), 1)
 	for _, at := range changes {
 		data = binary.BigEndian.AppendUint64(data, uint64(at))
 	}
-	for _, offset := range offsets[1:] {
-		data = append(data, byte(1+slices.Index(zones[1:], offset)))
+	for i := range changes {
+		data = append(data, byte(i+1))
 	}
-	for _, offset := range zones {
+	for _, offset := range offsets {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(offset)), 0, 0)
 	}
 	return append(data, 0) // every zone has the empty name
