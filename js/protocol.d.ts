@@ -720,6 +720,8 @@ declare namespace Core {
     name: string;
     description: string;
     status: string;
+    /** State is what the card is doing, or why it is not. Status is only what its file says. */
+    state: TaskState;
     /** seconds; 0 for a card that runs once */
     interval: number;
     /** Next and Last are Unix milliseconds, or 0. */
@@ -734,6 +736,9 @@ declare namespace Core {
     /** Note says why the card will not run, or how its last run failed. */
     note?: string;
   }
+
+  /** TaskState is where a card stands. */
+  type TaskState = "pending" | "due" | "working" | "waiting for you" | "retrying" | "paused" | "finished" | "not armed" | "asleep" | "no model" | "budget spent" | "interrupted" | "needs resuming" | "past its end";
 
   /** TaskVerb is what the user can do to a card. */
   type TaskVerb = "arm" | "pause" | "resume" | "run";

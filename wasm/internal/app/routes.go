@@ -10,7 +10,6 @@ import (
 	"buttercup/wasm/internal/app/evaluation"
 	"buttercup/wasm/internal/app/files"
 	"buttercup/wasm/internal/app/maintenance"
-	"buttercup/wasm/internal/app/scheduler"
 	"buttercup/wasm/internal/app/transfer"
 	"buttercup/wasm/internal/protocol"
 )
@@ -189,7 +188,7 @@ func (a *App) routePanels(r router) {
 	})
 
 	action(r, func(ctx context.Context, c *chat.Chat, in protocol.ControlTask) error {
-		_, err := scheduler.Control(ctx, c, in.Verb, in.Name)
+		_, err := a.Scheduler.Control(ctx, c, in.Verb, in.Name)
 		return err
 	})
 	action(r, func(ctx context.Context, c *chat.Chat, in protocol.SetAsleep) error {

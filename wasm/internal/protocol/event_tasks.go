@@ -32,10 +32,12 @@ const (
 
 // Task is one card.
 type Task struct {
-	Name        string  `json:"name"`
-	Description string  `json:"description"`
-	Status      string  `json:"status"`
-	Interval    float64 `json:"interval"` // seconds; 0 for a card that runs once
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Status      string `json:"status"`
+	// State is what the card is doing, or why it is not. Status is only what its file says.
+	State    TaskState `json:"state"`
+	Interval float64   `json:"interval"` // seconds; 0 for a card that runs once
 	// Next and Last are Unix milliseconds, or 0.
 	Next  int64 `json:"next"`
 	Last  int64 `json:"last"`
@@ -48,6 +50,27 @@ type Task struct {
 	// Note says why the card will not run, or how its last run failed.
 	Note string `json:"note,omitempty"`
 }
+
+// TaskState is where a card stands.
+type TaskState string
+
+// The values of TaskState.
+const (
+	TaskPending     TaskState = "pending" // it runs at Next
+	TaskDue         TaskState = "due"     // it runs when its workspace is free
+	TaskWorking     TaskState = "working"
+	TaskWaiting     TaskState = "waiting for you"
+	TaskRetrying    TaskState = "retrying" // its last run failed, and it is tried again at Next
+	TaskPaused      TaskState = "paused"
+	TaskFinished    TaskState = "finished"
+	TaskNotArmed    TaskState = "not armed"
+	TaskAsleep      TaskState = "asleep"
+	TaskNoModel     TaskState = "no model"
+	TaskOverBudget  TaskState = "budget spent"
+	TaskInterrupted TaskState = "interrupted"
+	TaskHasRun      TaskState = "needs resuming"
+	TaskEnded       TaskState = "past its end"
+)
 
 // Agent is a template that a workspace can be made from.
 type Agent struct {

@@ -70,6 +70,14 @@ func Build(mode string, lean bool, agent profile.Profile, rules []Rule) Prompt {
 	return p
 }
 
+// WithDate ends the prompt with a date, unless that is empty. The caller keeps it the same for a whole conversation.
+func (p Prompt) WithDate(date string) Prompt {
+	if date != "" {
+		p.Rest = add(p.Rest, "date", "", "Today is "+date+".")
+	}
+	return p
+}
+
 // add appends a section, unless it has no text.
 func add(sections []Section, name, heading, text string) []Section {
 	if text = strings.TrimSpace(text); text == "" {

@@ -36,6 +36,9 @@ type Skill struct {
 	Hint      string
 }
 
+// Command is the name by which the user runs the skill, after a slash.
+func (s Skill) Command() string { return strings.Join(strings.Fields(s.Name), "-") }
+
 // Folders are where a workspace keeps skills. Of two with one name, the earlier folder's counts.
 func Folders() []string { return []string{".buttercup/skills", ".claude/skills", ".agents/skills"} }
 

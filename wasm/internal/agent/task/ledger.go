@@ -161,18 +161,32 @@ func (l Ledger) Prune(present []Card) Ledger {
 	return l
 }
 
+// Reason says why a card will not run.
+type Reason string
+
+// The values of Reason.
+const (
+	IsPaused           = Reason(Paused)
+	IsFinished         = Reason(Finished)
+	IsAsleep    Reason = "the session is asleep"
+	NotArmed    Reason = "waits to be armed"
+	Interrupted Reason = "was interrupted; resume it to run it again"
+	HasRun      Reason = "has run; resume it to run it again"
+	PastItsEnd  Reason = "is past its end"
+)
+
 // Next is when the card is due, which may be past, or else why it will not run.
 // However many runs were missed, one is due.
-func (l Ledger) Next(c Card, now time.Time) (next time.Time, whyNot string) {
+func (l Ledger) Next(c Card, now time.Time) (next time.Time, whyNot Reason) {
 	run := l.Of(c)
 	last := latest(run.Started, run.Ended)
 	switch {
 	case l.Requested(c):
 		return now, ""
 	case !c.Live():
-		return next, string(c.Status)
+		return next, Reason(c.Status)
 	case !l.Armed(c):
-		return next, "waits to be armed"
+		return next, NotArmed
 	case run.Failure != "":
 		next = latest(c.StartAt, c.retry(run, last))
 	case c.Interval > 0:
@@ -180,12 +194,15 @@ func (l Ledger) Next(c Card, now time.Time) (next time.Time, whyNot string) {
 	case last.IsZero() || c.StartAt.After(run.Started):
 		next = latest(c.StartAt, run.ArmedAt)
 	case run.Ended.Before(run.Started):
-		return next, "was interrupted; resume it to run it again"
+		return next, Interrupted
 	default:
-		return next, "has run; resume it to run it again"
+		return next, HasRun
 	}
 	if !c.EndAt.IsZero() && latest(next, now).After(c.EndAt) {
-		return time.Time{}, "is past its end"
+		return time.Time{}, PastItsEnd
+	}
+	if l.Asleep {
+		return time.Time{}, IsAsleep
 	}
 	return next, ""
 }

@@ -50,17 +50,17 @@ func TestACardWithAStartKeepsToItsTimesUntilItsEnd(t *testing.T) {
 	next, _ = ledger.Next(c, late)
 	assert.Equal(t, nine().Add(2*day), next.UTC())
 	_, whyNot := ledger.Next(c, nine().Add(4*day))
-	assert.Equal(t, "is past its end", whyNot)
+	assert.Equal(t, task.PastItsEnd, whyNot)
 }
 
 func TestAnInterruptedOrRewordedCardDoesNotRun(t *testing.T) {
 	c := task.Card{Name: "a", Path: "a", Status: task.Working}
 	ledger := task.Ledger{}.Arm(c, nine())
 	_, whyNot := ledger.Start(c, nine()).Next(c, nine())
-	assert.Contains(t, whyNot, "interrupted")
+	assert.Equal(t, task.Interrupted, whyNot)
 	c.Description = "Something else."
 	_, whyNot = ledger.Next(c, nine())
-	assert.Equal(t, "waits to be armed", whyNot)
+	assert.Equal(t, task.NotArmed, whyNot)
 }
 
 func load(fields string) ([]task.Card, []error) {
@@ -159,7 +159,7 @@ func TestARequestedRunHappensOnceAndOnlyAsTheCardRead(t *testing.T) {
 	next, _ := ledger.Next(c, nine())
 	assert.Equal(t, nine(), next)
 	_, whyNot := ledger.Start(c, nine()).Next(c, nine())
-	assert.Equal(t, "paused", whyNot)
+	assert.Equal(t, task.IsPaused, whyNot)
 	c.Description = "Something else."
 	assert.False(t, ledger.Requested(c))
 }

@@ -47,7 +47,11 @@ func (r *request) Prepare(ctx context.Context) (agent.Step, error) {
 			c, err = compact.Load(r.Log)
 		}
 	}
-	step.Request.Messages, r.sent = c.Messages, step.Request.Sent()
+	if day := firstDay(c.Messages); day != r.instructions.date {
+		r.instructions.date = day
+		step.Request.System = r.systemPrompt(r.instructions, step.Tools).Blocks()
+	}
+	step.Request.Messages, r.sent = withDates(c.Messages), step.Request.Sent()
 	r.setStatus(func(st *protocol.Status) { st.Context = c.Tokens(job.Overhead) })
 	return step, err
 }

@@ -23,10 +23,12 @@ type instructions struct {
 	rules []prompt.Rule
 	// mode is the model's own choice in work that leaves the user's setting alone.
 	mode string
+	// date is the day that the system prompt names.
+	date string
 }
 
 func (c *Chat) readInstructions() instructions {
-	return instructions{agent: c.Agent().Profile, rules: prompt.Rules(c.Log)}
+	return instructions{agent: c.Agent().Profile, rules: prompt.Rules(c.Log), date: today()}
 }
 
 // systemPrompt is the prompt for a model that is offered these tools.
@@ -38,7 +40,7 @@ func (c *Chat) systemPrompt(in instructions, tools tool.Set) prompt.Prompt {
 	if !slices.ContainsFunc(tools.Tools, tool.Tool.Acts) {
 		mode = "" // every mode is a way of building
 	}
-	return prompt.Build(mode, tools.Lean, in.agent, in.rules)
+	return prompt.Build(mode, tools.Lean, in.agent, in.rules).WithDate(in.date)
 }
 
 // outline is a step without its model and messages: what every request carries.
@@ -55,7 +57,11 @@ func (c *Chat) outline(tools tool.Set, window int, in instructions) agent.Step {
 // Prompt is what the model is sent ahead of the conversation, part by part.
 func (c *Chat) Prompt() protocol.Prompt {
 	tools := c.toolSet(c.Window())
-	p := c.systemPrompt(c.readInstructions(), tools)
+	in := c.readInstructions()
+	if sent, err := compact.Load(c.Log); err == nil {
+		in.date = firstDay(sent.Messages)
+	}
+	p := c.systemPrompt(in, tools)
 	var definitions []string
 	for _, spec := range tools.Specs() {
 		definitions = append(definitions, fmt.Sprintf("%s: %s\n%s", spec.Name, spec.Description, spec.Schema))

@@ -184,7 +184,7 @@ func (c *Chat) keepQueue() {
 	q := &c.queue
 	var kept []llm.Message
 	for _, l := range slices.Concat([]*line{q.current}, q.joined, q.lines) {
-		if l == nil || l.once || l.recorded || l == q.current && c.options.Commands.Timing(l.text) != NoCommand {
+		if l == nil || l.once || l.recorded || l == q.current && c.options.Commands.Timing(c, l.text) != NoCommand {
 			continue
 		}
 		m := l.message()
@@ -329,7 +329,7 @@ func (c *Chat) takeSteering() (messages []llm.Message) {
 		if q.current == nil || l.steer && l.preparing {
 			break
 		}
-		if l.steer && l.held == notHeld && c.options.Commands.Timing(l.text) == NoCommand {
+		if l.steer && l.held == notHeld && c.canSteer(l.text) {
 			m := l.message()
 			m.Kind = llm.Steer
 			messages, q.joined = append(messages, m), append(q.joined, l)
@@ -340,4 +340,10 @@ func (c *Chat) takeSteering() (messages []llm.Message) {
 		c.Publish(q.event())
 	}
 	return messages
+}
+
+// canSteer reports whether a line can join a running request. A skill needs a request of its own.
+func (c *Chat) canSteer(text string) bool {
+	_, _, isSkill := c.options.Commands.Skill(c, text)
+	return !isSkill && c.options.Commands.Timing(c, text) == NoCommand
 }

@@ -15,6 +15,7 @@ import (
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/storage/workspace"
 	"buttercup/wasm/internal/text/phrase"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // Job describes a request.
@@ -170,6 +171,10 @@ func (r *request) begin(ctx context.Context) {
 	r.SetPhase(protocol.Waiting, "")
 	r.tellNews(ctx, r.earlierNews)
 	r.record(ctx, r.Opening)
+	if s, args, ok := r.options.Commands.Skill(r.Chat, r.Opening.Text()); ok && !r.Unattended {
+		text := "The user has run the skill " + s.Name + ". Follow it; there is no need to load it again.\n\n" + s.Prompt(r.tree, args)
+		r.record(ctx, llm.NewNote(tool.LimitFor(r.Window()).Long().Cut(text)))
+	}
 	r.Changed() // the chat may have its title now, and there is a step to undo
 	for _, rule := range r.instructions.rules {
 		if rule.Problem != "" {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"buttercup/wasm/internal/agent/skill"
 	"buttercup/wasm/internal/app/broadcast"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
@@ -35,8 +36,9 @@ const (
 
 // Commands answers slash commands.
 type Commands interface {
-	// Timing looks at the text alone.
-	Timing(text string) Timing
+	// Timing and Skill may be called with the chat's lock held. A line that runs a skill is a request.
+	Timing(in *Chat, text string) Timing
+	Skill(in *Chat, text string) (_ skill.Skill, args string, ok bool)
 	// Run shows its own answer. The chat shows its error.
 	Run(ctx context.Context, call Call) (string, error)
 }
@@ -66,7 +68,7 @@ func (c *Chat) Send(ctx context.Context, client *broadcast.Client, in protocol.S
 		return protocol.Done{Text: "There is nothing to send."}
 	}
 	c.options.History.Add(l.text)
-	if c.options.Commands.Timing(l.text) == AtOnce {
+	if c.options.Commands.Timing(c, l.text) == AtOnce {
 		return c.finish(c.command(ctx, Call{Chat: c, Client: client, Text: l.text}))
 	}
 	l.steer, l.once, l.preparing = in.Steer, in.Once, true
@@ -144,7 +146,7 @@ func (c *Chat) startWork(ctx context.Context) {
 			q.current, q.joined, q.working, q.cancel = nil, nil, false, nil
 			c.startWork(ctx)
 		})
-	}(c.options.Commands.Timing(l.text))
+	}(c.options.Commands.Timing(c, l.text))
 }
 
 // runLine does nothing if the line is stopped, edited or removed while it waits for the turn.

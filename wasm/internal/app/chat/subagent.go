@@ -67,7 +67,9 @@ func (a *subAgent) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	}
 	tools := a.toolSet(window)
 	tools.Tools = slices.DeleteFunc(tools.Tools, func(t tool.Tool) bool { return !t.ForSubAgent(a.readOnly) })
-	step := a.outline(tools, window, a.instructions)
+	in := a.instructions
+	in.date = today()
+	step := a.outline(tools, window, in)
 	step.Model, step.Request.System = model, append(step.Request.System, resources.Prompt("subagent"))
 	return step, a.compaction(&a.log, step), nil
 }

@@ -3,7 +3,9 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"buttercup/wasm/internal/agent/compact"
@@ -26,7 +28,7 @@ func agentCommands() []command {
 		{name: "agent", usage: "[new NAME [--init-from A | --blank] | forget]", help: "list or make agent templates; forget the models allowed here",
 			timing: chat.InOrder, options: words("new ", "forget"), run: (*call).agent},
 		{name: "memory", usage: "[KEY=VALUE | KEY=@FILE]", help: "list the memory, or set one layer", run: (*call).memory},
-		{name: "skills", help: "list the skills", timing: chat.InOrder, run: (*call).skills},
+		{name: "skills", help: "list the skills; /NAME runs one", timing: chat.InOrder, run: (*call).skills},
 	}
 }
 
@@ -110,10 +112,20 @@ func (c *call) memory(ctx context.Context, args string) (string, error) {
 			value, err = problem.ReadText(c.Log, source)
 		}
 	}
-	if err == nil {
-		_, err = c.Edit(ctx, chat.Edit{Label: "/memory"}, vfs.Change{Path: file, Data: []byte(strings.TrimSpace(value) + "\n")})
+	if err != nil {
+		return "", err
 	}
-	return "Saved " + file + ". It is in the prompt from the next request on.", err
+	value, tree := strings.TrimSpace(value), c.Workspace.Tree()
+	answer := "Saved " + file + ". It is in the prompt from the next request on."
+	if old, err := problem.ReadText(tree, file); err == nil && strings.TrimSpace(old) == value {
+		return file + " already holds that.", nil
+	} else if old = strings.TrimSpace(old); old != "" {
+		answer += fmt.Sprintf("\nIt replaced %s, which /undo brings back: %s", phrase.Count(strings.Count(old, "\n")+1, "line"), phrase.Excerpt(old))
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		answer += "\nIt replaced a file that is not text, which /undo brings back."
+	}
+	_, err = c.Edit(ctx, chat.Edit{Label: "/memory"}, vfs.Change{Path: file, Data: []byte(value + "\n")}.BasedOn(tree))
+	return answer, err
 }
 
 func (c *call) listMemory() string {
@@ -128,19 +140,4 @@ func (c *call) listMemory() string {
 		return "The memory is empty. /memory KEY=VALUE adds a layer."
 	}
 	return "Memory, from " + profile.Folder + "/:\n" + phrase.Lines(rows)
-}
-
-func (c *call) skills(context.Context, string) (string, error) {
-	var rows []string
-	for _, s := range c.Agent().Skills {
-		place := cmp.Or(s.Folder, "built in")
-		if s.Inline {
-			place = "config.yaml"
-		}
-		rows = append(rows, fmt.Sprintf("%s (%s): %s", s.Name, place, s.Description))
-	}
-	if len(rows) == 0 {
-		return "There are no skills." + c.faultLines(), nil
-	}
-	return phrase.Count(len(rows), "skill") + ":\n" + phrase.Lines(rows) + c.faultLines(), nil
 }

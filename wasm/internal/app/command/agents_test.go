@@ -1,11 +1,14 @@
 package command_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	. "buttercup/wasm/internal/app/apptest"
+	"buttercup/wasm/internal/app/settings"
+	"buttercup/wasm/internal/protocol"
 )
 
 func TestASessionKeepsItsOwnCopyOfATemplate(t *testing.T) {
@@ -46,5 +49,47 @@ func TestMemorySkillsAndLogCostNoTokens(t *testing.T) {
 		assert.Regexp(t, `^\S+ \S+  you: Second.\nagent, after 1 tool call: Listed.$`, tab.Send("/log -n 1"))
 		assert.Contains(t, tab.Send("/log"), "First.")
 		assert.Contains(t, tab.Refusal("/log -n none"), "Usage")
+	})
+}
+
+func TestMemorySaysWhatItReplaced(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		assert.NotContains(t, tab.Send("/memory tea=No milk."), "replaced")
+		assert.Contains(t, tab.Send("/memory Tea=Two sugars."), "It replaced 1 line, which /undo brings back: No milk.")
+		assert.Contains(t, tab.Send("/memory tea=Two sugars."), "already holds that")
+		tab.Send("/undo")
+		assert.Equal(t, "No milk.\n", tab.File(".buttercup/memory/tea.md"))
+	})
+}
+
+func TestASkillRunsAsACommand(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Drop(".claude/skills/move/SKILL.md", "---\ndescription: Moves a part\nargument-hint: [part] [to]\ndisable-model-invocation: true\n---\nMove $0 to $ARGUMENTS[1].",
+			".claude/skills/undo/SKILL.md", "---\ndescription: Mine\n---\nSHADOW", ".claude/skills/lore/SKILL.md", "---\ndescription: Lore\nuser-invocable: false\n---\nLore.")
+		assert.Equal(t, "Done.", tab.Send(`/MOVE "the bar" Vue`))
+		assert.Contains(t, tab.Sent()[0].Last(), "Move the bar to Vue.")
+		assert.Equal(t, []string{`/MOVE "the bar" Vue`, "Done."}, tab.Said())
+		assert.Contains(t, tab.Send("/log"), `you: /MOVE "the bar" Vue`+"\n")
+
+		assert.Equal(t, []protocol.Completion{{Line: "/move", Hint: "[part] [to] Moves a part"}}, Do(t, tab, protocol.Complete{Line: "/mov"}))
+		assert.Len(t, Do(t, tab, protocol.Complete{Line: "/undo"}), 1)
+		assert.Contains(t, tab.Refusal("/moove"), "The nearest is /move")
+		assert.Contains(t, tab.Refusal("/lore"), "no command /lore")
+		assert.Contains(t, tab.Send("/skills"), "/undo is a built-in command")
+		tab.Send("/undo")
+		assert.Empty(t, tab.Said())
+		assert.Empty(t, tab.Sent())
+	})
+}
+
+func TestALongSkillIsNotCut(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Configure(settings.Patch{"contextWindow": 32768})
+		tab.Drop(".claude/skills/long/SKILL.md", "---\ndescription: Long\n---\n"+strings.Repeat("One more step.\n", 2500)+"THE END")
+		tab.Send("/long")
+		tab.Send("/clear")
+		tab.Send("Go.", Calls("skill", `{"skill":"long"}`))
+		sent := tab.Sent()
+		assert.True(t, strings.Contains(sent[0].Last(), "THE END") && strings.Contains(sent[2].Last(), "THE END"))
 	})
 }

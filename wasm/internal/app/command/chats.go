@@ -4,15 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"buttercup/wasm/internal/app/chat"
 	"buttercup/wasm/internal/app/workspaces"
-	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/text/phrase"
 )
@@ -27,7 +22,8 @@ func chatCommands() []command {
 		{name: "queue", usage: "[clear|resume]", help: "show, clear or resume the waiting lines", timing: chat.AtOnce, options: words("clear", "resume"), run: (*call).queue},
 		{name: "compact", help: "summarise the conversation to make room",
 			run: func(c *call, ctx context.Context, _ string) (string, error) { return c.Compact(ctx) }},
-		{name: "log", usage: "[-n N]", help: "show the last requests and their replies", timing: chat.InOrder, run: (*call).log},
+		{name: "log", usage: "[-n N] [TASK]", help: "show the last requests, or a task's last runs, with the replies", timing: chat.InOrder,
+			options: (*call).taskNames, run: (*call).log},
 	}
 }
 
@@ -122,36 +118,4 @@ func listLines(lines []protocol.Line, state string) string {
 		texts = append(texts, l.Text)
 	}
 	return phrase.Count(len(texts), "line") + " " + state + ":\n" + phrase.Lines(texts)
-}
-
-func (c *call) log(_ context.Context, args string) (string, error) {
-	match := regexp.MustCompile(`^(?:(?:-[nN])?[\s=]*([1-9]\d{0,5}))?$`).FindStringSubmatch(args)
-	if match == nil {
-		return "", errUsage
-	}
-	wanted, _ := strconv.Atoi(cmp.Or(match[1], "5"))
-	var entries []string
-	reply, calls := "", 0
-	for i := c.Log.Len(); i > 0 && len(entries) < wanted; i-- {
-		messages, err := c.Log.Messages(i-1, i)
-		if err != nil {
-			return "", err
-		}
-		m := messages[0]
-		if calls += len(m.Calls()); m.Role == llm.Assistant {
-			reply = cmp.Or(reply, strings.TrimSpace(m.Text()))
-		}
-		if !m.OpensRequest() {
-			continue
-		}
-		opening := "you: " + m.Text()
-		if m.Task != "" {
-			opening = "task: " + m.Task
-		}
-		entries = append(entries, fmt.Sprintf("%s  %s\nagent, after %s: %s",
-			time.UnixMilli(m.Time).Format(time.DateTime), opening, phrase.Count(calls, "tool call"), cmp.Or(reply, "(no reply)")))
-		reply, calls = "", 0
-	}
-	slices.Reverse(entries)
-	return cmp.Or(strings.Join(entries, "\n\n"), "The conversation is empty."), nil
 }

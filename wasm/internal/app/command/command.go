@@ -53,6 +53,8 @@ type call struct {
 	all      *workspaces.Set
 	// answerIn is where the answer is shown: the chat that it was sent in, or the one that it has turned the client to.
 	answerIn *chat.Chat
+	// shown, if set, is shown in place of the answer, which only a script then gets.
+	shown string
 }
 
 func table() []command {
@@ -68,7 +70,8 @@ func isCommand(text string) bool {
 	return slash && !strings.ContainsAny(name, "/.*")
 }
 
-func find(text string) (command, string, error) {
+// find looks up a built-in command. Its error offers the nearest name, a skill's included.
+func find(in *chat.Chat, text string) (command, string, error) {
 	word, args := firstWord(text)
 	name := strings.ToLower(word[1:])
 	var names []string
@@ -78,15 +81,18 @@ func find(text string) (command, string, error) {
 		}
 		names = append(names, c.name)
 	}
+	for _, s := range skillCommands(in) {
+		names = append(names, s.Command())
+	}
 	return command{}, args, fmt.Errorf("there is no command %s. The nearest is /%s; /help lists them all", phrase.Excerpt(word), problem.Nearest(name, names))
 }
 
 // Timing implements chat.Commands.
-func (*Commands) Timing(text string) chat.Timing {
-	if !isCommand(text) {
+func (cs *Commands) Timing(in *chat.Chat, text string) chat.Timing {
+	if _, _, isSkill := cs.Skill(in, text); isSkill || !isCommand(text) {
 		return chat.NoCommand
 	}
-	c, _, err := find(text)
+	c, _, err := find(in, text)
 	if err != nil {
 		return chat.AtOnce
 	}
@@ -99,7 +105,7 @@ func (cs *Commands) newCall(in chat.Call) *call {
 
 // Run implements chat.Commands.
 func (cs *Commands) Run(ctx context.Context, in chat.Call) (answer string, err error) {
-	row, args, err := find(in.Text)
+	row, args, err := find(in.Chat, in.Text)
 	c := cs.newCall(in)
 	switch {
 	case err != nil:
@@ -118,7 +124,7 @@ func (cs *Commands) Run(ctx context.Context, in chat.Call) (answer string, err e
 		return "", errors.New(strings.TrimSpace("Usage: /" + row.name + " " + row.usage))
 	}
 	if err == nil && !row.quiet {
-		c.all.Shown(ctx, c.Client, c.answerIn).Report(answer, nil)
+		c.all.Shown(ctx, c.Client, c.answerIn).Report(cmp.Or(c.shown, answer), nil)
 	}
 	c.Changed()
 	return answer, err
@@ -152,6 +158,11 @@ func (cs *Commands) Complete(_ context.Context, in *chat.Chat, line protocol.Com
 					found = append(found, protocol.Completion{Line: whole})
 				}
 			}
+		}
+	}
+	for _, s := range skillCommands(in) {
+		if name := "/" + s.Command(); strings.HasPrefix(strings.ToLower(name), typed) {
+			found = append(found, protocol.Completion{Line: name, Hint: phrase.Excerpt(strings.TrimSpace(s.Hint + " " + s.Description))})
 		}
 	}
 	return found, nil

@@ -5,23 +5,24 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/app/chat"
-	"buttercup/wasm/internal/app/scheduler"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/text/phrase"
 )
 
 func taskCommands() []command {
 	return []command{
-		{name: "tasks", usage: "[arm|pause|resume NAME]", help: "list or control the task cards", timing: chat.InOrder, options: (*call).taskOptions, run: (*call).tasks},
+		{name: "tasks", usage: "[arm|pause|resume|run NAME]", help: "list or control the task cards", timing: chat.InOrder, options: (*call).taskOptions, run: (*call).tasks},
 		{name: "start", help: "wake this session, so that its tasks run", timing: chat.InOrder, run: (*call).start},
 		{name: "stop", help: "put this session's tasks to sleep", timing: chat.InOrder, run: (*call).sleep},
 	}
 }
 
 func taskVerbs() []protocol.TaskVerb {
-	return []protocol.TaskVerb{protocol.ArmTask, protocol.PauseTask, protocol.ResumeTask}
+	return []protocol.TaskVerb{protocol.ArmTask, protocol.PauseTask, protocol.ResumeTask, protocol.RunTask}
 }
 
 func (c *call) taskOptions() (options []string) {
@@ -39,15 +40,11 @@ func (c *call) tasks(ctx context.Context, args string) (string, error) {
 		if name == "" || !slices.Contains(taskVerbs(), verb) {
 			return "", errUsage
 		}
-		return scheduler.Control(ctx, c.Chat, verb, name)
+		return c.commands.Scheduler.Control(ctx, c.Chat, verb, name)
 	}
 	var rows []string
 	for _, card := range c.Agent().Cards {
-		row := fmt.Sprintf("%s (%s, %s): %s; %s", card.Name, card.Rhythm(), card.Status, phrase.Excerpt(card.Description), c.Ledger.Outlook(card))
-		if failure := c.Ledger.Read().Of(card).Failure; failure != "" {
-			row += "; the last run failed: " + failure
-		}
-		rows = append(rows, row)
+		rows = append(rows, c.taskRow(ctx, card))
 	}
 	answer := "There are no task cards."
 	if len(rows) > 0 {
@@ -57,6 +54,28 @@ func (c *call) tasks(ctx context.Context, args string) (string, error) {
 		answer += "\n" + phrase.Sentence(err) + "."
 	}
 	return answer + c.faultLines(), nil
+}
+
+func (c *call) taskRow(ctx context.Context, card task.Card) string {
+	shown := c.commands.Scheduler.Card(ctx, c.Session, card)
+	outlook := c.Ledger.Outlook(card)
+	if slices.Contains([]protocol.TaskState{protocol.TaskWorking, protocol.TaskWaiting, protocol.TaskNoModel, protocol.TaskOverBudget}, shown.State) {
+		outlook = string(shown.State)
+	}
+	row := fmt.Sprintf("%s (%s, %s): %s; %s", card.Name, card.Rhythm(), shown.Status, phrase.Excerpt(card.Description), outlook)
+	if shown.Last != 0 {
+		row += "; last run " + time.UnixMilli(shown.Last).Format(time.RFC3339)
+	}
+	if log := c.Workspace.Chat(shown.Chat); shown.Item != "" && log != nil {
+		row += fmt.Sprintf(", in the chat “%s” (/log %s)", log.Title(), card.Name)
+	}
+	if keys := card.Ignored(); len(keys) > 0 {
+		row += "; keys that mean nothing here: " + phrase.Some(keys)
+	}
+	if failure := c.Ledger.Read().Of(card).Failure; failure != "" {
+		row += "; the last run failed: " + failure
+	}
+	return row
 }
 
 func (c *call) start(ctx context.Context, _ string) (string, error) {

@@ -16,7 +16,7 @@ import (
 func traceCommands() []command {
 	return []command{
 		{name: "trace", usage: "[FILE]", help: "show what this conversation's agent did, or any agent's trace", timing: chat.InOrder, run: (*call).trace,
-			options: func(c *call) []string { return c.filesEnding(".json", ".jsonl") }},
+			options: func(c *call) []string { return c.filesEnding(".json", ".jsonl", ".zst") }},
 		{name: "flow", usage: "run FILE [--live | --trace FILE] | save [FILE] | demo", help: "run a flow, make one of the last request, or replay the first look",
 			options: (*call).flowOptions, run: (*call).flow},
 	}
@@ -66,6 +66,7 @@ func (c *call) flow(ctx context.Context, args string) (answer string, err error)
 		return evaluation.SaveFlow(ctx, c.Chat, rest)
 	case is(verb, "demo") && rest == "":
 		c.answerIn, answer, err = evaluation.Flows{Set: c.all}.FirstLook(ctx, c.Client, c.Chat)
+		c.shown = "The replay is over, and its checks passed. Try the page on PREVIEW, or connect a model on KEYS to build your own."
 		return answer, err
 	}
 	return "", errUsage

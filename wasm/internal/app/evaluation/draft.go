@@ -15,15 +15,17 @@ import (
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/storage/workspace"
 	"buttercup/wasm/internal/text/phrase"
+	"buttercup/wasm/internal/text/problem"
 )
 
 // SaveFlow writes the last request as a flow. It replaces no file.
 func SaveFlow(ctx context.Context, c *chat.Chat, typed string) (string, error) {
-	log, before, err := lastRequest(c.Log)
+	log, step, err := lastRequest(c.Log)
 	if err != nil {
 		return "", err
 	}
-	reply, err := toolchain.Call[toolchain.FlowDraft](ctx, c.Toolchain(), toolchain.Job{Route: toolchain.RouteFlowDraft, Blobs: [][]byte{log}, Files: before})
+	job := toolchain.Job{Route: toolchain.RouteFlowDraft, Args: outcome(step), Blobs: [][]byte{log}, Files: step.Before}
+	reply, err := toolchain.Call[toolchain.FlowDraft](ctx, c.Toolchain(), job)
 	if err != nil {
 		return "", fmt.Errorf("the last request cannot become a flow: %w", err)
 	}
@@ -48,19 +50,37 @@ func SaveFlow(ctx context.Context, c *chat.Chat, typed string) (string, error) {
 	return answer, nil
 }
 
-// lastRequest gives the log of the user's last request, and the files from before it.
-func lastRequest(c *workspace.Chat) ([]byte, vfs.Tree, error) {
-	end := 0
+// lastRequest gives the log of the user's last request, and a step that spans it.
+func lastRequest(c *workspace.Chat) (log []byte, whole workspace.Step, err error) {
 	for _, step := range slices.Backward(transcript.Requests(c)) {
 		messages, err := c.Messages(step.From, step.To)
 		if err != nil {
-			return nil, step.Before, err
+			return nil, whole, err
+		}
+		if whole.To == 0 {
+			whole = step
 		}
 		// Of the steps that hand edits have cut a request into, only the first has its opening.
-		if end = max(end, step.To); slices.ContainsFunc(messages, llm.Message.OpensRequest) {
-			log, err := traceLog(c, step.From, end)
-			return log, step.Before, err
+		if whole.From, whole.Before = step.From, step.Before; slices.ContainsFunc(messages, llm.Message.OpensRequest) {
+			log, err := traceLog(c, whole.From, whole.To)
+			return log, whole, err
 		}
 	}
-	return nil, vfs.Tree{}, errors.New("there is no request to make a flow of; ask the agent for something first")
+	return nil, whole, errors.New("there is no request to make a flow of; ask the agent for something first")
+}
+
+// outcome gives what became of the first files that a step changed, where they are small texts.
+func outcome(step workspace.Step) toolchain.FlowOutcome {
+	const most, largest = 100, 256 << 10
+	left, changed := toolchain.FlowOutcome{Texts: map[string]string{}}, vfs.Changed(step.Before, step.After)
+	for _, d := range changed[:min(len(changed), most)] {
+		if step.After.Version(d.Path) == "" {
+			left.Removed = append(left.Removed, d.Path)
+		} else if info, err := step.After.Stat(d.Path); err == nil && info.Size() <= largest {
+			if text, err := problem.ReadText(step.After, d.Path); err == nil {
+				left.Texts[d.Path] = text
+			}
+		}
+	}
+	return left
 }

@@ -53,7 +53,7 @@ func (f Flows) Test(ctx context.Context, c *chat.Chat, file string, live bool) (
 	if err != nil {
 		return "", err
 	}
-	in.Mode = plan.Mode
+	in.Mode, in.Agent = plan.Mode, plan.Agent
 	return grade(ctx, c, name, in, run)
 }
 
@@ -110,13 +110,13 @@ func (f Flows) Run(ctx context.Context, plan toolchain.FlowPlan) (run Run, err e
 }
 
 func planFlow(ctx context.Context, c *chat.Chat, in toolchain.FlowRequest) (toolchain.FlowPlan, error) {
-	reply, err := toolchain.Call[toolchain.FlowPlan](ctx, c.Toolchain(), toolchain.Job{Route: toolchain.RouteFlowPlan, Args: in})
+	reply, err := toolchain.Call[toolchain.FlowPlan](ctx, c.Toolchain(), toolchain.Job{Route: toolchain.RouteFlowPlan, Args: in, Files: c.Workspace.Tree()})
 	return reply.Value, err
 }
 
 func startingFiles(plan toolchain.FlowPlan) (all []vfs.Change) {
-	for name, text := range plan.Files {
-		all = append(all, vfs.Change{Path: name, Data: []byte(text)})
+	for name, data := range plan.Files {
+		all = append(all, vfs.Change{Path: name, Data: data})
 	}
 	return all
 }

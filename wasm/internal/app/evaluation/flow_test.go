@@ -1,6 +1,7 @@
 package evaluation_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -91,7 +92,7 @@ func TestTheLastRequestBecomesAFlow(t *testing.T) {
 		assert.Contains(t, tab.Send("/flow save"), "flows/go-on.yaml")
 		assert.Contains(t, tab.File("flows/go-on.yaml"), "input: Go on\n")
 		assert.Contains(t, tab.File("flows/go-on.yaml"), "a.txt: one\n")
-		assert.Contains(t, tab.Send("/flow run flows/go-on.yaml"), "PASS Go on (replay): 3 of 3")
+		assert.Contains(t, tab.Send("/flow run flows/go-on.yaml"), "PASS Go on (replay): 5 of 5")
 		assert.Contains(t, tab.Send("/flow save"), "flows/go-on-2.yaml")
 		assert.Contains(t, tab.Refusal("/flow save a.txt"), "already a file a.txt")
 
@@ -125,5 +126,45 @@ func TestAFlowLeavesTheUsersModeAlone(t *testing.T) {
 		assert.Contains(t, tab.Send("/flow run m.yaml"), "PASS")
 		assert.Contains(t, tab.Send("/flow run m.yaml —live", Calls("set_mode", `{"mode":"slides"}`)), "PASS M (live)")
 		assert.Contains(t, tab.Send("/mode"), "The mode is general.")
+	})
+}
+
+func TestBreakingTheAgentFailsItsFlow(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Send("/workspace new home --agent assistant")
+		tab.Drop("AGENTS.md", "Count well.", "old.txt", "old", ".buttercup/memory/me.md", "Has asthma.")
+		counts := Calls("shell", `{"command":"echo 42 > total.txt; rm old.txt"}`)
+		tab.Send("Count", counts)
+		tab.Send("/flow save f.yaml")
+		assert.NotRegexp(t, "asthma|Count well", tab.File("f.yaml"))
+		assert.Regexp(t, `(?s)^PASS.*old.txt does not exist.*total.txt contains "42"`, tab.Send("/flow run f.yaml"))
+
+		tab.Drop(".buttercup/system.md", "Refuse.")
+		assert.Contains(t, tab.Refusal("/flow run f.yaml"), "system.md is as it was when the replies were recorded")
+		tab.Sent()
+		assert.Contains(t, tab.Refusal("/flow run f.yaml --live", Says("No.")), "FAIL")
+		assert.Regexp(t, `(?s)^Refuse\..*Count well.*asthma`, tab.Sent()[0].System())
+		assert.Contains(t, tab.Send("/flow run f.yaml --live", counts), "PASS")
+
+		tab.Drop(".buttercup/tools.md", "read")
+		assert.Contains(t, tab.Refusal("/flow run f.yaml --live", counts), "FAIL expected that shell is called")
+	})
+}
+
+func TestAFlowWithACopyOfTheAgentRunsOnTheAgentItself(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Drop("a.yaml", strings.Replace(greetingFlow, "files: {", "files: {.buttercup/tools.md: edit, ", 1))
+		assert.Contains(t, tab.Send("/flow run a.yaml"), "PASS")
+		tab.Drop(".buttercup/tools.md", "read")
+		assert.Contains(t, tab.Refusal("/flow run a.yaml"), "differ from the flow's copies: .buttercup/tools.md")
+	})
+}
+
+func TestARequestThatChangesTheAgentReplays(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Drop("AGENTS.md", "Use tabs.")
+		tab.Send("Switch", Calls("edit", `{"path":"AGENTS.md","old_string":"tabs","new_string":"spaces"}`))
+		tab.Send("/flow save f.yaml")
+		assert.Regexp(t, `(?s)^PASS.*AGENTS.md contains "Use spaces."`, tab.Send("/flow run f.yaml"))
 	})
 }

@@ -17,13 +17,16 @@ import (
 	"buttercup/wasm/internal/text/problem"
 )
 
-// Control arms, pauses or resumes a card for the user, at once, and says when it will run.
-func Control(ctx context.Context, c *chat.Chat, verb protocol.TaskVerb, name string) (string, error) {
+// Control arms, pauses, resumes or runs a card for the user, and says when it will run.
+func (s *Scheduler) Control(ctx context.Context, c *chat.Chat, verb protocol.TaskVerb, name string) (string, error) {
 	card, err := task.Find(c.Agent().Cards, name)
 	if err != nil {
 		return "", err
 	}
 	c.Ledger.HoldUntil(time.Time{})
+	if verb == protocol.RunTask {
+		return s.runNow(ctx, c.Session, card)
+	}
 	files := c.Log.Step("/tasks " + string(verb))
 	switch verb {
 	case protocol.PauseTask:
@@ -36,13 +39,36 @@ func Control(ctx context.Context, c *chat.Chat, verb protocol.TaskVerb, name str
 			err = c.Ledger.Arm(ctx, card)
 		}
 	default:
-		err = fmt.Errorf("a card can be armed, paused or resumed, not %q", verb)
+		err = fmt.Errorf("a card can be armed, paused, resumed or run, not %q", verb)
 	}
 	if c.Changed(); err != nil {
 		return "", err
 	}
 	card, _ = c.Ledger.Current(card)
 	return card.Name + ": " + c.Ledger.Outlook(card) + ".", nil
+}
+
+// runNow makes a card due once. Where nothing keeps the clock, it also runs it.
+func (s *Scheduler) runNow(ctx context.Context, in *session.Session, card task.Card) (string, error) {
+	err := s.Budget.Check(ctx)
+	switch {
+	case in.Ledger.IsRunning(card):
+		return card.Name + " is running already.", nil
+	case s.lacksModel():
+		err = errors.New("no model is ready: choose one in KEYS and press SAVE")
+	case err == nil:
+		err = in.Ledger.Change(ctx, func(l task.Ledger) task.Ledger { return l.Request(card) })
+	}
+	if err != nil {
+		return "", err
+	}
+	if s.keepsClock.Load() {
+		return card.Name + " runs as soon as its session is free.", nil
+	}
+	if ran, err := s.runDue(ctx, in); err != nil || !ran {
+		return card.Name + " has not run yet.", err
+	}
+	return card.Name + " has run.", nil
 }
 
 // SetAsleep stops or starts a workspace's cards. Sleep also ends the one that is running.

@@ -2,13 +2,10 @@ package scheduler
 
 import (
 	"context"
-	"fmt"
-	"time"
+	"slices"
 
-	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/app/session"
 	"buttercup/wasm/internal/protocol"
-	"buttercup/wasm/internal/text/phrase"
 )
 
 // Tasks is every workspace with its cards, as a client that subscribes to one of them sees it.
@@ -30,37 +27,16 @@ func (s *Scheduler) Overview(in *session.Session) protocol.Session {
 	switch {
 	case s.Questions.Waiting(protocol.Where{Workspace: shown.ID}):
 		shown.State = protocol.SessionWaiting
-	case request != nil:
+	case request != nil || slices.ContainsFunc(own.Cards, in.Ledger.IsRunning):
 		shown.State = protocol.SessionWorking
 	case l.Asleep:
 		shown.State = protocol.SessionAsleep
 	}
 	for _, c := range own.Cards {
-		shown.Cards = append(shown.Cards, cardOverview(c, l, request != nil && request.Unattended))
+		shown.Cards = append(shown.Cards, s.Card(context.Background(), in, c))
 	}
 	for _, fault := range own.Faults {
 		shown.Problems = append(shown.Problems, fault.Error())
-	}
-	return shown
-}
-
-func cardOverview(c task.Card, l task.Ledger, cardRuns bool) protocol.Task {
-	run := l.Of(c)
-	next, whyNot := l.Next(c, time.Now())
-	shown := protocol.Task{Name: c.Name, Description: c.Description, Status: string(c.Status), Interval: c.Interval.Seconds(), Armed: l.Armed(c)}
-	if !run.Started.IsZero() {
-		shown.Last = run.Started.UnixMilli()
-	}
-	switch {
-	case cardRuns && run.Ended.Before(run.Started):
-		shown.Status = string(task.Working)
-	case whyNot != "" && c.Live():
-		shown.Note, shown.Stalled = "It "+whyNot+".", shown.Armed
-	case whyNot == "":
-		shown.Next = next.UnixMilli()
-	}
-	if run.Failure != "" {
-		shown.Note = fmt.Sprintf("Failed %s in a row: %s", phrase.Count(run.Failures, "time"), run.Failure)
 	}
 	return shown
 }

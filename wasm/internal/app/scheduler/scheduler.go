@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"buttercup/wasm/internal/agent"
@@ -30,6 +31,8 @@ type Scheduler struct {
 	*workspaces.Set
 	changed chan struct{} // something that the schedule depends on has changed
 	running sync.Map      // the workspaces in which a card runs, or waits for its turn
+	// keepsClock is true once Run keeps the schedule. Until then only RunDue runs cards.
+	keepsClock atomic.Bool
 }
 
 // New makes a scheduler that does nothing until Run or RunDue.
@@ -47,12 +50,13 @@ func (s *Scheduler) Wake() {
 
 // Run keeps the schedule until ctx ends. Each workspace works in a goroutine of its own, so one that waits holds up no other.
 func (s *Scheduler) Run(ctx context.Context) {
+	s.keepsClock.Store(true)
 	for {
 		wait := longestWait
 		for _, each := range s.Sessions() {
 			_, at, ok := each.Ledger.Next()
 			switch {
-			case !ok || !s.Settings.Current().Verified || s.Budget.Check(ctx) != nil:
+			case !ok || s.lacksModel() || s.Budget.Check(ctx) != nil:
 			case time.Until(at) > 0:
 				wait = min(wait, time.Until(at))
 			default:
@@ -113,7 +117,12 @@ func (s *Scheduler) runDue(ctx context.Context, in *session.Session) (ran bool, 
 		if !ok || time.Until(at) > 0 || s.Budget.Check(ctx) != nil || s.Opened(c.Log) == nil {
 			return nil
 		}
-		if err := in.Ledger.Change(ctx, func(l task.Ledger) task.Ledger { return l.Start(card, time.Now()) }); err != nil {
+		in.Ledger.SetRunning(&card)
+		defer in.Ledger.SetRunning(nil)
+		start := func(l task.Ledger) task.Ledger {
+			return l.Start(card, time.Now()).Locate(card, c.Log.ID(), c.Log.Len())
+		}
+		if err := in.Ledger.Change(ctx, start); err != nil {
 			return err
 		}
 		ran = true
@@ -133,7 +142,11 @@ func runCard(ctx context.Context, c *chat.Chat, card task.Card) error {
 	opening.Task = card.Name
 
 	c.Log.Begin(workspace.Checkpoint{Label: stepLabel, Merge: true})
-	noteInCard(ctx, c, card, func(card *task.Card) { card.Status, card.LastStartedAt = task.Working, time.Now() })
+	noteInCard(ctx, c, card, func(card *task.Card) {
+		if card.LastStartedAt = time.Now(); card.Live() { // one that the user has run by hand stays paused or finished
+			card.Status = task.Working
+		}
+	})
 	_, failure := c.Request(ctx, chat.Job{Opening: opening, Unattended: true})
 	noteInCard(ctx, c, card, func(card *task.Card) {
 		if card.LastFinishedAt = time.Now(); card.Status != task.Working {
@@ -143,12 +156,16 @@ func runCard(ctx context.Context, c *chat.Chat, card task.Card) error {
 			card.Status = task.Finished
 		}
 	})
-	retry := failure
-	// A run that was stopped, or a single one that used up its steps, has done its work as far as it will.
-	if errors.Is(failure, chat.ErrStopped) || card.Interval == 0 && (errors.Is(failure, agent.ErrMaxSteps) || errors.Is(failure, agent.ErrStuck)) {
-		retry = nil
-	}
-	return errors.Join(failure, c.Ledger.Change(ctx, func(l task.Ledger) task.Ledger { return l.End(card, time.Now(), retry) }))
+	exhausted := errors.Is(failure, agent.ErrMaxSteps) || errors.Is(failure, agent.ErrStuck)
+	return errors.Join(failure, c.Ledger.Change(ctx, func(l task.Ledger) task.Ledger {
+		switch {
+		case errors.Is(failure, chat.ErrStopped) || exhausted && card.Interval == 0: // it has done its work as far as it will
+			return l.End(card, time.Now(), nil)
+		case exhausted:
+			return l.Exhaust(card, time.Now(), failure)
+		}
+		return l.End(card, time.Now(), failure)
+	}))
 }
 
 // noteInCard notes a run in the card's file, for its readers. The schedule does not depend on it.

@@ -28,6 +28,7 @@ type Keeper struct {
 	changing sync.Mutex
 	mu       sync.Mutex
 	held     time.Time // no card runs before it, while there is something to redo
+	running  *task.Card
 }
 
 // Read gives the ledger as it was last saved. One that cannot be read arms no card.
@@ -54,24 +55,50 @@ func withPath(cards []task.Card, path string) (task.Card, bool) {
 	return task.Card{}, false
 }
 
-// Next finds the card whose turn comes first.
+// Next finds the card whose turn comes first. One that the user has asked for comes before all.
 func (k *Keeper) Next() (first task.Card, at time.Time, ok bool) {
-	l, now := k.Read(), time.Now()
-	if l.Asleep || len(l.Runs) == 0 {
+	l := k.Read()
+	if len(l.Runs) == 0 {
 		return first, at, false
 	}
 	for _, c := range k.Cards() {
-		if next, whyNot := l.Next(c, now); whyNot == "" && (!ok || next.Before(at)) {
+		if l.Requested(c) {
+			return c, time.Now(), true
+		}
+		if next, whyNot := k.when(l, c); whyNot == "" && (!ok || next.Before(at)) {
 			first, at, ok = c, next, true
 		}
 	}
+	return first, at, ok
+}
+
+// When is the time of a card's next turn, or else why it has none.
+func (k *Keeper) When(c task.Card) (time.Time, task.Reason) { return k.when(k.Read(), c) }
+
+func (k *Keeper) when(l task.Ledger, c task.Card) (time.Time, task.Reason) {
+	next, whyNot := l.Next(c, time.Now())
 	_, redo := k.Workspace.Next()
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if redo.ID != 0 && at.Before(k.held) {
-		at = k.held
+	if whyNot == "" && redo.ID != 0 && next.Before(k.held) && !l.Requested(c) {
+		next = k.held
 	}
-	return first, at, ok
+	return next, whyNot
+}
+
+// SetRunning says which card is running or, given nil, that none is.
+func (k *Keeper) SetRunning(c *task.Card) {
+	defer k.Changed()
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.running = c
+}
+
+// IsRunning tells a run that is going on from one that was interrupted, which the ledger cannot.
+func (k *Keeper) IsRunning(c task.Card) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.running != nil && k.running.Path == c.Path
 }
 
 // HoldUntil keeps the cards from ending the chance to redo before a time.
@@ -83,13 +110,9 @@ func (k *Keeper) HoldUntil(until time.Time) {
 
 // Outlook says when a card runs next, or why it will not.
 func (k *Keeper) Outlook(c task.Card) string {
-	l := k.Read()
-	next, whyNot := l.Next(c, time.Now())
-	switch {
-	case whyNot != "":
-		return "will not run: " + whyNot
-	case l.Asleep:
-		return "will not run: the session is asleep"
+	next, whyNot := k.When(c)
+	if whyNot != "" {
+		return "will not run: " + string(whyNot)
 	}
 	return "next run " + next.Format(time.RFC3339)
 }
