@@ -5,6 +5,8 @@ package apptest
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -17,8 +19,6 @@ import (
 	"buttercup/wasm/internal/app"
 	"buttercup/wasm/internal/app/chat"
 	"buttercup/wasm/internal/app/settings"
-	"buttercup/wasm/internal/exec/toolchain/handler"
-	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/platform/fetch"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/store"
@@ -34,10 +34,11 @@ type Tab struct {
 	// Downloads are the files that the user has been handed, by name.
 	Downloads sync.Map
 
-	server server
-	stored *store.MemoryBackend
-	disk   *disk
-	close  func()
+	server    server
+	toolchain pausable
+	stored    *store.MemoryBackend
+	disk      *disk
+	close     func()
 }
 
 // Run gives a test a tab whose model is ready.
@@ -64,7 +65,7 @@ func (tab *Tab) open(before ...protocol.Command) {
 	disk := &disk{MemoryBackend: tab.stored}
 	saved, err := store.Open(ctx, disk)
 	require.NoError(tab.T, err)
-	a, err := app.Open(ctx, app.Host{Store: saved, Fetch: fetch.Func(tab.server.serve), Page: page{tab}, Toolchain: handler.Local{}})
+	a, err := app.Open(ctx, app.Host{Store: saved, Fetch: fetch.Func(tab.server.serve), Page: page{tab}, Toolchain: &tab.toolchain})
 	require.NoError(tab.T, err)
 	tab.App, tab.disk = a, disk
 	tab.Screen = tab.connect(func(e protocol.Event) {
@@ -113,6 +114,26 @@ func (tab *Tab) Chat() *chat.Chat {
 // FailSaves makes every save fail with an error or, given nil, succeed again.
 func (tab *Tab) FailSaves(err error) { tab.disk.Fail(err) }
 
+// YieldInSaves has each save let other goroutines run, for as long as random decides.
+func (tab *Tab) YieldInSaves(random *rand.Rand) { tab.disk.random.Store(random) }
+
+// Yield lets other goroutines run, for as long as random decides. It takes no time, so it may be called under a lock.
+func Yield(random *rand.Rand) {
+	for range 1 << random.IntN(14) {
+		runtime.Gosched()
+	}
+}
+
+// PauseToolchain holds back each request to the toolchain until the function that it returns is called.
+func (tab *Tab) PauseToolchain() (resume func()) {
+	paused := make(chan struct{})
+	tab.toolchain.paused.Store(&paused)
+	return func() {
+		close(paused)
+		synctest.Wait()
+	}
+}
+
 // Wait lets time pass, and all that is then due happen.
 func (tab *Tab) Wait(duration time.Duration) {
 	time.Sleep(duration)
@@ -122,7 +143,7 @@ func (tab *Tab) Wait(duration time.Duration) {
 // Do sends a command that must succeed.
 func Do[T any](t *testing.T, core protocol.Core, q protocol.Query[T]) T {
 	t.Helper()
-	answer, err := protocol.Do(t.Context(), core, q)
+	answer, err := protocol.Do(context.Background(), core, q) // the context of t may be from outside the fake clock
 	require.NoError(t, err)
 	return answer
 }
@@ -220,31 +241,4 @@ func (tab *Tab) Edit(path, text string) {
 func (tab *Tab) File(path string) string {
 	tab.T.Helper()
 	return Do(tab.T, tab, protocol.ReadText{Path: path})
-}
-
-// disk is a store that can be made to fail.
-type disk struct {
-	*store.MemoryBackend
-	fault atomic.Pointer[error]
-}
-
-func (d *disk) Fail(err error) { d.fault.Store(&err) }
-
-func (d *disk) Save(ctx context.Context, save store.Save) error {
-	if fault := d.fault.Load(); fault != nil && *fault != nil {
-		return *fault
-	}
-	return d.MemoryBackend.Save(ctx, save)
-}
-
-// page is as much of a browser as the core asks for outside the sandbox.
-type page struct{ tab *Tab }
-
-func (p page) Call(_ context.Context, name string, in bridge.Payload, _ bridge.Handler) (bridge.Payload, error) {
-	if name != "download" {
-		return bridge.Payload{}, errors.New("the page provides no " + name)
-	}
-	file, err := bridge.Unpack[struct{ Filename string }](in)
-	p.tab.Downloads.Store(file.Filename, in.Blob())
-	return bridge.Payload{}, err
 }

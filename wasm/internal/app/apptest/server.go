@@ -73,13 +73,13 @@ func (s *server) next(req fetch.Request) (turn Turn, asked Asked, err error) {
 		return Answers(wiretest.Answer{Body: `{"data":[{"id":"m","max_model_len":100000},{"id":"other","max_model_len":50000}]}`}), asked, nil
 	}
 	asked, turn = Asked{URL: req.URL}, s.always
-	err = json.Unmarshal(req.Body, &asked)
+	_ = json.Unmarshal(req.Body, &asked) // a message with a picture is left without its Content
 	if s.asked = append(s.asked, asked); len(s.turns) > 0 {
 		turn, s.turns = s.turns[0], s.turns[1:]
 	} else if turn == nil {
 		turn = Says("Done.")
 	}
-	return turn, asked, err
+	return turn, asked, nil
 }
 
 func (s *server) locked(change func()) {

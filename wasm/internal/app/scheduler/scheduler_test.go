@@ -224,7 +224,7 @@ func TestACardNeverGoesToAVendorInPlaceOfItsOwnModel(t *testing.T) {
 func TestTheDutyCanPauseItself(t *testing.T) {
 	Run(t, func(tab *Tab) {
 		tab.Send("/workspace new home --agent assistant")
-		require.NoError(t, scheduler.SetDuty(t.Context(), tab.Chat(), 60))
+		require.NoError(t, scheduler.SetDuty(tab.T.Context(), tab.Chat(), 60))
 		tab.Script(Calls("task_pause", `{"name":"duty"}`))
 		tab.Wait(time.Hour)
 		assert.Len(t, tab.Sent(), 2)

@@ -9,6 +9,7 @@ import (
 
 	. "buttercup/wasm/internal/app/apptest"
 	"buttercup/wasm/internal/app/settings"
+	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/wire/wiretest"
 	"buttercup/wasm/internal/protocol"
 )
@@ -50,5 +51,24 @@ func TestTheFallbackTakesOverInTheMiddleOfARequest(t *testing.T) {
 			models = append(models, a.Model)
 		}
 		assert.Equal(t, []string{"m", "m", "m", "other", "m"}, models)
+	})
+}
+
+func TestThePreviewCallsItsOwnWorkspacesModelAlsoBetweenRequests(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Drop(".buttercup/config.yaml", "model: other")
+		relay := tab.Chat().Preview.Relay
+		tab.Send("/workspace new elsewhere")
+		tab.Choice.Store("ALLOW")
+		allowed, err := relay.Allow(tab.T.Context(), 25)
+		require.NoError(t, err)
+		q := Last[protocol.Question](tab.Screen)
+		assert.Equal(t, []any{true, "main", "Let code in the sandbox call other?"}, []any{allowed, q.Place, q.Title})
+
+		model, err := relay.Model(tab.T.Context())
+		require.NoError(t, err)
+		_, err = model.Stream(tab.T.Context(), llm.Request{Messages: []llm.Message{llm.Say(llm.User, "Hi.")}}, func(llm.Delta) {})
+		require.NoError(t, err)
+		assert.Equal(t, "other", tab.Sent()[0].Model)
 	})
 }
