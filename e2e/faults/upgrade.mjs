@@ -131,37 +131,42 @@ function terminalTests({ terminalKills }) {
   test("kill -9 during the first command on a stored home loses nothing", async (t) => {
     const term = await storedHome(t);
     const { held, steps } = expected.home;
-    const redo = () => term.start(["chat", "--session", "garden", "/redo"]);
-    const began = performance.now();
-    await redo().ended;
-    const time = performance.now() - began;
-    let redone = 0;
-    for (let round = 0; round < terminalKills; round++) {
+    let [redone, changes] = [0, Infinity];
+    for (let round = 0; round <= terminalKills; round++) {
       rmSync(term.home, { recursive: true });
       restoreHome(term, fixture("90acd07/home.tar.gz"));
-      const job = redo();
-      await sleep((time * (30 + pick(`kill ${round}`, 70))) / 100);
-      job.kill("SIGKILL");
-      await job.ended;
+      const at = round ? 1 + pick(`kill ${round}`, changes) : Infinity; // the first round counts the changes
+      const seen = await term.killAtChange("garden", at, "chat", "--session", "garden", "/redo");
+      if (!round) changes = seen;
       await term.ok("tasks", "garden");
-      if (term.read("garden", "bin/raw.bin") !== undefined && ++redone) await term.chat("garden", "/undo");
+      if (term.read("garden", "bin/raw.bin") !== undefined) {
+        if (round) redone++;
+        await term.chat("garden", "/undo");
+      }
       assertHeld(await readHome(term), held);
       assert.deepEqual(await walkSession(term, "garden"), steps.garden);
     }
     t.diagnostic(`${terminalKills} kills, ${redone} of them after the first save`);
   });
 
-  test("90acd07 leaves a session alone once this version has saved in it", needsReleased, async (t) => {
+  test("90acd07 refuses what it would misread of a session, and changes nothing", needsReleased, async (t) => {
     const term = await storedHome(t);
-    await term.chat("garden", "Go on", [call("list"), "Gladly."]);
     const files = () => readdirSync(term.home, { recursive: true }).map((name) => join(term.home, name));
     const all = () => files().map((name) => [name, statSync(name).isFile() && readFileSync(name)]);
-    const before = all();
-    for (const line of ["chat --session garden Hi", "log garden", "tasks garden", "export garden out.zip"]) {
-      const { code, err } = await term.start(line.split(" "), { program: join(RELEASED, "bin/buttercup") }).ended;
-      assert.deepEqual([code, /newer ButterCup/.test(err)], [1, true], `${line}: ${err}`);
+    const released = (line) => term.start(line.split(" "), { program: join(RELEASED, "bin/buttercup") }).ended;
+    async function assertRefused(...lines) {
+      const before = all();
+      for (const line of lines) {
+        const { code, err } = await released(line);
+        assert.deepEqual([code, /newer ButterCup/.test(err)], [1, true], `${line}: ${err}`);
+      }
+      assert.deepEqual(all(), before);
     }
-    assert.deepEqual(all(), before);
+    await term.chat("garden", "Go on", [call("list"), "Gladly."]);
+    await assertRefused("chat --session garden Hi", "tasks garden");
+    assert.match((await released("log garden")).out, /Gladly/);
+    await term.chat("garden", "/new second");
+    await assertRefused("chat --session garden Hi", "log garden", "export garden out.zip");
   });
 }
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -81,6 +81,16 @@ class Terminal {
 
   run(...args) {
     return this.start(args).ended;
+  }
+
+  /** Runs a command, and kills it at the nth change to a session's own records. Resolves to the number seen. */
+  async killAtChange(id, nth, ...args) {
+    let seen = 0;
+    const watcher = watch(this.record(id, ""), () => ++seen === nth && job.kill("SIGKILL"));
+    const job = this.start(args);
+    await job.ended;
+    watcher.close();
+    return seen;
   }
 
   /** Resolves to what a command printed, which must succeed. */
