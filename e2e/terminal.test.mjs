@@ -427,3 +427,110 @@ test("any command that meets a damaged conversation mends it, and says so", asyn
     assert.deepEqual([code, term.lines("s").length], [0, 2], line);
   }
 });
+
+test("a folder that holds more than the workspace is neither moved nor deleted, and the model is told why", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  for (const name of ["app/a.js", "app/.git/HEAD", "app/lib/node_modules/x.js", "linked/a.js", "bare/.git/HEAD"]) {
+    term.write("s", name, "kept");
+  }
+  fs.symlinkSync("a.js", term.path("s", "linked/link"));
+  const all = () => fs.readdirSync(term.path("s"), { recursive: true }).sort();
+  const before = all();
+  const held = /app cannot be moved or deleted.*: app\/.git, app\/lib\/node_modules\./;
+  const link = /linked\/link.* \(a symbolic link\)/;
+  const cases = [
+    [held, "delete", { path: "app" }],
+    [held, "move", { from: "app", to: "new" }],
+    [held, "shell", { command: "rm -r app" }],
+    [held, "shell", { command: "mv app new" }],
+    [/linked cannot be moved or deleted.*: linked\/link\./, "move", { from: "linked", to: "new" }],
+    [/bare\/.git is on disk, but is left out/, "delete", { path: "bare" }],
+    [link, "read", { path: "linked/link" }],
+    [link, "edit", { path: "linked/link", old_string: "kept", new_string: "" }],
+    [link, "shell", { command: "cat linked/link" }],
+    [/neither seen nor changed: app\/lib\/node_modules/, "shell", { command: "rm -rf app/lib/node_modules" }],
+  ];
+  await term.chat("s", "Go", [{ calls: cases.map(([, name, args]) => ({ name, args })) }, "Done."]);
+  for (const [n, [expected]] of cases.entries()) assert.match(term.model.last.results[n].text, expected);
+  assert.deepEqual(all(), before);
+
+  term.write("s", "plain/a.js", "");
+  term.write("s", "plain/.DS_Store", "");
+  fs.mkdirSync(term.path("s", "plain/empty"));
+  assert.match(await term.tool("s", "delete", { path: "plain" }), /^Deleted plain/);
+  assert.deepEqual(all(), before);
+});
+
+test("what is copied or moved is open to nobody new, also after undo and redo", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  for (const name of ["key", "open", "run.sh", "locked", "private/deep/note", "mine/note"]) term.write("s", name, name);
+  const modes = { key: 0o600, open: 0o644, "run.sh": 0o755, locked: 0o444, private: 0o700, mine: 0o700 };
+  for (const [name, mode] of Object.entries(modes)) fs.chmodSync(term.path("s", name), mode);
+  const command = `cp key copy; cp key grown; echo more >> grown; cp key open; cp run.sh twin.sh; cp locked free
+    cp -r private second; sed -i.bak s/k/K/ key; mv key moved`;
+  await term.chat("s", "Go", [call("shell", { command }), call("move", { from: "mine", to: "ours" }), "Done."]);
+  const expected = {
+    ...Object.fromEntries(["copy", "grown", "open", "key.bak", "moved"].map((name) => [name, "600"])),
+    ...{ "twin.sh": "755", free: "644", second: "700", ours: "700" },
+  };
+  const mode = (name) => [name, (fs.statSync(term.path("s", name)).mode & 0o777).toString(8)];
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map(mode)), expected);
+  await term.chat("s", "/undo");
+  await term.chat("s", "/redo");
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map(mode)), expected);
+});
+
+test("a session holds several chats, and each command works in the one that was last chosen", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  await term.chat("s", "About peas", ["Peas."]);
+  const watcher = term.start(["log", "s", "--watch"]);
+  await until(() => watcher.out.includes("Peas."));
+  await term.chat("s", "/new Beans");
+  assert.deepEqual(term.lines("s"), []);
+  await term.chat("s", "Second", [write("b.txt", "b"), "Beans."]);
+  assert.doesNotMatch(JSON.stringify(term.model.last.messages), /peas/i);
+  await until(() => /now in the chat “Beans”[^]*Beans\./.test(watcher.out));
+  assert.doesNotMatch(watcher.out, /taken back/);
+  assert.match(await term.chat("s", "/chats"), /1\. About peas .*2 messages\n.*2\. Beans .*4 messages, this one/);
+  assert.match(await term.ok("sessions"), /CHATS\ns +agent +idle +4 .* 2$/);
+  const log = await term.run("log");
+  assert.deepEqual(
+    [/Beans\./.test(log.out), /peas/.test(log.out), /“Beans”, one of 2/.test(log.err)],
+    [true, false, true],
+  );
+  assert.match(await term.ok("log", "--chat", "about PEAS"), /agent +Peas\.$/);
+  assert.match((await term.run("log", "--chat", "3")).err, /no chat "3" in s\. There are:\n +1\. About peas/);
+
+  term.model.script([{ text: "Slowly", hang: true }]);
+  const busy = term.start(["chat", "--session", "s", "Go"]);
+  await until(() => busy.out);
+  assert.match(await term.chat("s", "/chats"), /1\. About peas .*\n.*2\. Beans .*running, this one/);
+  for (const line of ["/resume 1", "More peas"]) await term.chat("s", line, ["Later."], "--no-wait");
+  busy.kill("SIGINT");
+  await until(async () => (await term.ok("log")).endsWith("Later."));
+  assert.match(JSON.stringify(term.model.last.messages), /About peas.*another chat added b\.txt/);
+});
+
+test("kill -9 at any write of a switch loses no chat, even if the store is then deleted", async (t) => {
+  const term = await terminal(t);
+  await term.ok("new", "s");
+  const titles = ["First", "Second", "Third"];
+  for (const title of titles) {
+    await term.chat("s", title === "First" ? "/chats rename First" : `/new ${title}`);
+    await term.chat("s", `Said in ${title}`, ["Yes."]);
+  }
+  const resume = (nth, title) => term.killAtChange("s", nth, "chat", "--session", "s", `/resume ${title}`);
+  const changes = await resume(Infinity, "First");
+  for (let nth = 1; nth <= changes; nth += 3) {
+    await resume(nth, titles[((nth - 1) / 3 + 1) % 3]);
+    if (nth % 2) {
+      fs.rmSync(term.record("s", "store.db"));
+      await resume(nth, "First");
+    }
+    assert.deepEqual((await term.chat("s", "/chats")).match(/\w+(?= \(.*: 2 messages)/g), titles, `change ${nth}`);
+    for (const title of titles) assert.match(await term.ok("log", "--chat", title), new RegExp(`Said in ${title}`));
+  }
+});

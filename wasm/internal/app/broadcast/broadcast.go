@@ -149,6 +149,15 @@ func (t *Topic) Publish(e protocol.Event) (heard bool) {
 	return heard
 }
 
+// Redraw is Publish for a change to what has been shown before, which is no news to a client that draws no state.
+func (t *Topic) Redraw(e protocol.Event) {
+	for _, c := range t.clients.All() {
+		if !c.eventsOnly {
+			t.sendTo(c, e)
+		}
+	}
+}
+
 // Watched reports whether any client subscribes to it.
 func (t *Topic) Watched() bool {
 	return slices.ContainsFunc(t.clients.All(), func(c *Client) bool { return t.covers(c.Where()) })

@@ -100,7 +100,7 @@ func (c *Chat) closeEnding(item string) bool {
 	}
 	c.locked(func() {
 		if open, c.continued = !c.continued, true; open {
-			c.Publish(shown)
+			c.topic.Redraw(shown)
 		}
 	})
 	return open

@@ -1,8 +1,11 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,15 +98,13 @@ func (c *call) wipe(ctx context.Context, _ string) (string, error) {
 		return "Nothing was wiped.", context.Cause(ctx)
 	}
 	before := c.Workspace.Tree()
-	entries, err := fs.ReadDir(before, ".")
+	var left []string
+	for _, out := range c.Workspace.LeftOut() {
+		left = append(left, out.Path)
+	}
+	changes, err := removeAllBut(before, ".", left)
 	if err != nil {
 		return "", err
-	}
-	var changes []vfs.Change
-	for _, entry := range entries {
-		if entry.Name() != profile.Folder {
-			changes = append(changes, vfs.Change{Path: entry.Name(), Remove: true})
-		}
 	}
 	c.Log.Begin(workspace.Checkpoint{Label: "/wipe"})
 	if err := c.Log.Apply(ctx, changes...); err != nil {
@@ -113,5 +114,26 @@ func (c *call) wipe(ctx context.Context, _ string) (string, error) {
 		return "", err
 	}
 	c.Redraw()
-	return "Cleared the conversation and removed " + phrase.Count(len(vfs.Changed(before, c.Workspace.Tree())), "file") + ". /undo brings them back.", nil
+	answer := "Cleared the conversation and removed " + phrase.Count(len(vfs.Changed(before, c.Workspace.Tree())), "file") + ". /undo brings them back."
+	if len(left) > 0 {
+		answer += " Left on disk, as no part of the workspace: " + phrase.Some(left) + "."
+	}
+	return answer, nil
+}
+
+// removeAllBut empties a folder, but for the agent's own and for the folders that hold one of the paths to leave.
+func removeAllBut(tree vfs.Tree, folder string, left []string) (changes []vfs.Change, err error) {
+	entries, err := fs.ReadDir(tree, folder)
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		switch {
+		case name == profile.Folder:
+		case slices.ContainsFunc(left, func(p string) bool { return strings.HasPrefix(p, name+"/") }):
+			inside, failure := removeAllBut(tree, name, left)
+			changes, err = append(changes, inside...), cmp.Or(err, failure)
+		default:
+			changes = append(changes, vfs.Change{Path: name, Remove: true})
+		}
+	}
+	return changes, err
 }

@@ -102,16 +102,29 @@ func (s *Set) ListWorkspaces(active *workspace.Workspace) string {
 // FindChat takes a title in any case, an id, or a position in the list. A title that several have is refused.
 func FindChat(ws *workspace.Workspace, ref string) (*workspace.Chat, error) {
 	all := ws.Chats()
-	var titles, ids, rows []string
-	for i, c := range all {
-		titles, ids, rows = append(titles, c.Title()), append(ids, c.ID()), append(rows, fmt.Sprintf("%d. %s (%s)", i+1, c.Title(), c.ID()))
+	var titles, ids []string
+	for _, c := range all {
+		titles, ids = append(titles, c.Title()), append(ids, c.ID())
+	}
+	i, err := PickChat(ws.Name(), ref, titles, ids)
+	if err != nil {
+		return nil, err
+	}
+	return all[i], nil
+}
+
+// PickChat is FindChat for the titles and the ids of a workspace that is not open. It returns an index.
+func PickChat(workspace, ref string, titles, ids []string) (int, error) {
+	rows := make([]string, len(ids))
+	for i, id := range ids {
+		rows[i] = fmt.Sprintf("%d. %s (%s)", i+1, titles[i], id)
 	}
 	i := pick(ref, titles, ids)
 	switch {
 	case i < 0:
-		return nil, fmt.Errorf("there is no chat %q in %s. There are:\n%s", ref, ws.Name(), phrase.Lines(rows))
+		return 0, fmt.Errorf("there is no chat %q in %s. There are:\n%s", ref, workspace, phrase.Lines(rows))
 	case pick(ref, titles[i+1:], nil) >= 0:
-		return nil, fmt.Errorf("several chats are called %q; give the position or the id of one:\n%s", ref, phrase.Lines(rows))
+		return 0, fmt.Errorf("several chats are called %q; give the position or the id of one:\n%s", ref, phrase.Lines(rows))
 	}
-	return all[i], nil
+	return i, nil
 }

@@ -32,15 +32,15 @@ type backend struct {
 
 func openBackend(file, cache string) (*backend, error) {
 	b := &backend{cache: cache}
-	return b, guarded(func() (err error) {
+	return b, recoverDamage(func() (err error) {
 		// The turn keeps others out. Only a process that failed halfway through opening a damaged file still holds its lock.
 		b.db, err = bolt.Open(file, 0o600, &bolt.Options{Timeout: 2 * time.Second})
 		return err
 	})
 }
 
-// guarded turns the way in which bbolt meets a damaged file, a panic or a fault in its map, into an error.
-func guarded(use func() error) (err error) {
+// recoverDamage turns the way in which bbolt meets a damaged file, a panic or a fault in its map, into an error.
+func recoverDamage(use func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if recover() != nil {
@@ -51,7 +51,7 @@ func guarded(use func() error) (err error) {
 }
 
 func transact(begin func(func(*bolt.Tx) error) error, work func(*bolt.Tx) error) error {
-	return guarded(func() error { return begin(work) })
+	return recoverDamage(func() error { return begin(work) })
 }
 
 func (b *backend) update(change func(*bolt.Bucket) error) error {
@@ -105,14 +105,14 @@ func (b *backend) Sweep(_ context.Context, keep []store.ID) error {
 		kept[string(id[:])] = true
 	}
 	return b.update(func(bucket *bolt.Bucket) error {
-		var doomed [][]byte // deleting under a cursor would make it skip keys
+		var unused [][]byte // deleting under a cursor would make it skip keys
 		err := bucket.ForEach(func(key, _ []byte) error {
 			if !kept[string(key)] {
-				doomed = append(doomed, bytes.Clone(key))
+				unused = append(unused, bytes.Clone(key))
 			}
 			return nil
 		})
-		for _, key := range doomed {
+		for _, key := range unused {
 			err = errors.Join(err, bucket.Delete(key))
 		}
 		return err

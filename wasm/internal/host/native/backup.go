@@ -18,10 +18,17 @@ import (
 
 // Export gives the session as a backup, and names what a workspace cannot hold. It need not wait for a running request.
 func (s Session) Export() (backup []byte, skipped []string, err error) {
-	ws := archive.Workspace{Name: s.ID}
-	if ws.Messages, err = s.Conversation(); err != nil {
+	chats, err := s.Chats()
+	if err != nil {
 		return nil, nil, err
 	}
+	all := make([]archive.Chat, len(chats))
+	for i, c := range chats {
+		if all[i].Messages = c.Messages; c.Named {
+			all[i].Title = c.Title
+		}
+	}
+	ws := archive.Workspace{Name: s.ID, Title: all[0].Title, Messages: all[0].Messages, Chats: all[1:], Current: slices.IndexFunc(chats, isCurrent)}
 	f, err := openFolder(s.Folder())
 	if err != nil {
 		return nil, nil, err
@@ -50,7 +57,7 @@ func (h Home) Import(ctx context.Context, backup []byte) (made []Session, skippe
 		skipped = append(skipped, left...)
 	}
 	for _, ws := range all {
-		s, err := h.create(ctx, h.freeID(ws.Name), agentOf(ws.Files), ws.Files, ws.Messages)
+		s, err := h.create(ctx, h.freeID(ws.Name), agentOf(ws.Files), ws)
 		if err == nil {
 			err = s.DiscardOn(s.Refresh(ctx, nil))
 		}

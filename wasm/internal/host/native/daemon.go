@@ -104,17 +104,17 @@ func (v *Server) Run(ctx context.Context, background bool) error {
 			}
 		}
 	}()
-	mayRest := func() bool { return background && !exists(h.path("_server", keepFile)) }
+	mayEnd := func() bool { return background && !exists(h.path("_server", keepFile)) }
 	for {
 		if got, err := v.lock(ctx, lock, background); !got {
 			return err
 		}
-		v.watch(ctx, mayRest)
+		v.watch(ctx, mayEnd)
 		if ctx.Err() != nil {
 			return cmp.Or(unlessMissing(os.Remove(h.path("_server", keepFile))), lock.Unlock())
 		}
 		// Whoever left work just now saw the lock held, and started no other server.
-		if err := lock.Unlock(); err != nil || mayRest() && !v.wanted() {
+		if err := lock.Unlock(); err != nil || mayEnd() && !v.wanted() {
 			return err
 		}
 	}

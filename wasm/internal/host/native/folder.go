@@ -84,17 +84,17 @@ func missingRoots(folder string, files []vfs.Change) (roots []string) {
 
 // Write is part of workspace.Mirror.
 func (f *folder) Write(before, after vfs.Tree) error {
-	err := f.carry(before, after)
+	err := f.apply(before, after)
 	if err != nil {
 		f.emptied = nil
-		_ = f.carry(after, before) // it fails at least where the first did; whatever stays is adopted
+		_ = f.apply(after, before) // it fails at least where the first did; whatever stays is adopted
 	}
 	f.removeEmptied()
 	return err
 }
 
-// carry changes each file that is as one tree has it to what the other has. It leaves the others, and names the first.
-func (f *folder) carry(from, to vfs.Tree) error {
+// apply changes each file that is as one tree has it to what the other has. It leaves the others, and names the first.
+func (f *folder) apply(from, to vfs.Tree) error {
 	diff, err := vfs.Diff(from, to)
 	var going []string
 	for _, d := range diff {
@@ -106,14 +106,14 @@ func (f *folder) carry(from, to vfs.Tree) error {
 	for _, removals := range []bool{true, false} {
 		for _, d := range diff {
 			if (d.Kind == vfs.Removed) == removals {
-				err = cmp.Or(err, f.carryOne(d.Path, from.Version(d.Path), to))
+				err = cmp.Or(err, f.applyOne(d.Path, from.Version(d.Path), to))
 			}
 		}
 	}
 	return err
 }
 
-func (f *folder) carryOne(name, old string, to vfs.Tree) error {
+func (f *folder) applyOne(name, old string, to vfs.Tree) error {
 	now, mode, err := f.look(name)
 	switch want := to.Version(name); {
 	case err != nil || now == want:
@@ -175,7 +175,7 @@ func (f *folder) put(name string, data []byte, mode fs.FileMode) error {
 		err = f.root.Rename(temporary, name)
 	}
 	if err != nil {
-		_ = f.root.Remove(temporary) // or else the next tidy does
+		_ = f.root.Remove(temporary) // or else removeUnfinished does later
 		return fmt.Errorf("%s cannot be written: %w", name, errors.Unwrap(err))
 	}
 	return nil
@@ -190,8 +190,8 @@ func (f *folder) remove(name string) error {
 	return err
 }
 
-// tidy removes from a folder what a killed process was writing. A younger file may be a living one's.
-func tidy(folder string) {
+// removeUnfinished removes from a folder what a killed process was writing. A younger file may be a living one's.
+func removeUnfinished(folder string) {
 	entries, _ := os.ReadDir(folder) // such a file does no harm where it is
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), unfinished) {

@@ -17,15 +17,15 @@ import (
 // pollTime is how often a lock or a file is looked at while something waits for it.
 const pollTime = 50 * time.Millisecond
 
-// The inbox is a session's queue, in the order of its files' names. A letter is a line for the
+// The inbox is a session's queue, in the order of its files' names. A message is a line for the
 // server to send. A ticket is the place of a process that waits to send its own, and holds its lock.
 const (
-	letterSuffix = ".json"
-	ticketSuffix = ".ticket"
+	messageSuffix = ".json"
+	ticketSuffix  = ".ticket"
 )
 
-// Letter is a line that waits for the server.
-type Letter struct {
+// QueuedMessage is a line that waits for the server.
+type QueuedMessage struct {
 	Line string `json:"line"`
 	Choice
 	// Timeout is in seconds, or 0.
@@ -40,26 +40,26 @@ func held(name string) bool {
 	return err == nil && !free
 }
 
-func (s Session) place(suffix string) (string, error) {
+func (s Session) inboxName(suffix string) (string, error) {
 	name := fmt.Sprintf("%020d-%d%s", time.Now().UnixNano(), os.Getpid(), suffix)
 	return s.path(inboxFolder, name), os.MkdirAll(s.path(inboxFolder), 0o700)
 }
 
-// Post leaves a letter for the server.
-func (s Session) Post(letter Letter) error {
-	name, err := s.place(letterSuffix)
+// Enqueue leaves a message for the server.
+func (s Session) Enqueue(message QueuedMessage) error {
+	name, err := s.inboxName(messageSuffix)
 	if err != nil {
 		return err
 	}
-	return writeJSON(name, letter)
+	return writeJSON(name, message)
 }
 
-// Waiting lists the files of the letters and of the living tickets, in order.
+// Waiting lists the files of the messages and of the living tickets, in order.
 func (s Session) Waiting() (names []string) {
 	entries, _ := os.ReadDir(s.path(inboxFolder)) // no inbox is an empty one
 	for _, entry := range entries {
 		name := s.path(inboxFolder, entry.Name())
-		if isLetter(name) || filepath.Ext(name) == ticketSuffix && held(name) {
+		if isMessage(name) || filepath.Ext(name) == ticketSuffix && held(name) {
 			names = append(names, name)
 		} else if info, err := entry.Info(); err == nil && filepath.Ext(name) == ticketSuffix && time.Since(info.ModTime()) > time.Minute {
 			_ = os.Remove(name) // its process was killed; a younger one may be about to be locked
@@ -68,7 +68,7 @@ func (s Session) Waiting() (names []string) {
 	return names
 }
 
-func isLetter(name string) bool { return filepath.Ext(name) == letterSuffix }
+func isMessage(name string) bool { return filepath.Ext(name) == messageSuffix }
 
 // Turn is the right to run a session. It ends with Run, or with the process.
 type Turn struct {
@@ -89,9 +89,9 @@ func (s Session) TryTurn() (*Turn, error) {
 }
 
 // AwaitTurn takes the turn after all who came before. While it waits it calls
-// waiting, which is told whether a letter is ahead, and so a server is needed.
-func (s Session) AwaitTurn(ctx context.Context, waiting func(letter bool) error) (*Turn, error) {
-	name, err := s.place(ticketSuffix)
+// waiting, which is told whether a message is ahead, and so a server is needed.
+func (s Session) AwaitTurn(ctx context.Context, waiting func(message bool) error) (*Turn, error) {
+	name, err := s.inboxName(ticketSuffix)
 	if err != nil {
 		return nil, err
 	}
@@ -107,13 +107,13 @@ func (s Session) AwaitTurn(ctx context.Context, waiting func(letter bool) error)
 				return turn, err
 			}
 		}
-		if err := errors.Join(waiting(isLetter(queue[0])), sleep(ctx, pollTime)); err != nil {
+		if err := errors.Join(waiting(isMessage(queue[0])), sleep(ctx, pollTime)); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// Interrupt ends what is running, as STOP does, and takes the turn. It returns the lines of the letters that it drops.
+// Interrupt ends what is running, as STOP does, and takes the turn. It returns the lines of the messages that it drops.
 func (s Session) Interrupt(ctx context.Context) (turn *Turn, dropped []string, err error) {
 	stop, run := flock.New(s.path(stopLock)), flock.New(s.path(runLock))
 	if _, err := stop.TryLockContext(ctx, pollTime); err != nil {
@@ -123,15 +123,15 @@ func (s Session) Interrupt(ctx context.Context) (turn *Turn, dropped []string, e
 	if _, err := run.TryLockContext(ctx, pollTime); err != nil {
 		return nil, nil, err
 	}
-	return &Turn{Session: s, lock: run}, s.DropLetters(), nil
+	return &Turn{Session: s, lock: run}, s.ClearQueue(), nil
 }
 
-// DropLetters takes the letters off the queue, and returns their lines.
-func (s Session) DropLetters() (dropped []string) {
+// ClearQueue takes the messages off the queue, and returns their lines.
+func (s Session) ClearQueue() (dropped []string) {
 	for _, name := range s.Waiting() {
-		var letter Letter
-		if isLetter(name) && errors.Join(readJSON(name, &letter), os.Remove(name)) == nil {
-			dropped = append(dropped, letter.Line)
+		var message QueuedMessage
+		if isMessage(name) && errors.Join(readJSON(name, &message), os.Remove(name)) == nil {
+			dropped = append(dropped, message.Line)
 		}
 	}
 	return dropped
@@ -140,14 +140,14 @@ func (s Session) DropLetters() (dropped []string) {
 // Queue words what waits, in order. A ticket's line is known only to its own process.
 func (s Session) Queue() (lines []string) {
 	for _, name := range s.Waiting() {
-		letter := Letter{Line: "(" + name + " cannot be read)"}
-		if isLetter(name) {
-			_ = readJSON(name, &letter) // the line then says so
+		message := QueuedMessage{Line: "(" + name + " cannot be read)"}
+		if isMessage(name) {
+			_ = readJSON(name, &message) // the line then says so
 		} else {
 			_, process, _ := strings.Cut(strings.TrimSuffix(filepath.Base(name), ticketSuffix), "-")
-			letter.Line = "(a command that waits in process " + process + ")"
+			message.Line = "(a command that waits in process " + process + ")"
 		}
-		lines = append(lines, letter.Line)
+		lines = append(lines, message.Line)
 	}
 	return lines
 }

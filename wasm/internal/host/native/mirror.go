@@ -4,19 +4,16 @@ package native
 
 import (
 	"bytes"
-	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 
 	"buttercup/wasm/internal/storage/archive"
 	"buttercup/wasm/internal/storage/store"
-	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/storage/workspace"
 )
 
-// mirror keeps a session's folder and context.jsonl in step with its store. It implements workspace.Mirror.
+// mirror keeps a session's folder, context.jsonl and the other chats in step with its store. It implements workspace.Mirror.
 //
 // A change is saved in the store first, whole, then written out, and then noted in mirror.json.
 // So where that note is behind the store, a process was killed, and its writing is finished;
@@ -28,108 +25,89 @@ type mirror struct {
 	// tell is given the news of a repair.
 	tell func(text string)
 
-	shown shown
-	lines int    // in context.jsonl
-	last  []byte // the last of them
+	written written
+	listed  []Chat // as this process last wrote them
+	lines   int    // in context.jsonl
+	last    []byte // the last of them
 }
 
-// shown is mirror.json.
-type shown struct {
-	Tree         store.ID `json:"tree"`
+// written is mirror.json.
+type written struct {
+	Tree store.ID `json:"tree"`
+	// Chat is the one in context.jsonl. Format 1 named none, as it had only one.
+	Chat         string   `json:"chat,omitempty"`
 	Conversation store.ID `json:"conversation"`
 	Context      stamp    `json:"context"`
 }
 
-// reconcile makes the store and the disk agree, but for changes to files, which the app adopts and tells the model of.
-func (m *mirror) reconcile(ctx context.Context, s *store.Store) error {
-	tidy(m.session.Folder())
-	tidy(m.session.path())
-	note := m.session.path(mirrorFile)
-	if s.Root() == nil || !exists(note) || readJSON(note, &m.shown) != nil {
-		return m.rebuild(ctx)
+// Settle is part of workspace.Mirror.
+func (m *mirror) Settle() error { return m.settle(false) }
+
+// settle writes the chats in an order that leaves each of them on disk at every moment, under its own title:
+// context.jsonl passes to another chat only while chats.json names a file for both.
+func (m *mirror) settle(rewrite bool) error {
+	current := m.ws.LastShown()
+	if m.written.Chat != current.ID() {
+		if err := m.writeList(current, true); err != nil {
+			return err
+		}
+		rewrite = true
 	}
-	_ = m.carry(vfs.At(s, m.shown.Tree), m.ws.Tree()) // what it has to leave is adopted
-	killed, edited := m.shown.Conversation != m.ws.LastShown().ConversationID(), m.shown.Context != m.contextStamp()
-	if !killed && edited && exists(m.session.path(contextFile)) {
-		if err := m.takeConversation(ctx, "the edit of "+contextFile); err != nil {
+	if rewrite || m.written.Conversation != current.ConversationID() {
+		from := 0
+		if !rewrite && m.onlyGrew(current) {
+			from = m.lines
+		}
+		if err := m.writeContext(current, from); err != nil {
 			return err
 		}
 	}
-	m.ws.SetMirror(m)
-	if killed || edited {
-		return cmp.Or(m.writeConversation(0), m.Settle())
+	if err := m.writeList(current, false); err != nil {
+		return err
 	}
-	return m.noteEnd()
+	m.written.Tree = m.ws.Tree().ID()
+	return writeJSON(m.session.path(mirrorFile), m.written)
 }
 
-// rebuild fills a store from the disk alone: for a new session, or one whose store was deleted.
-func (m *mirror) rebuild(ctx context.Context) error {
-	if err := unlessMissing(os.Remove(m.session.path(mirrorFile))); err != nil {
-		return err
-	}
-	if err := m.takeConversation(ctx, ""); err != nil {
-		return err
-	}
-	if err := m.writeConversation(0); err != nil {
-		return err
-	}
-	m.ws.SetMirror(m)
-	if _, err := m.ws.Adopt(ctx); err != nil {
-		return err
-	}
-	return m.Settle()
+func (m *mirror) onlyGrew(chat *workspace.Chat) bool {
+	last, _ := encode(chat, m.lines-1, m.lines)
+	return last != nil && bytes.Equal(last, m.last) && m.written.Context == m.contextStamp()
 }
 
-// takeConversation saves what context.jsonl says. If that differs, it is a step of undo with this label.
-func (m *mirror) takeConversation(ctx context.Context, label string) error {
-	messages, err := m.session.Conversation()
-	if err != nil {
-		return m.setAside(err)
+// writeList writes the file of each chat but the current one, or during a switch of every chat, and then chats.json.
+func (m *mirror) writeList(current *workspace.Chat, switching bool) error {
+	all := m.ws.Chats()
+	chats := make([]Chat, len(all))
+	for i, chat := range all {
+		chats[i] = Chat{ID: chat.ID(), Title: chat.Title(), Named: chat.IsNamed(), Current: chat == current}
+		if id := chat.ConversationID(); chat != current || switching {
+			chats[i].File = fmt.Sprintf("%x.jsonl", id[:])
+		}
 	}
-	m.ws.LastShown().Begin(workspace.Checkpoint{Label: label})
-	defer m.ws.LastShown().End()
-	return m.ws.LastShown().Replace(ctx, messages)
-}
-
-// setAside copies a context.jsonl that cannot be understood, so that the caller can write the store's conversation over it.
-func (m *mirror) setAside(cause error) error {
-	name := m.session.path(contextFile)
-	data, err := os.ReadFile(name)
-	if err != nil {
+	if sameChats(chats, m.listed) {
+		return nil
+	}
+	for i, chat := range all {
+		if name := chats[i].File; name != "" && !exists(m.session.path(chatsFolder, name)) {
+			messages, err := chat.Messages(0, chat.Len())
+			if err == nil {
+				err = m.session.writeChatFile(name, messages)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	if err := m.session.writeChatList(chats); err != nil {
 		return err
 	}
-	if m.ws.LastShown().Len() == 0 && !exists(m.session.path(mirrorFile)) {
-		return fmt.Errorf("%w, and %s has no copy of the conversation; correct or delete that line", cause, storeFile)
-	}
-	kept := name + ".damaged"
-	for n := 2; exists(kept); n++ {
-		kept = fmt.Sprintf("%s.damaged-%d", name, n)
-	}
-	if err := ReplaceFile(kept, data); err != nil {
-		return err
-	}
-	m.tell(fmt.Sprintf("The conversation was written again from %s, because %v. The damaged file is kept as %s.", storeFile, cause, kept))
+	m.listed = chats
 	return nil
 }
 
-// Settle is part of workspace.Mirror.
-func (m *mirror) Settle() error {
-	if m.shown.Conversation != m.ws.LastShown().ConversationID() {
-		from := 0
-		if last, _ := m.encode(m.lines-1, m.lines); last != nil && bytes.Equal(last, m.last) && m.shown.Context == m.contextStamp() {
-			from = m.lines
-		}
-		if err := m.writeConversation(from); err != nil {
-			return err
-		}
-	}
-	m.shown.Tree = m.ws.Tree().ID()
-	return writeJSON(m.session.path(mirrorFile), m.shown)
-}
-
-// writeConversation appends the messages from an index on. From 0, it replaces the file.
-func (m *mirror) writeConversation(from int) error {
-	data, err := m.encode(from, m.ws.LastShown().Len())
+// writeContext appends a chat's messages from an index on. From 0, it replaces the file.
+func (m *mirror) writeContext(chat *workspace.Chat, from int) error {
+	data, err := encode(chat, from, chat.Len())
 	if err != nil {
 		return err
 	}
@@ -141,18 +119,18 @@ func (m *mirror) writeConversation(from int) error {
 	if err != nil {
 		return err
 	}
-	m.shown.Conversation, m.shown.Context = m.ws.LastShown().ConversationID(), m.contextStamp()
-	return m.noteEnd()
+	m.written.Chat, m.written.Conversation, m.written.Context = chat.ID(), chat.ConversationID(), m.contextStamp()
+	return m.noteEnd(chat)
 }
 
-func (m *mirror) noteEnd() (err error) {
-	m.lines = m.ws.LastShown().Len()
-	m.last, err = m.encode(max(m.lines-1, 0), m.lines)
+func (m *mirror) noteEnd(chat *workspace.Chat) (err error) {
+	m.lines = chat.Len()
+	m.last, err = encode(chat, max(m.lines-1, 0), m.lines)
 	return err
 }
 
-func (m *mirror) encode(from, to int) ([]byte, error) {
-	messages, err := m.ws.LastShown().Messages(from, to)
+func encode(chat *workspace.Chat, from, to int) ([]byte, error) {
+	messages, err := chat.Messages(from, to)
 	if err != nil {
 		return nil, err
 	}

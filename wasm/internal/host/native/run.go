@@ -10,15 +10,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"buttercup/wasm/internal/agent/profile"
 	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/app"
-	"buttercup/wasm/internal/app/chat"
-	"buttercup/wasm/internal/app/scheduler"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/store"
@@ -105,8 +102,10 @@ func (s Session) unreadable(err error) error {
 	if errors.Is(err, store.ErrNewer) || errors.Is(err, os.ErrPermission) {
 		return err
 	}
-	cause, _, _ := strings.Cut(err.Error(), ", so ") // the store's own advice is for a browser
-	return fmt.Errorf("%s cannot be read (%s). Delete it: the files and the conversation stay, and undo starts afresh", s.path(storeFile), cause)
+	if errors.Is(err, store.ErrBadRoot) { // its advice is for a browser
+		err = store.ErrDamaged
+	}
+	return fmt.Errorf("%s cannot be read (%w). Delete it: the files and the chats stay, and undo starts afresh", s.path(storeFile), err)
 }
 
 func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
@@ -137,12 +136,12 @@ func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
 	f.skip = func(what string) {
 		if !told[what] {
 			told[what] = true
-			r.emit(ctx, protocol.Envelope{Event: protocol.Item{ID: fmt.Sprint("skipped", len(told)), Kind: "notice", Text: "Left out of the workspace: " + what}})
+			r.emit(ctx, protocol.Envelope{Event: protocol.Item{ID: fmt.Sprint("skipped", len(told)), Kind: protocol.NoticeItem, Text: "Left out of the workspace: " + what}})
 		}
 	}
 	r.status.Stamp = s.cardsStamp() // before the cards are read, so that no later change goes unseen
-	m := &mirror{folder: f, session: s, ws: r.app.Workspaces.Library.LastShown(), tell: func(text string) {
-		r.emit(ctx, protocol.Envelope{Event: protocol.Item{ID: RepairNotice, Kind: "notice", Text: text}})
+	m := &mirror{folder: f, session: s, ws: r.workspace(), tell: func(text string) {
+		r.emit(ctx, protocol.Envelope{Event: protocol.Item{ID: RepairNotice, Kind: protocol.NoticeItem, Text: text}})
 	}}
 	if err := m.reconcile(ctx, saved); err != nil {
 		return err
@@ -150,32 +149,22 @@ func (r *Running) open(ctx context.Context, disk *backend, f *folder) error {
 	if _, err := protocol.Do(ctx, r.core, protocol.Start{}); err != nil {
 		return err
 	}
-	if err := r.chat(ctx).LookOutside(ctx); err != nil {
+	if err := r.lookOutside(ctx); err != nil {
 		return err
 	}
-	r.status.State = "working"
+	r.status.State = protocol.SessionWorking
 	return writeJSON(s.path(statusFile), r.status)
-}
-
-// chat is the one that the session's next line goes to.
-func (r *Running) chat(ctx context.Context) *chat.Chat {
-	return r.app.Workspaces.Chat(ctx, r.app.Workspaces.Library.LastShown().LastShown())
-}
-
-// RunDue runs the card that is due first, if any is.
-func (r *Running) RunDue(ctx context.Context) (ran bool, err error) {
-	return r.app.Scheduler.RunDue(ctx)
 }
 
 // ArmAll lets every card run.
 func (r *Running) ArmAll(ctx context.Context) error {
-	c := r.chat(ctx)
-	return c.Ledger.Arm(ctx, c.Agent().Cards...)
-}
-
-// SetDuty gives the session standing work at an interval.
-func (r *Running) SetDuty(ctx context.Context, seconds int) error {
-	return scheduler.SetDuty(ctx, r.chat(ctx), seconds)
+	r.updateStatus()
+	for _, card := range r.status.Cards {
+		if _, err := protocol.Do(ctx, r.core, protocol.ControlTask{Name: card.Name, Verb: protocol.ArmTask}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *Running) emit(ctx context.Context, envelope protocol.Envelope) {
@@ -253,17 +242,8 @@ func (r *Running) noteEnd(err error) error {
 }
 
 func (r *Running) noteStatus() error {
-	tasks := r.app.Scheduler.Tasks("")
-	own, status := tasks.Sessions[0], &r.status
-	status.State, status.Cards, status.Problems, status.Messages = string(own.State), own.Cards, own.Problems, r.app.Workspaces.Library.LastShown().LastShown().Len()
-	if status.NextDue, _ = r.app.Scheduler.NextDue(); !status.NextDue.IsZero() && tasks.Spent >= tasks.Budget {
-		year, month, day := time.Now().Date()
-		if tomorrow := time.Date(year, month, day+1, 0, 0, 0, 0, time.Local); tomorrow.After(status.NextDue) {
-			status.NextDue = tomorrow
-		}
-		status.Problems = append(status.Problems, fmt.Sprintf("today's %d tokens for unattended work (dailyTokens) are spent", tasks.Budget))
-	}
-	return writeJSON(r.session.path(statusFile), status)
+	r.updateStatus()
+	return writeJSON(r.session.path(statusFile), r.status)
 }
 
 // cardsStamp changes with any file that the schedule depends on, so that the server need not open a session to watch it.

@@ -20,95 +20,95 @@ const (
 	watchTime    = 250 * time.Millisecond
 	idleShare    = 50
 	longestWatch = 5 * time.Second
-	// troubleTime is how long it leaves a session alone that could not be run.
-	troubleTime = time.Minute
+	// backoffTime is how long it leaves a session alone that could not be run.
+	backoffTime = time.Minute
 )
 
-// Server sends the letters and runs the cards of all sessions, each session in a goroutine of its own.
+// Server sends the messages and runs the cards of all sessions, each session in a goroutine of its own.
 type Server struct {
 	Home Home
 	// Choice serves the sessions that remember none. Its Network, if set, holds for all.
 	Choice Choice
-	// Client gives the Emit and the Commands for one visit to a session.
+	// Client gives the Emit and the Commands for one turn in a session.
 	Client func(Session) Client
 	// Log takes one line about a session.
 	Log func(id, text string)
 
-	// running holds the ids of the sessions that are being run, and troubles a trouble for some others.
-	running, troubles sync.Map
+	// running holds the ids of the sessions that are being run, and backoffs a backoff for some others.
+	running, backoffs sync.Map
 }
 
-// trouble is a visit that failed. It is not tried again for a while, unless another letter comes first.
-type trouble struct {
-	until  time.Time
-	letter string
+// backoff follows a turn that failed. The session is not tried again for a while, unless another message comes first.
+type backoff struct {
+	until   time.Time
+	message string
 }
 
-// watch runs until ctx ends or, if it may rest, until no session has work now or later.
-func (v *Server) watch(ctx context.Context, mayRest func() bool) {
-	var visits sync.WaitGroup
-	defer visits.Wait()
+// watch runs until ctx ends or, if it may end, until no session has work now or later.
+func (v *Server) watch(ctx context.Context, mayEnd func() bool) {
+	var runs sync.WaitGroup
+	defer runs.Wait()
 	for {
 		began, expected := time.Now(), false
 		sessions, _ := v.Home.Sessions() // a home that cannot be read has no work
 		for _, s := range sessions {
 			_, busy := v.running.Load(s.ID)
 			now, later := s.work()
-			now = now && !busy && !v.troubled(s)
+			now = now && !busy && !v.backingOff(s)
 			if expected = expected || busy || now || later; !now {
 				continue
 			}
 			if turn, _ := s.TryTurn(); turn != nil {
 				v.running.Store(s.ID, true)
-				visits.Go(func() { v.visit(ctx, turn) })
+				runs.Go(func() { v.runSession(ctx, turn) })
 			}
 		}
-		if !expected && mayRest() || sleep(ctx, min(max(watchTime, idleShare*time.Since(began)), longestWatch)) != nil {
+		if !expected && mayEnd() || sleep(ctx, min(max(watchTime, idleShare*time.Since(began)), longestWatch)) != nil {
 			return
 		}
 	}
 }
 
-func (v *Server) troubled(s Session) bool {
-	last, _ := v.troubles.Load(s.ID)
-	t, _ := last.(trouble)
-	return time.Now().Before(t.until) && t.letter == s.firstLetter()
+func (v *Server) backingOff(s Session) bool {
+	last, _ := v.backoffs.Load(s.ID)
+	t, _ := last.(backoff)
+	return time.Now().Before(t.until) && t.message == s.firstMessage()
 }
 
 // work reports whether the session needs the server now, and whether it will later.
 func (s Session) work() (now, later bool) {
-	if s.Format != format {
+	if s.Format < oneChatFormat || s.Format > manyChatsFormat {
 		return false, false
 	}
 	if queue := s.Waiting(); len(queue) > 0 {
-		return isLetter(queue[0]), true
+		return isMessage(queue[0]), true
 	}
 	status := s.Status()
 	scheduled := !status.NextDue.IsZero()
 	// "working" is left behind by a process that was killed, and what else it wrote may be out of date.
-	return scheduled && time.Until(status.NextDue) <= 0 || status.State == "working" || status.Stamp != s.cardsStamp(), scheduled
+	return scheduled && time.Until(status.NextDue) <= 0 || status.State == protocol.SessionWorking || status.Stamp != s.cardsStamp(), scheduled
 }
 
-// firstLetter is the file of the letter whose turn is next, or "".
-func (s Session) firstLetter() string {
-	if queue := s.Waiting(); len(queue) > 0 && isLetter(queue[0]) {
+// firstMessage is the file of the message whose turn is next, or "".
+func (s Session) firstMessage() string {
+	if queue := s.Waiting(); len(queue) > 0 && isMessage(queue[0]) {
 		return queue[0]
 	}
 	return ""
 }
 
-func (v *Server) visit(ctx context.Context, turn *Turn) {
+func (v *Server) runSession(ctx context.Context, turn *Turn) {
 	defer v.running.Delete(turn.ID)
 	var err error
-	letter := turn.firstLetter()
-	if letter != "" {
-		err = v.deliver(ctx, turn, letter)
+	message := turn.firstMessage()
+	if message != "" {
+		err = v.sendQueued(ctx, turn, message)
 	} else {
 		err = v.runCard(ctx, turn)
 	}
 	if err != nil {
 		v.Log(turn.ID, "error: "+err.Error())
-		v.troubles.Store(turn.ID, trouble{until: time.Now().Add(troubleTime), letter: letter})
+		v.backoffs.Store(turn.ID, backoff{until: time.Now().Add(backoffTime), message: message})
 	}
 }
 
@@ -121,7 +121,7 @@ func (v *Server) runCard(ctx context.Context, turn *Turn) error {
 		if unread != nil {
 			return unread
 		}
-		ran, err := r.RunDue(ctx)
+		ran, err := r.runDue(ctx)
 		if !ran {
 			return err
 		}
@@ -132,13 +132,13 @@ func (v *Server) runCard(ctx context.Context, turn *Turn) error {
 	})
 }
 
-// deliver removes a letter only once its line is in the conversation, or has been carried out.
-func (v *Server) deliver(ctx context.Context, turn *Turn, name string) error {
-	var letter Letter
-	unread := readJSON(name, &letter)
+// sendQueued removes a message only once its line is in the conversation, or has been carried out.
+func (v *Server) sendQueued(ctx context.Context, turn *Turn, name string) error {
+	var message QueuedMessage
+	unread := readJSON(name, &message)
 	client := v.Client(turn.Session)
 	show, remove := client.Emit, sync.OnceValue(func() error { return unlessMissing(os.Remove(name)) })
-	client.Choice, client.Chooses = Choice{Network: v.Choice.Network}.Over(letter.Choice), true
+	client.Choice, client.Chooses = Choice{Network: v.Choice.Network}.Over(message.Choice), true
 	client.Emit = func(e protocol.Event) {
 		if status, ok := e.(protocol.Status); ok && status.Step > 0 {
 			_ = remove() // a failure is reported below
@@ -149,14 +149,14 @@ func (v *Server) deliver(ctx context.Context, turn *Turn, name string) error {
 		if unread != nil {
 			return unread
 		}
-		ctx, cancel := WithTimeout(ctx, letter.Timeout)
+		ctx, cancel := WithTimeout(ctx, message.Timeout)
 		defer cancel()
-		if _, err := r.Say(ctx, letter.Line); err != nil {
+		if _, err := r.Say(ctx, message.Line); err != nil {
 			return err
 		}
 		return remove()
 	})
-	// If it is the server that is ending, the letter waits for the next.
+	// If it is the server that is ending, the message waits for the next.
 	if err != nil && ctx.Err() == nil && os.Rename(name, name+".undelivered") == nil {
 		return fmt.Errorf("%w (the message is kept in %s.undelivered)", err, name)
 	}

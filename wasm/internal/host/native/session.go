@@ -21,14 +21,19 @@ import (
 	"buttercup/wasm/internal/storage/vfs"
 )
 
-// format is the version of a session on disk. A change that older code would misread must raise it.
-const format = 1
+// The formats of a session on disk. Each session has the lowest in which older code would not misread it.
+const (
+	oneChatFormat   = 1
+	manyChatsFormat = 2
+)
 
 // What lies in _sessions/<id>/.
 const (
 	manifestFile = "manifest.json"
 	statusFile   = "status.json"
 	contextFile  = "context.jsonl"
+	chatsFile    = "chats.json"
+	chatsFolder  = "chats"
 	eventsFile   = "events.jsonl"
 	choiceFile   = "choice.json"
 	storeFile    = "store.db"
@@ -49,7 +54,7 @@ type Session struct {
 	made []string
 }
 
-// Manifest is what never changes of a session.
+// Manifest is what never changes of a session, but that its format may rise.
 type Manifest struct {
 	Format  int       `json:"format"`
 	Agent   string    `json:"agent"`
@@ -58,9 +63,9 @@ type Manifest struct {
 
 // Status is a session as the last process to run it left it.
 type Status struct {
-	// State is idle, working or asleep.
-	State    string `json:"state"`
-	Messages int    `json:"messages"`
+	State protocol.SessionState `json:"state"`
+	// Messages counts those of the current chat.
+	Messages int `json:"messages"`
 	// Error says why the last line failed.
 	Error    string          `json:"error,omitempty"`
 	NextDue  time.Time       `json:"next_due,omitzero"`
@@ -73,7 +78,7 @@ type Status struct {
 func (h Home) load(id string) (Session, error) {
 	s := Session{ID: id, home: h}
 	err := readJSON(s.path(manifestFile), &s.Manifest)
-	if s.Format > format {
+	if s.Format > manyChatsFormat {
 		err = fmt.Errorf("the session %s was written by a newer ButterCup and has been left untouched; open it with that version", id)
 	}
 	return s, err
@@ -88,7 +93,7 @@ func (s Session) path(parts ...string) string {
 
 // Status can be had again by opening the session, so a damaged one counts as none.
 func (s Session) Status() Status {
-	status := Status{State: "idle"}
+	status := Status{State: protocol.SessionIdle}
 	_ = readJSON(s.path(statusFile), &status)
 	return status
 }
@@ -137,7 +142,7 @@ func (h Home) New(ctx context.Context, id, agent string, memory []vfs.Change) (S
 	if err != nil {
 		return Session{}, err
 	}
-	s, err := h.create(ctx, cmp.Or(id, newID()), template.Name, files, nil)
+	s, err := h.create(ctx, cmp.Or(id, newID()), template.Name, archive.Workspace{Files: files})
 	if err != nil {
 		return s, err
 	}
@@ -160,7 +165,7 @@ func newID() string {
 }
 
 // create writes the manifest last, so that a session is there whole or not at all.
-func (h Home) create(ctx context.Context, id, agent string, files []vfs.Change, messages []llm.Message) (s Session, err error) {
+func (h Home) create(ctx context.Context, id, agent string, ws archive.Workspace) (s Session, err error) {
 	if err := profile.CheckName("a session", id); err != nil {
 		return s, err
 	}
@@ -175,19 +180,20 @@ func (h Home) create(ctx context.Context, id, agent string, files []vfs.Change, 
 	if other, _ := h.Find(id); other.ID != "" {
 		return s, fmt.Errorf("there is already a session called %s", other.ID)
 	}
-	s = Session{ID: id, home: h, Manifest: Manifest{Format: format, Agent: agent, Created: time.Now()}}
-	s.made = append(missingRoots(s.path(), []vfs.Change{{Path: manifestFile}}), missingRoots(s.Folder(), files)...)
-	return s, s.DiscardOn(s.write(files, messages))
+	s = Session{ID: id, home: h, Manifest: Manifest{Format: oneChatFormat, Agent: agent, Created: time.Now()}}
+	if len(ws.Chats) > 0 {
+		s.Format = manyChatsFormat
+	}
+	s.made = append(missingRoots(s.path(), []vfs.Change{{Path: manifestFile}}), missingRoots(s.Folder(), ws.Files)...)
+	return s, s.DiscardOn(s.write(ws))
 }
 
-func (s Session) write(files []vfs.Change, messages []llm.Message) error {
-	lines, err := archive.EncodeConversation(messages)
-	if err = cmp.Or(err, addFiles(s.Folder(), files)); err != nil {
+func (s Session) write(ws archive.Workspace) error {
+	if err := addFiles(s.Folder(), ws.Files); err != nil {
 		return err
 	}
-	err = cmp.Or(os.MkdirAll(s.path(inboxFolder), 0o700), ReplaceFile(s.path(contextFile), lines),
-		writeJSON(s.path(statusFile), Status{State: "idle", Messages: len(messages)}))
-	if err != nil {
+	status := Status{State: protocol.SessionIdle, Messages: len(ws.AllChats()[ws.Current].Messages)}
+	if err := cmp.Or(os.MkdirAll(s.path(inboxFolder), 0o700), s.writeChats(ws), writeJSON(s.path(statusFile), status)); err != nil {
 		return err
 	}
 	return writeJSON(s.path(manifestFile), s.Manifest)

@@ -20,25 +20,26 @@ import (
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/archive"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/storage/workspace"
 )
 
-type bench struct {
+type fixture struct {
 	*testing.T
 	Session
 	notices []string
 }
 
-func newBench(t *testing.T) *bench {
-	s, err := Home(t.TempDir()).create(t.Context(), "s", "agent", nil, nil)
+func newFixture(t *testing.T) *fixture {
+	s, err := Home(t.TempDir()).create(t.Context(), "s", "agent", archive.Workspace{})
 	require.NoError(t, err)
-	b := &bench{T: t, Session: s}
+	b := &fixture{T: t, Session: s}
 	b.open(func(*Running, *workspace.Chat) {})
 	return b
 }
 
-func (b *bench) try(work func(*Running, *workspace.Chat)) error {
+func (b *fixture) try(work func(*Running, *workspace.Chat)) error {
 	turn, err := b.TryTurn()
 	require.NoError(b, err)
 	emit := func(e protocol.Event) {
@@ -46,16 +47,16 @@ func (b *bench) try(work func(*Running, *workspace.Chat)) error {
 			b.notices = append(b.notices, item.Text)
 		}
 	}
-	return turn.Run(b.Context(), Client{Emit: emit}, func(ctx context.Context, r *Running) error { work(r, r.chat(ctx).Log); return nil })
+	return turn.Run(b.Context(), Client{Emit: emit}, func(_ context.Context, r *Running) error { work(r, r.workspace().LastShown()); return nil })
 }
 
-func (b *bench) open(work func(*Running, *workspace.Chat)) {
+func (b *fixture) open(work func(*Running, *workspace.Chat)) {
 	b.Helper()
 	require.NoError(b, b.try(work))
 }
 
 // step is one request's worth of work.
-func (b *bench) step(text string, changes ...vfs.Change) {
+func (b *fixture) step(text string, changes ...vfs.Change) {
 	b.Helper()
 	b.open(func(_ *Running, ws *workspace.Chat) {
 		ws.Begin(workspace.Checkpoint{Label: text})
@@ -64,7 +65,7 @@ func (b *bench) step(text string, changes ...vfs.Change) {
 	})
 }
 
-func (b *bench) say(line string) (answer string) {
+func (b *fixture) say(line string) (answer string) {
 	b.Helper()
 	b.open(func(r *Running, _ *workspace.Chat) {
 		var err error
@@ -74,14 +75,14 @@ func (b *bench) say(line string) (answer string) {
 	return answer
 }
 
-func (b *bench) at(name string) string { return filepath.Join(b.Folder(), name) }
+func (b *fixture) at(name string) string { return filepath.Join(b.Folder(), name) }
 
-func (b *bench) edit(name, text string) {
+func (b *fixture) edit(name, text string) {
 	require.NoError(b, os.MkdirAll(filepath.Dir(b.at(name)), 0o777))
 	require.NoError(b, os.WriteFile(b.at(name), []byte(text), 0o666))
 }
 
-func (b *bench) texts() (texts []string) {
+func (b *fixture) texts() (texts []string) {
 	messages, err := b.Conversation()
 	require.NoError(b, err)
 	for _, m := range messages {
@@ -90,7 +91,7 @@ func (b *bench) texts() (texts []string) {
 	return texts
 }
 
-func (b *bench) disk() map[string]string { return contents(b.T, os.DirFS(b.Folder())) }
+func (b *fixture) disk() map[string]string { return contents(b.T, os.DirFS(b.Folder())) }
 
 func contents(t *testing.T, files fs.FS) map[string]string {
 	found := map[string]string{}
@@ -106,7 +107,7 @@ func contents(t *testing.T, files fs.FS) map[string]string {
 }
 
 // keep returns a function that puts files back as they are now, as if a kill had come before they were written.
-func (b *bench) keep(names ...string) func() {
+func (b *fixture) keep(names ...string) func() {
 	for _, name := range names {
 		data, err := os.ReadFile(name)
 		require.NoError(b, err)
@@ -123,7 +124,7 @@ func put(path, text string) vfs.Change { return vfs.Change{Path: path, Data: []b
 func gone(path string) vfs.Change      { return vfs.Change{Path: path, Remove: true} }
 
 func TestASaveThatWasNotWrittenOutIsFinished(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.step("one", put("moved", "m"), put("a", "1"), put("theirs", "1"))
 	kill := b.keep(b.path(mirrorFile), b.path(contextFile), b.at("a"))
 	b.step("two", gone("moved"), put("to/moved", "m"), put("a", "2"), put("theirs", "2"))
@@ -139,7 +140,7 @@ func TestASaveThatWasNotWrittenOutIsFinished(t *testing.T) {
 }
 
 func TestTheConversationOnDiskIsTheTruth(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.step("one")
 	b.step("secret")
 	whole, err := os.ReadFile(b.path(contextFile))
@@ -179,7 +180,7 @@ func TestTheConversationOnDiskIsTheTruth(t *testing.T) {
 }
 
 func TestUndoInALaterProcessBringsPermissionsBack(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.step("one", put("private/key", "same"), put("run.sh", "same"), put("locked", "l"))
 	modes := map[string]fs.FileMode{"private": 0o700, "private/key": 0o600, "run.sh": 0o755, "locked": 0o444}
 	for name, mode := range modes {
@@ -203,7 +204,7 @@ func TestUndoInALaterProcessBringsPermissionsBack(t *testing.T) {
 }
 
 func TestADamagedStoreCostsOnlyUndo(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.step("one", put("a", "1"))
 	whole, err := os.ReadFile(b.path(storeFile))
 	require.NoError(t, err)
@@ -224,7 +225,7 @@ func TestADamagedStoreCostsOnlyUndo(t *testing.T) {
 }
 
 func TestAChangeThatTheFolderRefusesIsTakenBackWhole(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.step("one", put("a", "1"), put("locked", "1"), put("run.sh", "1"), put("raced", "1"))
 	require.NoError(t, os.Chmod(b.at("locked"), 0o444))
 	require.NoError(t, os.Chmod(b.at("run.sh"), 0o755))
@@ -252,7 +253,7 @@ func TestAChangeThatTheFolderRefusesIsTakenBackWhole(t *testing.T) {
 }
 
 func TestWhatAWorkspaceCannotHoldIsNamedAndLeftAlone(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	for _, name := range []string{"Read.md", "read.md", `back\slash`, "huge", ".git/HEAD", "app/node_modules/x/i.js", "empty"} {
 		b.edit(name, "")
 	}
@@ -278,8 +279,23 @@ func TestWhatAWorkspaceCannotHoldIsNamedAndLeftAlone(t *testing.T) {
 	require.ErrorContains(t, b.try(nil), "the session's folder cannot be opened")
 }
 
+func TestWipeNamesWhatItLeaves(t *testing.T) {
+	b := newFixture(t)
+	for _, name := range []string{"a", "app/a", "app/lib/a", "app/node_modules/x"} {
+		b.edit(name, "")
+	}
+	turn, err := b.TryTurn()
+	require.NoError(t, err)
+	require.NoError(t, turn.Run(t.Context(), Client{Ask: func(protocol.Question) string { return "WIPE" }}, func(ctx context.Context, r *Running) error {
+		answer, err := r.Say(ctx, "/wipe")
+		assert.Contains(t, answer, "removed 3 files. /undo brings them back. Left on disk, as no part of the workspace: app/node_modules.")
+		return err
+	}))
+	assert.Equal(t, map[string]string{"app/node_modules/x": ""}, b.disk())
+}
+
 func TestAnEditIsSeenWhateverItsTime(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	now := time.Now().Add(time.Minute) // so that it is still fresh, however slow this machine
 	for i, at := range []time.Time{now, now, now.Add(-time.Hour), now.Add(-2 * time.Hour)} {
 		b.edit("a", fmt.Sprint(i))
@@ -293,7 +309,7 @@ func TestAnEditIsSeenWhateverItsTime(t *testing.T) {
 func TestUndoNeverWritesOverAnOutsideEdit(t *testing.T) {
 	names := []string{"a", "b", "d", "d/x", "d/y/z"}
 	for seed := range uint64(4) {
-		b, random, theirs := newBench(t), rand.New(rand.NewPCG(seed, 0)), map[string]string{}
+		b, random, theirs := newFixture(t), rand.New(rand.NewPCG(seed, 0)), map[string]string{}
 		b.open(func(r *Running, ws *workspace.Chat) {
 			for n := range 60 {
 				name, text := names[random.IntN(len(names))], fmt.Sprint(n)
@@ -313,7 +329,7 @@ func TestUndoNeverWritesOverAnOutsideEdit(t *testing.T) {
 					for _, other := range slices.DeleteFunc(slices.Clone(names), func(other string) bool { return before[other] == after[other] }) {
 						theirs[other] = after[other]
 					}
-					require.NoError(t, r.chat(t.Context()).LookOutside(t.Context()))
+					require.NoError(t, r.lookOutside(t.Context()))
 				case 4:
 					_, _ = ws.Undo(t.Context(), undoStep(ws).ID)
 				case 5:
@@ -330,7 +346,7 @@ func TestUndoNeverWritesOverAnOutsideEdit(t *testing.T) {
 }
 
 func TestCollectionKeepsWhatIsNeeded(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.step("one", put("a", "1"))
 	b.step("two", put("a", "2"), put("b", "2"))
 	turn, err := b.TryTurn()
@@ -348,7 +364,7 @@ func TestAHomeOfFormat1Opens(t *testing.T) {
 	require.NoError(t, os.CopyFS(string(home), os.DirFS("testdata/format1")))
 	s, err := home.Find("garden")
 	require.NoError(t, err)
-	b := &bench{T: t, Session: s}
+	b := &fixture{T: t, Session: s}
 	assert.Equal(t, "gardener", s.Agent)
 	_, err = home.Templates().Find(s.Agent)
 	require.NoError(t, err)
@@ -359,7 +375,7 @@ func TestAHomeOfFormat1Opens(t *testing.T) {
 	assert.Equal(t, "peas\n", b.disk()["plan.txt"])
 	assert.Len(t, b.texts(), 4)
 
-	require.NoError(t, writeJSON(s.path(manifestFile), Manifest{Format: format + 1}))
+	require.NoError(t, writeJSON(s.path(manifestFile), Manifest{Format: manyChatsFormat + 1}))
 	_, err = home.Find("garden")
 	require.ErrorContains(t, err, "newer ButterCup")
 }

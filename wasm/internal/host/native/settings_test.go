@@ -30,7 +30,7 @@ func TestASessionRemembersTheModelThatAnswered(t *testing.T) {
 	}))
 	defer model.Close()
 	named := func(name string) Choice { return Choice{Provider: "vllm", BaseURL: model.URL + "/v1", Model: name} }
-	b := newBench(t)
+	b := newFixture(t)
 	remembered := func() Choice {
 		choice, err := b.remembered(Choice{})
 		require.NoError(t, err)
@@ -59,10 +59,10 @@ func TestASessionRemembersTheModelThatAnswered(t *testing.T) {
 	require.NoError(t, b.Remember(Choice{Network: "off"}))
 	server := &Server{Choice: named("the server's"), Client: func(Session) Client { return Client{Emit: func(protocol.Event) {}} }}
 	for _, given := range []Choice{{Model: "third"}, {}} {
-		require.NoError(t, b.Post(Letter{Line: "Hi", Choice: given}))
+		require.NoError(t, b.Enqueue(QueuedMessage{Line: "Hi", Choice: given}))
 	}
-	for _, letter := range b.Waiting() {
-		require.NoError(t, server.deliver(t.Context(), turn(), letter))
+	for _, message := range b.Waiting() {
+		require.NoError(t, server.sendQueued(t.Context(), turn(), message))
 		assert.Equal(t, Choice{Network: "off"}.Over(named("third")), remembered())
 	}
 	assert.Empty(t, b.Waiting())

@@ -10,7 +10,8 @@ import (
 // Format 2 gave a workspace several chats; its objects and its root are otherwise those of format 1.
 const format = 2
 
-var errBadRoot = errors.New("the index of the saved data is damaged, so nothing was opened or changed; " +
+// ErrBadRoot is why a store whose every root is damaged does not open.
+var ErrBadRoot = errors.New("the index of the saved data is damaged, so nothing was opened or changed; " +
 	"clear this site's data in the browser to start afresh")
 
 // root is the one record that changes.
@@ -46,7 +47,7 @@ func parseRoot(text string) (r root, err error) {
 		return r, ErrNewer
 	}
 	if err != nil || e.Format < 1 || e.Sum != crc32.ChecksumIEEE(e.Root) || json.Unmarshal(e.Root, &r) != nil {
-		return root{}, errBadRoot
+		return root{}, ErrBadRoot
 	}
 	return r, nil
 }

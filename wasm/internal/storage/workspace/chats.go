@@ -83,6 +83,12 @@ func (c *Chat) Title() string {
 	return cmp.Or(saved.Title, saved.FirstLine, firstLine(c.pending().messages), untitled)
 }
 
+// IsNamed reports whether the title is one that the user gave.
+func (c *Chat) IsNamed() bool { return c.saved().Title != "" }
+
+// FitTitle cuts a title from elsewhere to what Rename takes.
+func FitTitle(title string) string { return fmt.Sprintf("%.*s", maxName, Tidy(title)) }
+
 // Rename gives the chat a title. With "" it is named after its first line again.
 func (c *Chat) Rename(ctx context.Context, title string) error {
 	title, err := checkTitle(title)

@@ -103,7 +103,7 @@ func (l *Library) add(ctx context.Context, all []Contents, pick func(*index, str
 			if err != nil {
 				return nil, err
 			}
-			chats[i] = append(chats[i], chatEntry{Title: fmt.Sprintf("%.*s", maxName, Tidy(chat.Title)), conversation: filled})
+			chats[i] = append(chats[i], chatEntry{Title: FitTitle(chat.Title), conversation: filled})
 		}
 	}
 	var ids []string

@@ -16,8 +16,9 @@ var errChatDeleted = errors.New("that chat has been deleted")
 
 // A draft is a workspace as it will be if the save under way succeeds.
 type draft struct {
-	store *store.Store
-	batch store.Batch
+	store  *store.Store
+	batch  store.Batch
+	mirror Mirror // may be nil
 
 	work
 	changed   bool
@@ -31,7 +32,7 @@ type draft struct {
 }
 
 func (w *Workspace) newDraft(c *Chat) (d *draft, err error) {
-	d = &draft{store: w.library.store, work: w.saved().work}
+	d = &draft{store: w.library.store, mirror: w.mirror, work: w.saved().work}
 	d.Chats = slices.Clone(d.Chats)
 	if c != nil {
 		if d.chat, d.unsaved = d.work.chat(c.id), c.pending(); d.chat == nil {
@@ -76,7 +77,12 @@ func (d *draft) rewrite(h history) { d.history, d.rewritten, d.changed = h, true
 // write changes the files. Written files are saved even if the tree is the same, which repairs lost objects.
 func (d *draft) write(changes []vfs.Change) (store.ID, error) {
 	d.changed = d.changed || !onlyRemoves(changes)
-	return vfs.At(d.store, d.Tree).Edit(&d.batch, changes...)
+	before := vfs.At(d.store, d.Tree)
+	after, err := before.Edit(&d.batch, changes...)
+	if err == nil && d.mirror != nil {
+		err = d.mirror.Prepare(before, changes)
+	}
+	return after, err
 }
 
 // flush takes in all that waits in the chat.

@@ -10,8 +10,12 @@ import (
 )
 
 // Mirror is a copy of a workspace that other programs can read and change, such as a folder.
-// Its methods are called after each save, one at a time. They may read the workspace but not change it.
+// Its methods are called around each save, one at a time. They may read the workspace but not change it.
 type Mirror interface {
+	// Prepare is told of changes to a tree before they are saved, and may refuse them.
+	Prepare(tree vfs.Tree, changes []vfs.Change) error
+	// LeftOut lists what the copy held beside the workspace's files at the last call of Outside.
+	LeftOut() []vfs.LeftOut
 	// Write changes the copy's files from one tree to another, or else leaves them; the save is then taken back.
 	Write(before, after vfs.Tree) error
 	// Settle brings the rest of the copy up to date, once the files are.
@@ -25,6 +29,16 @@ func (w *Workspace) SetMirror(m Mirror) {
 	w.changing.Lock()
 	defer w.changing.Unlock()
 	w.mirror = m
+}
+
+// LeftOut is for vfs.LeftOutOf.
+func (w *Workspace) LeftOut() []vfs.LeftOut {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	if w.mirror == nil {
+		return nil
+	}
+	return w.mirror.LeftOut()
 }
 
 // Adopt takes in what was changed in the mirror from outside. That is no step of undo: the

@@ -48,9 +48,9 @@ func (process) Call(ctx context.Context, name string, in bridge.Payload, serve b
 	}
 	alive, kill := context.WithCancel(ctx)
 	defer kill()
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(alive, program, argument)
-	cmd.Env, cmd.Dir, cmd.Stderr = []string{}, os.TempDir(), &complaint
+	cmd.Env, cmd.Dir, cmd.Stderr = []string{}, os.TempDir(), &stderr
 	stdin, errIn := cmd.StdinPipe()
 	stdout, errOut := cmd.StdoutPipe()
 	if err := cmp.Or(errIn, errOut, cmd.Start()); err != nil {
@@ -60,12 +60,12 @@ func (process) Call(ctx context.Context, name string, in bridge.Payload, serve b
 	go l.listen(alive, serve)
 	out, err := l.ask(alive, name, in)
 	kill()
-	_ = cmd.Wait() // it has been killed, or else its complaint says why it ended
+	_ = cmd.Wait() // it has been killed, or else its stderr says why it ended
 	switch {
 	case ctx.Err() != nil:
 		return bridge.Payload{}, context.Cause(ctx)
 	case errors.Is(err, errHungUp):
-		why, _, _ := strings.Cut(complaint.String(), "\n")
+		why, _, _ := strings.Cut(stderr.String(), "\n")
 		return bridge.Payload{}, errors.New("the sandbox ended without an answer: " + cmp.Or(why, "it was killed"))
 	}
 	return out, err

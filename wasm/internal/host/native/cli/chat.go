@@ -69,13 +69,12 @@ func (p *program) chat(cmd *cobra.Command, f chatFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	if word := strings.ToLower(strings.Fields(line)[0]); !cmd.Flags().Changed("session") {
-		switch word {
-		case "/help":
-			return p.help(cmd.Context(), line)
-		case "/stop", "/queue":
-			return fmt.Errorf("%s needs --session ID; buttercup sessions lists them", word)
+	now := p.findImmediate(line)
+	if now != nil && !cmd.Flags().Changed("session") {
+		if now.sessionless {
+			return now.run(cmd.Context(), native.Session{})
 		}
+		return fmt.Errorf("%s needs --session ID; buttercup sessions lists them", now.name)
 	}
 	ctx, cancel := native.WithTimeout(cmd.Context(), f.timeout)
 	defer cancel()
@@ -89,14 +88,14 @@ func (p *program) chat(cmd *cobra.Command, f chatFlags, args []string) error {
 	if f.session == "" && !f.noWait {
 		say(os.Stderr, "session %s", s.ID)
 	}
-	if answered, err := p.atOnce(ctx, s, line); answered {
-		if err == nil && f.keepAlive {
-			return p.needServer(cmd.Context(), true)
+	if now != nil {
+		if err := now.run(ctx, s); err != nil || !f.keepAlive {
+			return err
 		}
-		return err
+		return p.needServer(cmd.Context(), true)
 	}
 	if f.noWait {
-		if err := s.Post(native.Letter{Line: line, Choice: p.choice, Timeout: f.timeout}); err != nil {
+		if err := s.Enqueue(native.QueuedMessage{Line: line, Choice: p.choice, Timeout: f.timeout}); err != nil {
 			return err
 		}
 		say(os.Stdout, "%s", s.ID)
@@ -214,11 +213,11 @@ func readTextFile(name string) (string, error) {
 // inTurn waits for the session's turn, and works in it with the terminal as its screen.
 func (p *program) inTurn(ctx context.Context, s native.Session, client native.Client, work func(context.Context, *native.Running) error) error {
 	waits := 0
-	turn, err := s.AwaitTurn(ctx, func(letter bool) error {
+	turn, err := s.AwaitTurn(ctx, func(message bool) error {
 		if waits++; waits == 4 { // the server's glance at a session is not worth a line
 			say(os.Stderr, "%s is busy; waiting for its turn", s.ID)
 		}
-		if letter {
+		if message {
 			return p.needServer(ctx, false)
 		}
 		return nil
@@ -226,16 +225,16 @@ func (p *program) inTurn(ctx context.Context, s native.Session, client native.Cl
 	if err != nil {
 		return err
 	}
-	shown := newScreen()
-	defer shown.flush()
-	client.Emit, client.Commands = shown.emit, p.slashCommands(s)
+	display := newScreen()
+	defer display.flush()
+	client.Emit, client.Commands = display.emit, p.slashCommands(s)
 	if k := findKeyboard(); k != nil {
 		client.Ask = k.ask
 	} else {
 		client.Emit = func(e protocol.Event) {
-			shown.emit(e)
+			display.emit(e)
 			if q, ok := e.(protocol.Question); ok {
-				shown.tell(declined(q))
+				display.tell(declined(q))
 			}
 		}
 	}

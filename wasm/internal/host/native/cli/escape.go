@@ -10,7 +10,7 @@ import (
 )
 
 // unsafe reports whether a character gives orders to a terminal, or reorders the text around it. The marks
-// that only stand for a letter's direction (U+200E, U+200F, U+061C) do neither, and right-to-left text needs them.
+// that only stand for a message's direction (U+200E, U+200F, U+061C) do neither, and right-to-left text needs them.
 func unsafe(r rune) bool {
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
 }

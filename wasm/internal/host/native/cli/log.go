@@ -23,6 +23,7 @@ const followTime = 200 * time.Millisecond
 type logFlags struct {
 	requests int
 	since    string
+	chat     string
 	watch    bool
 }
 
@@ -43,6 +44,7 @@ func (p *program) logCommand() *cobra.Command {
 	})
 	cmd.Flags().IntVarP(&f.requests, "number", "n", 5, "show the last `N` requests")
 	cmd.Flags().StringVar(&f.since, "since", "", "show all from a time on: `ISO|EPOCH|now`")
+	cmd.Flags().StringVar(&f.chat, "chat", "", "show the chat `REF` (a title, an id or a position), not the current one")
 	cmd.Flags().BoolVar(&f.watch, "watch", false, "go on showing what is added, until Ctrl+C")
 	return cmd
 }
@@ -66,33 +68,58 @@ func showLog(ctx context.Context, s native.Session, f logFlags) error {
 		return err
 	}
 	changed := s.Active()
-	messages, err := s.Conversation()
+	chat, count, err := readChat(s, f.chat)
 	if err != nil {
 		return err
 	}
-	showMessages(lastRequests(messages, f.requests), since)
-	if status := s.Status(); status.Error != "" && !s.Busy() {
+	if count > 1 {
+		say(os.Stderr, "The chat “%s”, one of %d; --chat REF shows another.", chat.Title, count)
+	}
+	showMessages(lastRequests(chat.Messages, f.requests), since)
+	if status := s.Status(); status.Error != "" && !s.Busy() && chat.Current {
 		say(os.Stderr, "The last line failed: %s", status.Error)
+	}
+	if f.chat != "" {
+		f.chat = chat.ID // its title and its position may change
 	}
 	for f.watch && pause(ctx) {
 		if s.Active().Equal(changed) && time.Since(changed) > 2*time.Second { // two writes can have one time
 			continue
 		}
-		shown := messages
+		before := chat
 		changed = s.Active()
-		if messages, err = s.Conversation(); err != nil {
+		if chat, _, err = readChat(s, f.chat); err != nil {
 			return err
 		}
-		same := 0
-		for same < min(len(shown), len(messages)) && reflect.DeepEqual(shown[same], messages[same]) {
-			same++
+		if before.ID != "" && before.ID != chat.ID {
+			say(os.Stdout, "(now in the chat “%s”)", chat.Title)
+			showMessages(lastRequests(chat.Messages, f.requests), since)
+		} else {
+			showAdded(before.Messages, chat.Messages, since)
 		}
-		if same < len(shown) {
-			say(os.Stdout, "(the last %d of these messages were taken back)", len(shown)-same)
-		}
-		showMessages(messages[same:], since)
 	}
 	return nil
+}
+
+// readChat reads the chat that ref names, or else the current one, and counts the session's chats.
+func readChat(s native.Session, ref string) (native.Chat, int, error) {
+	chats, err := s.Chats()
+	if err != nil {
+		return native.Chat{}, 0, err
+	}
+	i, err := s.FindChat(chats, ref)
+	return chats[i], len(chats), err
+}
+
+func showAdded(before, after []llm.Message, since time.Time) {
+	same := 0
+	for same < min(len(before), len(after)) && reflect.DeepEqual(before[same], after[same]) {
+		same++
+	}
+	if same < len(before) {
+		say(os.Stdout, "(the last %d of these messages were taken back)", len(before)-same)
+	}
+	showMessages(after[same:], since)
 }
 
 // pause waits before the next look at a file, and reports whether to go on.
@@ -143,7 +170,7 @@ func describeMessage(m llm.Message) (who, text string) {
 	case m.Task != "":
 		return "task", m.Task
 	case m.Kind == llm.Note || m.Kind == llm.Summary:
-		return "note", brief(m.Text())
+		return "note", excerpt(m.Text())
 	}
 	return "you", m.Text()
 }

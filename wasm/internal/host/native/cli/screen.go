@@ -18,8 +18,8 @@ func say(w io.Writer, format string, args ...any) {
 	_, _ = fmt.Fprintln(w, plain(fmt.Sprintf(format, args...)))
 }
 
-// brief is the start of a text, on one line.
-func brief(text string) string {
+// excerpt is the start of a text, on one line.
+func excerpt(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
 	if cut := fmt.Sprintf("%.100s", text); cut != text {
 		return cut + "…"
@@ -34,20 +34,20 @@ func toolLine(ok bool, name, title, outcome string) string {
 	if ok {
 		mark = "✓"
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s %s: %s", mark, brief(name+" "+title), brief(outcome)), ": ")
+	return strings.TrimSuffix(fmt.Sprintf("%s %s: %s", mark, excerpt(name+" "+title), excerpt(outcome)), ": ")
 }
 
 // progress words an event that is neither a reply nor a line's own failure, or is "".
 func progress(e protocol.Event) string {
 	item, _ := e.(protocol.Item)
 	switch card := item.Card; {
-	case card != nil && (card.State == "done" || card.State == "failed"):
-		return toolLine(card.State == "done", card.Name, card.Title, card.Summary)
-	case item.Kind == "notice" && item.Ending != protocol.Stopped, item.Kind == "changes":
+	case card != nil && (card.State == protocol.CardDone || card.State == protocol.CardFailed):
+		return toolLine(card.State == protocol.CardDone, card.Name, card.Title, card.Summary)
+	case item.Kind == protocol.NoticeItem && item.Ending != protocol.Stopped, item.Kind == protocol.ChangesItem:
 		return item.Text
-	case item.Kind == "note":
-		return "note: " + brief(item.Text)
-	case item.Kind == "summary":
+	case item.Kind == protocol.NoteItem:
+		return "note: " + excerpt(item.Text)
+	case item.Kind == protocol.SummaryItem:
 		return "Compacted the conversation."
 	}
 	return ""
@@ -63,8 +63,10 @@ type screen struct {
 	streaming string   // the ID of the item whose text is arriving
 	to        *os.File // where that goes
 	written   strings.Builder
-	// held is the last notice or error, kept back in case it is the line's failure, which the caller tells.
+	// held is the last error or ending, kept back in case it is the line's failure, which the caller tells.
 	held string
+	// ended is true once an ending has come, after which no work goes on.
+	ended bool
 }
 
 func newScreen() *screen {
@@ -75,16 +77,20 @@ func newScreen() *screen {
 	return s
 }
 
-// emit is an protocol.Sink.
+// emit is a protocol.Sink.
 func (s *screen) emit(e protocol.Event) {
 	switch e := e.(type) {
 	case protocol.Done:
-		if !e.OK && s.held == e.Text {
+		if !e.OK {
 			s.held = ""
 		}
 		s.flush()
-	case protocol.Status, protocol.Question:
-		s.flushUnlessIdle(e)
+	case protocol.Status:
+		if e.Phase != protocol.Idle && !s.ended {
+			s.flush()
+		}
+	case protocol.Question:
+		s.flush()
 	case protocol.Delta:
 		if e.ID == s.streaming {
 			s.write(e.Text)
@@ -98,12 +104,6 @@ func (s *screen) emit(e protocol.Event) {
 	}
 }
 
-func (s *screen) flushUnlessIdle(e protocol.Event) {
-	if status, ok := e.(protocol.Status); !ok || status.Phase != "idle" {
-		s.flush()
-	}
-}
-
 func (s *screen) flush() {
 	if s.held != "" {
 		s.tell(s.held)
@@ -113,19 +113,20 @@ func (s *screen) flush() {
 
 func (s *screen) item(item protocol.Item) {
 	s.flush()
+	s.ended = item.Ending != ""
 	switch text := progress(item); {
-	case item.Kind == "assistant" || item.Kind == "command":
+	case item.Kind == protocol.AssistantItem || item.Kind == protocol.CommandItem:
 		s.text(item, os.Stdout)
-	case item.Kind == "reasoning" && s.live && item.Streaming:
+	case item.Kind == protocol.ReasoningItem && s.live && item.Streaming:
 		s.text(item, os.Stderr)
-	case item.Kind == "error":
+	case item.Kind == protocol.ErrorItem:
 		s.held = item.Text
-	case item.Kind == "notice":
+	case s.ended:
 		s.held = text
 	case text != "":
 		s.tell(text)
-	case s.live && item.Card != nil && item.Card.State == "running" && len(item.Card.Steps) == 0:
-		s.tell("… " + brief(item.Card.Name+" "+item.Card.Title))
+	case s.live && item.Card != nil && item.Card.State == protocol.CardRunning && len(item.Card.Steps) == 0:
+		s.tell("… " + excerpt(item.Card.Name+" "+item.Card.Title))
 	}
 }
 

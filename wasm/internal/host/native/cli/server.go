@@ -78,14 +78,14 @@ func (p *program) runServer(ctx context.Context, background bool) error {
 	if err != nil {
 		return err
 	}
-	journal := log.New(io.MultiWriter(file, os.Stderr), "", log.LstdFlags)
+	logger := log.New(io.MultiWriter(file, os.Stderr), "", log.LstdFlags)
 	if background {
-		journal.SetOutput(file)
+		logger.SetOutput(file)
 	}
-	tell := func(id, text string) { journal.Print(plain(id + ": " + text)) }
+	tell := func(id, text string) { logger.Print(plain(id + ": " + text)) }
 	server := &native.Server{Home: p.home, Choice: p.choice, Log: tell, Client: func(s native.Session) native.Client {
 		return native.Client{Commands: p.slashCommands(s), Emit: func(e protocol.Event) {
-			if text := forJournal(e); text != "" {
+			if text := logLine(e); text != "" {
 				tell(s.ID, text)
 			}
 		}}
@@ -93,14 +93,14 @@ func (p *program) runServer(ctx context.Context, background bool) error {
 	return cmp.Or(server.Run(ctx, background), file.Close())
 }
 
-// forJournal words an event for the server's log, or is "". The server itself tells of failures.
-func forJournal(e protocol.Event) string {
+// logLine words an event for the server's log, or is "". The server itself tells of failures.
+func logLine(e protocol.Event) string {
 	switch e := e.(type) {
 	case protocol.Question:
 		return declined(e)
 	case protocol.Item:
-		if who := map[protocol.ItemKind]string{"user": "you", "assistant": "agent", "command": "answer"}[e.Kind]; who != "" && !e.Streaming {
-			return who + ": " + brief(e.Text)
+		if who := map[protocol.ItemKind]string{protocol.UserItem: "you", protocol.AssistantItem: "agent", protocol.CommandItem: "answer"}[e.Kind]; who != "" && !e.Streaming {
+			return who + ": " + excerpt(e.Text)
 		}
 	}
 	return progress(e)

@@ -100,9 +100,9 @@ func (p *program) stopCommand() *cobra.Command {
 	return p.onSession("stop ID", "End what a session is doing, and put its cards to sleep", stop)
 }
 
-// repair is for a command that reads the conversation without opening the session. Opening it mends a damaged one.
+// repair is for a command that reads the chats without opening the session. Opening it writes again what is damaged or missing.
 func repair(ctx context.Context, s native.Session) error {
-	if _, err := s.Conversation(); err != nil {
+	if _, err := s.Chats(); err != nil {
 		return s.Refresh(ctx, tellRepair)
 	}
 	return nil
@@ -134,9 +134,15 @@ func (p *program) listSessions() (string, error) {
 		return "There are no sessions.", err
 	}
 	rows := [][]any{{"ID", "AGENT", "STATE", "MESSAGES", "WAITING", "TASKS", "NEXT TASK", "ACTIVE"}}
+	counts, several := []any{"CHATS"}, false
 	for _, s := range all {
 		status := s.Status()
 		rows = append(rows, []any{s.ID, s.Agent, stateOf(s, status), status.Messages, len(s.Waiting()), len(status.Cards), when(status.NextDue), when(s.Active())})
+		chats, _ := s.ChatList() // opening the session mends a damaged list
+		counts, several = append(counts, max(len(chats), 1)), several || len(chats) > 1
+	}
+	for i := 0; several && i < len(rows); i++ {
+		rows[i] = append(rows[i], counts[i])
 	}
 	return table(rows), err
 }
@@ -145,12 +151,12 @@ func stateOf(s native.Session, status native.Status) string {
 	switch {
 	case s.Busy():
 		return "working"
-	case status.State == "working": // its process was killed
+	case status.State == protocol.SessionWorking: // its process was killed
 		return "interrupted"
-	case status.State == "idle" && status.Error != "":
+	case status.State == protocol.SessionIdle && status.Error != "":
 		return "failed"
 	}
-	return status.State
+	return string(status.State)
 }
 
 func (p *program) tasksCommand() *cobra.Command {
@@ -161,7 +167,7 @@ func (p *program) tasksCommand() *cobra.Command {
 		status := s.Status()
 		rows := [][]any{{"NAME", "STATUS", "EVERY", "NEXT", "LAST", "DESCRIPTION"}}
 		for _, c := range status.Cards {
-			rows = append(rows, cardRow(c, status.State == "asleep"))
+			rows = append(rows, cardRow(c, status.State == protocol.SessionAsleep))
 			if c.Note != "" {
 				status.Problems = append(status.Problems, c.Name+": "+c.Note)
 			}
@@ -210,7 +216,7 @@ func table(rows [][]any) string {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = cmp.Or(brief(fmt.Sprint(cell)), "-")
+			cells[i] = cmp.Or(excerpt(fmt.Sprint(cell)), "-")
 		}
 		say(columns, "%s", strings.Join(cells, "\t"))
 	}

@@ -33,7 +33,7 @@ func (p *program) exportCommand() *cobra.Command {
 				return err
 			}
 			tellSkipped(skipped)
-			say(os.Stderr, "Exported %s as %s (%s), with its conversation and without keys.", s.ID, args[1], vfs.Size(int64(len(backup))))
+			say(os.Stderr, "Exported %s as %s (%s), with its conversations and without keys.", s.ID, args[1], vfs.Size(int64(len(backup))))
 			return nil
 		},
 	}
