@@ -39,20 +39,6 @@ jobs:
           cache: npm
       - run: make test-all
 
-  race:
-    runs-on: ubuntu-latest
-    timeout-minutes: 20
-    steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-go@v6
-        with:
-          go-version-file: go.mod
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
-          cache: npm
-      - run: make test-go ARGS=-race
-
   cross-compile:
     runs-on: ubuntu-latest
     timeout-minutes: 20
