@@ -82,3 +82,11 @@ func TestASecretsFileGoesToAVendorOnlyWithConsent(t *testing.T) {
 		assert.Equal(t, []any{true, 1}, pair(read("ALLOW")))
 	})
 }
+
+func TestStopDeclinesTheQuestionOfACommandThatAnswersAtOnce(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		done := tab.Start("/workspace delete main")
+		tab.Must(protocol.Stop{})
+		assert.Equal(t, "Nothing was deleted.", done().Text)
+	})
+}

@@ -55,10 +55,12 @@ func (a Asker) Ask(ctx context.Context, shown protocol.Question) (protocol.Answe
 	defer a.Questions.remove(q)
 	select {
 	case answer := <-q.answered:
-		return answer, nil
+		if ctx.Err() == nil {
+			return answer, nil
+		}
 	case <-ctx.Done():
-		return protocol.Answer{}, context.Cause(ctx)
 	}
+	return protocol.Answer{}, context.Cause(ctx)
 }
 
 // Confirm asks before something that cannot be taken lightly.

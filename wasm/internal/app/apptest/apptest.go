@@ -83,7 +83,6 @@ func (tab *Tab) open(before ...protocol.Command) {
 		cancel()
 		for _, c := range a.Workspaces.OpenChats(nil) {
 			c.Stop(ctx)
-			a.Workspaces.Questions.Decline(c.Where)
 		}
 		synctest.Wait()
 	}

@@ -304,7 +304,7 @@ func (c *Chat) Queue() (shown protocol.Queue) {
 	return shown
 }
 
-// Stop ends the running request and its running tool. The waiting lines stay, held.
+// Stop ends the running request and its running tool, and declines the open questions. The waiting lines stay, held.
 func (c *Chat) Stop(ctx context.Context) {
 	held := 0
 	c.changeQueue(ctx, func(q *queue) {
@@ -315,6 +315,7 @@ func (c *Chat) Stop(ctx context.Context) {
 			}
 		}
 	})
+	c.Questions.Decline(c.Where) // those of commands that answer at once, and of the preview
 	if held > 0 {
 		c.Notify("Held " + phrase.Count(held, "line") + " in the queue. Nothing there runs until you resume it.")
 	}

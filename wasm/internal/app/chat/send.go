@@ -272,7 +272,6 @@ func (c *Chat) announce(done protocol.Done) protocol.Done {
 func (c *Chat) Close(ctx context.Context) {
 	c.ClearQueue(ctx)
 	c.Stop(ctx)
-	c.Questions.Decline(c.Where)
 	if r := c.running(); r != nil {
 		<-r.done
 	}
