@@ -119,6 +119,19 @@ test("a lone carriage return outlasts a save, and pasted line ends become the fi
   await eventually(async () => String(await bytes("a.txt")), "10%\r100%\nb\r\r\nc!\nd");
 });
 
+test("a CSV from Excel on Windows is edited in its own encoding, which cannot take every character", async () => {
+  await fresh(tab, "excel");
+  await tab.write({ "a.csv": new Uint8Array(Buffer.from("caf\xe9;3\r\n", "latin1")) });
+  await openFile("a.csv");
+  await append("thé;2茶");
+  await page.keyboard.press("Control+s");
+  await page.getByText("which has no U+8336").first().waitFor();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Control+s");
+  await eventually(async () => (await bytes("a.csv")).toString("latin1"), "café;3\r\nthé;2");
+  assert.equal(await tab.read("a.csv"), "café;3\r\nthé;2");
+});
+
 test("the keyboard alone makes, edits, moves and deletes files", async () => {
   await fresh(tab, "keys");
   const { keyboard } = page;

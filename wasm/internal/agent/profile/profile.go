@@ -66,12 +66,6 @@ func Tools(files fs.FS, known []string) ([]string, []error) {
 	return names, r.problems
 }
 
-// BuiltInTools lists every built-in tool, whether or not a host can offer it. The assistant has them all.
-func BuiltInTools() []string {
-	text, _ := fs.ReadFile(resources.Template("assistant"), "tools.md") // embedded, so always there
-	return strings.Fields(string(text))
-}
-
 // Path is where a session keeps one of its files, spelt as it is there.
 func Path(files fs.FS, name string) string {
 	folder := path.Join(Folder, path.Dir(name))

@@ -10,6 +10,7 @@ import (
 	"buttercup/wasm/internal/agent/profile"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 func holding(name, text string) vfs.FS {
@@ -35,7 +36,7 @@ func TestAWrongKeyIsNamedAndTheOthersCount(t *testing.T) {
 }
 
 func TestToolsMdIsAListAsPeopleTypeOne(t *testing.T) {
-	names, problems := profile.Tools(holding("tools.md", "# Tools\r\n\r\n- `Read`\r\n1. grep, list # to look\r\nnever use write\r\n"), profile.BuiltInTools())
+	names, problems := profile.Tools(holding("tools.md", "# Tools\r\n\r\n- `Read`\r\n1. grep, list # to look\r\nnever use write\r\n"), toolbox.Names())
 	assert.Equal(t, []string{"read", "grep", "list"}, names)
 	require.Len(t, problems, 1)
 	assert.ErrorContains(t, problems[0], "tools.md:5")
@@ -56,7 +57,7 @@ func TestEveryBuiltInTemplateMakesASoundSession(t *testing.T) {
 		files := vfs.Memory(nil)
 		require.NoError(t, files.Apply(t.Context(), changes...))
 		agent := profile.Load(files)
-		_, unknown := profile.Tools(files, profile.BuiltInTools())
+		_, unknown := profile.Tools(files, toolbox.Names())
 		assert.Empty(t, append(agent.Problems, unknown...))
 		assert.Equal(t, template.Name, agent.Agent)
 		assert.Contains(t, agent.Task.Text, "{task}")

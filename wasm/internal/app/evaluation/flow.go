@@ -16,6 +16,7 @@ import (
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/text/phrase"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // readingPace is the wait between the words of a replay that somebody watches.
@@ -142,7 +143,7 @@ func play(ctx context.Context, c *chat.Chat, plan toolchain.FlowPlan, pace time.
 
 // grade puts a run on the TRACE panel. The report is the answer or, of a flow that failed, the error.
 func grade(ctx context.Context, c *chat.Chat, name string, in toolchain.FlowRequest, run Run) (string, error) {
-	in.Fault = run.Fault
+	in.Fault, in.Tools = run.Fault, toolbox.Names()
 	reply, err := toolchain.Call[toolchain.Traced](ctx, c.Toolchain(), toolchain.Job{Route: toolchain.RouteFlowGrade, Args: in, Blobs: [][]byte{run.Log}, Files: run.Files})
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)

@@ -31,7 +31,7 @@ func Open(_ context.Context, c *chat.Chat, in protocol.OpenFile) (protocol.Opene
 	}
 	var text string
 	if err == nil {
-		text, err = vfs.Text(data)
+		text, _, err = vfs.Decode(data)
 	}
 	switch {
 	case err != nil:
@@ -85,11 +85,12 @@ func encode(tree vfs.Tree, path string, typed protocol.Buffer) ([]byte, error) {
 			return nil, err
 		}
 	}
-	before, err := vfs.Text(original)
+	before, encoding, _ := vfs.Decode(original) // the user may choose to replace what is no longer text
+	data, err := encoding.Encode(patch.WithLineEnds(before, typed.Text))
 	if err != nil {
-		original = nil // the user chose to replace what is no longer text
+		return nil, fmt.Errorf("%s was not saved: %w. Use another character, or copy the text to a new file", path, err)
 	}
-	return vfs.Recode(original, patch.WithLineEnds(before, typed.Text)), nil
+	return data, nil
 }
 
 // Keep stores the editor's unsaved text, so that a reload brings it back.

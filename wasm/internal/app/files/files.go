@@ -65,7 +65,7 @@ func ReadText(_ context.Context, c *chat.Chat, in protocol.ReadText) (string, er
 	if err != nil {
 		return "", err
 	}
-	text, err := vfs.Text(data)
+	text, _, err := vfs.Decode(data)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", in.Path, err)
 	}

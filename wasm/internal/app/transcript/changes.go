@@ -85,6 +85,6 @@ func smallText(tree vfs.Tree, path string) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	text, err := vfs.Text(data)
+	text, _, err := vfs.Decode(data)
 	return text, err == nil
 }

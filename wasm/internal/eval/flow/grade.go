@@ -21,6 +21,8 @@ type Run struct {
 	Fault string
 	// Agent is the plan's, where ButterCup ran the flow.
 	Agent toolchain.FlowAgent
+	// Tools names ButterCup's built-in tools. With it, a check that misspells one fails.
+	Tools []string
 
 	start   map[string]string
 	scripts map[*trace.Event]*script

@@ -52,11 +52,11 @@ func addKeys(keys map[string]bool, prefix string, args map[string]any) {
 
 // unknownTool objects only to a run of ButterCup's, since no other agent's tools are known.
 func (p callPattern) unknownTool(run *Run) *miss {
-	if run.Trace.Events[0].AdapterID != Own {
+	if run.Trace.Events[0].AdapterID != Own || run.Tools == nil {
 		return nil
 	}
 	files := slices.Concat(slices.Sorted(maps.Keys(run.start)), run.Agent.Files, slices.Sorted(maps.Keys(run.Trace.Files())))
-	known := append(profile.BuiltInTools(), "use_tool")
+	known := append(slices.Clip(run.Tools), "use_tool")
 	for _, name := range files {
 		if made, _ := path.Match(madeTools, name); made { // the pattern is well formed
 			known = append(known, strings.TrimSuffix(path.Base(name), ".json"))

@@ -25,7 +25,7 @@ func bash(command any) string { return use("Bash", trace.JSON(map[string]any{"co
 func verdicts(t *testing.T, log string, want map[string]string) {
 	t.Helper()
 	for expect, words := range want {
-		report := grade(t, expect, log, flow.Run{})
+		report := grade(t, expect, log, flow.Run{Tools: []string{"read", "write", "edit", "delete"}})
 		assert.Equal(t, words == "", report.Passed(), "%s\n%s", log, report)
 		assert.Contains(t, report.String(), words, log)
 	}

@@ -51,6 +51,8 @@ type FlowRequest struct {
 	Fault string
 	// Agent is the plan's.
 	Agent FlowAgent
+	// Tools names the built-in tools, for grading.
+	Tools []string
 }
 
 // FlowPlan is all that it takes to run a flow on ButterCup.

@@ -73,12 +73,6 @@ func Text(data []byte) (string, error) {
 	return text, err
 }
 
-// Recode encodes text as original, which Text can read, was encoded.
-func Recode(original []byte, text string) []byte {
-	data, _ := Encoding{byBOM(original)}.Encode(text) // Unicode's encodings can hold any text
-	return data
-}
-
 func byBOM(data []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):

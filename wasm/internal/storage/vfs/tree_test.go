@@ -103,12 +103,14 @@ func TestClean(t *testing.T) {
 func TestTextRoundTrips(t *testing.T) {
 	for data, want := range map[string]string{
 		"é\r\n": "é\r\n", "\xef\xbb\xbfé": "é", "\xff\xfe\xe9\x00": "é", "\xfe\xff\x00\xe9": "é",
-		"": "", "\xef\xbb\xbf": "", "\xff\xfe": "",
+		"caf\xe9 \x80": "café €", "": "", "\xef\xbb\xbf": "", "\xff\xfe": "",
 	} {
-		text, err := vfs.Text([]byte(data))
+		text, encoding, err := vfs.Decode([]byte(data))
 		require.NoError(t, err, "%q", data)
 		require.Equal(t, want, text)
-		require.Equal(t, data, string(vfs.Recode([]byte(data), text)))
+		again, err := encoding.Encode(text)
+		require.NoError(t, err)
+		require.Equal(t, data, string(again))
 	}
 	for data, want := range map[string]error{
 		"a\x00b\x00": vfs.ErrBinary, "caf\xe9": vfs.ErrEncoding, "\xef\xbb\xbfcaf\xe9": vfs.ErrEncoding,

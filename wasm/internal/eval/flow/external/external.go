@@ -27,7 +27,8 @@ const stderrBytes = 2000
 
 // Run runs the command in a scratch folder that holds the starting files, and grades what it prints.
 // The input is its standard input, never a part of the command. FLOW_DIR is home, the flow's own folder.
-func Run(ctx context.Context, f *flow.Flow, home string) (flow.Report, error) {
+// tools is flow.Run's Tools, for a command that runs ButterCup.
+func Run(ctx context.Context, f *flow.Flow, home string, tools ...string) (flow.Report, error) {
 	script, err := syntax.NewParser().Parse(strings.NewReader(f.Command), "")
 	if err != nil {
 		return flow.Report{}, fmt.Errorf("its command is not valid shell: %w", err)
@@ -55,7 +56,7 @@ func Run(ctx context.Context, f *flow.Flow, home string) (flow.Report, error) {
 	if ctx.Err() != nil {
 		return flow.Report{}, context.Cause(ctx)
 	}
-	run := flow.Run{Mode: toolchain.FlowLive, Files: root.FS()}
+	run := flow.Run{Mode: toolchain.FlowLive, Files: root.FS(), Tools: tools}
 	run.Trace, err = adapter.BuiltIn().Ingest(printed, adapter.Options{Adapter: f.Adapter, Files: f.Files, Directory: scratch})
 	switch {
 	case err != nil && fault != nil:

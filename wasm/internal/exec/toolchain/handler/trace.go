@@ -86,7 +86,7 @@ func gradeFlow(_ context.Context, req request[toolchain.FlowRequest]) (reply too
 	if err != nil {
 		return reply, err
 	}
-	run := flow.Run{Mode: req.Args.Mode, Fault: req.Args.Fault, Agent: req.Args.Agent}
+	run := flow.Run{Mode: req.Args.Mode, Fault: req.Args.Fault, Agent: req.Args.Agent, Tools: req.Args.Tools}
 	if run.Mode != toolchain.FlowSaved {
 		run.Files = req.Host
 	}

@@ -22,6 +22,7 @@ import (
 	"buttercup/wasm/internal/eval/trace/adapter"
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/tools/toolbox"
 )
 
 // flowRun is one `flow run`.
@@ -148,13 +149,13 @@ func (r *flowRun) one(path string) (flow.Report, error) {
 		if err != nil {
 			return flow.Report{}, err
 		}
-		return f.Grade(flow.Run{Mode: toolchain.FlowSaved, Trace: t}), nil
+		return f.Grade(flow.Run{Mode: toolchain.FlowSaved, Trace: t, Tools: toolbox.Names()}), nil
 	case f.Command == "":
 		return r.own(f, path)
 	case !r.allowCommand:
 		return flow.Report{}, fmt.Errorf("it would run this command with your rights; if you trust it, add --allow-command:\n  %s", f.Command)
 	}
-	return external.Run(r.cmd.Context(), f, filepath.Dir(path))
+	return external.Run(r.cmd.Context(), f, filepath.Dir(path), toolbox.Names()...)
 }
 
 // agentAround is the workspace that a flow lies in: the nearest folder around it that has an agent's files or is
@@ -201,5 +202,5 @@ func (r *flowRun) own(f *flow.Flow, path string) (flow.Report, error) {
 	if err != nil {
 		return flow.Report{}, err
 	}
-	return f.Grade(flow.Run{Mode: plan.Mode, Trace: t, Files: ran.Files, Fault: ran.Fault, Agent: plan.Agent}), nil
+	return f.Grade(flow.Run{Mode: plan.Mode, Trace: t, Files: ran.Files, Fault: ran.Fault, Agent: plan.Agent, Tools: toolbox.Names()}), nil
 }
