@@ -47,7 +47,7 @@ test("an Anthropic workspace is named by settings.json or, over that, by its var
   term.model.script(() => "Hello.");
   const chat = (id) => term.start(["chat", "Hi"], { env: { ANTHROPIC_WORKSPACE_ID: id } }).ended;
   assert.match((await chat("")).err, /ANTHROPIC_WORKSPACE_ID/);
-  assert.match((await chat("wrkspc_01\nx-api-key: b")).err, /ANTHROPIC_WORKSPACE_ID: That is not/);
+  assert.match((await chat("wrkspc_01\nx-api-key: b")).err, /not an Anthropic workspace ID/);
   fs.writeFileSync(join(term.home, "settings.json"), '{"anthropicWorkspace": "wrkspc_01"}');
   assert.equal((await chat("")).out, "Hello.\n");
   term.model.workspace = "wrkspc_02";

@@ -239,3 +239,24 @@ describe("one conversation", () => {
     await assertEveryFormatAccepts();
   });
 });
+
+test("an Anthropic key that needs a workspace says so, and KEYS takes its ID", async () => {
+  const tab = await open({ configure: false });
+  const { page, model } = tab;
+  model.workspace = "wrkspc_01";
+  assert.equal(await page.isVisible("#anthropic-workspace"), false);
+  assert.match(await tab.saveKeys(model.settings("anthropic")), /workspace's ID.*on KEYS/);
+
+  await page.fill("#anthropic-workspace", "My <b>team</b>");
+  await page.click("#save");
+  await page.locator("#check", { hasText: "not an Anthropic workspace ID" }).waitFor();
+  assert.equal(await page.inputValue("#anthropic-workspace"), "My <b>team</b>");
+
+  await page.fill("#anthropic-workspace", " wrkspc_01 ");
+  await page.click("#save");
+  await tab.lamp("ready");
+  await tab.reload();
+  assert.deepEqual(await tab.send("Hello", ["Hi."]), { ok: true, text: "Hi." });
+  assert.equal(await page.inputValue("#anthropic-workspace"), "wrkspc_01");
+  assert.deepEqual(tab.errors, []);
+});

@@ -515,6 +515,8 @@ declare namespace Core {
     hasKey: boolean;
     /** KeyStored is true if that key is written down, and false if it lasts only until the tab closes. */
     keyStored: boolean;
+    /** TakesWorkspace is true if the setting anthropicWorkspace applies to it. */
+    takesWorkspace?: boolean;
   }
 
   /** Question waits for the user to pick a choice, with the command Answer. Every client gets it. */

@@ -9,6 +9,7 @@
   const baseUrl = Dom.typed("base-url", HTMLInputElement);
   const apiKey = Dom.typed("api-key", HTMLInputElement);
   const forgetKey = Dom.typed("forget-key", HTMLInputElement);
+  const workspace = Dom.typed("anthropic-workspace", HTMLInputElement);
   const model = Dom.typed("model", HTMLInputElement);
   const modelList = Dom.typed("model-list", HTMLSelectElement);
   const check = Dom.id("check");
@@ -27,7 +28,9 @@
     if (!edited.has(model)) model.value = row.model;
     if (!edited.has(forgetKey))
       forgetKey.checked = row.hasKey ? !row.keyStored : settings.values?.rememberKey === false;
+    if (!edited.has(workspace)) workspace.value = String(settings.values?.anthropicWorkspace ?? "");
     Dom.id("key-row").hidden = row.local;
+    Dom.id("anthropic-workspace-row").hidden = !row.takesWorkspace;
     apiKey.placeholder = row.hasKey ? "saved; paste another to replace it" : "paste your key";
     const models = row.id === settings.values?.provider ? (settings.models ?? []) : [];
     Dom.fill(modelList, [new Option(`${models.length} listed`, ""), ...models.map((name) => new Option(name))]);
@@ -45,7 +48,8 @@
   const reveal = () => check.scrollIntoView({ block: "nearest" });
 
   async function save() {
-    const values = { provider: provider.value, baseUrl: baseUrl.value, model: model.value };
+    const anthropicWorkspace = chosen()?.takesWorkspace ? workspace.value : undefined;
+    const values = { provider: provider.value, baseUrl: baseUrl.value, model: model.value, anthropicWorkspace };
     const key = chosen()?.local ? {} : { apiKey: apiKey.value || undefined, rememberKey: !forgetKey.checked };
     edited.clear();
     try {
@@ -53,7 +57,7 @@
       drawCheck(text, ok ? "ready" : "error");
       if (ok && !edited.has(apiKey)) apiKey.value = "";
     } catch (error) {
-      for (const field of [provider, baseUrl, model, forgetKey]) edited.add(field);
+      for (const field of [provider, baseUrl, model, forgetKey, workspace]) edited.add(field);
       drawCheck(Toast.reason(error), "error");
     }
     reveal();

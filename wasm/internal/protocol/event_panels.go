@@ -75,6 +75,8 @@ type Provider struct {
 	HasKey  bool   `json:"hasKey"`
 	// KeyStored is true if that key is written down, and false if it lasts only until the tab closes.
 	KeyStored bool `json:"keyStored"`
+	// TakesWorkspace is true if the setting anthropicWorkspace applies to it.
+	TakesWorkspace bool `json:"takesWorkspace,omitempty"`
 }
 
 // Files updates the FILES panel.

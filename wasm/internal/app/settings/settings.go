@@ -98,10 +98,6 @@ func (s Settings) merged(patch Patch) (Settings, error) {
 		// Not in check, or one that was saved before would stand in the way of every other change.
 		return s, fmt.Errorf("contextWindow is 0, for what the server reports, or at least %d, not %d", smallestWindow, s.ContextWindow)
 	}
-	var err error
-	if s.AnthropicWorkspace, err = provider.CleanWorkspaceID(s.AnthropicWorkspace); err != nil {
-		return s, fmt.Errorf("anthropicWorkspace: %w", err)
-	}
 	return s, s.check()
 }
 

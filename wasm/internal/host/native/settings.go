@@ -76,9 +76,7 @@ func (h Home) configure(a *app.App, choice Choice, canAsk bool) error {
 	}
 	c := choice.Over(base)
 	patch["provider"], patch["baseUrl"], patch["model"], patch["network"] = c.Provider, c.BaseURL, c.Model, c.Network
-	if id, err := provider.CleanWorkspaceID(os.Getenv("ANTHROPIC_WORKSPACE_ID")); err != nil {
-		return fmt.Errorf("ANTHROPIC_WORKSPACE_ID: %w", err)
-	} else if id != "" {
+	if id := strings.TrimSpace(os.Getenv("ANTHROPIC_WORKSPACE_ID")); id != "" {
 		patch["anthropicWorkspace"] = id
 	}
 	keys := map[string]string{}

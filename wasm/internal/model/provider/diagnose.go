@@ -136,7 +136,7 @@ func (s resolved) advise(err error) error {
 	case e.Status == 401 && strings.Contains(words, "cors"):
 		fix = "The key is not at fault: its organisation does not allow calls from a browser. " +
 			"Ask its admin to allow them, or use another organisation's key, a gateway or the terminal program."
-	case s.row.workspaceHeader != "" && strings.Contains(words, s.row.workspaceHeader):
+	case s.row.WorkspaceHeader != "" && strings.Contains(words, s.row.WorkspaceHeader):
 		fix = "Set the workspace's ID (wrkspc_…, from Anthropic's Console) on KEYS, or in the terminal as ANTHROPIC_WORKSPACE_ID."
 	case e.Fault == llm.BadKey && s.row.Local:
 		fix = "This server wants a key, and " + s.row.Label + " is sent none. Choose the gateway provider with the same base URL."

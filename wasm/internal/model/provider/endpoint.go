@@ -45,9 +45,9 @@ func CleanKey(key string) string {
 	return strings.Trim(strings.TrimPrefix(key, "Bearer"), quotes)
 }
 
-// CleanWorkspaceID removes what comes along when an ID is pasted, and refuses what is no ID and
+// cleanWorkspaceID removes what comes along when an ID is pasted, and refuses what is no ID and
 // so must not go into a header. Its error does not quote the text: it may be a key in the wrong field.
-func CleanWorkspaceID(typed string) (string, error) {
+func cleanWorkspaceID(typed string) (string, error) {
 	id := strings.Trim(visible(typed), quotes)
 	foreign := func(r rune) bool {
 		return r > unicode.MaxASCII || r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
@@ -169,13 +169,13 @@ func resolve(env Env, e Endpoint) (resolved, error) {
 			"It may be a shortened display of the key: copy the key itself."}
 	}
 	server := wire.Server{Fetch: env.Fetch, BaseURL: base, Header: row.format.header(key), Key: key}
-	if row.workspaceHeader != "" {
-		id, err := CleanWorkspaceID(e.WorkspaceID)
+	if row.WorkspaceHeader != "" {
+		id, err := cleanWorkspaceID(e.WorkspaceID)
 		if err != nil {
 			return resolved{}, err
 		}
 		if id != "" {
-			server.Header[row.workspaceHeader] = id
+			server.Header[row.WorkspaceHeader] = id
 		}
 	}
 	return resolved{row: row, env: env, url: u, server: server, model: strings.TrimSpace(e.Model)}, nil

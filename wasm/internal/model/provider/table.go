@@ -19,11 +19,11 @@ type Row struct {
 	KeyEnv string
 	// KeyOptional rows also serve endpoints that want no key.
 	KeyOptional bool
+	// WorkspaceHeader carries Endpoint.WorkspaceID, where a key may belong to several of the vendor's workspaces.
+	WorkspaceHeader string
 
 	format format
 	quirks chat.Quirks
-	// workspaceHeader carries Endpoint.WorkspaceID, where a key may belong to several of the vendor's workspaces.
-	workspaceHeader string
 	// version is added to a base URL that was typed without one.
 	version string
 	// keyPath answers only to a good key, where the model list answers to any.
@@ -84,7 +84,7 @@ func Table() []Row {
 		},
 		{
 			ID: "anthropic", Label: "Anthropic", BaseURL: "https://api.anthropic.com/v1", version: "/v1",
-			KeyEnv: "ANTHROPIC_API_KEY", format: anthropicFormat(), aliases: true, workspaceHeader: "anthropic-workspace-id",
+			KeyEnv: "ANTHROPIC_API_KEY", format: anthropicFormat(), aliases: true, WorkspaceHeader: "anthropic-workspace-id",
 		},
 		{
 			ID: "google", Label: "Google Gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta",
