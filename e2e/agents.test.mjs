@@ -1,4 +1,4 @@
-// Agents that last, through the page. Their schedules are tested on a fake clock, in package app.
+// Agents that last, through the page. Their schedules are tested on a fake clock, in package scheduler.
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { call, open, Tab } from "./lib/index.mjs";
@@ -49,6 +49,10 @@ test("a skill's body is absent until it is loaded", async () => {
   assert.doesNotMatch(JSON.stringify(model.last.body), /Steep/);
   const { text } = await tab.runTool("skill", { skill: "brew", args: "the green" });
   assert.match(text, /times\.csv[^]*Steep the green\./);
+
+  await say(tab, "/brew the black", ["Steeping."]);
+  assert.match(model.last.text, /Steep the black\./);
+  assert.equal(await page.locator(".item.user").last().innerText(), "/brew the black");
 });
 
 test("a sub-agent's steps open in the transcript, and STOP ends it", async () => {
@@ -137,4 +141,22 @@ test("a recurring card fires, survives a reload, and fires once with two tabs op
     .map(({ body }) => JSON.stringify(body).split("This task is due").length);
   assert.deepEqual(ticks, [...new Set(ticks)]);
   assert.deepEqual([...tab.errors, ...second.errors], []);
+});
+
+test("a card keeps to 09:00 on both sides of a change of the clocks", async () => {
+  const berlin = await open({ from: "disk", context: { timezoneId: "Europe/Berlin" } });
+  const year = new Date().getFullYear();
+  const starts = [`${year + 2}-01-15`, `${year + 2}-07-15`, `${year - 1}-01-15`, `${year - 1}-07-15`];
+  const next = [];
+  for (const day of starts) {
+    const card = { description: "Report.", interval: 86_400, start_at: `${day}T09:00` };
+    await berlin.write({ [`.buttercup/tasks/${day}.json`]: JSON.stringify(card) });
+    next.push((await berlin.send(`/tasks arm ${day}`)).text.match(/next run (\S+)\.$/)[1]);
+  }
+  assert.deepEqual(next.slice(0, 2), [`${starts[0]}T09:00:00+01:00`, `${starts[1]}T09:00:00+02:00`]);
+  const clock = new Intl.DateTimeFormat("en-GB", { timeZone: "Europe/Berlin", timeStyle: "short" });
+  assert.deepEqual(
+    next.map((time) => clock.format(new Date(time))),
+    Array(4).fill("09:00"),
+  );
 });

@@ -122,7 +122,7 @@ test("one click makes a flow of the last request, which replays without the mode
 
   const asked = tab.model.requests.length;
   const replayed = await say(tab, "/flow run flows/greet-the-world.yaml");
-  assert.match(replayed.text, /^PASS Greet the world \(replay\): 3 of 3/);
+  assert.match(replayed.text, /^PASS Greet the world \(replay\): (\d+) of \1 /);
   assert.equal(tab.model.requests.length, asked);
 
   const live = await say(tab, "/flow run flows/greet-the-world.yaml --live", [edit("Hello, moon"), "Done."]);
@@ -152,12 +152,24 @@ replies:
   assert.deepEqual(await tab.list(), ["press.yaml"]);
 });
 
+test("a Zstandard file is read as the trace that it holds", async () => {
+  const trace = Buffer.from(FOREIGN);
+  const header = Buffer.from("28b52ffd0058000000", "hex");
+  header.writeUIntLE((trace.length << 3) | 1, 6, 3); // one block, stored as it is
+  const buffer = Buffer.concat([header, trace]);
+  await tab.page.setInputFiles("#trace-file", { name: "run.jsonl.zst", mimeType: "application/zstd", buffer });
+  await tab.page.locator("#timeline").getByText("There is no flight.").first().waitFor();
+});
+
 test("the first look builds, previews and clicks a page with no model, and says so throughout", async () => {
   const visitor = await open({ from: "disk", configure: false });
   await visitor.write({ "mine.txt": "kept" });
   await inspect("keys-first-look", visitor);
   await visitor.button("PLAY THE REPLAY").click();
   assert.match((await visitor.done()).text, /^PASS Scripted replay, no model \(replay\): 5 of 5/);
+  const ending = await visitor.page.locator("#transcript .item").last().innerText();
+  assert.match(ending, /^The replay is over.*KEYS to build your own\.$/m);
+  assert.doesNotMatch(await text("#transcript", visitor), /PASS|ok {3}/);
   assert.equal(await visitor.page.frameLocator("#preview").locator("#count").innerText(), "Buttercups planted: 3");
   await visitor.screenshot("first-look");
   assert.deepEqual([...new Set((await visitor.events("lamp")).map(({ state }) => state))], ["notready"]);

@@ -40,21 +40,12 @@
     if (!(await Transcript.reveal(item))) Toast.show("That run is no longer in its chat.");
   }
 
-  /** A card's file says "pending" also of one that will not run. @param {Core.Session} session @param {Core.Task} card */
-  function stateOf(session, { status, armed, stalled }) {
-    if (status === "working" && session.state === "waiting") return "waiting for you";
-    if (["finished", "paused"].includes(status)) return status;
-    if (!armed) return "not armed";
-    if (stalled) return "needs resuming";
-    return session.state === "asleep" ? "asleep" : status;
-  }
-
   /** @param {Core.Session} session @param {Core.Task} card */
   function drawCard(session, card) {
     const { name, description, interval, next, last, note, chat, item } = card;
     const times = [
       interval ? `every ${Format.seconds(interval)}` : "once",
-      next && session.state !== "asleep" && `next ${moment(next)}`,
+      next && `next ${moment(next)}`,
       last && `last ${moment(last)}`,
     ];
     const lastRun =
@@ -66,7 +57,7 @@
     return Dom.make(
       "li",
       { className: "task" },
-      Dom.make("div", { className: "head" }, Dom.span("name title", name), tag(stateOf(session, card))),
+      Dom.make("div", { className: "head" }, Dom.span("name title", name), tag(card.state)),
       description && Dom.make("p", {}, description),
       Dom.make("p", { className: "hint" }, times.filter(Boolean).join(" · ")),
       note && Dom.make("p", { className: "remark" }, note),
