@@ -20,8 +20,7 @@ test("a fact remembered in one conversation is in the prompt after /clear and a 
   await page.getByRole("dialog").getByRole("textbox").fill("home");
   await page.getByRole("dialog").getByLabel("Agent").selectOption("assistant");
   await tab.button("CREATE").click();
-  await tab.done();
-  assert.equal(await page.textContent("#place"), "home");
+  await eventually(() => page.textContent("#place"), "home");
 
   const remember = call("memory_update", { name: "user", old_string: "", new_string: "Takes tea without milk." });
   await say(tab, "Remember how I take my tea", [remember, "Noted."]);

@@ -224,7 +224,7 @@ func (c Card) Change() vfs.Change {
 
 // Prompt is the card as a model reads it.
 func (c Card) Prompt() string {
-	text := fmt.Sprintf("Task %q (%s)", c.Name, c.Rhythm())
+	text := fmt.Sprintf("Task %q (%s)", c.Name, c.Frequency())
 	for _, part := range [][2]string{{"", c.Description}, {"Progress so far: ", c.Progress}, {"Comments: ", c.Comments}} {
 		if part[1] != "" {
 			text += "\n" + part[0] + part[1]
@@ -233,8 +233,8 @@ func (c Card) Prompt() string {
 	return text
 }
 
-// Rhythm says how often the card runs.
-func (c Card) Rhythm() string {
+// Frequency says how often the card runs.
+func (c Card) Frequency() string {
 	if c.Interval == 0 {
 		return "once"
 	}

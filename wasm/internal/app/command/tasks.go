@@ -62,7 +62,7 @@ func (c *call) taskRow(ctx context.Context, card task.Card) string {
 	if slices.Contains([]protocol.TaskState{protocol.TaskWorking, protocol.TaskWaiting, protocol.TaskNoModel, protocol.TaskOverBudget}, shown.State) {
 		outlook = string(shown.State)
 	}
-	row := fmt.Sprintf("%s (%s, %s): %s; %s", card.Name, card.Rhythm(), shown.Status, phrase.Excerpt(card.Description), outlook)
+	row := fmt.Sprintf("%s (%s, %s): %s; %s", card.Name, card.Frequency(), shown.Status, phrase.Excerpt(card.Description), outlook)
 	if shown.Last != 0 {
 		row += "; last run " + time.UnixMilli(shown.Last).Format(time.RFC3339)
 	}

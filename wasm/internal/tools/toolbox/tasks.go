@@ -122,8 +122,8 @@ func (w Workspace) proposeFields(c task.Card, in cardInput) (p proposal, err err
 		return refused(c.Name, err)
 	}
 	p, err = w.revise(c.Path, func(string) string { return string(c.Change().Data) })
-	p.display.Title, p.display.Summary = c.Name, c.Rhythm()
-	p.report = fmt.Sprintf("Saved the task %s (%s, %s). Tasks run only while ButterCup is open.", c.Name, c.Rhythm(), c.Status)
+	p.display.Title, p.display.Summary = c.Name, c.Frequency()
+	p.report = fmt.Sprintf("Saved the task %s (%s, %s). Tasks run only while ButterCup is open.", c.Name, c.Frequency(), c.Status)
 	return p, err
 }
 

@@ -188,7 +188,7 @@ func (p *program) tasksCommand() *cobra.Command {
 func cardRow(c protocol.Task, asleep bool) []any {
 	every, next := "once", whenMilli(c.Next)
 	if c.Interval > 0 {
-		every = strings.TrimPrefix(task.Duty(c.Interval, "").Rhythm(), "every ")
+		every = strings.TrimPrefix(task.Duty(c.Interval, "").Frequency(), "every ")
 	}
 	if asleep && c.Next != 0 {
 		next = "asleep"
