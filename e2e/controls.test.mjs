@@ -165,9 +165,9 @@ test("a new file takes the core's spelling of its path, and a folder's name is r
 });
 
 test("on a phone, a failed import or export shows over FILES, and leaves UNDO free", async (t) => {
+  await fresh(tab, "phone");
   await page.setViewportSize({ width: 390, height: 700 });
   t.after(() => page.setViewportSize({ width: 1280, height: 800 }));
-  await fresh(tab, "phone");
   await page.click("#export-zip");
   await page.locator("#toast.failed").waitFor();
   await page.setInputFiles("#import", { name: "bad.zip", mimeType: "application/zip", buffer: Buffer.from("PK no") });

@@ -37,7 +37,7 @@ App.Bridge = (() => {
   const listeners = new Set();
   /** @type {{type: string, listener: (event: any) => void}[]} */
   const latestListeners = [];
-  /** @type {Envelope[]} Commands sent before the core was up. */
+  /** @type {Envelope[]} Commands that wait to be posted, in order. */
   const held = [];
   /** @type {Worker | null} */
   let core = null;
@@ -45,6 +45,8 @@ App.Bridge = (() => {
   let closed = null;
   let lastId = 0;
   let recovering = true;
+  /** The id of the switch that is in flight, or 0. */
+  let subscribing = 0;
   /** @type {(event: Core.Event) => boolean} */
   let wanted = () => true;
   /** @type {string[]} Batches of events. */
@@ -69,11 +71,20 @@ App.Bridge = (() => {
     });
   }
 
-  /** A partial reply can be recovered only while no command has opened its chat. @param {Envelope} envelope */
+  /**
+   * The core handles commands side by side, so two kinds have the others wait: a partial reply can be recovered only
+   * while no command has opened its chat, and a switch must not be overtaken by the next.
+   * @param {Envelope} envelope
+   */
   function post(envelope) {
-    if (core && (!recovering || envelope.name === "reply.recover")) core.postMessage(envelope);
-    else held.push(envelope);
+    const { id, name, within } = envelope;
+    const waits = recovering ? name !== "reply.recover" : subscribing > 0;
+    if (!core || (waits && !within)) return void held.push(envelope);
+    if (name === "subscribe") subscribing = id;
+    core.postMessage(envelope);
   }
+
+  const postHeld = () => held.splice(0).forEach(post);
 
   /** @param {Worker} worker @param {Envelope} envelope */
   async function perform(worker, { id, name = "", json, blobs = [] }) {
@@ -100,6 +111,9 @@ App.Bridge = (() => {
     waiting.delete(id);
     if (error) caller?.reject(new Error(error));
     else caller?.resolve({ value: JSON.parse(json || "null"), blobs });
+    if (id !== subscribing) return;
+    subscribing = 0;
+    postHeld();
   }
 
   /** One listener's fault must not keep an event from the others. @param {(event: any) => void} listener @param {unknown} event */
@@ -149,7 +163,7 @@ App.Bridge = (() => {
   /** Fails everything that was in flight. @param {Error} reason */
   function disconnect(reason) {
     core?.terminate();
-    [core, recovering] = [null, true];
+    [core, recovering, subscribing] = [null, true, 0];
     draw();
     held.length = 0;
     for (const caller of waiting.values()) caller.reject(reason);
@@ -179,7 +193,7 @@ App.Bridge = (() => {
           case "up":
             if (closed) return worker.terminate();
             core = worker;
-            return held.splice(0).forEach(post);
+            return postHeld();
           case "events":
             undrawn.push(data.json ?? "[]");
             return drawWhenRested();
@@ -210,7 +224,7 @@ App.Bridge = (() => {
     /** Lets every command through to a new core. */
     endRecovery() {
       recovering = false;
-      held.splice(0).forEach(post);
+      postHeld();
     },
     /** Ends the core for good; every command then fails with the reason. @param {Error} reason */
     close: (reason) => disconnect((closed = reason)),

@@ -25,8 +25,9 @@ App.Current = (() => {
   let subscribed = shown;
   /** @type {Core.Workspace[]} */
   let workspaces = [];
-  /** @type {Promise<void> | null} */
-  let switching = null;
+  /** How many switches are unanswered. */
+  let switches = 0;
+  let lastSwitch = Promise.resolve();
 
   /** @param {Core.Where} where */
   const is = ({ workspace, chat }) => workspace === shown.workspace && chat === shown.chat;
@@ -39,31 +40,23 @@ App.Current = (() => {
     for (const listener of listeners) listener(before);
   }
 
-  /** One subscription is in flight at a time, so that they cannot overtake each other. */
-  async function subscribe() {
-    let refusal;
+  /** @param {Core.Ids} next */
+  async function subscribe(next) {
+    switches++;
+    set(next);
     try {
-      for (let asked; asked !== shown;) {
-        asked = shown;
-        try {
-          await Bridge.command("subscribe", asked);
-        } catch (error) {
-          refusal = error;
-        }
-        // It was refused, or a command such as /new has turned the client since.
-        if (asked === shown) set(subscribed);
-      }
+      await Bridge.command("subscribe", next);
     } finally {
-      switching = null;
+      // If it was refused, or a command such as /new has turned the client since, that chat's state was dropped.
+      if (--switches === 0 && !is(subscribed)) subscribe(subscribed).catch(() => {}); // the core is gone, and says so
     }
-    if (refusal) throw refusal;
   }
 
   Bridge.filter((event) => {
     const { type, workspace = "", chat = "" } = event;
     if (event.type === "workspaces") {
       [workspaces, subscribed] = [event.list ?? [], { workspace, chat }];
-      if (!switching) set(subscribed);
+      if (switches === 0) set(subscribed);
     }
     if (!workspace || EVERYWHERE.has(type)) return true;
     return workspace === shown.workspace && (!chat || chat === shown.chat || OF_WORKSPACE.has(type));
@@ -88,9 +81,8 @@ App.Current = (() => {
      * @param {Core.Where} where without a chat, the one last shown in that workspace
      */
     async show({ workspace = "", chat = find(workspace)?.chat ?? "" }) {
-      if (is({ workspace, chat })) return switching ?? undefined;
-      set({ workspace, chat });
-      return (switching ??= subscribe());
+      if (!is({ workspace, chat })) return (lastSwitch = subscribe({ workspace, chat }));
+      if (switches > 0) return lastSwitch;
     },
 
     /** Listens for a switch. The new chat's events follow, so a view drops what it showed. @param {(before: Core.Ids) => void} listener */

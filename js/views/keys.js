@@ -80,8 +80,8 @@
     Dom.id("welcome-keys").hidden = usable;
     Dom.id("welcome-model").textContent = state === "ready" ? text : "";
     // KEYS stays in front until a check passes, so that the cause of a failure is in view.
-    const passed = usable && (state === "ready" || state === "busy");
-    if (passed && !hasPassed && Panels.current() === "keys") {
+    const passed = usable && state !== "checking";
+    if (passed && !hasPassed && edited.size === 0 && Panels.current() === "keys") {
       Panels.show("files");
       Prompt.focus();
     }

@@ -30,6 +30,7 @@
       if (field.value === text) return;
       const args = edit();
       text = args.text;
+      Outbox.hold(key, () => ({ name: "queue.edit", args }));
       if (!(await Toast.command("queue.edit", args))) Drafts.giveBack(target, args.text);
       if (field.value === args.text) Outbox.forget(key);
     }
@@ -60,8 +61,10 @@
         steerButton.hidden = held || steering;
         if (field.value === text && document.activeElement !== field) field.value = text = line.text;
       },
-      remove() {
-        commit();
+      /** @param {boolean} restarting whether the edit is left to the outbox, for the next core */
+      remove(restarting) {
+        field.onblur = null;
+        if (!restarting) commit();
         if (node.contains(document.activeElement)) Prompt.focus();
         node.remove();
       },
@@ -69,11 +72,11 @@
   }
 
   /** @param {Core.Line[]} waiting @param {Core.Line[]} held */
-  function draw(waiting, held) {
+  function draw(waiting, held, restarting = false) {
     const lines = [...waiting, ...held];
     for (const [id, row] of rows) {
       if (lines.some((line) => line.id === id)) continue;
-      row.remove();
+      row.remove(restarting);
       rows.delete(id);
     }
     lines.forEach((line, i) => {
@@ -88,7 +91,7 @@
   }
 
   Bridge.on("queue", ({ lines, held = [] }) => draw(lines ?? [], held));
-  Bridge.on("restart", () => draw([], []));
+  Bridge.on("restart", () => draw([], [], true));
   Current.onChange(() => draw([], []));
   Dom.id("queue-resume").onclick = () => {
     Prompt.focus();

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -254,7 +255,8 @@ const removedFromQueue = "Removed from the queue."
 func (c *Chat) EditLine(ctx context.Context, in protocol.EditLine) error {
 	id, text := in.ID, strings.TrimSpace(in.Text)
 	if in.Was != "" {
-		c.locked(func() { id = c.queue.idOf(strings.TrimSpace(in.Was), id) })
+		// A client that did not hear the answer sends its edit again.
+		c.locked(func() { id = cmp.Or(c.queue.idOf(strings.TrimSpace(in.Was), id), c.queue.idOf(text, id)) })
 	}
 	err := c.changeLine(ctx, id, func(q *queue, l *line) {
 		if l.text = text; text == "" {
