@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 )
@@ -153,7 +154,7 @@ func (l Ledger) Prune(present []Card) Ledger {
 	gone := slices.DeleteFunc(slices.Collect(maps.Keys(l.Runs)), func(key string) bool {
 		return slices.ContainsFunc(present, func(c Card) bool { return c.key() == key })
 	})
-	slices.SortFunc(gone, func(a, b string) int { return l.Runs[b].ArmedAt.Compare(l.Runs[a].ArmedAt) })
+	sort.Slice(gone, func(i, j int) bool { return l.Runs[gone[i]].ArmedAt.After(l.Runs[gone[j]].ArmedAt) })
 	l.Runs = maps.Clone(l.Runs)
 	for _, key := range gone[min(keptGone, len(gone)):] {
 		delete(l.Runs, key) // if it comes back it is unarmed, so it still cannot fire twice

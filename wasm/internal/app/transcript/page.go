@@ -1,7 +1,7 @@
 package transcript
 
 import (
-	"slices"
+	"sort"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
@@ -37,7 +37,7 @@ func Page(c *workspace.Chat, before int, more []Placed) (protocol.Transcript, er
 		return page, err
 	}
 	placed := append(Changes(c, from+1, before), more...)
-	slices.SortStableFunc(placed, func(a, b Placed) int { return a.After - b.After })
+	sort.SliceStable(placed, func(i, j int) bool { return placed[i].After < placed[j].After })
 	at := from
 	for _, p := range placed {
 		if p.After > before || p.After <= from && from > 0 {

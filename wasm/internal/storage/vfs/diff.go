@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"sort"
 	"strings"
 
 	"buttercup/wasm/internal/storage/store"
@@ -89,7 +90,7 @@ func compare(before, after map[string]store.ID) (diff []Difference) {
 			diff = append(diff, Difference{path, Removed})
 		}
 	}
-	slices.SortFunc(diff, func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })
+	sort.Slice(diff, func(i, j int) bool { return diff[i].Path < diff[j].Path })
 	return diff
 }
 

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"buttercup/wasm/internal/storage/store"
@@ -238,8 +239,8 @@ func (e editor) put(branch bool, entries map[string]entry) entry {
 	if len(entries) == 0 {
 		return entry{}
 	}
-	byName := func(a, b entry) int { return strings.Compare(a.name, b.name) }
-	n := node{branch: branch, entries: slices.SortedFunc(maps.Values(entries), byName)}
+	n := node{branch: branch, entries: slices.Collect(maps.Values(entries))}
+	sort.Slice(n.entries, func(i, j int) bool { return n.entries[i].name < n.entries[j].name })
 	return entry{id: e.batch.Put(n.encode()), folder: true, size: n.files()}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"sort"
 	"strings"
 
 	"buttercup/wasm/internal/storage/store"
@@ -43,7 +44,7 @@ func (t Tree) walk(level []File, deep bool) (found []File, err error) {
 			}
 		}
 	}
-	slices.SortFunc(found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	sort.Slice(found, func(i, j int) bool { return found[i].Path < found[j].Path })
 	return found, err
 }
 

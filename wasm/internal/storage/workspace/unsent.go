@@ -4,7 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
+	"sort"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/store"
@@ -78,7 +78,7 @@ func (w *Workspace) Buffers() (all []Buffer, err error) {
 			all = append(all, Buffer{Path: path, Text: string(objects[0].Data), Version: b.Version})
 		}
 	}
-	slices.SortFunc(all, func(a, b Buffer) int { return strings.Compare(a.Path, b.Path) })
+	sort.Slice(all, func(i, j int) bool { return all[i].Path < all[j].Path })
 	return all, nil
 }
 
