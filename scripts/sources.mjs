@@ -39,7 +39,9 @@ const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes stri
   encoding/json encoding/binary regexp buttercup/wasm/internal/storage/store buttercup/wasm/internal/tools/search`.split(
   /\s+/,
 );
-export const CORE_FLAGS = ["-gcflags=all=-l", ...INLINED.map((name) => `-gcflags=${name}=`)];
+/** The others also do without the extra code that starts a small slice on the stack. */
+const COMPACT = "-l -d=variablemakethreshold=0";
+export const CORE_FLAGS = [`-gcflags=all=${COMPACT}`, ...INLINED.map((name) => `-gcflags=${name}=`)];
 
 /** @param {string} root @param {string} name @param {string[]} [flags] @returns {Asset} wasm/cmd/<name> as WebAssembly */
 function goModule(root, name, flags = []) {

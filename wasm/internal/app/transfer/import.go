@@ -53,7 +53,9 @@ func (t Transfer) Import(ctx context.Context, c *chat.Chat, upload protocol.Impo
 	if err != nil {
 		return "", nil, err
 	}
-	in, err := archive.Unpack(dropped)
+	in, err := archive.Unpack(dropped, func(data []byte, used archive.Budget) (archive.Unzipped, error) {
+		return c.Toolchain().Unzip(ctx, data, used)
+	})
 	if err != nil {
 		return "", nil, notImported(err)
 	}

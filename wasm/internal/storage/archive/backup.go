@@ -92,7 +92,7 @@ func WriteBackup(w io.Writer, all []Workspace) (err error) {
 	if entries[0].Data, err = json.MarshalIndent(m, "", "  "); err != nil {
 		return err
 	}
-	var total budget
+	var total Budget
 	for _, entry := range entries {
 		if total.addBytes(int64(len(entry.Data))) != nil {
 			return fmt.Errorf("a backup of more than %s could not be restored; export the large workspaces as ZIPs", vfs.Size(vfs.MaxImportSize))

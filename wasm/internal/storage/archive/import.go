@@ -33,12 +33,12 @@ type Offer struct {
 // Plan picks the offers that are worth reading, and refuses at once what is past a limit.
 func Plan(offers []Offer) (take []int, skipped []string, err error) {
 	var in Import
-	var total budget
-	entries := make([]entry, len(offers))
+	var total Budget
+	names := make([]vfs.Change, len(offers))
 	for i, offer := range offers {
-		entries[i].name = offer.Path
+		names[i].Path = offer.Path
 	}
-	_, whole := findBackup(entries) // its workspaces may hold anything, and each has limits of its own
+	_, whole := findBackup(names) // its workspaces may hold anything, and each has limits of its own
 	for i, offer := range offers {
 		if !whole && in.skips(offer.Path) {
 			continue
@@ -57,11 +57,16 @@ func Plan(offers []Offer) (take []int, skipped []string, err error) {
 }
 
 // Unpack reads what was dropped. A ZIP that was dropped by itself is unpacked; one inside a folder stays a file.
-func Unpack(dropped []vfs.Change) (Import, error) {
+func Unpack(dropped []vfs.Change, unzip Unzipper) (Import, error) {
 	var in Import
-	var total budget
-	if b, ok := unzippedBackup(dropped); ok {
-		all, err := b.read(&total)
+	var total Budget
+	if b, ok := findBackup(dropped); ok {
+		for _, file := range b {
+			if err := total.addBytes(int64(len(file.Data))); err != nil {
+				return Import{}, err
+			}
+		}
+		all, err := b.read()
 		return Import{Workspaces: all}, err
 	}
 	for _, file := range dropped {
@@ -69,12 +74,8 @@ func Unpack(dropped []vfs.Change) (Import, error) {
 		switch {
 		case in.skips(file.Path):
 		case dropsAs(file.Path, ".zip"), dropsAs(file.Path, skillExtension) && bytes.HasPrefix(file.Data, []byte("PK")):
-			before := len(in.Files)
-			if err = in.unzip(file.Data, &total); err != nil {
+			if total, err = in.addZip(file, total, unzip); err != nil {
 				err = fmt.Errorf("%s: %w", file.Path, err)
-			}
-			if dropsAs(file.Path, skillExtension) {
-				enfold(in.Files[before:], Filename(strings.TrimSuffix(file.Path, path.Ext(file.Path)), ""))
 			}
 		default:
 			err = total.addFile(file.Path, int64(len(file.Data)))
@@ -95,9 +96,26 @@ func Unpack(dropped []vfs.Change) (Import, error) {
 	return in, Check(in.Files)
 }
 
+func (in *Import) addZip(file vfs.Change, used Budget, unzip Unzipper) (Budget, error) {
+	z, err := unzip(file.Data, used)
+	if err != nil {
+		return used, err
+	}
+	if b, ok := zippedBackup(z.Files); ok && z.Backup {
+		all, err := b.read()
+		in.Workspaces = append(in.Workspaces, all...)
+		return z.Used, err
+	}
+	if dropsAs(file.Path, skillExtension) {
+		enfold(z.Files, Filename(strings.TrimSuffix(file.Path, path.Ext(file.Path)), ""))
+	}
+	in.Files, in.Skipped, in.Remarks = append(in.Files, z.Files...), append(in.Skipped, z.Skipped...), append(in.Remarks, z.Remarks...)
+	return z.Used, nil
+}
+
 // Check refuses files that are too much for one import, or of which two have one path.
 func Check(files []vfs.Change) error {
-	var total budget
+	var total Budget
 	seen := make(map[string]bool, len(files))
 	for _, file := range files {
 		name, err := vfs.Clean(file.Path)
@@ -154,26 +172,26 @@ func unique(texts []string) []string {
 	return slices.Compact(texts)
 }
 
-// budget counts an import against its limits.
-type budget struct {
-	files int
-	bytes int64
+// Budget counts an import against its limits.
+type Budget struct {
+	Files int
+	Bytes int64
 }
 
-func (b *budget) addFile(name string, size int64) error {
+func (b *Budget) addFile(name string, size int64) error {
 	if err := vfs.CheckSize(name, size); err != nil {
 		return err
 	}
-	if b.files++; b.files > vfs.MaxFiles {
+	if b.Files++; b.Files > vfs.MaxFiles {
 		return fmt.Errorf("there are too many files: the limit for one workspace is %d", vfs.MaxFiles)
 	}
 	return b.addBytes(size)
 }
 
-func (b *budget) addBytes(size int64) error {
-	if size > vfs.MaxImportSize-b.bytes {
+func (b *Budget) addBytes(size int64) error {
+	if size > vfs.MaxImportSize-b.Bytes {
 		return fmt.Errorf("that is too much at once: the limit for one import is %s, unpacked", vfs.Size(vfs.MaxImportSize))
 	}
-	b.bytes += size
+	b.Bytes += size
 	return nil
 }

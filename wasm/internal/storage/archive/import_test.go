@@ -51,7 +51,7 @@ func drop(all texts) (archive.Import, error) {
 	for _, i := range take {
 		taken = append(taken, files[i])
 	}
-	return archive.Unpack(taken)
+	return archive.Unpack(taken, archive.Unzip)
 }
 
 func TestZipsThatOtherToolsMade(t *testing.T) {

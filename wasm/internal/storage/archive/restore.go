@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"archive/zip"
 	"errors"
 	"fmt"
 	"path"
@@ -15,53 +14,33 @@ import (
 
 // ReadBackup returns all of a backup, or an error.
 func ReadBackup(data []byte) ([]Workspace, error) {
-	r, err := openZip(data)
+	z, err := Unzip(data, Budget{})
 	if err != nil {
 		return nil, err
 	}
-	b, ok := zippedBackup(r)
+	b, ok := zippedBackup(z.Files)
 	if !ok {
 		return nil, errors.New("it is not a ButterCup backup: it has no " + manifestName)
 	}
-	return b.read(&budget{})
-}
-
-// entry is a file in a ZIP or in a dropped folder, not yet read.
-type entry struct {
-	name string
-	size int64
-	read func() ([]byte, error)
+	return b.read()
 }
 
 // backup is the entries of a backup, named from the folder of its manifest.
-type backup []entry
+type backup []vfs.Change
 
-func zippedBackup(r *zip.Reader) (backup, bool) {
-	var all backup
-	for _, f := range r.File {
-		if !isFolder(f) {
-			all = append(all, entry{slashed(f.Name), size(f), func() ([]byte, error) { return extract(f) }})
-		}
-	}
-	if slices.ContainsFunc(all, func(e entry) bool { return e.name == manifestName }) {
+// zippedBackup takes a ZIP with a manifest at its top for a backup, whatever else it holds or lacks.
+func zippedBackup(all []vfs.Change) (backup, bool) {
+	if _, err := backup(all).file(manifestName); err == nil {
 		return all, true
 	}
 	return findBackup(all)
 }
 
-func unzippedBackup(files []vfs.Change) (backup, bool) {
-	all := make([]entry, len(files))
-	for i, file := range files {
-		all[i] = entry{file.Path, int64(len(file.Data)), func() ([]byte, error) { return file.Data, nil }}
-	}
-	return findBackup(all)
-}
-
 // findBackup recognises a backup that was unzipped: a manifest, numbered folders beside it, and nothing else but litter.
-func findBackup(all []entry) (b backup, ok bool) {
+func findBackup(all []vfs.Change) (b backup, ok bool) {
 	var top string
 	for _, e := range all {
-		if folder, name := path.Split(e.name); name == manifestName && (!ok || len(folder) < len(top)) {
+		if folder, name := path.Split(e.Path); name == manifestName && (!ok || len(folder) < len(top)) {
 			top, ok = folder, true
 		}
 	}
@@ -69,11 +48,11 @@ func findBackup(all []entry) (b backup, ok bool) {
 		return nil, false
 	}
 	for _, e := range all {
-		name, inside := strings.CutPrefix(e.name, top)
+		name, inside := strings.CutPrefix(e.Path, top)
 		first, _, _ := strings.Cut(name, "/")
 		if inside && (name == manifestName || strings.Trim(first, "0123456789") == "") {
-			b = append(b, entry{name, e.size, e.read})
-		} else if !slices.ContainsFunc(strings.Split(e.name, "/"), Litter) {
+			b = append(b, vfs.Change{Path: name, Data: e.Data})
+		} else if !slices.ContainsFunc(strings.Split(e.Path, "/"), Litter) {
 			return nil, false
 		}
 	}
@@ -81,19 +60,14 @@ func findBackup(all []entry) (b backup, ok bool) {
 }
 
 func (b backup) file(name string) ([]byte, error) {
-	i := slices.IndexFunc(b, func(e entry) bool { return e.name == name })
+	i := slices.IndexFunc(b, func(e vfs.Change) bool { return e.Path == name })
 	if i < 0 {
 		return nil, fmt.Errorf("%s is missing", name)
 	}
-	return b[i].read()
+	return b[i].Data, nil
 }
 
-func (b backup) read(total *budget) ([]Workspace, error) {
-	for _, e := range b {
-		if err := errors.Join(checkInside(e.name), total.addBytes(e.size)); err != nil {
-			return nil, err
-		}
-	}
+func (b backup) read() ([]Workspace, error) {
 	var m manifest
 	data, err := b.file(manifestName)
 	if err == nil {
@@ -129,31 +103,24 @@ func (b backup) workspace(i int, want listed) (ws Workspace, err error) {
 	if want.Current > 0 && want.Current < len(chats) {
 		ws.Current = want.Current
 	}
-	if ws.Files, err = b.files(filesFolder(i), want.Files); err != nil {
-		return ws, err
-	}
-	if len(ws.Files) < want.Files {
+	if ws.Files = b.files(filesFolder(i), want.Files); len(ws.Files) < want.Files {
 		return ws, fmt.Errorf("the workspace %q has %d of %d files", want.Name, len(ws.Files), want.Files)
 	}
 	return ws, Check(ws.Files)
 }
 
 // files passes over as much litter as there are files too many: a desktop adds it to a folder that is looked at.
-func (b backup) files(folder string, want int) (files []vfs.Change, err error) {
-	inside := slices.DeleteFunc(slices.Clone(b), func(e entry) bool { return !strings.HasPrefix(e.name, folder) })
+func (b backup) files(folder string, want int) (files []vfs.Change) {
+	inside := slices.DeleteFunc(slices.Clone(b), func(e vfs.Change) bool { return !strings.HasPrefix(e.Path, folder) })
 	surplus := len(inside) - want
 	for _, e := range inside {
-		if surplus > 0 && Litter(path.Base(e.name)) {
+		if surplus > 0 && Litter(path.Base(e.Path)) {
 			surplus--
-			continue
+		} else {
+			files = append(files, vfs.Change{Path: e.Path[len(folder):], Data: e.Data})
 		}
-		data, err := e.read()
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, vfs.Change{Path: e.name[len(folder):], Data: data})
 	}
-	return files, nil
+	return files
 }
 
 func (b backup) conversation(name string, want int) ([]llm.Message, error) {

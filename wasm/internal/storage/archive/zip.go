@@ -35,53 +35,69 @@ func WriteZip(w io.Writer, files []vfs.Change) error {
 	return out.Close()
 }
 
-func openZip(data []byte) (*zip.Reader, error) {
-	r, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, errors.New("it is damaged or cut short, or is not a ZIP")
-	}
-	return r, nil
+// Unzipped is what a ZIP held.
+type Unzipped struct {
+	Import
+	// Backup says that the files are the entries of a backup, with none skipped.
+	Backup bool
+	// Used counts this ZIP and what came before it.
+	Used Budget
 }
 
-// unzip checks every name and size before it unpacks anything.
-func (in *Import) unzip(data []byte, total *budget) error {
-	r, err := openZip(data)
+// Unzipper is Unzip. The core has the toolchain run it, and so stays without a reader of ZIPs.
+type Unzipper func(data []byte, used Budget) (Unzipped, error)
+
+// Unzip checks every name and size before it unpacks anything.
+func Unzip(data []byte, used Budget) (Unzipped, error) {
+	r, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return Unzipped{}, errors.New("it is damaged or cut short, or is not a ZIP")
+	}
+	z := Unzipped{Used: used}
+	wanted, err := z.choose(r.File)
 	if err != nil {
-		return err
-	}
-	if b, ok := zippedBackup(r); ok {
-		all, err := b.read(total)
-		in.Workspaces = append(in.Workspaces, all...)
-		return err
-	}
-	var wanted []*zip.File
-	for _, f := range r.File {
-		if !utf8.ValidString(f.Name) {
-			f.Name, _ = charmap.CodePage437.NewDecoder().String(f.Name) // it has a letter for every byte
-			in.Remarks = append(in.Remarks, "Some names in the ZIP are not UTF-8. They were read as code page 437, the ZIP default, so check their accents.")
-		}
-		if err := checkInside(f.Name); err != nil {
-			return err
-		}
-		switch {
-		case in.skips(f.Name) || isFolder(f):
-		case f.Mode()&fs.ModeSymlink != 0:
-			in.Skipped = append(in.Skipped, f.Name+" (a link)")
-		default:
-			if err := total.addFile(f.Name, size(f)); err != nil {
-				return err
-			}
-			wanted = append(wanted, f)
-		}
+		return Unzipped{}, err
 	}
 	for _, f := range wanted {
 		data, err := extract(f)
 		if err != nil {
-			return err
+			return Unzipped{}, err
 		}
-		in.Files = append(in.Files, vfs.Change{Path: f.Name, Data: data})
+		z.Files = append(z.Files, vfs.Change{Path: slashed(f.Name), Data: data})
 	}
-	return nil
+	return z, nil
+}
+
+func (z *Unzipped) choose(all []*zip.File) (wanted []*zip.File, err error) {
+	var names []vfs.Change
+	for _, f := range all {
+		if !utf8.ValidString(f.Name) {
+			f.Name, _ = charmap.CodePage437.NewDecoder().String(f.Name) // it has a letter for every byte
+			z.Remarks = []string{"Some names in the ZIP are not UTF-8. They were read as code page 437, the ZIP default, so check their accents."}
+		}
+		if err := checkInside(f.Name); err != nil {
+			return nil, err
+		}
+		if !isFolder(f) {
+			names = append(names, vfs.Change{Path: slashed(f.Name)})
+		}
+	}
+	_, z.Backup = zippedBackup(names)
+	for _, f := range all {
+		switch {
+		case !z.Backup && z.skips(f.Name) || isFolder(f):
+		case f.Mode()&fs.ModeSymlink != 0:
+			z.Skipped = append(z.Skipped, f.Name+" (a link)")
+		case z.Backup:
+			wanted, err = append(wanted, f), z.Used.addBytes(size(f))
+		default:
+			wanted, err = append(wanted, f), z.Used.addFile(f.Name, size(f))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return wanted, nil
 }
 
 func isFolder(f *zip.File) bool { return f.Mode().IsDir() || strings.HasSuffix(slashed(f.Name), "/") }
