@@ -118,7 +118,7 @@ func TestACurrentChatThatIsNotThereBecomesTheFirst(t *testing.T) {
 	}
 }
 
-func TestABackupThatTheLastReleaseWroteOpensWhole(t *testing.T) {
+func TestABackupFromBeforeChatsOpensWhole(t *testing.T) {
 	back, err := archive.ReadBackup(zipped(t, texts{
 		manifest:               `{"format": 1, "workspaces": [{"name": "old", "files": 1, "messages": 1}]}`,
 		"1/conversation.jsonl": `{"role":"user","parts":[{"type":"text","text":"hi"}]}` + "\n",
