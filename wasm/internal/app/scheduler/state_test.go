@@ -125,7 +125,7 @@ func TestRunNowRunsACardOnceAndLeavesItsSchedule(t *testing.T) {
 		assert.Empty(t, tab.Sent())
 		assert.Equal(t, []protocol.TaskState{protocol.TaskPaused, protocol.TaskNotArmed}, []protocol.TaskState{shownCard(tab, 0).State, shownCard(tab, 1).State})
 
-		tab.Configure(settings.Patch{"dailyTokens": 50, "autoApprove": false})
+		tab.Configure(settings.Patch{"dailyTokens": Last[protocol.Tasks](tab.Screen).Spent + 50, "autoApprove": false})
 		tab.Script(Writes("a.txt", "a"))
 		tab.Send("/tasks run digest")
 		assert.Contains(t, tab.Send("/tasks run digest"), "running already")
