@@ -20,6 +20,7 @@ test("a fact remembered in one conversation is in the prompt after /clear and a 
   await page.getByRole("dialog").getByRole("textbox").fill("home");
   await page.getByRole("dialog").getByLabel("Agent").selectOption("assistant");
   await tab.button("CREATE").click();
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
   await eventually(() => page.textContent("#place"), "home");
 
   const remember = call("memory_update", { name: "user", old_string: "", new_string: "Takes tea without milk." });
