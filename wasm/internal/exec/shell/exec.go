@@ -64,8 +64,8 @@ func advice(name string) string {
 	switch name {
 	case "node", "deno", "bun", "python", "python3", "perl", "ruby", "bc":
 		return " Run JavaScript with the run_js tool."
-	case "awk", "gawk":
-		return ` For a column, use tr -s ' ' | cut -d' ' -f2, or while read -r a b rest; for a sum, jq -s add; for more, the run_js tool.`
+	case "gawk", "mawk", "nawk":
+		return " Use awk."
 	case "rg", "ag":
 		return " Use grep -rn."
 	case "ln":

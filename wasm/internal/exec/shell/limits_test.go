@@ -39,6 +39,8 @@ func TestNothingOfTheHostIsInReach(t *testing.T) {
 		"ls @H", "cd @H", "cd -P @H", "pushd @H", "[ -e @H ]", "[[ -r @H || -x @H || -O @H ]]", "shopt -s nullglob; set -- @H/*; [ $# != 0 ]",
 		"echo x > @H/new", "sed -n 'w '@H/new /dev/null", "echo | sed 'r '@H/hostfile | grep .", "echo hosttool | sed e",
 		`jq -n "import \"m\" as m {search: \"$H\"}; m::f"`, "jq -ne 'env.HOST_SECRET // $ENV.HOST_SECRET | values'",
+		"awk 1 @H/hostfile", "awk -f @H/hostfile", `awk 'BEGIN {exit (getline < "@H/hostfile") < 1}'`, `awk 'BEGIN {print > "@H/new"}'`,
+		`awk 'BEGIN {exit system("hosttool")}'`, `awk 'BEGIN {exit !("hosttool" | getline)}'`, `awk 'BEGIN {exit !("HOST_SECRET" in ENVIRON)}'`,
 		"printenv HOST_SECRET", "{ env; set; declare -p; pwd -P; echo ~; env -i sh -c 'echo ~ $HOME $TMPDIR'; } | grep -e CANARY -e @H",
 	} {
 		result, after := run(t, nil, fmt.Sprintf("exec 2> /dev/null; sh -c %s", quote(strings.ReplaceAll(script, "@H", host))))
@@ -61,6 +63,7 @@ func TestAKilledScriptChangesNothing(t *testing.T) {
 	for _, endless := range []string{
 		"while true; do :; done", "for ((;;)); do x=1; done", "sleep 1000", "sleep 1000 &", "yes > /dev/null", "cat /dev/zero | cat > /dev/null",
 		"echo | sed ':a;ba'", "jq -n 'last(repeat(1))'", "seq 1e15 | grep -c x",
+		"awk 'BEGIN {while (1);}'", "yes | awk 0", "awk 'function f(n) {return n ? f(n-1) + f(n-1) : 1} BEGIN {f(99)}'", "awk 'BEGIN {ARGC=1e15} 1'",
 	} {
 		result, after := runFor(t, before, toolchain.ShellRequest{Script: "rm keep; touch new\n" + endless, Timeout: 50 * time.Millisecond})
 		assert.Equal(t, "it timed out after 50 ms", result.Killed, endless)
@@ -80,21 +83,27 @@ func TestAKilledScriptChangesNothing(t *testing.T) {
 
 func TestWhatIsMissingSaysSoAndListsWhatExists(t *testing.T) {
 	for script, said := range map[string]string{
-		"frobnicate":                      `frobnicate: command not found\..* cat .* sed .* xargs`,
-		"awk '{print $1}'":                `awk: command not found\. For a column, use`,
-		"node a.js":                       `run_js`,
-		"grep --fancy x":                  `unknown flag: --fancy\. Its flags: .*-i/--ignore-case`,
-		"tail -f x":                       `unknown shorthand flag: 'f'.*-n/--lines`,
-		"find . -mtime -1":                `unknown predicate -mtime.* -name -iname`,
-		"sed k":                           `unknown or missing command 'k'\. The commands: .* s t`,
-		"stat -c %Y .":                    `there is no %Y here, only %F %n %s`,
-		"bash -i":                         `unknown flag -i\. Its flags`,
-		"a | b; echo ${PIPESTATUS[0]}":    `sh:1:13: there is no PIPESTATUS`,
-		"echo a\nif true; then":           `^sh:2:\d+: `,
-		`printf '1\n{\n"a": }' | jq .`:    `line 3: invalid character '}'`,
-		"f() { f; }; f":                   `nest|deep`,
-		"echo ./loop > loop; ./loop":      `nest deeper than the limit of 64`,
-		"printf '%0300d' | tr 0 [ | jq .": `EOF`,
+		"frobnicate":                       `frobnicate: command not found\..* cat .* sed .* xargs`,
+		"gawk 1":                           `gawk: command not found\. Use awk`,
+		"awk '{\nprint $1 +}'":             `line 2: expected a value, and found "}"`,
+		"awk '{print gensub(1)}'":          `no function gensub.* gsub`,
+		"awk -v IGNORECASE=1 /a/":          `IGNORECASE is gawk's own`,
+		"awk 'BEGIN {print 1/0}'":          `division by zero`,
+		"awk 'func f() {f()} BEGIN {f()}'": `calls nest deeper than the limit of 1000`,
+		"awk 'BEGIN {for (s=1;;) s=s s}'":  `longer than the limit of 64 MB`,
+		"node a.js":                        `run_js`,
+		"grep --fancy x":                   `unknown flag: --fancy\. Its flags: .*-i/--ignore-case`,
+		"tail -f x":                        `unknown shorthand flag: 'f'.*-n/--lines`,
+		"find . -mtime -1":                 `unknown predicate -mtime.* -name -iname`,
+		"sed k":                            `unknown or missing command 'k'\. The commands: .* s t`,
+		"stat -c %Y .":                     `there is no %Y here, only %F %n %s`,
+		"bash -i":                          `unknown flag -i\. Its flags`,
+		"a | b; echo ${PIPESTATUS[0]}":     `sh:1:13: there is no PIPESTATUS`,
+		"echo a\nif true; then":            `^sh:2:\d+: `,
+		`printf '1\n{\n"a": }' | jq .`:     `line 3: invalid character '}'`,
+		"f() { f; }; f":                    `nest|deep`,
+		"echo ./loop > loop; ./loop":       `nest deeper than the limit of 64`,
+		"printf '%0300d' | tr 0 [ | jq .":  `EOF`,
 	} {
 		result, _ := run(t, nil, script)
 		assert.Regexp(t, said, result.Output, script)
@@ -137,4 +146,10 @@ func TestNoArgumentsCrashACommand(t *testing.T) {
 func TestMktempKeepsATemplatesEnding(t *testing.T) {
 	result, _ := run(t, files{}, "mktemp /tmp/x.XXXXXX.json")
 	assert.Regexp(t, `^/tmp/x\.\w{6}\.json\n$`, result.Output)
+}
+
+func TestAwkReadsTextAsPeopleSaveIt(t *testing.T) {
+	saved := files{"plain": "Zoë,7\n", "bom": "\ufeffZoë,7\n", "wide": "\xff\xfeZ\x00o\x00\xeb\x00,\x007\x00\n\x00", "dos": "Zoë,7\r\n"}
+	result, _ := run(t, saved, `awk -F, '$2 == 7 && match($1, /Z(.)/, m) {printf "%-4s%d %s %s\n", toupper($1), length($1), substr($1, 3), m[1]}' *`)
+	assert.Equal(t, strings.Repeat("ZOË 3 ë o\n", 4), result.Output)
 }

@@ -100,7 +100,7 @@ func TestOneLinersDoAsInBashWithTheGNUTools(t *testing.T) {
 		count++
 		line = strings.ReplaceAll(line, "⏎", "\n")
 		t.Run(line[:min(len(line), 40)], func(t *testing.T) {
-			for _, other := range []string{"jq", "xxd", "column", "rev", "which"} {
+			for _, other := range []string{"awk", "jq", "xxd", "column", "rev", "which"} {
 				if _, err := exec.LookPath(other); err != nil && strings.Contains(line, other+" ") {
 					t.Skip("there is no " + other + " to compare with")
 				}

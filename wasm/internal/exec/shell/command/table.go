@@ -9,7 +9,7 @@ import (
 type command func(*call) error
 
 var table = map[string]command{
-	"base64": base64Command, "basename": basename, "cat": cat, "chmod": chmod, "cmp": cmpCommand, "column": column, "comm": comm,
+	"awk": awkCommand, "base64": base64Command, "basename": basename, "cat": cat, "chmod": chmod, "cmp": cmpCommand, "column": column, "comm": comm,
 	"cp": cp, "cut": cut, "date": date, "diff": diff, "dirname": dirname, "du": du, "echo": echo, "egrep": grep,
 	"env": env, "expand": expand, "expr": expr, "false": falseCommand, "fgrep": grep, "find": find, "fold": fold, "grep": grep,
 	"head": head, "jq": jq, "ls": ls, "md5sum": checksum, "mkdir": mkdir, "mktemp": mktemp, "mv": mv, "nl": nl,
