@@ -16,6 +16,7 @@ declare namespace Core {
     "console": Console;
     "delta": Delta;
     "done": Done;
+    "downloads": Downloads;
     "draft": Draft;
     "files": Files;
     "history": History;
@@ -249,6 +250,12 @@ declare namespace Core {
     kept?: boolean;
     /** Fault is the class of a failed model call, as llm.Fault names it. */
     fault?: string;
+  }
+
+  /** Downloads counts the files of packages that a preview or a command is waiting for. Both are 0 when it no longer is. */
+  interface Downloads {
+    done: number;
+    wanted: number;
   }
 
   /** Draft is what was typed in a chat and not sent, for a client that has just subscribed. */

@@ -5,7 +5,19 @@ import { findChromium } from "../../scripts/install.mjs";
 import { closeAll } from "../lib/browser.mjs";
 import { RUNS } from "./lib/measure.mjs";
 
-const ALL = ["start", "deltas", "steps", "edit", "grep", "transcript", "memory", "capacity", "preview", "shell"];
+const ALL = [
+  "start",
+  "deltas",
+  "steps",
+  "edit",
+  "grep",
+  "transcript",
+  "memory",
+  "capacity",
+  "preview",
+  "packages",
+  "shell",
+];
 
 await main(import.meta.url, async () => {
   const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;

@@ -51,6 +51,12 @@
     if (status.phase !== "idle") ticker = window.setInterval(drawPhase, 500, status);
   });
 
+  const downloads = Dom.id("status-downloads");
+  Bridge.on("downloads", ({ done, wanted }) => {
+    downloads.textContent = wanted ? `packages: ${done} of ${Format.count(wanted, "file")}` : "";
+  });
+  Bridge.on("restart", () => downloads.replaceChildren());
+
   function reset() {
     clearInterval(ticker);
     phase.dataset.phase = phase.textContent = phase.title = "idle";

@@ -33,6 +33,15 @@ type ModelCalls struct {
 	Tokens  int `json:"tokens"`
 }
 
+// Downloads counts the files of packages that a preview or a command is waiting for. Both are 0 when it no longer is.
+type Downloads struct {
+	Done   int `json:"done"`
+	Wanted int `json:"wanted"`
+}
+
+// Type implements Event.
+func (Downloads) Type() string { return "downloads" }
+
 // Type implements Event.
 func (Preview) Type() string { return "preview" }
 

@@ -28,7 +28,23 @@ func (s *Session) Toolchain() toolchain.Client {
 		transport = toolchain.OnPage{Page: s.Host.Page}
 	}
 	current := s.Settings.Current()
-	return toolchain.Client{Transport: transport, Downloads: s.Downloads(), Cache: s.Host.Store, CDN: current.CDNURL, CDNData: current.CDNDataURL}
+	return toolchain.Client{
+		Compile: s.compile, Transport: transport, Downloads: s.Downloads(), Cache: s.Host.Store, CDN: current.CDNURL, CDNData: current.CDNDataURL,
+		Progress: func(done, wanted int) {
+			s.Clients.Send(s.WhereIs(s.atWork()), protocol.Downloads{Done: done, Wanted: wanted})
+		},
+	}
+}
+
+// compile implements toolchain.Compile.
+func (s *Session) compile(ctx context.Context, module string, arg []byte) (string, error) {
+	var runner sandbox.Runner = sandbox.Sandbox{Page: s.Host.Page, Files: vfs.Memory(nil), Network: sandbox.NoNetwork{}}
+	if s.Host.Runner != nil {
+		runner = s.Host.Runner(vfs.Memory(nil))
+	} else if s.Host.Page == nil {
+		return "", ErrNoPage
+	}
+	return sandbox.Compiling(runner)(ctx, module, arg)
 }
 
 // FitPicture implements picture.Fitter.

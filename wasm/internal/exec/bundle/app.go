@@ -1,27 +1,22 @@
 package bundle
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
+	"maps"
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"buttercup/wasm/internal/exec/packages"
 	"buttercup/wasm/internal/exec/toolchain"
-	"buttercup/wasm/internal/storage/vfs"
 )
 
 // want is an import of a package, with the place in the workspace that led to it.
 type want struct {
 	packages.Ref
-	at toolchain.Place
-	by string // the package that imports it, if not the app
+	at   toolchain.Place
+	from *packages.Package // the package that imports it, if not the app
 }
 
 type app struct {
@@ -29,37 +24,68 @@ type app struct {
 	wants []want
 }
 
-// linkApp links the user's own code, script or style sheet, leaving the code of packages out.
-func (l *linker) linkApp(entry module) app {
+// options are those for the user's own code.
+func (l *linker) options() api.BuildOptions {
 	options := api.BuildOptions{
 		Format:    api.FormatESModule,
-		Sourcemap: api.SourceMapExternal,
 		JSX:       api.JSXAutomatic,
 		Define:    defines(),
 		Supported: map[string]bool{"decorators": false, "using": false}, // not every browser has these
 	}
-	options.Define["import.meta.url"] = moduleURL
+	switch {
+	case l.dist != nil:
+		maps.DeleteFunc(options.Define, func(name, _ string) bool { return strings.HasSuffix(name, "location") })
+		options.Define["process.env.NODE_ENV"], options.Define["process.env"] = `"production"`, `{"NODE_ENV":"production"}`
+	case l.driver != "":
+		options.Define["import.meta.url"] = quote("file://" + path.Join(l.projectPath(), "config"))
+		options.Define["import.meta.dirname"] = quote(l.projectPath())
+		return options
+	default:
+		options.Define["import.meta.url"] = moduleURL
+	}
+	options.Define["import.meta.env"], options.Define["import.meta.hot"] = envName, "undefined"
+	for name, value := range l.builtInEnv() {
+		options.Define["import.meta.env."+name] = asJSON(value)
+	}
+	maps.Copy(options.Define, l.config.Define)
 	if l.uses("preact") && !l.uses("react") {
 		options.JSXImportSource = "preact"
 	}
-	out, result := build(options, entry, l.resolve, l.load)
-	l.addMessages(result.Errors, result.Warnings)
+	l.tsconfig.applyTo(&options)
+	return options
+}
 
-	linked := app{output: out}
+// linkApp links the user's own code, script or style sheet, leaving the code of packages out.
+func (l *linker) linkApp(entry module) app {
+	if l.dist != nil { // a build comes here only for a style attribute
+		out, result := build(api.BuildOptions{}, entry, l.resolve, l.loadInline)
+		l.addResult(result)
+		return app{output: out}
+	}
+	options := l.options()
+	options.Sourcemap = api.SourceMapExternal
+	out, result := build(options, entry, l.resolve, l.load)
+	return app{out, l.addResult(result)}
+}
+
+// addResult reports a build's problems, and gives the imports of packages that it left out.
+func (l *linker) addResult(result api.BuildResult) (wants []want) {
+	l.addMessages(result.Errors, result.Warnings)
 	for _, m := range result.Warnings {
 		switch detail := m.Detail.(type) {
 		case packages.Ref:
 			p := l.problem(m, true)
-			linked.wants = append(linked.wants, want{Ref: detail, at: toolchain.Place{File: p.File, Line: p.Line, Column: p.Column}})
+			wants = append(wants, want{Ref: detail, at: toolchain.Place{File: p.File, Line: p.Line, Column: p.Column}})
 		case error:
-			l.add(l.problem(m, false))
+			l.add(l.problem(m, l.dist != nil)) // as in Vite, a picture that a sheet lacks does not stop a build
 		}
 	}
-	return linked
+	return wants
 }
 
 func (l *linker) uses(name string) bool {
-	return l.project.versions(name) != "" || l.imports.Imports[name] != ""
+	_, declared := l.project.Declared(name)
+	return declared || l.imports.Imports[name] != ""
 }
 
 // note hands a value from resolve to linkApp. It travels as a warning, because only then does esbuild tell the import's place.
@@ -71,22 +97,38 @@ func (l *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	if result, ok := resolveGenerated(args); ok {
 		return result, nil
 	}
+	if args.Namespace == inPackage {
+		return l.resolveIncluded(args)
+	}
+	if result, ok := l.resolveForDriver(args.Path); ok {
+		return result, nil
+	}
 	importer := l.fileOf(args.Namespace + ":" + args.Importer)
 	switch args.Kind {
-	case api.ResolveCSSURLToken, api.ResolveCSSImportRule:
+	case api.ResolveCSSURLToken, api.ResolveCSSImportRule, api.ResolveCSSComposesFrom:
 		return l.resolveInStyle(args, importer), nil
 	}
 	specifier, mapped := l.imports.apply(args.Path, importer, l.entry)
 	if mapped || importer == "" {
 		importer = l.entry
 	}
+	if aliased, ok := l.alias(withoutImportQuery(specifier), scriptEndings); ok && !mapped && !isWeb(importer) {
+		query := specifier[len(withoutImportQuery(specifier)):]
+		if specifier = aliased + query; strings.HasPrefix(aliased, "/") {
+			specifier, importer = "."+strings.TrimPrefix(urlOf(aliased), toolchain.Root)+query, ""
+		}
+	}
 	switch {
+	case specifier == envName:
+		return module{inEnv, "env"}.resolved(), nil
+	case strings.HasPrefix(specifier, stylePrefix):
+		return api.OnResolveResult{Namespace: inWorkspace, Path: importer, Suffix: specifier}, nil
+	case strings.HasPrefix(specifier, "virtual:"):
+		return api.OnResolveResult{}, fmt.Errorf("%q is made by a Vite plugin, which is not supported", specifier)
 	case strings.HasPrefix(specifier, "data:"):
 		return api.OnResolveResult{Path: specifier, External: true}, nil
 	case isWeb(specifier) || isRelative(specifier):
 		return l.resolveURL(args.Kind, specifier, importer)
-	case strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/"):
-		return l.resolveURL(args.Kind, "/src"+specifier[1:], l.entry) // the alias that most Vite projects set
 	}
 	return l.resolveBare(args.Kind, specifier, importer)
 }
@@ -100,10 +142,38 @@ func (l *linker) resolveURL(kind api.ResolveKind, specifier, importer string) (a
 	}
 	file, err := l.find(specifier, importer, scriptEndings)
 	result := module{inWorkspace, file}.resolved()
-	if strings.HasSuffix(specifier, "?raw") || strings.HasSuffix(specifier, "?url") {
-		result.Suffix = specifier[len(specifier)-4:]
+	switch query := specifier[len(withoutImportQuery(specifier)):]; query {
+	case "?raw", "?url", "?inline", "?worker", workerURL:
+		result.Suffix = query
+	case "?worker&inline":
+		result.Suffix = "?worker"
+	case "?react", "?component":
+		err = fmt.Errorf("%s is the work of a Vite plugin, which is not supported", query)
 	}
 	return result, err
+}
+
+// workerURL ends an import that gives the URL of a worker's script.
+const workerURL = "?worker&url"
+
+func withoutImportQuery(specifier string) string {
+	name, _, _ := strings.Cut(specifier, "?")
+	return name
+}
+
+// resolveForDriver gives a compiler its own files and Node's modules, and vite.config a stand-in for each package.
+func (l *linker) resolveForDriver(specifier string) (api.OnResolveResult, bool) {
+	name, isDriver := strings.CutPrefix(specifier, inDrivers+":")
+	switch {
+	case l.driver == "" || isRelative(specifier):
+	case isDriver:
+		return module{inDrivers, name}.resolved(), true
+	case packages.IsBuiltin(specifier):
+		return builtIn(specifier).resolved(), true
+	case l.driver == configDriver:
+		return module{generated, "module.exports = require('" + inDrivers + ":stubs.js').stub(" + quote(specifier) + ")"}.resolved(), true
+	}
+	return api.OnResolveResult{}, false
 }
 
 func (l *linker) resolveBare(kind api.ResolveKind, specifier, importer string) (api.OnResolveResult, error) {
@@ -134,6 +204,9 @@ func (l *linker) resolvePackage(kind api.ResolveKind, ref packages.Ref) (api.OnR
 	if isAsset(target) {
 		return module{onWeb, pkg.URL(target)}.resolved(), nil
 	}
+	if l.dist != nil {
+		return l.include(pkg, ref.Entry)
+	}
 	result := standIn(kind, ref)
 	result.Warnings = note(ref.Name, ref)
 	return result, nil
@@ -143,6 +216,14 @@ func (l *linker) resolvePackage(kind api.ResolveKind, ref packages.Ref) (api.OnR
 func (l *linker) resolveInStyle(args api.OnResolveArgs, importer string) api.OnResolveResult {
 	leave := api.OnResolveResult{Path: args.Path, External: true}
 	found, err := l.locate(args.Path, importer)
+	if aliased, ok := l.alias(withoutQuery(args.Path), asWritten); err != nil && ok && l.isFile(aliased[1:]) {
+		found, err = module{inWorkspace, aliased[1:]}, nil
+	}
+	if err != nil && args.Kind == api.ResolveCSSImportRule {
+		if address, _ := l.firstOf(l.sheetsOfPackage(args.Path, cssEndings)); address != "" {
+			return module{onWeb, address}.resolved()
+		}
+	}
 	if ref, ok := packages.ParseBare(args.Path); err != nil && ok && l.uses(ref.Name) {
 		if result, err := l.resolvePackage(args.Kind, ref); err == nil && result.Namespace == onWeb {
 			return result
@@ -164,72 +245,12 @@ func (l *linker) resolveInStyle(args api.OnResolveArgs, importer string) api.OnR
 	}
 	result := found.resolved()
 	if args.Kind == api.ResolveCSSURLToken {
-		result.Suffix = "?url"
+		if l.dist == nil || loaderFor(found.name) != api.LoaderDataURL {
+			result.Suffix = "?url"
+		}
 		if _, fragment, ok := strings.Cut(args.Path, "#"); ok {
 			result.Suffix = "#" + fragment
 		}
 	}
 	return result
-}
-
-func (l *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	loader := loaderFor(args.Path)
-	if args.Namespace == onWeb {
-		loader = webLoader(args.Path)
-	}
-	switch {
-	case args.Suffix == "?raw":
-		loader = api.LoaderText
-	case args.Suffix != "":
-		loader = api.LoaderDataURL
-	}
-	code, err := l.read(module{args.Namespace, args.Path}, loader == api.LoaderDataURL)
-	if err == nil && args.Namespace != onWeb && isScript(args.Path) && args.Suffix == "" {
-		code = l.expandImports(code, l.fileOf(args.Namespace+":"+args.Path))
-	}
-	return api.OnLoadResult{Contents: &code, Loader: loader}, err
-}
-
-func (l *linker) read(m module, binary bool) (string, error) {
-	var data []byte
-	var err error
-	switch {
-	case m.space == inPage:
-		index, _ := strconv.Atoi(strings.TrimSuffix(m.name, path.Ext(m.name)))
-		return l.inline[index], nil
-	case m.space == onWeb:
-		data, err = l.source.URL(m.name)
-	case m.space != inWorkspace:
-		err = errors.New("cannot read " + m.name)
-	case binary:
-		data, err = fs.ReadFile(l.files, m.name)
-	default:
-		return l.readText(m.name)
-	}
-	return string(data), err
-}
-
-// addInline makes a module of code that starts at a place in the page. Padding keeps its lines and columns.
-func (l *linker) addInline(code string, at toolchain.Place, extension string) module {
-	l.inline = append(l.inline, padTo(at)+code)
-	return module{inPage, strconv.Itoa(len(l.inline)-1) + extension}
-}
-
-func padTo(at toolchain.Place) string {
-	return strings.Repeat("\n", at.Line-1) + strings.Repeat(" ", at.Column-1)
-}
-
-// webLoader takes a URL for a script unless it plainly is not one: "lib@1.2" has no extension to go by.
-func webLoader(address string) api.Loader {
-	u, err := url.Parse(address)
-	if err == nil && (isAsset(u.Path) || loaderFor(u.Path) != api.LoaderDataURL) {
-		return loaderFor(u.Path)
-	}
-	return api.LoaderJS
-}
-
-// isAsset reports whether a file is a style sheet, or something that a page may embed.
-func isAsset(name string) bool {
-	kind, _, _ := strings.Cut(vfs.MediaType(name), "/")
-	return path.Ext(name) == ".css" || slices.Contains([]string{"image", "font", "audio", "video"}, kind)
 }

@@ -18,36 +18,45 @@ import (
 
 // linker is the state of one request.
 type linker struct {
-	files  fs.FS
-	source *packages.Source
-	entry  string
+	files   fs.FS
+	source  *packages.Source
+	sandbox Sandbox
+	entry   string
+	// dist is set for a build, and driver for the linking of a compiler. isPage is unset for a module that runs by itself.
+	dist   *dist
+	driver string
+	isPage bool
 	out    toolchain.Linked
 
 	// These are set before esbuild runs, and only read by its goroutines.
-	project project
-	imports importMap
-	inline  []string // the code of inline scripts and styles, padded to its place in the page
+	project  *packages.Project
+	beside   []string // the names in the project's folder
+	config   viteConfig
+	tsconfig tsconfig
+	imports  importMap
+	inline   []string // the code of inline scripts and styles, padded to its place in the page
 
 	mu     sync.Mutex
 	chosen map[string]choice
+	queues sync.Map // a compiler's identity to its *queue
 }
 
-func newLinker(files fs.FS, source *packages.Source, entry string) (*linker, error) {
+func newLinker(files fs.FS, source *packages.Source, sandbox Sandbox, entry string) (*linker, error) {
 	entry, err := vfs.Clean(entry)
 	if err != nil {
 		return nil, err
 	}
-	l := &linker{files: files, source: source, entry: entry, chosen: map[string]choice{}}
+	l := &linker{files: files, source: source, sandbox: sandbox, entry: entry, chosen: map[string]choice{}}
 	if !l.isFile(entry) {
 		return nil, errors.New(l.missing(entry))
 	}
-	l.project = l.readProject()
+	l.readProject()
 	return l, nil
 }
 
 // Module links one module and all that it imports into an ES module with the same exports.
-func Module(files fs.FS, source *packages.Source, entry string) (*toolchain.Linked, error) {
-	l, err := newLinker(files, source, entry)
+func Module(files fs.FS, source *packages.Source, sandbox Sandbox, entry string) (*toolchain.Linked, error) {
+	l, err := newLinker(files, source, sandbox, entry)
 	if err != nil {
 		return nil, err
 	}

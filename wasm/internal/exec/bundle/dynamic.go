@@ -26,7 +26,11 @@ func (l *linker) expandImports(code, file string) string {
 		for _, name := range l.filesIn(under(path.Dir(file), folder), start, end) {
 			fmt.Fprintf(&table, "%[1]s: () => import(%[1]s), ", quote(folder+name))
 		}
-		return fmt.Sprintf("__buttercup.pick({%s}, %s", table.String(), strings.TrimPrefix(call, "import("))
+		pick := "__buttercup.pick"
+		if l.dist != nil { // a build has no runtime
+			pick = "(async (files, name) => files[name]())"
+		}
+		return fmt.Sprintf("%s({%s}, %s", pick, table.String(), strings.TrimPrefix(call, "import("))
 	})
 }
 

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"encoding/json"
 	"path"
 	"strings"
 
@@ -14,10 +13,12 @@ type module struct{ space, name string }
 // The spaces of modules.
 const (
 	inWorkspace = "workspace"
-	inPage      = "inline"  // an inline script or style, by its index
-	onWeb       = "url"     // a URL that is no package's code
-	inPackage   = "package" // a file of the package being linked
-	generated   = "made"    // code that is its own name
+	inPage      = "inline"   // an inline script or style, by its index
+	onWeb       = "url"      // a URL that is no package's code
+	inPackage   = "package"  // a file of the package being linked
+	inEnv       = "env"      // import.meta.env
+	inDrivers   = "compiler" // a file of compilers/
+	generated   = "made"     // code that is its own name
 )
 
 func (m module) resolved() api.OnResolveResult {
@@ -39,7 +40,9 @@ func build(options api.BuildOptions, entry module, resolve resolveFunc, load loa
 	options.Bundle = true
 	options.Charset = api.CharsetUTF8
 	options.SourcesContent = api.SourcesContentExclude
-	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "entry", OutputPath: "out"}}
+	if options.EntryPointsAdvanced == nil {
+		options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "entry", OutputPath: "out"}}
+	}
 	options.Outdir = "."
 	options.Plugins = []api.Plugin{{Name: "buttercup", Setup: func(b api.PluginBuild) {
 		b.OnResolve(api.OnResolveOptions{Filter: "^"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -78,6 +81,7 @@ func defines() map[string]string {
 	table["process.env"] = `{"NODE_ENV":"development"}`
 	table["import.meta.env"] = `{"MODE":"development","DEV":true,"PROD":false,"BASE_URL":"./"}`
 	table["global"] = "globalThis"
+	table["__VUE_OPTIONS_API__"], table["__VUE_PROD_DEVTOOLS__"], table["__VUE_PROD_HYDRATION_MISMATCH_DETAILS__"] = "true", "false", "false"
 	return table
 }
 
@@ -102,8 +106,8 @@ func loaderFor(name string) api.Loader {
 		return api.LoaderTSX
 	case ".json":
 		return api.LoaderJSON
-	case ".css":
-		if strings.HasSuffix(name, ".module.css") {
+	case ".css", ".scss", ".sass", ".less", ".styl", ".stylus": // see compileStyle
+		if strings.HasSuffix(name, ".module"+path.Ext(name)) {
 			return api.LoaderLocalCSS
 		}
 		return api.LoaderCSS
@@ -118,8 +122,9 @@ func isScript(name string) bool {
 	return loader == api.LoaderJSX || loader == api.LoaderTS || loader == api.LoaderTSX
 }
 
-// quote makes a JavaScript string.
-func quote(text string) string {
-	data, _ := json.Marshal(text)
-	return string(data)
+func isSheet(name string) bool {
+	return loaderFor(name) == api.LoaderCSS || loaderFor(name) == api.LoaderLocalCSS
 }
+
+// quote makes a JavaScript string.
+func quote(text string) string { return asJSON(text) }

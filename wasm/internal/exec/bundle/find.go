@@ -94,6 +94,9 @@ func (l *linker) candidates(reference, from string, endings func(string) []strin
 	if !strings.HasPrefix(name, "/") {
 		return endings(under(path.Dir(from), name))
 	}
+	if l.config.PublicDir != "" {
+		files = slices.Concat(endings(under(l.root(), name)), endings(under(l.publicDir(), name)))
+	}
 	for _, folder := range l.folders() {
 		files = slices.Concat(files, endings(under(folder, name)), endings(under(path.Join(folder, "public"), name)))
 	}

@@ -2,6 +2,7 @@ package bundle_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os/exec"
@@ -28,12 +29,32 @@ type fixture struct {
 	*downloadtest.Web
 	t      *testing.T
 	client toolchain.Client
+	// compiled counts the runs of compilers.
+	compiled int
 }
 
 func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	web := &downloadtest.Web{Files: files{}}
-	return &fixture{web, t, toolchain.Client{Transport: handler.Local{}, Downloads: web.Client(), Cache: store.Memory(), CDN: cdn}}
+	w := &fixture{web, t, toolchain.Client{Transport: handler.Local{}, Downloads: web.Client(), Cache: store.Memory(), CDN: cdn}, 0}
+	w.client.Compile = w.compile
+	return w
+}
+
+// compile has Node.js stand in for the sandbox.
+func (w *fixture) compile(ctx context.Context, module string, arg []byte) (string, error) {
+	w.compiled++
+	const call = `const { stdout } = process; globalThis.self = globalThis;
+		const [code, arg] = JSON.parse(require("fs").readFileSync(0, "utf8"));
+		import("data:text/javascript;base64," + Buffer.from(code).toString("base64")).then(async (m) => stdout.write(await m.default(arg)))`
+	input, err := json.Marshal([]any{module, json.RawMessage(arg)})
+	if err != nil {
+		return "", err
+	}
+	node := exec.CommandContext(ctx, "node", "-e", call)
+	node.Stdin = bytes.NewReader(input)
+	output, err := node.Output()
+	return string(output), err
 }
 
 // publish adds name@version, with more fields for its package.json. The last to be published is the latest.

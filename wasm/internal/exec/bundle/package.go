@@ -18,6 +18,12 @@ type packageLinker struct {
 	pkg *packages.Package
 	// main, if it is a path from "/", stands for the entry ".".
 	main string
+	// app compiles the package's Svelte components. Only load needs it.
+	app *linker
+}
+
+func (l *linker) packageLinker(pkg *packages.Package) packageLinker {
+	return packageLinker{pkg: pkg, app: l}
 }
 
 // link makes CommonJS whose exports are one function for each entry, so that only what is imported runs.
@@ -73,6 +79,11 @@ func (p packageLinker) entry(entry string) (module, error) {
 // emptyModule stands for what a package does without in a browser.
 func emptyModule() module { return module{generated, "module.exports = {}"} }
 
+// builtIn is a module of Node.js: empty in a page, and what compilers/node.js has of it for a compiler.
+func builtIn(specifier string) module {
+	return module{generated, "module.exports = globalThis.__buttercup?.builtins?.[" + quote(strings.TrimPrefix(specifier, "node:")) + "] ?? {}"}
+}
+
 // file finds a path from "/". The browser field may name it with or without its ending.
 func (p packageLinker) file(target string) (module, error) {
 	for range 2 {
@@ -118,8 +129,10 @@ func (p packageLinker) resolveBare(kind api.ResolveKind, specifier string) (api.
 	case ref.Name == p.pkg.Name:
 		found, err := p.entry(ref.Entry)
 		return found.resolved(), err
-	case specifier == "" || (packages.IsBuiltin(specifier) && !needed):
+	case specifier == "":
 		return emptyModule().resolved(), nil
+	case packages.IsBuiltin(specifier) && !needed:
+		return builtIn(specifier).resolved(), nil
 	case !ok:
 		return api.OnResolveResult{}, fmt.Errorf("cannot resolve %q", specifier)
 	}
@@ -134,6 +147,17 @@ func (p packageLinker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	code, loader := string(data), loaderFor(args.Path)
 	if loader == api.LoaderJSX {
 		loader = api.LoaderJS
+	}
+	if err == nil && isSvelte(args.Path) {
+		var out compiled
+		out, err = p.app.compileSvelte(p.pkg.ID()+args.Path, code, true)
+		code, loader = out.Code, api.LoaderJS
+	}
+	if loader == api.LoaderJS {
+		p.pkg.PrefetchImports(args.Path, code) // esbuild resolves a file's imports one after another
+	}
+	if loader == api.LoaderDataURL && p.app.dist != nil {
+		loader = api.LoaderFile
 	}
 	return api.OnLoadResult{Contents: &code, Loader: loader}, err
 }

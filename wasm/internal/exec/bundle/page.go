@@ -21,24 +21,17 @@ type page struct {
 }
 
 // Page links an HTML file into a document that needs no other file to start.
-func Page(files fs.FS, source *packages.Source, entry string) (*toolchain.Linked, error) {
-	l, err := newLinker(files, source, entry)
+func Page(files fs.FS, source *packages.Source, sandbox Sandbox, entry string) (*toolchain.Linked, error) {
+	l, err := newLinker(files, source, sandbox, entry)
 	if err != nil {
 		return nil, err
 	}
 	if extension := strings.ToLower(path.Ext(l.entry)); !slices.Contains([]string{".html", ".htm", ".svg"}, extension) {
 		return nil, fmt.Errorf("%s is not a page: name an .html file", l.entry)
 	}
-	p := &page{linker: l}
-	if p.text, err = l.readText(l.entry); err != nil {
+	p, elements, err := l.openPage()
+	if err != nil {
 		return nil, err
-	}
-	elements := scan(p.text)
-	for _, e := range elements {
-		if e.Data == "script" && e.keyword("type") == "importmap" {
-			l.decodeJSON(l.entry, padTo(p.place(e.bodyAt))+e.body, &l.imports)
-			e.remove()
-		}
 	}
 	for _, e := range elements {
 		p.link(e)
@@ -47,6 +40,24 @@ func Page(files fs.FS, source *packages.Source, entry string) (*toolchain.Linked
 	l.out.Scripts = append(l.out.Scripts, toolchain.Script{URL: "about:srcdoc", File: l.entry})
 	l.out.Code = slices.Concat([]byte(toolchain.Preamble), head, splice(p.text, elements), tail)
 	return &l.out, nil
+}
+
+// openPage reads the entry, and takes its import map.
+func (l *linker) openPage() (p *page, elements []*element, err error) {
+	l.isPage = true
+	p = &page{linker: l}
+	if p.text, err = l.readText(l.entry); err != nil {
+		return nil, nil, err
+	}
+	p.text = l.fillEnv(p.text)
+	elements = scan(p.text)
+	for _, e := range elements {
+		if e.Data == "script" && e.keyword("type") == "importmap" {
+			l.decodeJSON(l.entry, padTo(p.place(e.bodyAt))+e.body, &l.imports)
+			e.remove()
+		}
+	}
+	return p, elements, nil
 }
 
 func (p *page) place(offset int) toolchain.Place { return placeAt(p.entry, p.text, offset) }
@@ -67,10 +78,15 @@ func (p *page) link(e *element) {
 }
 
 func (p *page) style(e *element) {
-	if !strings.Contains(strings.ToLower(e.body), "url(") && !strings.Contains(e.body, "@import") {
-		return
+	if refersToFiles(e) {
+		e.rewrite(p.css(p.addInline(e.body, p.place(e.bodyAt), ".css")))
 	}
-	e.rewrite(p.css(p.addInline(e.body, p.place(e.bodyAt), ".css")))
+}
+
+// refersToFiles passes over the sheets that Tailwind's browser build reads.
+func refersToFiles(style *element) bool {
+	return style.keyword("type") != "text/tailwindcss" &&
+		(strings.Contains(strings.ToLower(style.body), "url(") || strings.Contains(style.body, "@import"))
 }
 
 // styleSheet inlines a sheet of the workspace or of a package. Those of other sites are the browser's to load.
@@ -83,7 +99,7 @@ func (p *page) styleSheet(e *element) {
 	if err == nil {
 		_, err = p.read(sheet, false)
 	}
-	if err == nil && path.Ext(strings.ToLower(sheet.name)) != ".css" && sheet.space == inWorkspace {
+	if err == nil && !isSheet(sheet.name) && sheet.space == inWorkspace {
 		err = fmt.Errorf("%s is not a .css file, and nothing here compiles it to one", sheet.name)
 	}
 	if err != nil {
@@ -141,13 +157,16 @@ func (p *page) embed(e *element, reference string) string {
 	}
 	var data []byte
 	if err == nil {
-		data, err = fs.ReadFile(p.files, found.name)
+		data, err = p.readAsset(found.name)
 	}
 	if err != nil {
 		p.report(p.place(e.start), err)
 		return reference
 	}
 	address := dataURL(vfs.MediaType(found.name), data)
+	if p.dist != nil {
+		address = p.publish(found.name, data)
+	}
 	if _, fragment, ok := strings.Cut(reference, "#"); ok {
 		address += "#" + fragment
 	}

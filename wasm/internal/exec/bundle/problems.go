@@ -1,6 +1,8 @@
 package bundle
 
 import (
+	"errors"
+	"regexp"
 	"strings"
 	"unicode/utf16"
 
@@ -9,10 +11,16 @@ import (
 	"buttercup/wasm/internal/exec/toolchain"
 )
 
+// importQuery is what resolve may add to a file's name.
+var importQuery = regexp.MustCompile(`\?(style=\d+|inline)$`)
+
 // fileOf gives the name that a user knows for esbuild's "space:name"; "" for generated code.
 func (l *linker) fileOf(name string) string {
 	switch space, rest, _ := strings.Cut(name, ":"); space {
 	case inWorkspace, onWeb, inPackage:
+		if space == inWorkspace {
+			rest = importQuery.ReplaceAllString(rest, "")
+		}
 		return rest
 	case inPage:
 		return l.entry
@@ -21,6 +29,11 @@ func (l *linker) fileOf(name string) string {
 }
 
 func (l *linker) problem(m api.Message, warning bool) toolchain.Problem {
+	if err, ok := m.Detail.(error); ok {
+		if fault, ok := errors.AsType[located](err); ok {
+			return fault.Problem
+		}
+	}
 	p := toolchain.Problem{File: l.entry, Text: m.Text, Warning: warning}
 	at := m.Location
 	if at == nil || l.fileOf(at.File) == "" {
@@ -36,12 +49,12 @@ func (l *linker) problem(m api.Message, warning bool) toolchain.Problem {
 }
 
 // addMessages reports errors, and the warnings that are about the user's own code.
-func (l *linker) addMessages(errors, warnings []api.Message) {
-	for _, m := range errors {
+func (l *linker) addMessages(faults, warnings []api.Message) {
+	for _, m := range faults {
 		l.add(l.problem(m, false))
 	}
 	for _, m := range warnings {
-		if m.Detail == nil && m.Location != nil && !strings.HasPrefix(m.Location.File, onWeb+":") {
+		if m.Detail == nil && m.Location != nil && !strings.HasPrefix(m.Location.File, onWeb+":") && !strings.HasPrefix(m.Location.File, inPackage+":") {
 			l.add(l.problem(m, true))
 		}
 	}

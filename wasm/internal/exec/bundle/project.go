@@ -14,29 +14,20 @@ import (
 	"buttercup/wasm/internal/exec/toolchain"
 )
 
-// project is the package.json nearest to the entry.
-type project struct {
-	Dependencies, DevDependencies map[string]string
-}
-
-func (p project) versions(name string) string {
-	return cmp.Or(p.Dependencies[name], p.DevDependencies[name])
-}
-
-func (l *linker) readProject() (p project) {
-	for _, folder := range l.folders() {
-		name := path.Join(folder, "package.json")
-		if !l.isFile(name) {
-			continue
+// readProject reads the package.json nearest to the entry, and the files beside it.
+func (l *linker) readProject() {
+	var err error
+	l.project, err = packages.OpenProject(l.files, l.source, path.Dir(l.entry))
+	if fault, ok := errors.AsType[*packages.FileError](err); ok {
+		text, _ := l.readText(fault.File)
+		at := placeAt(fault.File, text, fault.Offset)
+		p := toolchain.Problem{File: at.File, Line: at.Line, Column: at.Column, Text: fault.Err.Error()}
+		if p.Warning = fault.File == l.project.LockFile; p.Warning {
+			p.Text = "package.json alone decides the versions, because this file could not be read: " + p.Text
 		}
-		text, err := l.readText(name)
-		if err != nil {
-			l.report(toolchain.Place{File: name}, err)
-		}
-		l.decodeJSON(name, cmp.Or(text, "{}"), &p)
-		break
+		l.add(p)
 	}
-	return p
+	l.readConfigs()
 }
 
 // decodeJSON reports a fault at its place in the file.
@@ -94,17 +85,60 @@ type choice struct {
 }
 
 // choose gives the page's one copy of a package. The import map decides its
-// version, then package.json, then whoever first names one.
-func (l *linker) choose(name, versions string) (*packages.Package, error) {
-	versions = cmp.Or(l.pinned(name).Range, l.project.versions(name), versions)
+// version, then the lock file and package.json, then whoever first names one.
+func (l *linker) choose(name, versions string) (found *packages.Package, err error) {
+	pinned := l.pinned(name).Range
+	declared, isDeclared := l.project.Declared(name)
+	versions = cmp.Or(pinned, declared, versions)
 	if kept := l.settle(name, versions, nil); kept != nil {
 		return kept, nil
 	}
-	found, err := l.source.Find(name, versions) // outside the lock, so that packages download side by side
+	// This is outside the lock, so that packages download side by side.
+	if pinned == "" {
+		found, err = l.project.Lookup(nil, name)
+	}
+	if pinned != "" || (!isDeclared && (err != nil || !found.Satisfies(versions))) {
+		found, err = l.source.Find(name, versions)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return l.settle(name, versions, found), nil
+}
+
+// copyFor gives the package that an import means, and the key that it is linked under. That is the page's
+// copy under its name, unless a package depends on another version, which then goes by its ID.
+func (l *linker) copyFor(w want) (key string, pkg *packages.Package, err error) {
+	published, versions := packages.Unalias(w.Name, w.Range)
+	if published == w.Name {
+		if pkg, err = l.choose(w.Name, versions); err != nil || w.from == nil {
+			return w.Name, pkg, err
+		}
+		_, isPeer := w.from.PeerDependencies[w.Name]
+		_, isOwn := w.from.Dependencies[w.Name]
+		fits := pkg.Name == w.Name && pkg.Satisfies(versions)
+		if isPeer || !isOwn || l.imports.Imports[w.Name] != "" || (fits && !l.project.Decides(w.from, w.Name)) {
+			return w.Name, pkg, nil
+		}
+	}
+	own, err := l.project.Lookup(w.from, w.Name)
+	if err != nil || (pkg != nil && own.ID() == pkg.ID()) {
+		return w.Name, pkg, err
+	}
+	return own.ID(), l.settle(own.ID(), own.Version, own), nil
+}
+
+// aliased applies those of Vite's aliases that put one package for another, as preact/compat for react.
+func (l *linker) aliased(w want) want {
+	for _, a := range l.config.Aliases {
+		if target, ok := a.apply(w.Name + strings.TrimPrefix(w.Entry, ".")); ok {
+			if ref, ok := packages.ParseBare(target); ok {
+				w.Ref, w.from = ref, nil
+			}
+			break
+		}
+	}
+	return w
 }
 
 // settle gives the copy that is chosen already, unless it can and must give way to found.

@@ -10,17 +10,19 @@ globalThis.__buttercup ??= (() => {
     if (!factories.has(name)) throw new Error(`Cannot find the package "${name}". Import it from the app.`);
     if (!entries.has(name)) {
       const module = {};
-      factories.get(name)(module);
+      const { factory, links } = factories.get(name);
+      factory(module, { require: (...wanted) => require(...(links[wanted.join(" ")] ?? wanted)) });
       entries.set(name, module.exports);
     }
     const load = entries.get(name)[entry];
     if (!load) throw new Error(`Cannot find "${entry}" of the package "${name}". Import it from the app.`);
-    return load();
+    return (globalThis.__buttercup.unwrap ?? ((exports) => exports))(load());
   }
 
   return {
     require,
-    define: (name, factory) => factories.set(name, factory),
+    /** `links` holds the imports that mean another version or package inside this one. */
+    define: (name, factory, links) => factories.set(name, { factory, links }),
     /** The page's modules, each a function that imports one. Set by the first module script. */
     modules: [],
     offer(modules) {

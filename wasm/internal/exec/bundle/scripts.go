@@ -176,7 +176,7 @@ func (p *page) linkModules() (head, tail []byte) {
 		tail = []byte("<style>" + oneLine(css) + "</style>")
 	}
 	runs := app.js != nil && !slices.ContainsFunc(app.wants, func(w want) bool {
-		return !slices.ContainsFunc(units, func(u unit) bool { return u.Name == w.Name })
+		return !slices.ContainsFunc(units, func(u unit) bool { return u.key == w.Name })
 	})
 	if runs && !p.isSingle() {
 		head = append(head, scriptTag(`type="module" `, p.register("app", app.output, nil))...)

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"cmp"
 	_ "embed" // for runtime.js
 	"fmt"
 	"maps"
@@ -20,7 +19,7 @@ import (
 var runtime string
 
 // unitFormat is part of a unit's cache key. Raise it when the same package would link to other code.
-const unitFormat = 2
+const unitFormat = 3
 
 // unit is a linked package: all the entries that a page uses of it, in one
 // piece, so that they share the files that they have in common.
@@ -28,6 +27,10 @@ type unit struct {
 	Name, ID string
 	Imports  []dependency
 	js, css  []byte
+	// key is what the page knows it by. links gives the key and entry for each "name entry" that means something else inside it.
+	key   string
+	pkg   *packages.Package
+	links map[string][2]string
 }
 
 // dependency is one package's import of another.
@@ -38,7 +41,7 @@ type dependency struct {
 }
 
 func (u unit) script() []byte {
-	return fmt.Appendf(nil, "__buttercup.define(%s, (module) => {\n%s});\n", quote(u.Name), u.js)
+	return fmt.Appendf(nil, "__buttercup.define(%s, (module, __buttercup) => {\n%s}, %s);\n", quote(u.key), u.js, asJSON(u.links))
 }
 
 // standIn is the module that takes a package's place in a build. For import it
@@ -62,13 +65,19 @@ func resolveGenerated(args api.OnResolveArgs) (api.OnResolveResult, bool) {
 func (l *linker) linkPackages(wants []want) (linked []unit) {
 	wanted := map[string][]want{}
 	units := map[string]unit{}
+	links := map[string]map[string][2]string{} // by ID
 	var optional []want
 	for len(wants) > 0 {
 		var grown []string
-		for _, w := range wants {
-			pkg := l.admit(w)
+		l.findAll(wants)
+		for _, asked := range wants {
+			w := l.aliased(asked)
+			key, pkg := l.admit(w)
 			if pkg == nil {
 				continue
+			}
+			if w.Name = key; asked.from != nil && (key != asked.Name || w.Entry != asked.Entry) {
+				links[asked.from.ID()][asked.Name+" "+asked.Entry] = [2]string{key, w.Entry}
 			}
 			isNew := !slices.ContainsFunc(wanted[w.Name], func(old want) bool { return old.Entry == w.Entry })
 			if isNew {
@@ -81,9 +90,13 @@ func (l *linker) linkPackages(wants []want) (linked []unit) {
 		}
 		wants = nil
 		for _, u := range l.linkAll(slices.Compact(slices.Sorted(slices.Values(grown))), wanted) {
-			units[u.Name] = u
+			if links[u.ID] == nil {
+				links[u.ID] = map[string][2]string{}
+			}
+			u.links = links[u.ID]
+			units[u.key] = u
 			for _, d := range u.Imports {
-				if w := (want{Ref: d.Ref, at: wanted[u.Name][0].at, by: u.ID}); d.Optional {
+				if w := (want{Ref: d.Ref, at: wanted[u.key][0].at, from: u.pkg}); d.Optional {
 					optional = append(optional, w)
 				} else {
 					wants = append(wants, w)
@@ -91,8 +104,9 @@ func (l *linker) linkPackages(wants []want) (linked []unit) {
 			}
 		}
 		optional = slices.DeleteFunc(optional, func(w want) bool {
-			present := len(wanted[w.Name]) > 0 || l.uses(w.Name)
-			if present && l.offers(w.Ref) {
+			ref := l.aliased(w).Ref
+			present := len(wanted[ref.Name]) > 0 || l.uses(ref.Name)
+			if present && l.offers(ref) {
 				wants = append(wants, w)
 			}
 			return present
@@ -114,19 +128,35 @@ func (l *linker) offers(ref packages.Ref) bool {
 	return err == nil
 }
 
-// admit chooses a wanted package's version, and warns if the page's one copy is not what was asked for.
-func (l *linker) admit(w want) *packages.Package {
-	pkg, err := l.choose(w.Name, w.Range)
-	if err != nil {
-		l.report(w.at, fmt.Errorf("%s needs %s: %w", cmp.Or(w.by, "this import"), w.Name, err))
-		return nil
+// findAll downloads the manifests of wanted packages side by side. It decides nothing, so that the order of imports still does.
+func (l *linker) findAll(wants []want) {
+	var group sync.WaitGroup
+	for _, asked := range wants {
+		w := l.aliased(asked)
+		if _, decided := l.chosen[w.Name]; w.from != nil && !decided && l.imports.Imports[w.Name] == "" {
+			group.Go(func() { _, _ = l.project.Lookup(w.from, w.Name) }) // admit reports a failure
+		}
 	}
-	if strings.ContainsAny(w.Range, "0123456789") && !pkg.Satisfies(w.Range) {
+	group.Wait()
+}
+
+// admit chooses a wanted package's version, and warns if it is not what was asked for.
+func (l *linker) admit(w want) (key string, pkg *packages.Package) {
+	by := "this import"
+	if w.from != nil {
+		by = w.from.ID()
+	}
+	key, pkg, err := l.copyFor(w)
+	if err != nil {
+		l.report(w.at, fmt.Errorf("%s needs %s: %w", by, w.Name, err))
+		return "", nil
+	}
+	if key == w.Name && strings.ContainsAny(w.Range, "0123456789") && !pkg.Satisfies(w.Range) && !l.project.Overrides(w.Name) {
 		text := fmt.Sprintf("%s wants %s@%s, but the page's one copy is %s; choose versions in package.json",
-			cmp.Or(w.by, "this import"), w.Name, w.Range, pkg.Version)
+			by, w.Name, w.Range, pkg.Version)
 		l.add(toolchain.Problem{File: w.at.File, Line: w.at.Line, Column: w.at.Column, Text: text, Warning: true})
 	}
-	return pkg
+	return key, pkg
 }
 
 // linkAll links packages side by side, since each mostly waits for downloads. It leaves out those that fail.
@@ -139,6 +169,7 @@ func (l *linker) linkAll(names []string, wanted map[string][]want) (linked []uni
 	group.Wait()
 	for i, name := range names {
 		if errs[i] == nil {
+			units[i].key, units[i].pkg = name, l.chosen[name].Package
 			linked = append(linked, units[i])
 		} else {
 			l.report(importAtFault(l.chosen[name].Package, wanted[name]).at, errs[i])
@@ -166,8 +197,15 @@ func (l *linker) unit(pkg *packages.Package, wants []want) (unit, error) {
 	slices.Sort(entries)
 	main := l.pinned(pkg.Name).Entry
 	key := fmt.Sprintf("unit %d %s %q %q", unitFormat, pkg.ID(), main, entries)
+	if _, ok := pkg.PeerDependencies["svelte"]; ok { // its components are compiled for the page's Svelte
+		if svelte, err := l.choose("svelte", ""); err == nil {
+			key += " " + svelte.ID()
+		}
+	}
 	data, err := l.source.Cached(key, func() ([]byte, error) {
-		u, err := packageLinker{pkg: pkg, main: main}.link(entries)
+		p := l.packageLinker(pkg)
+		p.main = main
+		u, err := p.link(entries)
 		if err != nil {
 			return nil, err
 		}

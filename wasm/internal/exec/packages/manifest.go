@@ -12,14 +12,14 @@ import (
 // Manifest is the part of a package.json that linking reads. Fields that
 // packages fill with more than one type of value are kept raw.
 type Manifest struct {
-	Name, Version                         string
-	Main, Module, JSDelivr, Unpkg         json.RawMessage `json:",omitempty"`
-	Browser, Exports, Imports             json.RawMessage `json:",omitempty"`
-	Dependencies, PeerDependencies        map[string]string
-	OptionalDependencies                  map[string]string `json:",omitempty"`
-	DevDependencies                       map[string]string `json:",omitempty"`
-	Type, Bin, Style, Svelte, SideEffects json.RawMessage   `json:",omitempty"`
-	PeerDependenciesMeta                  map[string]struct{ Optional bool }
+	Name, Version                               string
+	Main, Module, JSDelivr, Unpkg               json.RawMessage `json:",omitempty"`
+	Browser, Exports, Imports                   json.RawMessage `json:",omitempty"`
+	Dependencies, PeerDependencies              map[string]string
+	OptionalDependencies                        map[string]string `json:",omitempty"`
+	DevDependencies                             map[string]string `json:",omitempty"`
+	Type, Bin, Sass, Style, Svelte, SideEffects json.RawMessage   `json:",omitempty"`
+	PeerDependenciesMeta                        map[string]struct{ Optional bool }
 }
 
 // Needs gives the range of a dependency that the package cannot do without.
@@ -46,11 +46,29 @@ func (m *Manifest) Target(entry string) (string, error) {
 	if entry != "." {
 		return path.Join("/", entry), nil // as on a CDN, a file can be named though it is not exported
 	}
-	main := cmp.Or(text(m.Browser), text(m.Module), text(m.Main))
+	main := cmp.Or(text(m.Svelte), text(m.Browser), text(m.Module), text(m.Main))
 	if main == "" && len(exports) > 0 {
 		return "", fmt.Errorf("%s has no main entry for a browser; it exports %s", m.Name, strings.Join(m.Entries(), ", "))
 	}
 	return path.Join("/", cmp.Or(main, "index.js")), nil
+}
+
+// Sheets lists the paths that a style sheet's import of an entry may stand for, best first.
+func (m *Manifest) Sheets(entry string) (targets []string) {
+	for _, export := range members(m.Exports) {
+		for _, condition := range members(export.value) {
+			if export.key == entry && (condition.key == "style" || condition.key == "sass") {
+				targets = append(targets, path.Join("/", choose(condition.value)))
+			}
+		}
+	}
+	if style := cmp.Or(text(m.Sass), text(m.Style)); entry == "." && style != "" {
+		targets = append(targets, path.Join("/", style), path.Join("/", cmp.Or(text(m.Style), style)))
+	}
+	if target, err := m.Target(entry); err == nil && !strings.HasSuffix(target, "js") {
+		targets = append(targets, target)
+	}
+	return targets
 }
 
 // Entries lists the specifiers that the exports field offers.
@@ -114,7 +132,7 @@ func choose(target json.RawMessage) string {
 		var last []json.RawMessage
 		for _, condition := range members(target) {
 			switch condition.key {
-			case "browser", "module", "import", "default":
+			case "svelte", "browser", "module", "import", "default":
 				options = append(options, condition.value)
 			case "require":
 				last = append(last, condition.value)

@@ -108,17 +108,32 @@ func (p *Package) folderMain(folder string) string {
 	return main
 }
 
+// manyImports is how many files a main entry imports before one file that holds them all is looked for.
+const manyImports = 200
+
 // Prebuilt names one file that holds all of a package whose main entry is hundreds of files; else "".
 func (p *Package) Prebuilt() string {
 	file := map[string]string{
 		"pixi.js": "/dist/pixi.mjs",
 		"d3":      "/dist/d3.min.js",
 	}[p.Name]
-	if file == "" {
+	if file != "" {
+		if _, err := p.Read(file); err != nil {
+			return ""
+		}
+		return file
+	}
+	// Libraries of icons often have a module for each icon, and all of them in their CommonJS build.
+	entry, _ := p.Target(".")
+	main := path.Join("/", text(p.Main))
+	if path.Ext(entry) == "" || path.Ext(main) == "" || main == entry {
 		return ""
 	}
-	if _, err := p.Read(file); err != nil {
+	if code, _ := p.Read(entry); len(relativeImports(string(code))) < manyImports {
 		return ""
 	}
-	return file
+	if code, err := p.Read(main); err != nil || len(relativeImports(string(code))) > 0 {
+		return ""
+	}
+	return main
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -89,6 +90,48 @@ func (p *Package) Prefetch(files []string) {
 	for batch := range slices.Chunk(files, batchFiles) {
 		if !p.fetchBatch(b, batch) {
 			return
+		}
+	}
+}
+
+// PrefetchImports prefetches the files that a module seems to import from its own package.
+func (p *Package) PrefetchImports(file, code string) {
+	specifiers := relativeImports(code)
+	if len(specifiers) <= 2 {
+		return // two are often a development and a production build, of which only one is wanted
+	}
+	var files []string
+	for _, specifier := range specifiers {
+		target := p.ForBrowser(path.Join(path.Dir(file), specifier))
+		if path.Ext(target) == "" {
+			target += ".js"
+		}
+		if strings.HasPrefix(target, "/") {
+			files = append(files, target)
+		}
+	}
+	p.Prefetch(files)
+}
+
+// relativeImports finds the quoted paths after from, import and require. A regular expression would take seconds over a large file.
+func relativeImports(code string) (specifiers []string) {
+	for at := 0; ; {
+		next := strings.Index(code[at:], "./")
+		if next < 0 {
+			return specifiers
+		}
+		start := len(strings.TrimRight(code[:at+next], "."))
+		at += next + len("./")
+		if start == 0 || (code[start-1] != '"' && code[start-1] != '\'') {
+			continue
+		}
+		before := strings.TrimRight(code[:start-1], " (")
+		line := strings.TrimSpace(before[max(len(before)-200, 0):])
+		line = strings.TrimSpace(line[strings.LastIndexByte(line, '\n')+1:])
+		isImport := strings.HasSuffix(before, "from") || strings.HasSuffix(before, "import") || strings.HasSuffix(before, "require")
+		isComment := strings.HasPrefix(line, "*") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/**")
+		if length := strings.IndexByte(code[start:], code[start-1]); isImport && !isComment && length > 0 {
+			specifiers = append(specifiers, code[start:start+length])
 		}
 	}
 }

@@ -149,6 +149,23 @@ func (p *Project) Lookup(from *Package, name string) (*Package, error) {
 	return p.find(name, versions)
 }
 
+// Locks reports whether the lock file has a version of name that package.json allows. One that is not from npm needs none.
+func (p *Project) Locks(name string) bool {
+	versions, _ := p.Declared(name)
+	locked, ok := p.lock.find("", name, versions)
+	_, wanted := Unalias(name, versions)
+	return (ok && locked.fits(name, versions)) || strings.ContainsAny(wanted, ":/")
+}
+
+// Overrides reports whether package.json sets a name's version for every package that needs it.
+func (p *Project) Overrides(name string) bool { return p.overrides[name] != "" }
+
+// Decides reports whether the lock file or an override, and not the range alone, says what name means inside from.
+func (p *Project) Decides(from *Package, name string) bool {
+	_, locked := p.lock.find(from.ID(), name, from.Dependencies[name])
+	return locked || p.Overrides(name)
+}
+
 // lookupOwn follows the lock file, unless package.json has been changed to a range that the locked version does not fit.
 func (p *Project) lookupOwn(name string) (*Package, error) {
 	versions, declared := p.Declared(name)

@@ -27,8 +27,13 @@ type Client struct {
 	// Downloads and Cache serve the routes that need packages. Cache also keeps the readings of schemas.
 	Downloads download.Client
 	Cache     Cache
+	Compile   Compile
+	// Progress, if set, is told how many of the files that a job has wanted so far are downloaded, and 0 of 0 when it ends.
+	Progress func(done, wanted int)
 	// CDN and CDNData are the settings cdnUrl and cdnDataUrl.
 	CDN, CDNData string
+
+	meter *meter // of the job that this copy serves
 }
 
 // Job is one request.
@@ -60,6 +65,8 @@ func Call[Out any](ctx context.Context, c Client, job Job) (Reply[Out], error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // withdraws a question that the instance left open
+	c.meter = &meter{report: c.Progress}
+	defer c.meter.end()
 	body, err := c.Transport.RoundTrip(ctx, job.Route, Frame(in), c.host(job).Handle)
 	if err != nil {
 		return Reply[Out]{}, err

@@ -24,6 +24,7 @@ const (
 	askOpen      = "open"
 	askDownload  = "download"
 	askDownloads = "downloads"
+	askCompile   = "compile"
 	askRecall    = "recall"
 	askRemember  = "remember"
 	askFollowing = "following"
@@ -58,6 +59,7 @@ func (c Client) host(job Job) bridge.Routes {
 	}
 	if job.Online {
 		routes[askDownload] = withBytes(c.download)
+		routes[askCompile] = c.compile
 		routes[askDownloads] = c.downloadAll
 		routes[askRecall] = withBytes(func(ctx context.Context, key string) (any, []byte, error) {
 			data, ok := c.Cache.CacheGet(ctx, key)
@@ -72,7 +74,8 @@ func (c Client) host(job Job) bridge.Routes {
 }
 
 func (c Client) download(ctx context.Context, url string) (any, []byte, error) {
-	file, err := c.Downloads.Get(ctx, url)
+	c.meter.add(0, 1)
+	file, err := c.get(ctx, url)
 	if errors.Is(err, download.ErrNotPermitted) {
 		return downloaded{Refusal: err.Error()}, nil, nil
 	}
@@ -90,12 +93,13 @@ func (c Client) downloadAll(ctx context.Context, in bridge.Payload) (bridge.Payl
 	}
 	urls := strings.Split(list, "\n")
 	statuses, bodies := make([]int, len(urls)), make([][]byte, len(urls))
+	c.meter.add(0, len(urls))
 	var next atomic.Int32
 	var group sync.WaitGroup
 	for range min(sideBySide, len(urls)) {
 		group.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(urls); i = int(next.Add(1)) - 1 {
-				file, err := c.Downloads.Get(ctx, urls[i])
+				file, err := c.get(ctx, urls[i])
 				if err != nil {
 					return
 				}

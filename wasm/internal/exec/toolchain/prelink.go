@@ -39,7 +39,7 @@ type prelink struct {
 func (p *Prelinker) Start(c Client, tree vfs.Tree, path string) {
 	ctx, cancel := context.WithCancel(context.Background())
 	// Nobody asked for this work, so it reaches no host and puts no question to the user.
-	c.Downloads.Policy = giveUp(cancel)
+	c.Downloads.Policy, c.Progress = giveUp(cancel), nil
 	next := &prelink{key: linkKey{tree.ID(), path, c.CDN}, cancel: cancel, done: make(chan struct{})}
 	next.timer = time.AfterFunc(prelinkAfter, func() {
 		defer close(next.done)

@@ -79,9 +79,9 @@ func decode[In any](body io.Reader) (req request[In], err error) {
 	return req, err
 }
 
-func link(fn func(fs.FS, *packages.Source, string) (*toolchain.Linked, error)) routeFunc[toolchain.LinkRequest, *toolchain.Linked] {
+func link(fn func(fs.FS, *packages.Source, bundle.Sandbox, string) (*toolchain.Linked, error)) routeFunc[toolchain.LinkRequest, *toolchain.Linked] {
 	return func(_ context.Context, req request[toolchain.LinkRequest]) (reply toolchain.Reply[*toolchain.Linked], err error) {
-		reply.Value, err = fn(req.Host, &packages.Source{Host: req.Host, CDN: req.Args.CDN}, req.Args.Path)
+		reply.Value, err = fn(req.Host, &packages.Source{Host: req.Host, CDN: req.Args.CDN}, req.Host.Compile, req.Args.Path)
 		if err == nil {
 			reply.Blobs = append([][]byte{reply.Value.Code}, reply.Value.Libraries...)
 		}
