@@ -126,14 +126,13 @@ test("window.buttercup answers as it did", async (t) => {
   assert.deepEqual(await tab.send("After", ["Yes."]), { ok: true, text: "Yes." });
   assert.doesNotMatch(JSON.stringify(model.last.messages), /Behind it/);
 
-  // Without waiting for each, a script's calls still take effect in their order.
-  model.script([write("made.txt", "made"), "Made."]);
-  const lines = ["/workspace new other", "Make it", "/workspace switch main"];
+  // Lines that are sent without waiting for each still run in their order.
+  await tab.send("/workspace new other");
+  model.script([write("made.txt", "made"), "Made.", write("made.txt", "undone"), "Changed."]);
+  const lines = ["Make it", "Change it", "/undo"];
   const answers = await page.evaluate((lines) => Promise.all(lines.map((line) => buttercup.send(line))), lines);
-  assert.deepEqual(
-    answers.map(({ ok }) => ok),
-    [true, true, true],
-  );
+  assert.deepEqual(valuesAt(answers, "ok"), [true, true, true]);
+  await tab.send("/workspace switch main");
   assert.deepEqual(await tab.list(), ["a.txt", "b/.git/c.zip"]);
   await tab.send("/workspace switch other");
   await tab.reload();
