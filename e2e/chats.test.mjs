@@ -31,6 +31,7 @@ test("chats are made, titled, switched, renamed and deleted from the list, and s
   await page.click("#open-switcher");
   await tab.button("NEW CHAT").dblclick();
   await eventually(said, []);
+  assert.equal(await page.evaluate(() => document.activeElement.id), "prompt");
   await say(tab, "About wasps", ["Sting."]);
   assert.equal(model.last.messages.length, 1);
   await row(tab, "bees.txt").waitFor();

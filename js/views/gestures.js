@@ -9,6 +9,8 @@
   /** @type {MouseEvent | undefined} */
   let lastClick;
   let touched = false;
+  /** Whether the gesture began on a control. */
+  let onControl = false;
 
   /** @param {Event} event */
   function swallow(event) {
@@ -35,6 +37,16 @@
   }
 
   addEventListener("pointerdown", ({ pointerType }) => (touched = pointerType === "touch"), true);
+
+  // The second press would take the focus, or select text, where the control has just been.
+  addEventListener(
+    "mousedown",
+    (event) => {
+      if (event.detail <= 1) onControl = within(event, CONTROLS);
+      else if (onControl) event.preventDefault();
+    },
+    true,
+  );
 
   addEventListener(
     "click",

@@ -29,10 +29,16 @@ App.Prompt = (() => {
   function track(sent, hasPictures) {
     const text = sent.line.trim();
     const reached = { conversation: false, queue: false };
+    /** @param {Core.Item} item */
+    const isTheLine = ({ id, kind, text: shown, images }) =>
+      kind === "user" && Items.messageOf(id) >= 0 && (shown === text || (hasPictures && Boolean(images)));
     const stop = Bridge.onAny((event) => {
       if (Current.key(event) !== Current.key(sent.where())) return;
-      if (event.type === "item" && event.kind === "user" && Items.messageOf(event.id) >= 0) {
-        reached.conversation ||= event.text === text || (hasPictures && Boolean(event.images));
+      if (event.type === "item") {
+        reached.conversation ||= isTheLine(event);
+      } else if (event.type === "transcript") {
+        // The line may have arrived while its chat was off screen. An older one may read the same, so this proves less.
+        if (event.items?.findLast(({ kind }) => kind === "user")?.text === text) sent.release();
       } else if (event.type === "queue") {
         reached.queue ||= [...(event.lines ?? []), ...(event.held ?? [])].some((line) => line.text === text);
       }

@@ -63,7 +63,9 @@
     list.prepend(node);
     markElsewhere();
     list.scrollTop = list.scrollHeight - list.clientHeight - fromEnd;
-    if (!workspace || workspace === Current.where().workspace) Panels.showChat();
+    if (workspace && workspace !== Current.where().workspace) return;
+    Panels.showChat();
+    if (!list.matches(":hover")) node.scrollIntoView({ block: "nearest" });
   });
   Bridge.on("answered", ({ id }) => withdraw(id));
   Bridge.on("restart", () => [...asked.keys()].forEach(withdraw));

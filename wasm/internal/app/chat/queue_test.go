@@ -108,6 +108,21 @@ func TestAReloadKeepsTheDraftTheQueueAndTheReplySoFar(t *testing.T) {
 	})
 }
 
+func TestAnEditFindsItsLineInARestartedCore(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		busy(tab, "first")
+		tab.Start("second")
+		tab.Start("third")
+		edit := protocol.EditLine{ID: Last[protocol.Queue](tab.Screen).Lines[0].ID, Was: "second", Text: "changed"}
+		tab.Reopen(0, edit)
+		assert.Equal(t, []string{"changed", "third"}, held(tab))
+
+		tab.Must(edit)
+		assert.Equal(t, []string{"changed", "third"}, held(tab), "sent twice, it acts once")
+		assert.Contains(t, tab.Refused(protocol.EditLine{ID: edit.ID, Was: "first", Text: "late"}), "no longer waiting")
+	})
+}
+
 func TestAClientsLongerCopyOfACutReplyWins(t *testing.T) {
 	for text, want := range map[string]string{"Working hard": "Working hard", "Wor": "Working"} {
 		Run(t, func(tab *Tab) {
