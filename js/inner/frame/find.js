@@ -46,7 +46,7 @@ const Find = (() => {
     if (!byText) return all(selector);
     const wanted = byText[2].toLowerCase();
     const text = (/** @type {Element} */ element) => shorten(element.textContent ?? "", Infinity).toLowerCase();
-    const holders = all(byText[1] || "body *").filter((element) => text(element).includes(wanted));
+    const holders = all(byText[1] || "body *, :host *").filter((element) => text(element).includes(wanted));
     const inmost = holders.filter((outer) => !holders.some((inner) => inner !== outer && outer.contains(inner)));
     return inmost.sort((a, b) => Number(text(b) === wanted) - Number(text(a) === wanted));
   }

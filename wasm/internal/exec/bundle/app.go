@@ -216,8 +216,8 @@ func (l *linker) resolvePackage(kind api.ResolveKind, ref packages.Ref) (api.OnR
 func (l *linker) resolveInStyle(args api.OnResolveArgs, importer string) api.OnResolveResult {
 	leave := api.OnResolveResult{Path: args.Path, External: true}
 	found, err := l.locate(args.Path, importer)
-	if aliased, ok := l.alias(withoutQuery(args.Path), asWritten); err != nil && ok && l.isFile(aliased[1:]) {
-		found, err = module{inWorkspace, aliased[1:]}, nil
+	if aliased, ok := l.alias(withoutQuery(args.Path), asWritten); err != nil && ok && l.isFile(under(".", aliased)) {
+		found, err = module{inWorkspace, under(".", aliased)}, nil
 	}
 	if err != nil && args.Kind == api.ResolveCSSImportRule {
 		if address, _ := l.firstOf(l.sheetsOfPackage(args.Path, cssEndings)); address != "" {

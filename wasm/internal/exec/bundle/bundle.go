@@ -22,9 +22,10 @@ type linker struct {
 	source  *packages.Source
 	sandbox Sandbox
 	entry   string
-	// dist is set for a build, and driver for the linking of a compiler. isPage is unset for a module that runs by itself.
+	// dist is set for a build, and driver for the linking of a compiler.
 	dist   *dist
 	driver string
+	// isPage is unset for a module that runs by itself, which may read a secrets file if the user lets it.
 	isPage bool
 	out    toolchain.Linked
 

@@ -152,12 +152,16 @@ func (l *linker) alias(specifier string, endings func(string) []string) (string,
 		}
 		return path.Clean(target), true
 	}
+	ref, _ := packages.ParseBare(specifier)
+	if l.uses(ref.Name) && !l.tsconfig.claims(specifier) {
+		return specifier, false
+	}
 	targets := l.tsconfig.targets(specifier)
 	if i := slices.IndexFunc(targets, exists); i >= 0 {
 		return "/" + targets[i], true
 	}
 	// Of a pattern such as "@lib/*", no package is meant. "*" and baseUrl do fall back to one.
-	if ref, _ := packages.ParseBare(specifier); l.tsconfig.claims(specifier) && !l.uses(ref.Name) {
+	if len(targets) > 0 && l.tsconfig.claims(specifier) && !l.uses(ref.Name) {
 		return "/" + targets[0], true
 	}
 	if target := l.project.Private(specifier); target != "" {

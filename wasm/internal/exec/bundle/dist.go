@@ -16,6 +16,7 @@ import (
 
 	"buttercup/wasm/internal/exec/packages"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // BuildOptions are the flags of `vite build`. Those left empty come from vite.config, or have Vite's defaults.
@@ -37,6 +38,7 @@ type dist struct {
 	// assets is the folder of the files whose names have a hash, with its slash.
 	assets   string
 	packages sync.Map // ID to *packages.Package
+	barrels  barrels
 
 	mu    sync.Mutex
 	files map[string][]byte
@@ -96,7 +98,7 @@ func (l *linker) copyPublic() error {
 			return nil
 		case err != nil:
 			return err
-		case isEnvFile(name):
+		case vfs.IsEnvFile(name):
 			l.add(toolchain.Problem{File: name, Warning: true, Text: "it was left out, because it may hold secrets"})
 			return nil
 		}
@@ -196,6 +198,9 @@ func (l *linker) emit(entry module, name string) (map[string]string, api.BuildRe
 		options.PublicPath = l.dist.base + l.dist.assets
 	}
 	_, result := build(options, entry, l.resolve, l.load)
+	for l.takeMarkers(result) {
+		_, result = build(options, entry, l.resolve, l.load)
+	}
 	urls := map[string]string{}
 	for _, file := range result.OutputFiles {
 		base := path.Base(strings.ReplaceAll(file.Path, `\`, "/"))
@@ -256,15 +261,21 @@ func within(pkg *packages.Package, result api.OnResolveResult) api.OnResolveResu
 
 // included undoes within.
 func (l *linker) included(name string) (packageLinker, string) {
-	version := strings.Index(name[1:], "@")
-	end := version + strings.Index(name[version:], "/")
-	pkg, _ := l.dist.packages.Load(name[:end])
-	return l.packageLinker(pkg.(*packages.Package)), name[end:]
+	id := includedID.FindString(name)
+	found, _ := l.dist.packages.Load(id)
+	pkg, _ := found.(*packages.Package)
+	return l.packageLinker(pkg), name[len(id):]
 }
 
+var includedID = regexp.MustCompile(`^@?[^@]+@[^/]+`)
+
 func (l *linker) resolveIncluded(args api.OnResolveArgs) (api.OnResolveResult, error) {
-	var p packageLinker
-	p, args.Importer = l.included(args.Importer)
+	p, file := l.included(args.Importer)
+	target := p.pkg.ID() + path.Join(path.Dir(file), args.Path)
+	if result, ok := l.dist.barrels.standIn(args.Importer, target); ok && isRelative(args.Path) && !isAsset(target) {
+		return result, nil
+	}
+	args.Importer = file
 	result, err := p.resolve(args)
 	if err != nil || len(result.Warnings) == 0 {
 		return within(p.pkg, result), err

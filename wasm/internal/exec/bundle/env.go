@@ -117,11 +117,6 @@ func (l *linker) fillEnv(html string) string {
 	})
 }
 
-// isEnvFile reports whether a file holds variables, of which a page may have only the public ones.
-func isEnvFile(name string) bool {
-	return strings.HasPrefix(path.Base(name), ".env") && vfs.IsSecret(name)
-}
-
 func asJSON(value any) string {
 	data, _ := json.Marshal(value)
 	return string(data)
@@ -129,7 +124,7 @@ func asJSON(value any) string {
 
 // readAsset reads a file that a page gets as it is.
 func (l *linker) readAsset(name string) ([]byte, error) {
-	if isEnvFile(name) {
+	if vfs.IsEnvFile(name) {
 		return nil, errEnvFile(name)
 	}
 	return fs.ReadFile(l.files, name)

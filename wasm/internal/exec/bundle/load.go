@@ -28,8 +28,12 @@ func (l *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	case args.Namespace == inPackage:
 		p, file := l.included(args.Path)
 		return p.load(api.OnLoadArgs{Path: file})
-	case isEnvFile(args.Path) && (l.isPage || l.driver != ""):
+	case vfs.IsEnvFile(args.Path) && (l.isPage || l.driver != ""):
 		return api.OnLoadResult{}, errEnvFile(args.Path)
+	case vfs.IsEnvFile(args.Path):
+		l.mu.Lock()
+		l.out.EnvFile = args.Path
+		l.mu.Unlock()
 	case strings.HasPrefix(args.Suffix, "?worker"):
 		return l.loadWorker(args)
 	}

@@ -153,7 +153,7 @@ func (p packageLinker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		out, err = p.app.compileSvelte(p.pkg.ID()+args.Path, code, true)
 		code, loader = out.Code, api.LoaderJS
 	}
-	if loader == api.LoaderJS {
+	if loader == api.LoaderJS && (p.app.dist == nil || !p.app.dist.barrels.spot(p.pkg, args.Path, code)) {
 		p.pkg.PrefetchImports(args.Path, code) // esbuild resolves a file's imports one after another
 	}
 	if loader == api.LoaderDataURL && p.app.dist != nil {

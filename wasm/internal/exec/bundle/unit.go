@@ -163,8 +163,9 @@ func (l *linker) admit(w want) (key string, pkg *packages.Package) {
 func (l *linker) linkAll(names []string, wanted map[string][]want) (linked []unit) {
 	units, errs := make([]unit, len(names)), make([]error, len(names))
 	var group sync.WaitGroup
+	chosen := maps.Clone(l.chosen) // linking a package may choose its compiler
 	for i, name := range names {
-		group.Go(func() { units[i], errs[i] = l.unit(l.chosen[name].Package, wanted[name]) })
+		group.Go(func() { units[i], errs[i] = l.unit(chosen[name].Package, wanted[name]) })
 	}
 	group.Wait()
 	for i, name := range names {

@@ -1,10 +1,18 @@
 package bundle_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"buttercup/wasm/internal/exec/bundle"
+	"buttercup/wasm/internal/exec/packages"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/download"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // e2e/vite.long.mjs has the real compilers.
@@ -35,6 +43,42 @@ func TestAnIndexOfManyModulesIsReadFromTheSingleFileBesideIt(t *testing.T) {
 	})
 	assert.Equal(t, "sun", w.run(files{"main.js": `import { sun } from "icons"; console.log(sun)`}))
 }
+
+func TestABuildDownloadsOnlyTheModulesOfAnIndexThatItUses(t *testing.T) {
+	w := newFixture(t)
+	icons := files{"index.js": `import * as all from "./all.js"; export { all };`}
+	for i := range 300 {
+		line := fmt.Sprintf("export { default as icon%[1]d } from './%[1]d.js';\n", i)
+		icons["index.js"], icons["all.js"] = icons["index.js"]+line, icons["all.js"]+line
+		icons[fmt.Sprint(i, ".js")] = fmt.Sprintf(`export default "shape %d"`, i)
+	}
+	w.publish("icons", "1.0.0", `"sideEffects": false,`, icons)
+	build := func(code string) (script string) {
+		source := &packages.Source{Host: direct{w}, CDN: cdn}
+		site, err := bundle.Build(vfs.Memory(files{"index.html": modulePage, "src/main.ts": code}), source, nil, ".", bundle.BuildOptions{})
+		require.NoError(t, err)
+		require.Empty(t, site.Problems)
+		for name, data := range site.Files {
+			if strings.HasSuffix(name, ".js") {
+				script += string(data)
+			}
+		}
+		return execute(t, &toolchain.Linked{Code: []byte(script)})
+	}
+	assert.Equal(t, "shape 7", build(`import { icon7 } from "icons"; console.log(icon7)`))
+	assert.Less(t, len(w.Requests()), 10)
+	assert.Equal(t, "shape 299", build(`import { all } from "icons"; console.log(all["icon" + Object.keys(all).slice(1).length])`))
+}
+
+// direct is a packages.Host with no cache.
+type direct struct{ *fixture }
+
+func (d direct) Download(url string) (download.File, error) {
+	return d.Client().Get(d.t.Context(), url)
+}
+func (direct) DownloadAll([]string) []download.File { return nil }
+func (direct) Recall(string) ([]byte, bool)         { return nil, false }
+func (direct) Remember(string, []byte)              {}
 
 func TestTSConfigDecidesPathsJSXAndDecorators(t *testing.T) {
 	w := newFixture(t)
@@ -105,10 +149,11 @@ func TestAPageGetsOnlyThePublicVariables(t *testing.T) {
 	for _, problem := range refused {
 		assert.Contains(t, problem, ".env may hold secrets")
 	}
+	assert.Equal(t, ".env", w.link(files{"main.js": `import text from "./.env?raw"`, ".env": ""}).EnvFile)
 }
 
 func TestGlobImports(t *testing.T) {
-	assert.Equal(t, `{"./pages/a.ts":"a","./pages/deep/b.ts":"b"} {"/notes/n.md":"note"} a src/main.ts:6`, newFixture(t).run(files{
+	output := newFixture(t).run(files{
 		"package.json": `{}`, "index.html": modulePage, "notes/n.md": "note", "notes/.env": "KEY=1",
 		"src/pages/a.ts": `export default "a"`, "src/pages/deep/b.ts": `export default "b"`, "src/pages/a.test.ts": `throw 1`,
 		"src/main.ts": `const pages = import.meta.glob<{ a: () => void }>(["./pages/**/*.ts", "!**/*.test.ts"], {
@@ -117,7 +162,8 @@ func TestGlobImports(t *testing.T) {
 			const notes = import.meta.glob("/notes/*", { query: "?raw", import: "default", eager: true });
 			const lazy = await import.meta.glob('./pages/a.ts')["./pages/a.ts"]();
 			console.log(JSON.stringify(pages), JSON.stringify(notes), lazy.default, /linked:app:\d+:\d+/.exec(new Error().stack)[0])`,
-	})[:len(`{"./pages/a.ts":"a","./pages/deep/b.ts":"b"} {"/notes/n.md":"note"} a src/main.ts:6`)])
+	})
+	assert.Contains(t, output, `{"./pages/a.ts":"a","./pages/deep/b.ts":"b"} {"/notes/n.md":"note"} a src/main.ts:6:`)
 }
 
 func TestAComponentIsCompiledByTheProjectsCompilerOnce(t *testing.T) {

@@ -2,7 +2,9 @@ package packages
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -25,6 +27,21 @@ func (r release) fits(name, versions string) bool {
 	return published == r.name && (isTag || (&Manifest{Version: r.version}).Satisfies(wanted))
 }
 
+// lockTable is a lock as lines of "importer, name, ID" or "range name@range, ID", with tabs between. It is
+// searched as it is, since reading a large lock file anew would take much of the time of each preview.
+type lockTable string
+
+func (t lockTable) find(from, name, versions string) (found release, ok bool) {
+	for _, key := range []string{from + "\t" + name, "range " + name + "@" + versions} {
+		if _, rest, ok := strings.Cut(string(t), "\n"+key+"\t"); ok {
+			id, _, _ := strings.Cut(rest, "\n")
+			found.name, found.version = splitVersion(id)
+			return found, true
+		}
+	}
+	return found, false
+}
+
 // lock is what a lock file decides. npm and pnpm record it for each package, and yarn for each range.
 type lock struct {
 	// inside is keyed by a package's ID, or "" for the project, and then by the name that is imported.
@@ -33,12 +50,16 @@ type lock struct {
 	byRange map[string]release
 }
 
-func (l lock) find(from, name, versions string) (release, bool) {
-	if found, ok := l.inside[from][name]; ok {
-		return found, true
+func (l lock) table() (lines []byte) {
+	for from, names := range l.inside {
+		for name, to := range names {
+			lines = fmt.Appendf(lines, "\n%s\t%s\t%s", from, name, to.id())
+		}
 	}
-	found, ok := l.byRange[name+"@"+versions]
-	return found, ok
+	for key, to := range l.byRange {
+		lines = fmt.Appendf(lines, "\nrange %s\t%s", key, to.id())
+	}
+	return lines
 }
 
 // record keeps the first answer. What is no published version, such as a link, is left to package.json.
@@ -64,17 +85,22 @@ func (p *Project) readLock(files fs.FS) (err error) {
 	if strings.TrimSpace(text) == "" {
 		return err
 	}
-	p.lock = lock{inside: map[string]map[string]release{}, byRange: map[string]release{}}
 	member := strings.TrimPrefix(strings.TrimPrefix(p.Folder+"/", path.Dir(p.LockFile)+"/"), "./")
 	member = strings.TrimSuffix(member, "/")
-	switch path.Base(p.LockFile) {
-	case "pnpm-lock.yaml":
-		return p.lock.readPnpm(p.LockFile, text, cmp.Or(member, "."))
-	case "yarn.lock":
-		p.lock.readYarn(text)
-		return nil
-	}
-	return p.lock.readNpm(p.LockFile, text, member)
+	table, err := p.source.Cached(fmt.Sprintf("lock %s %x", member, sha256.Sum256([]byte(text))), func() (_ []byte, err error) {
+		l := lock{inside: map[string]map[string]release{}, byRange: map[string]release{}}
+		switch path.Base(p.LockFile) {
+		case "pnpm-lock.yaml":
+			err = l.readPnpm(p.LockFile, text, cmp.Or(member, "."))
+		case "yarn.lock":
+			l.readYarn(text)
+		default:
+			err = l.readNpm(p.LockFile, text, member)
+		}
+		return l.table(), err
+	})
+	p.lock = lockTable(table)
+	return err
 }
 
 // placed is a folder of node_modules as package-lock.json describes it.

@@ -108,8 +108,8 @@ func (p *Package) folderMain(folder string) string {
 	return main
 }
 
-// manyImports is how many files a main entry imports before one file that holds them all is looked for.
-const manyImports = 200
+// ImportsMany reports whether a module imports hundreds of its package's files.
+func ImportsMany(code string) bool { return len(relativeImports(code)) >= 200 }
 
 // Prebuilt names one file that holds all of a package whose main entry is hundreds of files; else "".
 func (p *Package) Prebuilt() string {
@@ -129,7 +129,7 @@ func (p *Package) Prebuilt() string {
 	if path.Ext(entry) == "" || path.Ext(main) == "" || main == entry {
 		return ""
 	}
-	if code, _ := p.Read(entry); len(relativeImports(string(code))) < manyImports {
+	if code, _ := p.Read(entry); !ImportsMany(string(code)) {
 		return ""
 	}
 	if code, err := p.Read(main); err != nil || len(relativeImports(string(code))) > 0 {

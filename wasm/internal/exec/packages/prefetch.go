@@ -1,6 +1,7 @@
 package packages
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -102,15 +103,17 @@ func (p *Package) PrefetchImports(file, code string) {
 	}
 	var files []string
 	for _, specifier := range specifiers {
-		target := p.ForBrowser(path.Join(path.Dir(file), specifier))
-		if path.Ext(target) == "" {
-			target += ".js"
-		}
-		if strings.HasPrefix(target, "/") {
-			files = append(files, target)
-		}
+		files = append(files, p.Likely(path.Join(path.Dir(file), specifier)))
 	}
 	p.Prefetch(files)
+}
+
+// Likely gives the file that Resolve would try first for a path, in a browser.
+func (p *Package) Likely(target string) string {
+	if target = path.Join("/", cmp.Or(p.ForBrowser(target), "package.json")); path.Ext(target) == "" {
+		return target + ".js"
+	}
+	return target
 }
 
 // relativeImports finds the quoted paths after from, import and require. A regular expression would take seconds over a large file.

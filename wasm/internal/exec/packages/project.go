@@ -27,7 +27,7 @@ type Project struct {
 
 	source    *Source
 	overrides map[string]string
-	lock      lock
+	lock      lockTable
 }
 
 // FileError is a fault in one of a project's files. Offset is a byte of its text, or 0.

@@ -104,7 +104,7 @@ func TestWithoutALockFilePackageJSONDecides(t *testing.T) {
 
 func TestADamagedLockFileIsNamed(t *testing.T) {
 	for _, name := range []string{"package-lock.json", "pnpm-lock.yaml"} {
-		_, err := packages.OpenProject(vfs.Memory(map[string]string{"package.json": manifest, name: "{\n<<<<<<< HEAD\n"}), nil, ".")
+		_, err := packages.OpenProject(vfs.Memory(map[string]string{"package.json": manifest, name: "{\n<<<<<<< HEAD\n"}), registry(t).source(), ".")
 		assert.ErrorContains(t, err, name+": ")
 	}
 }

@@ -102,7 +102,7 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 			app.Pages[file.Path] = page
 		}
 		if slices.Contains(workers, path.Base(file.Path)) {
-			if linked, err := linker.LinkModule(ctx, tree, file.Path); err == nil {
+			if linked, err := linkWorker(ctx, linker, tree, file.Path); err == nil {
 				app.Modules[file.Path] = string(linked.Code)
 			}
 		}

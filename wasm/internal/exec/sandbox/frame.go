@@ -70,7 +70,7 @@ func (f *frame) mount(ctx context.Context, first bool) error {
 		return err
 	}
 	// Nothing is timed while a page waits for the user, so there is no clock to hold.
-	routes := newServer(f.life, t.Files, f.path, f.recorder, t.calls, noClock).routes()
+	routes := newServer(f.life, withoutEnv(t.Files), f.path, f.recorder, t.calls, noClock).routes()
 	routes["notes"], routes["script"] = bridge.Action(f.receive), f.script
 	go func() {
 		if _, err := t.Page.Call(f.life, "preview.mount", in, routes.Handle); err != nil && f.life.Err() == nil {
@@ -169,12 +169,12 @@ func (f *frame) script(ctx context.Context, in bridge.Payload) (bridge.Payload, 
 
 func (f *frame) readScript(ctx context.Context, name string, module bool) (string, Locator, error) {
 	if !module {
-		code, err := server{files: f.tab.Files, recorder: f.recorder}.text(name)
+		code, err := server{files: withoutEnv(f.tab.Files), recorder: f.recorder}.text(name)
 		return code, func(_ string, line, column int) string {
 			return toolchain.Place{File: name, Line: line, Column: column}.String()
 		}, err
 	}
-	linked, err := f.tab.Linker().LinkModule(ctx, f.tab.Files.Tree(), name)
+	linked, err := linkWorker(ctx, f.tab.Linker(), f.tab.Files.Tree(), name)
 	if err != nil {
 		return "", nil, err
 	}

@@ -46,6 +46,14 @@ func TestAPageIsFoundAsAServerWould(t *testing.T) {
 	}
 }
 
+func TestAPageCannotFetchItsVariables(t *testing.T) {
+	s, p := newFakeHost(t, fileSet{"index.html": "", ".env.local": "KEY=hunter2"}, idle)
+	openPage(t, p, "index.html")
+	head, body := s.last().fetch("GET", root+".env.local", "")
+	assert.NotEqual(t, 200, head.Status)
+	assert.NotContains(t, body, "hunter2")
+}
+
 func TestABadRequestLeavesTheOpenPageAlone(t *testing.T) {
 	s, p := newFakeHost(t, site(), idle)
 	_, err := p.Capture(t.Context())

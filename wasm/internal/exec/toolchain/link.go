@@ -63,6 +63,8 @@ type Linked struct {
 	Problems  []Problem
 	// Packages lists what was linked in, as name@version.
 	Packages []string
+	// EnvFile names a .env file that a module has imported whole.
+	EnvFile string `json:",omitempty"`
 	// Scripts maps run-time positions back to the workspace: see Locate.
 	Scripts []Script
 }
