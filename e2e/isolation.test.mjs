@@ -34,7 +34,7 @@ for (const from of ways("disk", "localhost")) {
         document: "SecurityError",
         api: "SecurityError",
         pageStorage: "SecurityError",
-        database: "SecurityError",
+        database: [],
         ownStorage: 0,
         command: 'no such call: "configure"',
         outside: "refused",

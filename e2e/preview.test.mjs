@@ -262,3 +262,51 @@ test("an exported form posts to another site", async () => {
   await page.getByText("Send").click();
   await page.getByText("got a=1").waitFor();
 });
+
+test("<use> shows a symbol of another file, also in a shadow root, and names one that is not there", async () => {
+  const tab = tabs.disk;
+  const icon = (href) => `<svg width=40 height=40><use ${href}></use></svg>`;
+  await tab.write({
+    "use/public/icons.svg": `<svg xmlns="http://www.w3.org/2000/svg"><style>.on { fill: #0f0 }</style>
+      <linearGradient id="g"><stop stop-color="#00f"/></linearGradient>
+      <symbol id="a" viewBox="0 0 1 1"><rect width="1" height="1" fill="url(#g)"/></symbol>
+      <symbol id="b" viewBox="0 0 1 1"><rect width="1" height="1" fill="#0f0"/></symbol></svg>`,
+    "use/index.html": `<body style="margin: 0; display: flex">${icon(`href="/icons.svg#a"`)}${icon(`xlink:href="/icons.svg#b"`)}
+      <div id=a></div><svg width=40 height=40><rect width=40 height=40 class=on /></svg>${icon(`href="/icons.svg#c"`)}
+      <script>a.attachShadow({ mode: "open" }).innerHTML = '${icon(`href="/icons.svg#a"`)}'</script>`,
+  });
+  const [opened] = await runTools(tab, preview("use"));
+  assert.deepEqual(opened.match(/^\[.*/gm), [
+    `[error] <use href="/icons.svg#c"> shows nothing: nothing in it has the id c`,
+  ]);
+  const { colours } = await look(tab, "use", [20, 20], [60, 20], [100, 20], [140, 20]);
+  assert.deepEqual(colours, ["0000ff", "00ff00", "0000ff", "000000"]);
+});
+
+test("IndexedDB is there for a page that names it, and outlasts a reload until storage is cleared", async () => {
+  const tab = tabs.disk;
+  await tab.write({
+    "plain.html": `<body><script>document.write("library: " + ("buttercupDevalue" in window))</script>`,
+    "db.html": `<body><script type=module>
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const opening = indexedDB.open("notes", 2);
+      opening.onupgradeneeded = () => opening.result.createObjectStore("all", { keyPath: "id", autoIncrement: true }).createIndex("at", "at");
+      const store = (await done(opening)).transaction("all", "readwrite").objectStore("all");
+      store.add({ at: new Date(5), file: new File(["kept"], "a.txt") });
+      store.delete(await done(store.add({})));
+      const all = await done(store.index("at").getAll());
+      document.body.append([all.map(({ id }) => id), all[0].at.getTime(), all[0].file.name, await all[0].file.text()].join(" "));
+      </script>`,
+  });
+  const [first, plain, second] = await runTools(
+    tab,
+    ...["db.html", "plain.html", "db.html"].map((path) => preview(path)),
+  );
+  assert.match(first, /No errors\.\nText: 1 5 a\.txt kept/);
+  assert.match(plain, /library: false/);
+  assert.match(second, /No errors\.\nText: 1,3 5 a\.txt kept/);
+  await tab.page.getByText("CONSOLE", { exact: true }).click();
+  await tab.button("CLEAR STORAGE").click();
+  await tab.page.getByText("its storage was cleared").waitFor();
+  assert.match((await runTools(tab, preview("db.html")))[0], /Text: 1 5/);
+});

@@ -50,13 +50,19 @@
     const program = `${code}\nSite.preview(port, start);\n//# sourceURL=buttercup`;
     const over = new Promise((resolve) => signal.addEventListener("abort", resolve));
 
+    /** @type {CallContext["ask"]} */
+    async function serve(name, args, blobs) {
+      if (name === "indexedDB") return { value: await Assets.text("indexeddb"), blobs: [] };
+      return context.ask(name, args, blobs);
+    }
+
     /** @returns {Promise<Mount>} */
     async function open(patient = false) {
       const iframe = Frame.create(csp, "allow-scripts allow-forms allow-pointer-lock");
       iframe.allow = "autoplay *; fullscreen *; gamepad *";
       App.PreviewView.place(workspace, iframe, first ? size : null);
       over.then(() => App.PreviewView.remove(iframe));
-      const started = Frame.connect(iframe, { program, start }, context);
+      const started = Frame.connect(iframe, { program, start }, { ...context, ask: serve });
       const ask = await (patient ? started : Promise.race([started, sleep(STUCK_MS)]));
       if (ask) return { iframe, ask };
       keepAlive.remove();

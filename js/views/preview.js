@@ -61,7 +61,7 @@ App.PreviewView = (() => {
   });
   const wipe = Dom.button("CLEAR STORAGE", () => Toast.command("preview.clearStorage", Current.where()), {
     className: "quiet",
-    title: "Empty the localStorage and cookies of this workspace's pages",
+    title: "Empty the localStorage, cookies and IndexedDB of this workspace's pages",
   });
   const drawer = Dom.make(
     "details",

@@ -84,6 +84,7 @@ const Elements = (() => {
         assign(element, name, value);
       }
     }
+    if (element instanceof SVGUseElement) Sprites.adopt(element);
     if (element.localName !== "style") return;
     restyle(
       () => element.textContent ?? "",
@@ -159,6 +160,7 @@ const Elements = (() => {
   function start() {
     patchAttributes();
     patchLoaders();
+    Sprites.start();
     observe(document);
     addEventListener("error", failed, true);
   }

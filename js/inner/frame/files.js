@@ -65,7 +65,9 @@ const Files = (() => {
   async function loadScript(url, isModule) {
     try {
       const { blobs = [] } = await Host.ask("script", { url: url.href, module: isModule });
-      return URL.createObjectURL(new Blob(blobs, { type: "text/javascript;charset=utf-8" }));
+      const script = new Blob(blobs, { type: "text/javascript;charset=utf-8" });
+      await Databases.provideFor(await script.text());
+      return URL.createObjectURL(script);
     } catch {
       return BROKEN; // The host has reported why.
     }

@@ -99,12 +99,13 @@ const Site = (() => {
   }
 
   /** @param {MessagePort} port @param {Launch & {storage: Parameters<typeof StandIns.start>[0], sealed: boolean}} launch */
-  function preview(port, launch) {
+  async function preview(port, launch) {
     Host.connect(Host.line(port, (name, args) => Pace.driving(serve(name, args))));
     const travel = {
       open: (/** @type {string} */ url) => Host.tell({ kind: "open", text: url }),
       back: () => Host.tell({ kind: "back" }),
     };
+    await Databases.start(launch, launch.storage.indexedDB);
     write(launch, travel, () => {
       Watch.start();
       StandIns.start(launch.storage);

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	localArea   = "localStorage"
-	sessionArea = "sessionStorage"
-	cookieArea  = "cookies"
+	localArea    = "localStorage"
+	sessionArea  = "sessionStorage"
+	cookieArea   = "cookies"
+	databaseArea = "indexedDB"
 
 	// maxStorage is the most bytes of one area: what js/inner/frame/standins.js allows, were each character three.
 	maxStorage = 3_000_000
@@ -20,7 +21,7 @@ const (
 	saveAfter = 300 * time.Millisecond
 )
 
-// storage is the localStorage and the cookies that one workspace's pages share. It lies outside undo.
+// storage is the localStorage, cookies and IndexedDB that one workspace's pages share. It lies outside undo.
 type storage struct {
 	mu      sync.Mutex
 	kept    map[string]map[string]string // by area; nil until first used. An area's map is never changed.
@@ -76,12 +77,12 @@ func (t *tab) store(note Note) {
 	case size > maxStorage:
 	case note.Area == sessionArea:
 		t.session.Store(&note.Items)
-	case note.Area == localArea || note.Area == cookieArea:
+	case note.Area == localArea || note.Area == cookieArea || note.Area == databaseArea:
 		t.storage.set(t.Preview, note.Area, note.Items)
 	}
 }
 
-// ClearStorage empties the pages' localStorage and cookies. It closes the page, which would write them back.
+// ClearStorage empties the pages' localStorage, cookies and IndexedDB. It closes the page, which would write them back.
 func (p *Preview) ClearStorage() {
 	p.Close(errCleared)
 	p.storage.mu.Lock()

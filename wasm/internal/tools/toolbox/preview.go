@@ -123,7 +123,7 @@ func newConsole(report sandbox.Report) []string {
 // pageHints names the way out of errors whose own words mislead.
 func pageHints(lines []sandbox.Line) []string {
 	return hintsFor(lines, []hint{
-		{[]string{"IDBFactory", "indexedDB"}, "IndexedDB does not work in a preview. Use localStorage."},
+		{[]string{"Indexed Database API"}, "In a preview, IndexedDB works in the page and not in a worker."},
 		{[]string{"serviceWorker", "ServiceWorker"}, "Service workers do not work in a preview."},
 		{[]string{"require is not defined", "process is not defined"}, "This is a browser, not Node. Use import in a module script."},
 	})
