@@ -94,7 +94,11 @@ async function vendorBundle(root, entry) {
     logLevel: "silent",
   });
   const packageOf = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
-  const folders = new Set(Object.keys(metafile.inputs).flatMap((path) => packageOf.exec(path)?.[0] ?? []));
+  const folders = new Set(
+    Object.keys(metafile.inputs)
+      .filter((path) => !path.startsWith("(disabled)"))
+      .flatMap((path) => packageOf.exec(path)?.[0] ?? []),
+  );
   const borrowed = [...folders].map((path) => {
     const { name, version } = JSON.parse(readFileSync(join(root, path, "package.json"), "utf8"));
     return { name: `${name} ${version}`, folder: join(root, path) };

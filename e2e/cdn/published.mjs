@@ -37,10 +37,14 @@ function kept(key, make) {
   return pending.get(key);
 }
 
+/** The folders of packages that npm has installed elsewhere, by name@version. They need not be fetched again. */
+export const atHand = new Map();
+
 /** Resolves to the version that a range or tag means, and the folder of its files. Rejects if there is none. */
 export async function fetchPackage(name, range = "latest") {
   if (!/^(@\w[\w.-]*\/)?\w[\w.-]*$/.test(name) || !/^[\w^~<>=*][\w^~<>=*|.+ -]*$/.test(range))
     throw new Error(`${name}@${range} is not a package of the registry`);
+  if (atHand.has(`${name}@${range}`)) return { version: range, folder: atHand.get(`${name}@${range}`) };
   if (existsSync(entry(`${name}@${range}`))) return { version: range, folder: entry(`${name}@${range}`) };
   const version = await kept(`${name}@${range}`, async (scratch) => {
     const packed = await run("npm", ["pack", `${name}@${range}`, "--json", "--ignore-scripts"], scratch);

@@ -19,7 +19,8 @@ async function listing(folder) {
     name: "/" + relative(folder, path).replaceAll(sep, "/"),
     size: (await stat(path)).size,
   });
-  return Promise.all(paths.sort().map(describe));
+  const own = paths.filter((path) => !path.startsWith(join(folder, "node_modules", sep)));
+  return Promise.all(own.sort().map(describe));
 }
 
 /** The installed package, if it fits the range. A plain file server knows no ranges. */

@@ -25,8 +25,9 @@ type Host struct {
 	Fetch fetch.Client
 	// Page is nil where there is none; what needs one is then not offered.
 	Page bridge.Page
-	// Toolchain and Runner, where they are set, take the place of the page's workers and frames.
+	// Toolchain, Engine and Runner, where they are set, take the place of the page's workers and frames.
 	Toolchain toolchain.Transport
+	Engine    toolchain.Engine
 	Runner    func(files vfs.FS) sandbox.Runner
 	// Name, where it is set, is what the user calls the host's only workspace.
 	Name string

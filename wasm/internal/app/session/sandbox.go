@@ -29,11 +29,20 @@ func (s *Session) Toolchain() toolchain.Client {
 	}
 	current := s.Settings.Current()
 	return toolchain.Client{
-		Compile: s.compile, Transport: transport, Downloads: s.Downloads(), Cache: s.Host.Store, CDN: current.CDNURL, CDNData: current.CDNDataURL,
+		Compile: s.compile, Engine: s.engine(),
+		Transport: transport, Downloads: s.Downloads(), Cache: s.Host.Store, CDN: current.CDNURL, CDNData: current.CDNDataURL,
 		Progress: func(done, wanted int) {
 			s.Clients.Send(s.WhereIs(s.atWork()), protocol.Downloads{Done: done, Wanted: wanted})
 		},
 	}
+}
+
+// engine runs Node's processes where the host runs other code.
+func (s *Session) engine() toolchain.Engine {
+	if s.Host.Engine != nil || s.Host.Page == nil {
+		return s.Host.Engine
+	}
+	return sandbox.Sandbox{Page: s.Host.Page}.Node
 }
 
 // compile implements toolchain.Compile.

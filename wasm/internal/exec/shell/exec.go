@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"buttercup/wasm/internal/exec/node"
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/exec/shell/wasi"
 	"buttercup/wasm/internal/storage/vfs"
@@ -26,7 +27,7 @@ const maxDepth = 64
 type depthKey struct{}
 
 func commandNames() []string {
-	return slices.Sorted(slices.Values(append(command.Names(), "bash", "sh", "test", "which")))
+	return slices.Sorted(slices.Values(slices.Concat(command.Names(), node.Names(), []string{"bash", "sh", "test", "which"})))
 }
 
 // exec runs a command as a process of its own, for the interpreter and for the likes of xargs.
@@ -52,7 +53,11 @@ func (m *environment) exec(ctx context.Context, p command.Process) int {
 		return m.interpret(ctx, `"$0" "$@"`, nil, p)
 	case name == "which":
 		return which(p)
-	case strings.Contains(name, "/") || path.Ext(name) == ".wasm":
+	}
+	if status, ok := m.node.Run(ctx, p); ok {
+		return status
+	}
+	if strings.Contains(name, "/") || path.Ext(name) == ".wasm" {
 		return m.runFile(ctx, p)
 	}
 	return p.Fail(notFound, "%s: command not found.%s Besides the shell's builtins and the workspace's scripts and .wasm files (./name), there are: %s",
@@ -62,8 +67,8 @@ func (m *environment) exec(ctx context.Context, p command.Process) int {
 // advice names the way to do what a missing command is usually wanted for.
 func advice(name string) string {
 	switch name {
-	case "node", "deno", "bun", "python", "python3", "perl", "ruby", "bc":
-		return " Run JavaScript with the run_js tool."
+	case "deno", "bun", "python", "python3", "perl", "ruby", "bc":
+		return " Run JavaScript with node."
 	case "gawk", "mawk", "nawk":
 		return " Use awk."
 	case "rg", "ag":
@@ -74,12 +79,10 @@ func advice(name string) string {
 		return " The workspace is no repository; compare files with diff."
 	case "patch":
 		return " Change files with the edit tool, or with sed -i."
-	case "npm", "npx", "yarn", "pnpm":
-		return " Nothing needs installing or building: import a package by name, and it is fetched when the code runs."
 	case "curl", "wget":
 		return " The shell has no network; use the http_get tool."
 	}
-	return ""
+	return " Run a program of the project's packages with npx."
 }
 
 func which(p command.Process) (status int) {

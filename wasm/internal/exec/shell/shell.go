@@ -15,6 +15,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"buttercup/wasm/internal/exec/node"
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/exec/shell/overlay"
 	"buttercup/wasm/internal/exec/shell/wasi"
@@ -34,16 +35,17 @@ type environment struct {
 	files    *overlay.FS
 	programs wasi.Engine
 	pipes    namedPipes
+	node     *node.Runtime
 }
 
 // Run runs a script with files as its root folder. A run that was killed has no changes.
-func Run(ctx context.Context, files fs.FS, req toolchain.ShellRequest) (toolchain.ShellResult, []vfs.Change) {
+func Run(ctx context.Context, files fs.FS, req toolchain.ShellRequest, runtime *node.Runtime) (toolchain.ShellResult, []vfs.Change) {
 	ctx, kill := context.WithCancelCause(ctx)
 	defer kill(nil)
 	defer time.AfterFunc(req.Timeout, func() { kill(req.TimedOut()) }).Stop()
 	go watchHeap(ctx, kill)
 
-	m := &environment{files: overlay.New(files, kill)}
+	m := &environment{files: overlay.New(files, kill), node: runtime}
 	for _, folder := range req.EmptyFolders {
 		_ = m.files.MkdirAll(folder) // a file may have taken the name since
 	}

@@ -28,7 +28,7 @@ func run(t testing.TB, before files, script string) (toolchain.ShellResult, file
 func runFor(t testing.TB, before files, req toolchain.ShellRequest) (toolchain.ShellResult, files) {
 	t.Helper()
 	workspace := vfs.Memory(before)
-	result, changes := Run(t.Context(), workspace.Tree(), req)
+	result, changes := Run(t.Context(), workspace.Tree(), req, nil)
 	require.NoError(t, workspace.Apply(t.Context(), changes...))
 	return result, filesIn(t, workspace)
 }

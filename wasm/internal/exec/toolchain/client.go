@@ -28,6 +28,7 @@ type Client struct {
 	Downloads download.Client
 	Cache     Cache
 	Compile   Compile
+	Engine    Engine
 	// Progress, if set, is told how many of the files that a job has wanted so far are downloaded, and 0 of 0 when it ends.
 	Progress func(done, wanted int)
 	// CDN and CDNData are the settings cdnUrl and cdnDataUrl.
@@ -67,7 +68,7 @@ func Call[Out any](ctx context.Context, c Client, job Job) (Reply[Out], error) {
 	defer cancel() // withdraws a question that the instance left open
 	c.meter = &meter{report: c.Progress}
 	defer c.meter.end()
-	body, err := c.Transport.RoundTrip(ctx, job.Route, Frame(in), c.host(job).Handle)
+	body, err := c.Transport.RoundTrip(ctx, job.Route, Frame(in), c.host(ctx, job).Handle)
 	if err != nil {
 		return Reply[Out]{}, err
 	}

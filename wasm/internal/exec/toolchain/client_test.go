@@ -14,7 +14,7 @@ import (
 
 func TestAnInstanceReadsTheJobsFilesAndNothingElse(t *testing.T) {
 	job := Job{Files: vfs.Memory(map[string]string{"a.txt": "a", "d/empty": "", "d/e/b.bin": "\x00\xff"})}
-	host := NewHost(t.Context(), Client{}.host(job).Handle)
+	host := NewHost(t.Context(), Client{}.host(t.Context(), job).Handle)
 	require.NoError(t, fstest.TestFS(host, "a.txt", "d/empty", "d/e/b.bin"))
 	_, err := host.Open("gone")
 	assert.ErrorIs(t, err, fs.ErrNotExist)

@@ -38,7 +38,7 @@ type downloaded struct {
 }
 
 // host answers the questions of the instance that runs job.
-func (c Client) host(job Job) bridge.Routes {
+func (c Client) host(ctx context.Context, job Job) bridge.Routes {
 	routes := bridge.Routes{}
 	if job.Files != nil {
 		routes[askStat] = bridge.Query(func(_ context.Context, name string) (*entry, error) { return stat(job.Files, name) })
@@ -58,6 +58,7 @@ func (c Client) host(job Job) bridge.Routes {
 		})
 	}
 	if job.Online {
+		relayRoutes(ctx, c.Engine, routes)
 		routes[askDownload] = withBytes(c.download)
 		routes[askCompile] = c.compile
 		routes[askDownloads] = c.downloadAll

@@ -27,6 +27,8 @@ type ShellRequest struct {
 	Timeout time.Duration
 	// EmptyFolders are those that an earlier script left. A workspace itself cannot hold one.
 	EmptyFolders []string
+	// CDN and CDNData are filled in by Client.Shell.
+	CDN, CDNData string
 }
 
 // TimedOut is why a script that ran for all of its time was killed.
@@ -59,7 +61,8 @@ func (c Client) Shell(ctx context.Context, files fs.FS, req ShellRequest) (Shell
 	running := time.AfterFunc(startAllowance+req.Timeout, func() { kill(timedOut) })
 	defer running.Stop()
 
-	reply, err := Call[ShellResult](ctx, c, Job{Route: RouteShell, Args: req, Files: files, Started: func() {
+	req.CDN, req.CDNData = c.CDN, c.CDNData
+	reply, err := Call[ShellResult](ctx, c, Job{Route: RouteShell, Args: req, Files: files, Online: c.Cache != nil, Started: func() {
 		starting.Stop()
 		running.Reset(req.Timeout + lateness)
 	}})

@@ -41,8 +41,8 @@ type shellInput struct {
 func (s *Shell) Tool() tool.Tool {
 	return tool.New(tool.Def[shellInput]{
 		Name: "shell",
-		Description: "Run a bash command on the workspace's files. It has the usual file and text commands, sed, awk and jq, " +
-			"and runs .wasm files. No network, git, node or python. Each call starts afresh in /, the workspace.",
+		Description: "Run a bash command on the workspace's files. It has the usual file and text commands, sed, awk, jq, " +
+			"node, npm and npx, and runs .wasm files. No network, git or python. Each call starts afresh in /, the workspace.",
 		Traits: tool.Executes,
 		Show: func(in shellInput) (llm.Display, error) {
 			first, _, _ := strings.Cut(strings.TrimSpace(in.Command), "\n")

@@ -319,3 +319,17 @@ func (f *FS) resize(name string, n *node, size int64) error {
 	n.data, n.size, n.origin, n.loaded = n.data[:size], size, "", true
 	return nil
 }
+
+// Peek is ReadFile for a reader that may never look at the bytes, so it leaves no note. The bytes must not be changed.
+func (f *FS) Peek(name string) ([]byte, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	n, err := f.find(split(name))
+	switch {
+	case err != nil:
+		return nil, err
+	case n.loaded:
+		return bytes.Clone(n.data), nil
+	}
+	return fs.ReadFile(f.base, n.origin)
+}

@@ -1,0 +1,61 @@
+// Published packages' own tests, in the tab and in the real Node. docs/node.md has the results.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { atHand } from "./cdn/published.mjs";
+import { startCdn } from "./cdn/server.mjs";
+import { open } from "./lib/index.mjs";
+import { fetchProject, filesOf, inRealNode, installedIn } from "./published/project.mjs";
+
+const PACKAGES = readFileSync(join(import.meta.dirname, "published/packages.txt"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => ({ id: line.split(" ")[0], command: line.slice(line.indexOf(" ") + 1) }));
+
+/** The totals that tape, mocha and node:test print. A test by plain assert has only its exit status. */
+const TOTALS = /^(?:#|ℹ) (?:tests|pass|fail|cancelled|skip|skipped|todo) +\d+|^ +\d+ (?:passing|failing|pending)/gm;
+const totalsIn = (output) => (output.match(TOTALS) ?? []).map((line) => line.replace(/^\W+/, "").replace(/ +/, " "));
+
+/** Makes each function that a module exports give a wrong result. */
+const BUG = `
+;if (typeof module === "object") (function (real) {
+  var wrong = function () { return "planted"; };
+  if (typeof real === "function") module.exports = Object.assign(wrong, real);
+  for (var name in real) if (typeof real[name] === "function") try { module.exports[name] = wrong; } catch (_) {}
+})(module.exports);`;
+
+let tab, cdn;
+before(async () => {
+  cdn = await startCdn({ published: true });
+  tab = await open({ from: "disk", provider: "openai", settings: { ...cdn.settings, network: "on" } });
+});
+after(() => cdn.close());
+
+async function inTab(folder, files) {
+  await tab.write(Object.fromEntries(Object.entries(files).map(([path, data]) => [`${folder}/${path}`, data])));
+  const command = `cd ${folder}; npm test > /log 2>&1; echo "exit $?" >> /log`;
+  const { text } = await tab.runTool("shell", { command, timeout_ms: 120_000 });
+  assert.match(text, /^\[Saved/);
+  const output = await tab.read("log");
+  return { output, status: Number(/exit (\d+)\n$/.exec(output)[1]) };
+}
+
+for (const [index, published] of PACKAGES.entries()) {
+  test(published.id, async (t) => {
+    const folder = await fetchProject(published);
+    for (const [id, place] of installedIn(folder)) atHand.set(id, place);
+    const files = filesOf(folder);
+    const [real, ours] = [await inRealNode(folder), await inTab(`p${index}`, files)];
+    t.diagnostic(`${published.id}: ${totalsIn(ours.output).join(", ")}`);
+    assert.deepEqual(
+      [ours.status, totalsIn(ours.output)],
+      [real.status, totalsIn(real.output)],
+      ours.output.slice(-1500),
+    );
+
+    const sources = Object.keys(files).filter((path) => path.endsWith(".js") && !/test|spec/.test(path));
+    const planted = await inTab(`p${index}`, Object.fromEntries(sources.map((path) => [path, files[path] + BUG])));
+    assert.notEqual(planted.status, 0, "it passed with a bug planted");
+  });
+}

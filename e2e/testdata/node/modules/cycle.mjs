@@ -1,0 +1,3 @@
+import { hoisted } from "./partner.mjs";
+export const early = hoisted();
+export default function () {}

@@ -1,0 +1,101 @@
+"use strict";
+/* exported Compiler */
+
+/**
+ * @typedef {object} Compiled
+ * @property {string} source as it was written
+ * @property {string} code plain JavaScript, on the same lines
+ * @property {EsModule} [esm] unless it is CommonJS
+ */
+
+/** Turns a file into JavaScript that a function can hold. */
+const Compiler = (() => {
+  const MAY_IMPORT = /(?:^|[;}/])[ \t]*(?:import|export)\b\s*[{*"'\w$]|\bimport\s*(?:\(|\.meta)/m;
+  const VALUE_NAMESPACE =
+    /^[ \t]*(?:export\s+)?namespace\s+[\w.]+\s*\{[^}]*\bexport\s+(?:const|let|var|function|class|enum)\b/m;
+  const [STATIC, META] = [-1, -2];
+  /** Each may rewrite a file's text before it is compiled. @type {((code: string, path: string) => string)[]} */
+  const transforms = [];
+
+  /** @param {string} path @param {string} source */
+  function jsxSource(path, source) {
+    const configs = Resolver.upFrom(Files.parentOf(path))
+      .flatMap((folder) =>
+        ["tsconfig.app.json", "tsconfig.json", "jsconfig.json"].map((name) => Files.child(folder, name)),
+      )
+      .filter(Files.isFile);
+    const named = [source, ...configs.map(Files.text)].map(
+      (text) => /[@"]jsxImportSource[\s":]+([^\s"*]+)/.exec(text)?.[1],
+    );
+    return named.find(Boolean) ?? "react";
+  }
+
+  /** @template T @param {string} path @param {string} source @param {() => T} parse */
+  function located(path, source, parse) {
+    try {
+      return parse();
+    } catch (error) {
+      const { message, loc } = /** @type {any} */ (error);
+      throw loc ? Stacks.syntaxError(message, path, source, loc) : error;
+    }
+  }
+
+  /** Takes out types and JSX. @param {string} code @param {string} path @returns {string} */
+  function strip(code, path) {
+    const namespace = VALUE_NAMESPACE.exec(code);
+    if (namespace) {
+      const at = { line: code.slice(0, namespace.index).split("\n").length, column: 0 };
+      throw Stacks.syntaxError("A TypeScript namespace that holds values is not supported", path, code, at);
+    }
+    const jsx = path.endsWith("x");
+    const options = {
+      transforms: [...(path.endsWith(".jsx") ? [] : ["typescript"]), ...(jsx ? ["jsx"] : [])],
+      ...(jsx && { jsxRuntime: "automatic", jsxImportSource: jsxSource(path, code), production: true }),
+      disableESTransforms: true,
+    };
+    return located(path, code, () => engine.libraries.sucrase().transform(code, options).code);
+  }
+
+  /** @param {string} code @returns {{imports: any[], isModule: boolean}} */
+  function scan(code) {
+    try {
+      const [imports, exports] = MAY_IMPORT.test(code) ? engine.libraries.lexer().parse(code) : [[], []];
+      return { imports, isModule: exports.length > 0 || [...imports].some(({ d }) => d === STATIC || d === META) };
+    } catch {
+      return { imports: [], isModule: false }; // the parser will say what is wrong
+    }
+  }
+
+  /** @param {string} code @param {string} sourceType */
+  const parse = (code, sourceType) =>
+    engine.libraries
+      .acorn()
+      .parse(code, { ecmaVersion: "latest", sourceType, allowReturnOutsideFunction: sourceType === "script" });
+
+  /** @param {string} source @param {string} path @param {boolean} [asModule] where the file's name does not decide @returns {Compiled} */
+  function compile(source, path, asModule) {
+    let code = source.replace(/^\uFEFF/, "").replace(/^#!/, "//");
+    code = transforms.reduce((text, transform) => transform(text, path), code);
+    if (Resolver.TYPED.test(path)) code = strip(code, path);
+    asModule ??=
+      /\.m[jt]s$/.test(path) || (!/\.c[jt]s$/.test(path) && Resolver.scopeOf(path)?.manifest.type === "module");
+    const { imports, isModule } = asModule ? { imports: [], isModule: true } : scan(code);
+    if (isModule && !path.endsWith(".cjs")) {
+      return {
+        source,
+        code,
+        esm: rewriteModule(
+          code,
+          located(path, source, () => parse(code, "module")),
+        ),
+      };
+    }
+    for (const { d, ss } of imports) if (d >= 0) code = `${code.slice(0, ss)}$mport${code.slice(ss + "import".length)}`;
+    return { source, code };
+  }
+
+  /** Throws the syntax error of a CommonJS file with its line, which an engine leaves out. @param {Compiled} compiled @param {string} path */
+  const explain = ({ source, code }, path) => void located(path, source, () => parse(code, "script"));
+
+  return { compile, explain, transforms };
+})();
