@@ -29,7 +29,7 @@ const layers = `
 	tools/patch tools/search tools/tool model/recovery
 	agent/resources agent/skill agent/task agent/profile agent/prompt agent/compact agent
 	storage/archive
-	exec/toolchain exec/packages exec/bundle exec/shell/overlay exec/shell/awk exec/shell/command exec/node exec/shell exec/sandbox
+	exec/toolchain exec/packages exec/bundle exec/shell/overlay exec/shell/awk exec/shell/command exec/shell/npm exec/node exec/shell exec/sandbox
 	eval/trace eval/flow exec/toolchain/handler
 	tools/toolbox
 	app/broadcast app/settings app/approval app/connection app/agentfiles app/scheduler/budget app/scheduler/ledger

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"sync"
 
+	"buttercup/wasm/internal/exec/bundle"
 	"buttercup/wasm/internal/exec/packages"
 	"buttercup/wasm/internal/exec/shell/command"
+	"buttercup/wasm/internal/exec/shell/npm"
 	"buttercup/wasm/internal/exec/toolchain"
 )
 
@@ -20,6 +22,8 @@ const Version = "24.0.0"
 type Runtime struct {
 	Engine toolchain.Engine
 	Source *packages.Source
+	// Compile runs the project's compilers for `vite build`.
+	Compile bundle.Sandbox
 
 	// layouts holds a func() (layout, error) for each project's key.
 	layouts sync.Map
@@ -53,7 +57,12 @@ func commands() map[string]commandFunc {
 	return map[string]commandFunc{
 		"node": (*Runtime).node, "tsx": (*Runtime).node, "ts-node": (*Runtime).node,
 		"npm": (*Runtime).npm, "pnpm": (*Runtime).npm, "yarn": (*Runtime).npm, "npx": (*Runtime).npx,
+		"vite": (*Runtime).vite,
 	}
+}
+
+func (r *Runtime) vite(_ context.Context, p command.Process) int {
+	return npm.Vite(p, r.Source, r.Compile)
 }
 
 // Names lists the commands.

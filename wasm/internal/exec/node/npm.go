@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/exec/shell/command"
+	"buttercup/wasm/internal/exec/shell/npm"
 )
 
 // npmVersion is the npm that comes with Version.
@@ -43,11 +44,15 @@ func (r *Runtime) npm(ctx context.Context, p command.Process) int {
 		return c.runScript(ctx, c.args[0], c.args[1:])
 	case "exec", "x", "dlx":
 		return r.npx(ctx, withArgs(c.Process, append([]string{"npx"}, c.args...)...))
-	case "install", "i", "ci", "add", "uninstall", "remove", "rm", "ls", "list", "":
-		return p.Fail(1, "%s %s is not available in ButterCup. Name packages in package.json: they are fetched when they are used.", c.tool, c.name)
 	}
-	if c.tool == "npm" {
-		return p.Fail(1, "npm %s is not available in ButterCup. There are: test, start, run, exec", c.name)
+	if c.name == "" && c.tool == "yarn" {
+		c.name = "install"
+	}
+	if status, ok := npm.Manage(withArgs(c.Process, append([]string{c.tool, c.name}, c.args...)...), r.Source); ok {
+		return status
+	}
+	if c.tool == "npm" || c.name == "" {
+		return p.Fail(1, "%s %s is not available in ButterCup. There are: test, start, run, exec, install, ci, uninstall, ls", c.tool, c.name)
 	}
 	if m, _ := findProject(c.Files, c.Dir).read(); m.Scripts[c.name] != "" { // a broken manifest is npx's to report
 		return c.runScript(ctx, c.name, c.args)

@@ -23,5 +23,5 @@ func runShell(ctx context.Context, req request[toolchain.ShellRequest]) (reply t
 }
 
 func nodeRuntime(host toolchain.Host, cdn, data string) *node.Runtime {
-	return &node.Runtime{Engine: host.Engine(), Source: &packages.Source{Host: host, CDN: cdn, Data: data}}
+	return &node.Runtime{Engine: host.Engine(), Compile: host.Compile, Source: &packages.Source{Host: host, CDN: cdn, Data: data}}
 }

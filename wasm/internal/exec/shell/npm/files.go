@@ -1,5 +1,5 @@
-// Package project holds the shell's commands for a JavaScript project's packages and its build.
-package project
+// Package npm holds the shell's commands for a JavaScript project's packages and its build.
+package npm
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package project
+package npm
 
 import (
 	"cmp"
@@ -29,9 +29,6 @@ type manager struct {
 func Manage(p command.Process, source *packages.Source) (status int, ok bool) {
 	m := &manager{Process: p, source: source}
 	args := p.Args[1:]
-	if len(args) == 0 && p.Args[0] == "yarn" {
-		args = []string{"install"}
-	}
 	var run func([]string) error
 	switch strings.Join(args[:min(len(args), 1)], "") {
 	case "install", "i", "add":
