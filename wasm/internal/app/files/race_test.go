@@ -42,7 +42,7 @@ func TestEditorSavesToolEditsAndShellWritesAreEachAppliedOrRefused(t *testing.T)
 			finished := make(chan protocol.Done, 1)
 			go func() { finished <- Do(t, tab, protocol.Send{Line: "Go."}) }()
 
-			want := []string{"END"}
+			want, log, pause := []string{"END"}, tab.Chat().Log, rand.New(rand.NewPCG(seed, 4))
 			note := func(line, refusal string) {
 				kind := strings.TrimRight(line, "0123456789")
 				if refusal == "" {
@@ -55,6 +55,10 @@ func TestEditorSavesToolEditsAndShellWritesAreEachAppliedOrRefused(t *testing.T)
 			for i := 0; len(finished) == 0; i++ {
 				opened, line := Do(t, tab, protocol.OpenFile{Path: "a.txt"}), fmt.Sprint("editor", i)
 				Yield(editor)
+				// Now and then the user types for so long that a tool's write comes between, whatever the machine's speed.
+				for slow := editor.IntN(6) == 0; slow && len(finished) == 0 && log.Tree().Version("a.txt") == opened.Version; {
+					Yield(pause)
+				}
 				if _, err := tab.Handle(tab.T.Context(), save("a.txt", line+"\n"+opened.Text, opened.Version)); err != nil {
 					note(line, err.Error())
 				} else {
