@@ -111,14 +111,14 @@ func (a *App) routeWorkspaces(r router) {
 			in.Agent = "" // it would only copy the defaults
 		}
 		made, answer, err := all.NewWorkspace(ctx, c.client, in.Name, in.Agent)
-		return cmp.Or(made, c.Chat).Report(answer, err), nil
+		return c.Announce(cmp.Or(made, c.Chat).Report(answer, err)), nil
 	})
 	action(r, func(ctx context.Context, c *chat.Chat, in protocol.RenameWorkspace) error {
 		return all.RenameWorkspace(ctx, c.Workspace, in.Name)
 	})
 	withClient(r, func(ctx context.Context, c call, _ protocol.DeleteWorkspace) (protocol.Done, error) {
 		answer, err := all.DeleteWorkspace(ctx, c.Chat, c.Workspace)
-		return a.report(ctx, c, answer, err), nil
+		return c.Announce(a.report(ctx, c, answer, err)), nil
 	})
 	withClient(r, func(ctx context.Context, c call, in protocol.NewChat) (protocol.Done, error) {
 		if _, err := all.NewChat(ctx, c.client, c.Chat, in.Title); err != nil {

@@ -191,7 +191,7 @@ func (c *Chat) runLine(ctx context.Context, l *line, timing Timing) protocol.Don
 	}
 	kept := c.afterLine(ctx, l, timing, before, err)
 	c.options.History.Save(ctx)
-	return c.announce(c.outcome(text, err, kept))
+	return c.Announce(c.outcome(text, err, kept))
 }
 
 func (c *Chat) awaitTurn(ctx context.Context) (release func(), err error) {
@@ -241,7 +241,7 @@ func (c *Chat) command(ctx context.Context, call Call) (answer string, err error
 }
 
 func (c *Chat) finish(text string, err error) protocol.Done {
-	return c.announce(c.outcome(text, err, false))
+	return c.Announce(c.outcome(text, err, false))
 }
 
 // outcome tells the user how a line ended, unless its request has.
@@ -263,7 +263,8 @@ func (c *Chat) outcome(text string, err error, kept bool) protocol.Done {
 	return done
 }
 
-func (c *Chat) announce(done protocol.Done) protocol.Done {
+// Announce tells every client that a line, or a control that stands for one, has ended.
+func (c *Chat) Announce(done protocol.Done) protocol.Done {
 	c.Clients.Send(c.Where, done)
 	return done
 }

@@ -140,6 +140,7 @@ func TestDeletingAWorkspaceEndsItsWorkAndTurnsEveryClientAway(t *testing.T) {
 		running, queued := tab.Start("Slowly."), tab.Start("Queued.")
 		tab.Choice.Store("DELETE")
 		assert.Equal(t, "Deleted the workspace doomed.", Do(t, tab, protocol.DeleteWorkspace{}).Text)
+		assert.Contains(t, Heard[protocol.Done](tab.Screen), protocol.Done{OK: true, Text: "Deleted the workspace doomed."})
 		assert.Equal(t, []bool{false, false}, []bool{running().OK, queued().OK})
 		assert.Equal(t, []string{"w1", "w1"}, []string{tab.Where().Workspace, other.Where().Workspace})
 		assert.Equal(t, []string{"Deleted the workspace doomed."}, tab.Texts())
