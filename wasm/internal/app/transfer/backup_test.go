@@ -43,6 +43,19 @@ func TestABackupHoldsEveryChatAndWorksWhenStorageIsFull(t *testing.T) {
 	})
 }
 
+func TestACommandForTheWorkspaceThatABackupReplacedReachesTheRestoredOne(t *testing.T) {
+	var backup string
+	Run(t, func(tab *Tab) {
+		tab.Drop("a.txt", "a")
+		backup = download(tab, "backup")
+	})
+	Run(t, func(tab *Tab) {
+		empty := tab.Chat().Where
+		tab.Drop("backup.zip", backup)
+		assert.Equal(t, []string{"a.txt"}, Do(t, tab, protocol.ListFiles{Where: empty}))
+	})
+}
+
 func TestABackupDoesNotReplaceAWorkspaceInWhichSomethingIsTyped(t *testing.T) {
 	Run(t, func(tab *Tab) {
 		backup := download(tab, "backup")

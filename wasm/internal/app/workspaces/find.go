@@ -18,6 +18,9 @@ func (s *Set) Find(client *broadcast.Client, where protocol.Where) (*workspace.C
 	if where == (protocol.Where{}) && client != nil {
 		where = client.Where()
 	}
+	if gone := s.Library.Replaced(); gone != "" && where.Workspace == gone && where.Chat != "" {
+		return s.Library.List()[0].LastShown(), nil // it was sent before the client heard that a backup has taken that place
+	}
 	ws, err := s.workspaceOf(client, where)
 	switch {
 	case err != nil:

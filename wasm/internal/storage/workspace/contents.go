@@ -81,10 +81,17 @@ func (l *Library) Restore(ctx context.Context, all ...Contents) ([]*Workspace, e
 	unused := first.LastShown().pending().isEmpty()
 	return l.add(ctx, all, func(x *index, name string) (string, error) {
 		if e := x.Workspaces[0]; unused && len(x.Workspaces) == 1 && e.ID == first.id && e.untouched() {
-			x.Workspaces = nil
+			x.Workspaces, x.Replaced = nil, e.ID
 		}
 		return x.freeName(name), nil
 	})
+}
+
+// Replaced is the id of the empty workspace that made way for a backup, or "".
+func (l *Library) Replaced() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.index.Replaced
 }
 
 func (e entry) untouched() bool {

@@ -18,6 +18,8 @@ type index struct {
 	Made       int     `json:"made"`
 	Workspaces []entry `json:"workspaces"`
 	Records    records `json:"records,omitempty"`
+	// Replaced is for Library.Replaced, and is not stored.
+	Replaced string `json:"-"`
 }
 
 // entry is one workspace in the index. Its slices and maps are replaced, never changed.
