@@ -20,7 +20,7 @@ function makeBuffer() {
   };
   /** @type {Api} */
   const methods = {
-    toString(encoding, ...range) {
+    toString(/** @type {string} */ encoding, /** @type {number[]} */ ...range) {
       if (encoding !== "base64url") return toString.call(this, encoding, ...range);
       return toString
         .call(this, "base64", ...range)

@@ -13,7 +13,7 @@ function installGlobals() {
     global: globalThis,
     process: Process.object,
     navigator: { userAgent: `Node.js/${parseInt(NODE_VERSION)}`, platform: "linux", language: "en-US" },
-    /** @type {Fn} */
+    /** @param {string} to @param {RequestInit} [init] */
     fetch: async (to, init) => (/^(data|blob):/.test(to) ? Loop.hold(fetch(to, init)) : noNetwork()),
     WebSocket: unavailable("WebSocket", "the shell has no network"),
   };

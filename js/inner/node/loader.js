@@ -257,7 +257,7 @@ const Loader = (() => {
     const source = Files.now(read, () => foreseeAround(path, path));
     if (text !== undefined && source.esm) compilations.set(path, { compiled: source });
     const body = commonFunction(source, path);
-    if (!body) module.exports = requireModule(path);
+    if (!body) Object.assign(module, { exports: requireModule(path) });
     else
       body.call(
         module.exports,

@@ -3,13 +3,14 @@
 
 /** node:module, with the underscored parts that tools for mocking and compiling replace. */
 function makeModuleClass() {
-  /** @type {any} */
-  const Module = function (/** @type {string} */ id = "", /** @type {any} */ parent = undefined) {
+  /** A function, since old code calls it as one. @this {any} @param {any} [parent] */
+  function Made(id = "", parent = undefined) {
     const path = Files.parentOf(id);
-    // @ts-expect-error: it is a constructor that old code also calls as a function.
     Object.assign(this, { id, path, exports: {}, filename: null, loaded: false, children: [], paths: [], parent });
-    parent?.children?.push(/** @type {any} */ (this));
-  };
+    parent?.children?.push(this);
+  }
+  /** @type {any} */
+  const Module = Object.defineProperty(Made, "name", { value: "Module" });
 
   /** @type {Api} */
   const methods = {
@@ -42,7 +43,7 @@ function makeModuleClass() {
     ".json"(module, path) {
       const text = Files.now(() => Files.text(path));
       try {
-        module.exports = JSON.parse(text.replace(/^\uFEFF/, ""));
+        Object.assign(module, { exports: JSON.parse(text.replace(/^\uFEFF/, "")) });
       } catch (error) {
         throw new SyntaxError(`${path}: ${/** @type {Error} */ (error).message}`, { cause: error });
       }

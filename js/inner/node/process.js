@@ -79,7 +79,7 @@ const Process = (() => {
       write(2, Stacks.describeUncaught(error));
       end(1);
     } catch (second) {
-      write(2, Stacks.describeUncaught(second));
+      write(2, `${second instanceof Error ? second.stack : "Uncaught exception"}\n`); // it may be inspect that failed
       end(7);
     }
   }

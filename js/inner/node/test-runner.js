@@ -30,6 +30,7 @@ class TestCase {
   constructor(parent, name, options, fn, isSuite = false) {
     this.parent = parent;
     this.name = name;
+    /** @type {any} */
     this.options = { timeout: parent?.options.timeout, ...options };
     this.fn = fn;
     this.isSuite = isSuite;

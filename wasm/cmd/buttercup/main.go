@@ -17,6 +17,6 @@ import (
 var page string
 
 func main() {
-	child.Main()
+	child.Main(page)
 	os.Exit(cli.Main(page))
 }

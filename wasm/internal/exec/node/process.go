@@ -19,7 +19,7 @@ import (
 const maxRestarts = 100
 
 var (
-	errRestart = errors.New("the script needs files that it was not given")
+	errRestart = errors.New("the script kept asking for files that could not be foreseen. Read them with fs.promises, or load them with import()")
 	errExited  = errors.New("the script has ended")
 	errUnread  = errors.New("nothing reads the script's output")
 )

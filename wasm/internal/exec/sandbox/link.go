@@ -17,7 +17,7 @@ type Linker interface {
 	LinkModule(ctx context.Context, files fs.FS, path string) (*toolchain.Linked, error)
 }
 
-// Linking is a Runner that links a Job's Module with its imports before Next runs it.
+// Linking is a Runner that links a Job's Module, or a body that imports, before Next runs it.
 // Faults that keep it from linking are Run's error, each with its file and line.
 type Linking struct {
 	Linker func() Linker
@@ -27,17 +27,21 @@ type Linking struct {
 
 // Run implements Runner.
 func (l Linking) Run(ctx context.Context, job Job) (Outcome, error) {
+	files := job.guarded(ctx, l.Files.Tree(), noClock)
+	written, err := bodyFile, error(nil)
 	if job.Module == "" {
-		return l.Next.Run(ctx, job)
-	}
-	written, err := vfs.Clean(job.Module)
-	if err == nil {
+		module, imports := asModule(job.Code)
+		if !imports {
+			return l.Next.Run(ctx, job)
+		}
+		files, job.Module = addBody(files, module), bodyFile
+	} else if written, err = vfs.Clean(job.Module); err == nil {
 		job.Module, err = vfs.Resolve(l.Files, written)
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
-	linked, err := l.Linker().LinkModule(ctx, job.guarded(ctx, l.Files.Tree(), noClock), job.Module)
+	linked, err := l.Linker().LinkModule(ctx, files, job.Module)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -29,7 +29,7 @@ func RunJS(runner sandbox.Runner) tool.Tool {
 	return tool.New(tool.Def[runJSInput]{
 		Name: "run_js",
 		Description: "Run JavaScript as an async function's body and see its console output and return value. " +
-			"No DOM, Node or imports. Read the workspace with await files.read(path), files.bytes(path), files.list().",
+			"It may start with imports. No DOM or Node. Read the workspace with await files.read(path), files.bytes(path), files.list().",
 		Traits: tool.Executes | tool.Essential,
 		Show: func(in runJSInput) (llm.Display, error) {
 			first, _, _ := strings.Cut(strings.TrimSpace(in.Code), "\n")
@@ -114,7 +114,7 @@ func consoleLines(lines []sandbox.Line) []string {
 func runHints(lines []sandbox.Line) []string {
 	return hintsFor(lines, []hint{
 		{[]string{"require is not defined", "process is not defined", "import statement", "import declarations", "module specifier"},
-			"This is not Node. Read files with await files.read(path); run a module that has imports with run_agent."},
+			"This is not Node. Put imports first, and read files with await files.read(path); or use node in the shell."},
 		{[]string{"document is not defined", "window is not defined", "localStorage is not defined"},
 			"There is no DOM here. Run a page with preview."},
 	})

@@ -23,7 +23,8 @@ func TestMain(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == "--as-child" && len(os.Environ()) > 0 && os.PathSeparator == '/' {
 		panic("a child was given an environment")
 	}
-	child.Main()
+	page, _ := os.ReadFile(pageFile(os.Getppid())) // only the test of Node leaves one
+	child.Main(string(page))
 	os.Exit(m.Run())
 }
 
@@ -64,7 +65,11 @@ func TestCodeRunsAsInAWorker(t *testing.T) {
 	} {
 		assert.Equal(t, want, run(t, sandbox.Job{Code: code}, map[string]string{"a.txt": "né"}), code)
 	}
-	assert.Contains(t, run(t, sandbox.Job{Code: `import fs from "fs"`}, nil), "This is not Node")
+	assert.Contains(t, run(t, sandbox.Job{Code: `require("fs")`}, nil), "This is not Node")
+	modules := map[string]string{"a.ts": "export const a: number = 1", "b.js": "export default 2"}
+	assert.Equal(t, "=> 3", run(t, sandbox.Job{Code: "// a\nimport {\n a } from './a.ts'\nreturn a + (await import('./b.js')).default"}, modules))
+	assert.Contains(t, run(t, sandbox.Job{Code: "import './b.js';\n\nnull.x"}, modules), "run_js.mjs:3")
+	assert.Contains(t, run(t, sandbox.Job{Code: "sloppy = `\nimport a from 'b'; await import('c')`; return sloppy"}, nil), "await import('c')")
 	assert.Contains(t, run(t, sandbox.Job{Code: `await fetch("a.txt")`}, nil), "no fetch in the terminal")
 }
 

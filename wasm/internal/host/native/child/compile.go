@@ -43,35 +43,52 @@ func asFunction(j job) (name, code string) {
 	return name, fmt.Sprintf("globalThis.compiled = async function () { 'use strict'; %s\n;return {%s}}", code, strings.Join(fields, ", "))
 }
 
-// compile has esbuild rewrite the syntax that goja lacks. A source map keeps the lines of stack traces true.
+// compile gives a job's program, or else its syntax error as a worker would tell it.
 func compile(j job) (*goja.Program, *sandbox.Note) {
-	name, code := asFunction(j)
+	program, err := compileLowered(asFunction(j))
+	if err == nil {
+		return program, nil
+	}
+	fault, _ := errors.AsType[syntaxError](err)
+	return nil, &sandbox.Note{Kind: string(sandbox.Uncaught), Text: err.Error(), Stack: fault.place}
+}
+
+type syntaxError struct{ text, place string }
+
+func (e syntaxError) Error() string { return "SyntaxError: " + e.text }
+
+// compileLowered has esbuild rewrite the syntax that goja lacks. A source map keeps the lines of stack traces true.
+func compileLowered(name, code string) (*goja.Program, error) {
 	lowered := api.Transform(code, api.TransformOptions{
 		Sourcefile: name, Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, Target: api.ES2022,
 		Supported: map[string]bool{"async-generator": false, "for-await": false, "import-meta": false, "dynamic-import": false},
 	})
 	if len(lowered.Errors) > 0 {
 		first := lowered.Errors[0]
-		fault := &sandbox.Note{Kind: string(sandbox.Uncaught), Text: "SyntaxError: " + first.Text}
+		fault := syntaxError{text: first.Text}
 		if at := first.Location; at != nil {
-			if fault.Stack = fmt.Sprintf("%s:%d:%d", name, at.Line, at.Column+1); strings.HasPrefix(strings.TrimSpace(at.LineText), "import ") {
-				fault.Text = "SyntaxError: Cannot use import statement outside a module"
+			if fault.place = fmt.Sprintf("%s:%d:%d", name, at.Line, at.Column+1); strings.HasPrefix(strings.TrimSpace(at.LineText), "import ") {
+				fault.text = "Cannot use import statement outside a module"
 			}
 		}
 		return nil, fault
 	}
 	// goja's own loader would read a file of the host's.
 	ownMap := parser.WithSourceMapLoader(func(string) ([]byte, error) { return lowered.Map, nil })
-	tree, err := goja.Parse("", string(lowered.Code)+"//# sourceMappingURL=map", ownMap)
-	var program *goja.Program
+	return compileWith("", string(lowered.Code)+"//# sourceMappingURL=map", ownMap)
+}
+
+func compileAsItIs(name, code string) (*goja.Program, error) {
+	return compileWith(name, code, parser.WithDisableSourceMaps)
+}
+
+func compileWith(name, code string, maps parser.Option) (program *goja.Program, err error) {
+	tree, err := goja.Parse(name, code, maps)
 	if err == nil {
 		program, err = goja.CompileAST(tree, false)
 	}
 	if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
-		err = errors.New("SyntaxError: " + syntax.Message)
+		err = syntaxError{text: syntax.Message}
 	}
-	if err != nil {
-		return nil, &sandbox.Note{Kind: string(sandbox.Uncaught), Text: err.Error()}
-	}
-	return program, nil
+	return program, err
 }

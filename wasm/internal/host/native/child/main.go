@@ -20,7 +20,8 @@ import (
 const memoryLimit = 2 << 30
 
 // Main returns at once unless this process was started as a child. It then serves its parent, and ends when that has gone.
-func Main() {
+// page is the single file, which holds the Node runtime.
+func Main(page string) {
 	if len(os.Args) != 2 || os.Args[1] != argument {
 		return
 	}
@@ -37,6 +38,9 @@ func Main() {
 			body, err := handler.Local{}.RoundTrip(ctx, request.Route, in.Blobs[0], parent.ask)
 			return bridge.Payload{Blobs: [][]byte{body}}, err
 		},
+		"sandbox.node": bridge.Action(func(ctx context.Context, in struct{ Assets []string }) error {
+			return runNode(ctx, page, in.Assets, parent.ask)
+		}),
 		"sandbox.run": bridge.Query(func(ctx context.Context, in struct{ Job job }) (outcome, error) {
 			return runScript(ctx, in.Job, parent.ask)
 		}),

@@ -26,6 +26,9 @@ const argument = "--as-child"
 // Toolchain carries each request to a child.
 func Toolchain() toolchain.Transport { return toolchain.OnPage{Page: process{}} }
 
+// Engine runs each of Node's processes in a child.
+func Engine() toolchain.Engine { return sandbox.Sandbox{Page: process{}}.Node }
+
 // Runner runs JavaScript in a child.
 func Runner(files vfs.FS) sandbox.Runner {
 	return sandbox.Sandbox{Page: process{}, Files: files, Network: offline{}}
@@ -37,7 +40,7 @@ type offline struct{}
 func (offline) Permit(context.Context, string) error { return errors.New("code has no network here") }
 func (offline) Permitted() ([]string, bool)          { return nil, false }
 
-// process is a bridge.Page that has the two functions which need no browser.
+// process is a bridge.Page that has the functions which need no browser.
 type process struct{}
 
 // Call implements bridge.Page.

@@ -96,10 +96,11 @@
       encode = (text = "") => new Uint8Array(go.encode(text));
     },
     TextDecoder: class {
-      constructor(encoding = "utf-8") {
+      constructor(encoding = "utf-8", { ignoreBOM = false } = {}) {
+        this.ignoreBOM = ignoreBOM;
         if (!/^utf-?8$/i.test(encoding)) throw new RangeError("TextDecoder reads only UTF-8 in the terminal");
       }
-      decode = (data = new Uint8Array()) => go.decode(bytesOf(data)).replace(/^\ufeff/, "");
+      decode = (data = new Uint8Array()) => go.decode(bytesOf(data)).replace(/^\ufeff/, this.ignoreBOM ? "$&" : "");
     },
     async fetch() {
       throw new TypeError("Code has no fetch in the terminal. Use files.read(path), or the http_get tool.");
