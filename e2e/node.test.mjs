@@ -54,6 +54,9 @@ const LIKE_NODE = {
     `node -e 'for (let i = 0; i < 9000; i++) console.log(i)' | tail -2`,
     `A=1 node -p 'process.env.A + 1'`,
   ],
+  "a second Node with the same output": [
+    `node -e 'console.log(1); child_process.spawn(process.execPath, ["-p", "process.exitCode = 6"], { stdio: "inherit" }).on("exit", console.log)'`,
+  ],
   "scripts of package.json": [
     "npm run greet -- 'x y'",
     "npm run -s fails",

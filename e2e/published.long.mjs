@@ -25,6 +25,9 @@ const BUG = `
   for (var name in real) if (typeof real[name] === "function") try { module.exports[name] = wrong; } catch (_) {}
 })(module.exports);`;
 
+/** Their tests turned out to start child processes, so they are expected to differ. */
+const START_PROCESSES = ["process-warning@5.0.0", "@fastify/error@4.2.0"];
+
 let tab, cdn;
 before(async () => {
   cdn = await startCdn({ published: true });
@@ -48,14 +51,13 @@ for (const [index, published] of PACKAGES.entries()) {
     const files = filesOf(folder);
     const [real, ours] = [await inRealNode(folder), await inTab(`p${index}`, files)];
     t.diagnostic(`${published.id}: ${totalsIn(ours.output).join(", ")}`);
-    assert.deepEqual(
-      [ours.status, totalsIn(ours.output)],
-      [real.status, totalsIn(real.output)],
-      ours.output.slice(-1500),
-    );
+    const [got, wanted] = [ours, real].map(({ status, output }) => [status, totalsIn(output)]);
+    if (START_PROCESSES.includes(published.id)) assert.match(ours.output, /child_process\.\w+ is not available/);
+    else assert.deepEqual(got, wanted, ours.output.slice(-1500));
 
     const sources = Object.keys(files).filter((path) => path.endsWith(".js") && !/test|spec/.test(path));
     const planted = await inTab(`p${index}`, Object.fromEntries(sources.map((path) => [path, files[path] + BUG])));
     assert.notEqual(planted.status, 0, "it passed with a bug planted");
+    assert.notDeepEqual([planted.status, totalsIn(planted.output)], got, "the planted bug made no difference");
   });
 }

@@ -17,6 +17,7 @@ const ALL = [
   "preview",
   "packages",
   "shell",
+  "node",
 ];
 
 await main(import.meta.url, async () => {

@@ -26,12 +26,13 @@ const Builtins = (() => {
   /** @type {Record<string, () => any>} */
   const makers = {
     ...allAbsent("dgram dns dns/promises http http2 https net tls", NO_NETWORK),
-    ...allAbsent("child_process cluster", ONE_PROCESS),
+    ...allAbsent("cluster", ONE_PROCESS),
     ...allAbsent("domain inspector path/win32 repl sqlite test/reporters trace_events v8 wasi"),
     assert: makeAssert,
     "assert/strict": () => get("assert").strict,
     async_hooks: makeAsyncHooks,
     buffer: makeBuffer,
+    child_process: () => absent("child_process", ONE_PROCESS, { spawn: spawnNode }),
     console: makeConsole,
     constants: () => ({ ...get("fs").constants }),
     crypto: makeCrypto,

@@ -78,7 +78,7 @@ const Compiler = (() => {
     code = transforms.reduce((text, transform) => transform(text, path), code);
     if (Resolver.TYPED.test(path)) code = strip(code, path);
     asModule ??=
-      /\.m[jt]s$/.test(path) || (!/\.c[jt]s$/.test(path) && Resolver.scopeOf(path)?.manifest.type === "module");
+      /\.m[jt]s$/.test(path) || (/\.[jt]sx?$/.test(path) && Resolver.scopeOf(path)?.manifest.type === "module");
     const { imports, isModule } = asModule ? { imports: [], isModule: true } : scan(code);
     if (isModule && !path.endsWith(".cjs")) {
       return {

@@ -26,7 +26,7 @@ function makeMockTracker() {
     function record(args, self, target, invoke) {
       const fn = once.get(calls.length) ?? implementation;
       const call = {
-        arguments: args,
+        arguments: [...args],
         error: /** @type {unknown} */ (undefined),
         result: undefined,
         stack: new Error(),

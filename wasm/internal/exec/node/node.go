@@ -32,6 +32,7 @@ type Runtime struct {
 // Job is what one process is to do. js/inner/node/main.js has the other copy.
 type Job struct {
 	// Program is a key of the runtime's Programs, and Assets are the folders of js/inner that define it.
+	// A process may also spawn the program "command", whose Args are those of node in the shell.
 	Program string   `json:"program"`
 	Assets  []string `json:"assets,omitempty"`
 	Args    []string `json:"args,omitempty"`

@@ -39,6 +39,9 @@ func (r *Runtime) npx(ctx context.Context, p command.Process) int {
 	if run, ok := commands()[args[0]]; ok {
 		return run(r, ctx, p)
 	}
+	if status, ok := r.runWrapper(ctx, p); ok {
+		return status
+	}
 	file, err := "", error(nil)
 	if wanted == "" {
 		file, err = r.findProgram(p, args[0])
@@ -63,6 +66,9 @@ func (r *Runtime) runInstalled(ctx context.Context, p command.Process) (status i
 	if run, ok := commands()[name]; ok {
 		return run(r, ctx, withArgs(p, append([]string{name}, p.Args[1:]...)...)), true
 	}
+	if status, ok := r.runWrapper(ctx, p); ok {
+		return status, true
+	}
 	file, err := r.findProgram(p, name)
 	if file == "" && err == nil {
 		return 0, false
@@ -74,7 +80,13 @@ func (r *Runtime) runProgram(ctx context.Context, p command.Process, file string
 	if err != nil {
 		return p.Fail(1, "%s: %v", p.Args[0], err)
 	}
-	return r.Start(ctx, p, Job{Program: "node", Entry: file, Args: p.Args[1:]})
+	out := &tail{Writer: p.Stdout}
+	p.Stdout, p.Args = out, append([]string{path.Base(p.Args[0])}, p.Args[1:]...)
+	status := r.Start(ctx, p, Job{Program: "node", Entry: file, Args: p.Args[1:]})
+	if status == 0 && ranNoTest(p.Args, out.kept) {
+		return p.Fail(1, "%s: no test was run.", p.Args[0])
+	}
+	return status
 }
 
 // findProgram gives the file behind a name in node_modules/.bin, or "".

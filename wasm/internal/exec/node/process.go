@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/platform/bridge"
@@ -100,11 +101,15 @@ func (p *process) attempt(ctx context.Context) error {
 			Job   Job
 			After int64
 		}) (exit, error) {
-			for heard.Load() < in.After && command.Sleep(ctx, 1e6) { // what the parent has printed comes first
+			for heard.Load() < in.After && command.Sleep(ctx, time.Millisecond) { // what the parent has printed comes first
 			}
 			child := p.shell
 			child.Stdin, child.Stdout, child.Stderr = bytes.NewReader(nil), p.outputs[1], p.outputs[2]
-			return p.runtime.start(ctx, child, in.Job), nil
+			if in.Job.Program != "command" {
+				return p.runtime.start(ctx, child, in.Job), nil
+			}
+			child.Args, child.Dir, child.Env = append([]string{"node"}, in.Job.Args...), child.Path(in.Job.Dir), in.Job.Env
+			return exit{Status: child.Exec(ctx, child)}, nil
 		}),
 		"notes": bridge.Action(func(ctx context.Context, notes []note) error {
 			for _, n := range notes {

@@ -9,8 +9,9 @@
   for (const name of ["self", "files", "addEventListener"]) delete scope[name];
   scope.Symbol.asyncIterator ??= Symbol.for("Symbol.asyncIterator"); // as esbuild's lowered code names it
   scope.Error.captureStackTrace = (/** @type {Error} */ error) => {
-    const frames = String(new Error().stack).split("\n").slice(2).join("\n");
-    const value = `${Error.prototype.toString.call(error)}\n${frames}`;
+    const frames = String(new Error().stack).match(/at (?!.*node:internal).*:\d+/g) ?? [];
+    const closed = frames.map((frame) => (frame.includes(" (") ? `${frame})` : frame));
+    const value = [Error.prototype.toString.call(error), ...closed].join("\n    ");
     Object.defineProperty(error, "stack", { value, writable: true, configurable: true });
   };
   scope.Atomics = {};
