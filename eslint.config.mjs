@@ -18,6 +18,7 @@ export default [
     ignores: ["js/inner/**", "js/namespace.js"],
     rules: { "no-implicit-globals": ["error", { lexicalBindings: true }] },
   },
+  { files: ["wasm/**/node-engine.js"], languageOptions: { sourceType: "script" } },
   { files: ["js/vendor/*.mjs"], languageOptions: { globals: { App: "readonly" } } },
   { files: ["js/**/*.mjs", "wasm/**", "docs/**"], languageOptions: { globals: globals.browser } },
   {

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} EsModule
- * @property {string} code a generator, which first hands over its exports and then runs
+ * @property {string} code a generator for strict mode, which first hands over its exports and then runs
  * @property {{specifier: string, names: string[], star: boolean}[]} requests
  * @property {boolean} awaits at its top level
  */
@@ -150,8 +150,8 @@ function rewriteModule(code, tree) {
     at = end;
   }
   const getters = exported.map(([name, local]) => `[${JSON.stringify(name)},()=>${local}]`);
-  const head = `"use strict";let ${[...requests.keys()].map((n) => `$${n}_,`).join("")}$_;`;
   const spaces = [...requests.keys()].map((n) => `$${n}_`);
+  const head = `let ${[...spaces, "$_"]};`;
   const handOver = `$link_([${getters}],(all)=>{[${spaces}]=all});yield;`;
   const kind = awaits ? "async function*" : "function*";
   return { code: `${kind}($link_,$meta_,$mport){${head}${handOver}${body}${code.slice(at)}\n}`, requests, awaits };

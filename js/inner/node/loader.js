@@ -105,7 +105,7 @@ const Loader = (() => {
     const both =
       Resolver.settings.lenient || (Resolver.TYPED.test(path) && Resolver.scopeOf(path)?.manifest.type !== "module");
     const outer = engine.evaluate(
-      `(function(${both ? "require,__filename,__dirname" : ""}){return ${esm.code}})`,
+      `(function(${both ? "require,__filename,__dirname" : ""}){"use strict";return ${esm.code}})`,
       path,
     );
     /** @type {(namespaces: object[]) => void} */

@@ -40,7 +40,9 @@ const Stacks = (() => {
     Object.defineProperty(Error, "prepareStackTrace", {
       configurable: true,
       get: () => current,
-      set: (prepare) => void (current = adapt(typeof prepare === "function" ? prepare : format)),
+      set(prepare) {
+        current = adapt(typeof prepare === "function" ? prepare : format);
+      },
     });
     Reflect.set(Error, "stackTraceLimit", 16);
   }

@@ -91,7 +91,7 @@ func TestWhatIsMissingSaysSoAndListsWhatExists(t *testing.T) {
 		"awk 'BEGIN {print 1/0}'":          `division by zero`,
 		"awk 'func f() {f()} BEGIN {f()}'": `calls nest deeper than the limit of 1000`,
 		"awk 'BEGIN {for (s=1;;) s=s s}'":  `longer than the limit of 64 MB`,
-		"node a.js":                        `run_js`,
+		"deno a.js":                        `with node`,
 		"grep --fancy x":                   `unknown flag: --fancy\. Its flags: .*-i/--ignore-case`,
 		"tail -f x":                        `unknown shorthand flag: 'f'.*-n/--lines`,
 		"find . -mtime -1":                 `unknown predicate -mtime.* -name -iname`,

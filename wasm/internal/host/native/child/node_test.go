@@ -67,7 +67,7 @@ func TestNodeRunsOnTheInterpreter(t *testing.T) {
 	}))
 	client := toolchain.Client{Transport: child.Toolchain(), Engine: child.Engine(), Cache: forgetful{}}
 	for script, want := range map[string]string{
-		"node modules/main.mjs":                   `(?s)^imports come first 0 undefined.*count: 2.*ERR_MODULE_NOT_FOUND\nSyntaxError\nexit 0`,
+		"node modules/main.mjs":                   `(?s)^imports come first 0 undefined undefined undefined\n\{ count: 1.*ERR_MODULE_NOT_FOUND\nSyntaxError\nexit 0`,
 		"node loop.cjs | xargs":                   `^main tick promise immediate between second immediate timer thrice more exit\nexit 0`,
 		"node files.cjs":                          `(?s)'ENOENT', 'EISDIR'.*é1X3.*null false\nexit 0`,
 		"node typed/main.ts":                      `(?s)^Blue 4\n/typed/shape.ts:10\n.*RangeError: negative.*exit 1`,
