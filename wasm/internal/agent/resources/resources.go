@@ -11,8 +11,13 @@ import (
 	"strings"
 )
 
-//go:embed agenthub modes notes prompts scaffolds
+//go:embed agenthub modes notes prompts
 var files embed.FS
+
+// scaffolds stands apart so that it is linked only where Scaffold is called: in the toolchain, and not in the core.
+//
+//go:embed scaffolds
+var scaffolds embed.FS
 
 // DefaultMode is the mode of a new workspace.
 const DefaultMode = "general"
@@ -39,13 +44,15 @@ func Prompt(name string) string {
 func Templates() []string { return names("agenthub") }
 
 // Template returns an agent template's files, or nil if there is none of that name.
-func Template(name string) fs.FS { return folder("agenthub", name) }
+func Template(name string) fs.FS { return folder(files, "agenthub", name, Templates()) }
 
-// Scaffolds lists the scaffolds.
-func Scaffolds() []string { return names("scaffolds") }
+// Scaffolds lists the scaffolds, by their notes.
+func Scaffolds() []string {
+	return slices.DeleteFunc(Notes(), func(name string) bool { return name == "harness" })
+}
 
 // Scaffold returns a scaffold's files, or nil if there is none of that name.
-func Scaffold(name string) fs.FS { return folder("scaffolds", name) }
+func Scaffold(name string) fs.FS { return folder(scaffolds, "scaffolds", name, Scaffolds()) }
 
 // Notes lists the framework notes: one for each scaffold, and harness, about the sandbox.
 func Notes() []string { return names("notes") }
@@ -68,9 +75,9 @@ func page(dir, name string) (string, bool) {
 	return strings.TrimSpace(string(data)), err == nil
 }
 
-func folder(dir, name string) fs.FS {
-	sub, err := fs.Sub(files, dir+"/"+name)
-	if err != nil || !slices.Contains(names(dir), name) {
+func folder(in embed.FS, dir, name string, known []string) fs.FS {
+	sub, err := fs.Sub(in, dir+"/"+name)
+	if err != nil || !slices.Contains(known, name) {
 		return nil
 	}
 	return sub

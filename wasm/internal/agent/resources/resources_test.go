@@ -45,7 +45,9 @@ func TestUnknownNamesFindNothing(t *testing.T) {
 
 func TestEveryScaffoldHasAPageAndANote(t *testing.T) {
 	require.Equal(t, []string{"blocks-ai", "chart", "esm-sdk", "game", "react", "slides", "vanilla"}, Scaffolds())
-	assert.ElementsMatch(t, append(Scaffolds(), "harness"), Notes())
+	folders, err := scaffolds.ReadDir("scaffolds")
+	require.NoError(t, err)
+	assert.Len(t, folders, len(Scaffolds()))
 	fileName := regexp.MustCompile(`[\w/-]+\.(?:html|css|csv|tsx?|js)\b`)
 	packageNames := []string{"pixi.js", "chart.js"}
 	for _, name := range Scaffolds() {

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/tools/patch"
@@ -20,29 +23,41 @@ type scaffoldInput struct {
 	Directory string `json:"directory"`
 }
 
-// Scaffold is the scaffold tool.
-func Scaffold(w Workspace) tool.Tool {
+// Scaffold is the scaffold tool. The files come from the toolchain, each scaffold's once.
+func Scaffold(w Workspace, client func() toolchain.Client) tool.Tool {
+	var mu sync.Mutex
+	fetched := map[string][]vfs.Change{}
+	files := func(name string) (_ []vfs.Change, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if fetched[name] == nil {
+			fetched[name], err = client().Scaffold(context.Background(), name)
+		}
+		return slices.Clone(fetched[name]), err
+	}
 	return changing(w, tool.Def[scaffoldInput]{
 		Name:        "scaffold",
 		Description: "Put a small working project into a folder, to build on. It never overwrites.",
 		Enums:       map[string][]string{"framework": resources.Scaffolds()},
-	}, Workspace.proposeScaffold)
+	}, func(w Workspace, in scaffoldInput) (proposal, error) { return w.proposeScaffold(in, files) })
 }
 
 // proposeScaffold adds all of a scaffold or none: half of one, among other files, would not run.
-func (w Workspace) proposeScaffold(in scaffoldInput) (proposal, error) {
+func (w Workspace) proposeScaffold(in scaffoldInput, files func(string) ([]vfs.Change, error)) (proposal, error) {
 	title := in.Framework + " in " + in.Directory
 	folder, err := w.resolve(in.Directory)
 	if err != nil {
 		return refused(title, err)
 	}
-	changes, err := scaffoldFiles(in.Framework, folder)
+	changes, err := files(in.Framework)
 	if err != nil {
 		return refused(title, err)
 	}
 	var paths, taken []string
 	var diff strings.Builder
-	for _, change := range changes {
+	for i := range changes {
+		change := &changes[i]
+		change.Path = path.Join(folder, change.Path)
 		if _, err := w.FS.Tree().Stat(change.Path); !errors.Is(err, fs.ErrNotExist) {
 			taken = append(taken, change.Path)
 		}
@@ -59,22 +74,6 @@ func (w Workspace) proposeScaffold(in scaffoldInput) (proposal, error) {
 		display: llm.Display{Title: title, Summary: counted(len(paths), "file", "files"), Diff: diff.String()},
 		report:  fmt.Sprintf("Created %s.\n\n%s", strings.Join(paths, ", "), note),
 	}, nil
-}
-
-func scaffoldFiles(name, folder string) (changes []vfs.Change, err error) {
-	files := resources.Scaffold(name)
-	if files == nil {
-		return nil, fmt.Errorf("there is no scaffold %.80q: choose from %s", name, strings.Join(resources.Scaffolds(), ", "))
-	}
-	err = fs.WalkDir(files, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(files, file)
-		changes = append(changes, vfs.Change{Path: path.Join(folder, file), Data: data})
-		return err
-	})
-	return changes, err
 }
 
 type docsInput struct {

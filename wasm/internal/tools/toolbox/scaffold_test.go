@@ -11,13 +11,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"buttercup/wasm/internal/agent/resources"
+	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/exec/toolchain/handler"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/tools/tool"
 )
 
 func scaffoldFixture(t *testing.T, files fileSet) *fixture {
 	d := newFixture(t, files)
-	d.tools = append(d.tools, Scaffold(d.Workspace), FrameworkDocs())
+	client := func() toolchain.Client { return toolchain.Client{Transport: handler.Local{}} }
+	d.tools = append(d.tools, Scaffold(d.Workspace, client), FrameworkDocs())
 	return d
 }
 

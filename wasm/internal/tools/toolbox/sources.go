@@ -88,9 +88,8 @@ func (env Env) builtIns(shell *Shell) []tool.Tool {
 	if env.SetMode != nil {
 		tools = append(tools, SetMode(env.SetMode))
 	}
-	tools = append(tools, Scaffold(w), FrameworkDocs())
 	if env.Toolchain != nil {
-		tools = append(tools, shell.Tool())
+		tools = append(tools, Scaffold(w, env.Toolchain), FrameworkDocs(), shell.Tool())
 	}
 	tools = append(append(tools, Skill(w)), Memory(w)...)
 	if env.Schedule != nil {

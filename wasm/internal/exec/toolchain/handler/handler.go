@@ -25,6 +25,7 @@ func New(core bridge.Handler) http.Handler {
 	serveSchemas(mux, core)
 	serveShell(mux, core)
 	serveTraces(mux, core)
+	mux.Handle("POST "+toolchain.RouteScaffold, route(core, scaffold))
 	mux.Handle("POST "+toolchain.RouteUnzip, route(core, unzip))
 	return mux
 }
