@@ -79,3 +79,15 @@ func TestRestoredTemplatesJoinThoseThatAreThere(t *testing.T) {
 		assert.False(t, failed.(protocol.Done).OK)
 	})
 }
+
+func TestEachFileOfALargeZipGetsItsOwnBytes(t *testing.T) {
+	files := []vfs.Change{{Path: "a", Data: []byte("a")}, {Path: "b", Data: []byte(strings.Repeat("b", 5<<20))}, {Path: "c"}, {Path: "d", Data: []byte("d")}}
+	var zipped strings.Builder
+	require.NoError(t, archive.WriteZip(&zipped, files))
+	Run(t, func(tab *Tab) {
+		tab.Drop("large.zip", zipped.String())
+		for _, file := range files {
+			assert.True(t, string(file.Data) == tab.File(file.Path), file.Path)
+		}
+	})
+}

@@ -48,6 +48,8 @@ type Job struct {
 	Online bool
 	// Started, if set, is called when the route calls Host.Started.
 	Started func()
+	// questions are those that only this route asks.
+	questions bridge.Routes
 }
 
 // Reply is what a route answers.

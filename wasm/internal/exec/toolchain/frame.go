@@ -12,12 +12,8 @@ var errCutOff = errors.New("a message of the toolchain was cut off")
 
 // Frame lays a payload out as one run of bytes: the JSON, then each blob, each after its length.
 func Frame(p bridge.Payload) []byte {
-	parts, size := append([][]byte{p.JSON}, p.Blobs...), 0
-	for _, part := range parts {
-		size += binary.MaxVarintLen64 + len(part)
-	}
-	out := make([]byte, 0, size) // an import may be hundreds of megabytes, too much to grow into
-	for _, part := range parts {
+	var out []byte
+	for _, part := range append([][]byte{p.JSON}, p.Blobs...) {
 		out = append(binary.AppendUvarint(out, uint64(len(part))), part...)
 	}
 	return out

@@ -3,6 +3,7 @@ package toolchain
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -40,6 +41,7 @@ type downloaded struct {
 // host answers the questions of the instance that runs job.
 func (c Client) host(ctx context.Context, job Job) bridge.Routes {
 	routes := bridge.Routes{}
+	maps.Copy(routes, job.questions)
 	if job.Files != nil {
 		routes[askStat] = bridge.Query(func(_ context.Context, name string) (*entry, error) { return stat(job.Files, name) })
 		routes[askOpen] = withBytes(func(_ context.Context, name string) (any, []byte, error) { return open(job.Files, name) })
