@@ -10,7 +10,9 @@ const STRICT = ["--allowJs", "--checkJs", "--strict", "--noEmit", "--skipLibChec
 /** A folder with "worker" in its name has a worker's globals; any other has a window's. @param {string} folder */
 function innerArguments(folder) {
   const globals = basename(folder).includes("worker") ? "webworker,webworker.iterable" : "dom,dom.iterable";
-  const files = [...entries(folder, ".js"), ...entries(folder, ".d.ts")];
+  // The programs of the Node runtime are loaded into its scope.
+  const scope = /^node-(?!worker)/.test(basename(folder)) ? [join(folder, "../node"), folder] : [folder];
+  const files = scope.flatMap((it) => [...entries(it, ".js"), ...entries(it, ".d.ts")]);
   const isolated = ["--typeRoots", folder, "--moduleResolution", "bundler", "--module", "preserve"];
   return files.length ? [[...STRICT, ...isolated, "--lib", `es2024,${globals}`, ...files]] : [];
 }

@@ -58,7 +58,8 @@ func commands() map[string]commandFunc {
 	return map[string]commandFunc{
 		"node": (*Runtime).node, "tsx": (*Runtime).node, "ts-node": (*Runtime).node,
 		"npm": (*Runtime).npm, "pnpm": (*Runtime).npm, "yarn": (*Runtime).npm, "npx": (*Runtime).npx,
-		"vite": (*Runtime).vite,
+		"vite": (*Runtime).vite, "tsc": (*Runtime).tsc, "vue-tsc": (*Runtime).tsc,
+		"vitest": (*Runtime).testRunner, "jest": (*Runtime).testRunner,
 	}
 }
 

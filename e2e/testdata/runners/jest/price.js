@@ -1,0 +1,3 @@
+const { rate } = require("./rate");
+
+exports.price = (n) => n * rate();

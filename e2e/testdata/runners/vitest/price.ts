@@ -1,0 +1,3 @@
+import { rate } from "./rate";
+
+export const price = (n: number) => n * rate();
