@@ -22,7 +22,7 @@ async function installDom(url = "http://localhost:3000/") {
     else
       Object.defineProperty(globalThis, name, {
         get: () => window[name],
-        set: (to) => void define(name, to),
+        set: define.bind(null, name),
         configurable: true,
       });
   }

@@ -118,7 +118,7 @@ const RunnerReport = (() => {
     },
     jest: {
       file: (file, root, verbose) => [
-        `${file.failed || file.unhandled.length ? "FAIL" : "PASS"} ${file.name}`,
+        `${file.failed ? "FAIL" : "PASS"} ${file.name}`,
         ...(verbose ? file.tests : []).map((it) => `  ${MARKS[it.state]} ${it.names.join(" › ")}`),
         ...[...failures(file), { names: ["Unhandled error"], errors: file.unhandled }].flatMap(({ names, errors }) =>
           errors.map((error) => `  ● ${names.join(" › ") || "Test suite failed to run"}\n\n${jestError(error, root)}`),

@@ -36,7 +36,8 @@ Programs.vitest = Programs.jest = async ({ program: runner, args, dir }) => {
       suites: [{ names: [], errors: [{ message }] }],
       unhandled: [],
     };
-    const failed = result.suites.length > 0 || result.tests.some(({ state }) => state === "fail");
+    const broken = result.suites.length > 0 || (runner === "jest" && result.unhandled.length > 0);
+    const failed = broken || result.tests.some(({ state }) => state === "fail");
     files.push({ ...result, name: Builtins.get("path").relative(root, entry), failed });
     print(...RunnerReport[runner].file(files[files.length - 1], root, verbose));
   }
