@@ -21,7 +21,8 @@ const totalsIn = (output) => (output.match(TOTALS) ?? []).map((line) => line.rep
 const BUG = `
 ;if (typeof module === "object") (function (real) {
   var wrong = function () { return "planted"; };
-  if (typeof real === "function") module.exports = Object.assign(wrong, real);
+  var exported = typeof real === "function" ? Object.assign(wrong, real) : real;
+  Object.defineProperty(module, "exports", { value: exported, writable: true });
   for (var name in real) if (typeof real[name] === "function") try { module.exports[name] = wrong; } catch (_) {}
 })(module.exports);`;
 
@@ -38,8 +39,9 @@ after(() => cdn.close());
 async function inTab(folder, files) {
   await tab.write(Object.fromEntries(Object.entries(files).map(([path, data]) => [`${folder}/${path}`, data])));
   const command = `cd ${folder}; npm test > /log 2>&1; echo "exit $?" >> /log`;
-  const { text } = await tab.runTool("shell", { command, timeout_ms: 120_000 });
-  assert.match(text, /^\[Saved/);
+  const { text } = await tab.runTool("shell", { command, timeout_ms: 60_000 });
+  // With a bug planted, some runners take for ever over the difference, in Node too.
+  if (text.startsWith("[Killed")) return { output: text, status: "killed" };
   const output = await tab.read("log");
   return { output, status: Number(/exit (\d+)\n$/.exec(output)[1]) };
 }

@@ -140,12 +140,19 @@ function makeTestModule() {
   const declaring = [];
   /** Those whose functions have awaited something. @type {TestCase[]} */
   const awaiting = [];
+  /** The one whose function goes on at this moment, if it awaited something that had settled. @type {TestCase | undefined} */
+  let resuming;
   const current = () =>
-    declaring.at(-1) ?? TestCase.running ?? awaiting.find((suite) => suite.options.resumed) ?? TestSession.root();
+    declaring.at(-1) ??
+    resuming ??
+    TestCase.running ??
+    awaiting.find((suite) => suite.options.resumed) ??
+    TestSession.root();
 
   /** @param {TestCase} suite */
   function declare(suite) {
     declaring.push(suite);
+    Promise.resolve().then(() => (resuming = suite));
     try {
       const result = suite.options.skip ? undefined : suite.fn.call(suite.context, suite.context);
       if (!result?.then) return;
@@ -156,6 +163,7 @@ function makeTestModule() {
       suite.fail(error);
     } finally {
       declaring.pop();
+      Promise.resolve().then(() => (resuming = undefined));
     }
   }
 

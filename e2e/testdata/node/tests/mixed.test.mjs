@@ -14,7 +14,10 @@ test("to do", { todo: true }, () => assert.fail());
 describe("hooks", () => {
   for (const [name, hook] of Object.entries({ before, after, beforeEach, afterEach })) hook(() => order.push(name));
   it("first", () => void order.push("first"));
-  describe("inner", () => it("second", () => void order.push("second")));
+  describe("inner", async () => {
+    await null;
+    it("second", () => void order.push("second"));
+  });
 });
 test("hooks ran in order", () => {
   assert.equal(order.join(" "), "before beforeEach first afterEach beforeEach second afterEach after");
