@@ -13,7 +13,8 @@ App.Api = (() => {
     if (typeof where === "string") throw new TypeError(`"${where}" is not a place: pass {workspace, chat}`);
     const { workspace = "", chat = "" } = where ?? {};
     if (!workspace && !chat) return Current.where();
-    return { workspace: String(workspace || Current.where().workspace), chat: String(chat || "") };
+    if (!workspace) return { workspace: Current.where().workspace, byId: true, chat: String(chat) };
+    return { workspace: String(workspace), chat: String(chat || "") };
   }
 
   /** @param {Core.Done} done */

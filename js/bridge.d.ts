@@ -1,7 +1,7 @@
 /** What the page adds to protocol.d.ts. */
 declare namespace Core {
   /** A workspace and one of its chats. Both are "" until the core has started. */
-  type Ids = Required<Where>;
+  type Ids = Where & { workspace: string; chat: string };
   type Name = keyof Commands;
   /** The ids are required, so that no control can leave open what it acts on. */
   type Args<K extends Name> = Commands[K]["args"] & Ids;

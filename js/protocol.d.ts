@@ -883,6 +883,8 @@ declare namespace Core {
   interface Where {
     workspace?: string;
     chat?: string;
+    /** ByID says that Workspace is an id, also if another workspace has that for its name. */
+    byId?: boolean;
   }
 
   /** Workspace is one workspace in the switcher. */

@@ -13,13 +13,19 @@ App.Buffers = (() => {
   /** A buffer belongs to no chat. @param {string} workspace @param {string} path @param {() => Core.Buffer} read */
   function keep(workspace, path, read) {
     kept.get(workspace)?.set(path, read);
-    Outbox.save(keyOf(workspace, path), () => ({ name: "buffer.keep", args: { workspace, chat: "", ...read() } }));
+    Outbox.save(keyOf(workspace, path), () => ({
+      name: "buffer.keep",
+      args: { workspace, chat: "", byId: true, ...read() },
+    }));
   }
 
   /** @param {string} workspace @param {string} path */
   function drop(workspace, path) {
     if (!kept.get(workspace)?.delete(path)) return;
-    Outbox.save(keyOf(workspace, path), () => ({ name: "buffer.drop", args: { workspace, chat: "", path } }));
+    Outbox.save(keyOf(workspace, path), () => ({
+      name: "buffer.drop",
+      args: { workspace, chat: "", byId: true, path },
+    }));
   }
 
   // Only a workspace's first list counts: after it, the page knows better.

@@ -25,7 +25,7 @@
     /** @param {string} id @param {string} label @param {Core.TaskVerb} verb */
     const button = (id, label, verb) =>
       control(`${id}-${workspace}-${name}`, label, name, () =>
-        Toast.command("tasks.control", { workspace, chat: "", name, verb }),
+        Toast.command("tasks.control", { workspace, chat: "", byId: true, name, verb }),
       );
     const verb = !armed ? "arm" : status === "paused" || stalled ? "resume" : "pause";
     const main = Object.assign(button("task", verb.toUpperCase(), verb), { className: armed ? "" : "primary" });
@@ -76,7 +76,7 @@
   function drawSession(session) {
     const { id, name, agent, state, cards, problems } = session;
     const [active, asleep] = [id === Current.where().workspace, state === "asleep"];
-    const toggle = () => Toast.command("tasks.asleep", { workspace: id, chat: "", asleep: !asleep });
+    const toggle = () => Toast.command("tasks.asleep", { workspace: id, chat: "", byId: true, asleep: !asleep });
     return Dom.make(
       "li",
       { className: "session" },

@@ -85,7 +85,7 @@ App.Viewer = (() => {
     const { kind, path, text = "", version } = found;
     const { workspace } = where;
     if (kind !== "text" && !buffer)
-      return { workspace, path, version, node: await Figure.draw({ workspace, chat: "" }, found) };
+      return { workspace, path, version, node: await Figure.draw({ workspace, chat: "", byId: true }, found) };
     await Assets.script("editor");
     const onChange = () => (drawState(), protect(file));
     const editor = App.createCodeEditor({ path, text: buffer?.text ?? text, onChange });
@@ -117,7 +117,7 @@ App.Viewer = (() => {
     if (!file.editor || !(unsaved(file) || overwrite)) return;
     if (file.conflict && !overwrite) throw new Error(`${file.path} has changed. Choose SAVE MINE or DISCARD MINE.`);
     const { workspace, path, editor, conflict } = file;
-    const where = file === current() ? Current.where() : { workspace, chat: "" };
+    const where = file === current() ? Current.where() : { workspace, chat: "", byId: true };
     const [text, version] = [editor.text(), conflict === "deleted" ? "" : (conflict ?? file).version];
     const saving = Bridge.command("files.save", { ...where, path, text, version }).then((saved) => {
       Object.assign(file, { version: saved.version, conflict: undefined });

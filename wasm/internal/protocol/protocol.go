@@ -15,6 +15,8 @@ import (
 type Where struct {
 	Workspace string `json:"workspace,omitempty"`
 	Chat      string `json:"chat,omitempty"`
+	// ByID says that Workspace is an id, also if another workspace has that for its name.
+	ByID bool `json:"byId,omitempty"`
 }
 
 // Target returns w, so that a command which embeds Where says what it acts on.

@@ -31,7 +31,7 @@ func TestAnEditDuringARequestIsGuardedAtOnceAndAStepOfItsOwn(t *testing.T) {
 		editDuringARequest(tab, Writes("a.txt", "theirs"))()
 		assert.Equal(t, "mine", tab.File("a.txt"))
 		assert.Contains(t, tab.Sent()[1].All(), "The user added a.txt.")
-		assert.Contains(t, tab.Send("/undo"), "the request “Go.”: removed 4 messages")
+		assert.Contains(t, tab.Send("/undo"), "Undid the rest of the request “Go.”: removed 4 messages")
 		assert.Equal(t, "Undid your edit of a.txt: removed a.txt.", tab.Send("/undo"))
 	})
 }

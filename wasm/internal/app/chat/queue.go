@@ -36,6 +36,8 @@ type line struct {
 	// preparing is true until its pictures have been scaled. It keeps its place meanwhile.
 	preparing bool
 	held      hold
+	// wasHeld is true once its sender has been told that the queue keeps it. Nobody else has it then.
+	wasHeld bool
 	// once marks a line that is neither held nor saved: a button's, or one from a client that shows no queue.
 	once bool
 	// steps are those that /undo and /redo may take; chosen is true if a button named them.
@@ -148,13 +150,22 @@ func (q *queue) holdAll(why hold, answer string) (n int) {
 		if l.held != notHeld {
 			return false
 		}
-		l.held, l.steer = why, false
+		l.held, l.wasHeld, l.steer = why, true, false
 		if l.finish(protocol.Done{Text: answer, Kept: !l.once}); !l.once {
 			n++
 		}
 		return l.once
 	})
 	return n
+}
+
+// leaveBehind is called when a request begins. What an earlier failure held is then no business of the next CONTINUE.
+func (q *queue) leaveBehind() {
+	for _, l := range q.lines {
+		if l.held != notHeld {
+			l.held = afterStop
+		}
+	}
 }
 
 // recorded notes that a message of the user's has joined the conversation.
@@ -206,7 +217,7 @@ func (c *Chat) restoreQueue() error {
 	defer c.mu.Unlock()
 	for _, m := range kept {
 		c.queue.lastID++
-		l := &line{id: c.queue.lastID, text: m.Text(), held: afterStop}
+		l := &line{id: c.queue.lastID, text: m.Text(), held: afterStop, wasHeld: true}
 		if m.Stop == llm.StopAborted {
 			l.held = unsent
 		}
@@ -279,11 +290,10 @@ func (c *Chat) SteerLine(ctx context.Context, id int) error {
 
 // Resume lets the held lines run.
 func (c *Chat) Resume(ctx context.Context, client *broadcast.Client) {
-	steps := c.nextSteps()
 	c.changeQueue(ctx, func(q *queue) {
 		for _, l := range q.lines {
 			if l.held != notHeld {
-				l.held, l.client, l.steps = notHeld, client, steps
+				l.held, l.client = notHeld, client
 			}
 		}
 	})

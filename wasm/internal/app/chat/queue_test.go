@@ -230,3 +230,42 @@ func TestAMessageLongerThanTheWindowIsOfferedAsAFileAndBlocksNothing(t *testing.
 		assert.Less(t, len(tab.Sent()[0].All()), 200)
 	})
 }
+
+func TestContinueNeverSendsALineThatAnEarlierFailureLeftBehind(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.SetDown(true)
+		tab.Reopen(0)
+		tab.Refusal("old wording")
+		tab.SetDown(false)
+		tab.Refusal("new wording", Refuses("no"))
+		failures := tab.Items(protocol.ErrorItem)
+		tab.Must(failures[len(failures)-1].Actions[0].Args.(protocol.Continue))
+		assert.Equal(t, []string{"new wording", "Continue."}, tab.Texts(protocol.UserItem))
+		assert.Equal(t, []string{"old wording"}, held(tab))
+	})
+}
+
+func TestAHeldUndoNeverTakesBackLaterWork(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		busy(tab, "first")
+		tab.Start("/undo")
+		tab.Must(protocol.Stop{})
+		tab.Send("later", Writes("a.txt", "a"))
+		tab.Must(protocol.ResumeQueue{})
+		assert.Contains(t, tab.Shown(), "Nothing was undone")
+		assert.Equal(t, []string{"a.txt"}, tab.Paths())
+	})
+}
+
+func TestAResumedLineThatIsRefusedBeforeItIsSentStaysInTheQueue(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		busy(tab, "first")
+		tab.Start("second")
+		tab.Must(protocol.Stop{})
+		tab.Drop(".buttercup/config.yaml", "fallback_model: other")
+		tab.Must(protocol.ResumeQueue{})
+		tab.Must(protocol.Stop{}) // while it asks for consent to that model
+		assert.Equal(t, []string{"first"}, tab.Texts(protocol.UserItem))
+		assert.Equal(t, []string{"second"}, held(tab))
+	})
+}

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,7 +88,7 @@ func (r *request) connect(ctx context.Context) error {
 	if err != nil && r.fallBack(ctx, err) {
 		conn, err = r.shared.Model.Connect(ctx)
 	}
-	if err != nil {
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err
 	}
 	return r.checkLength(conn.Info.Window)

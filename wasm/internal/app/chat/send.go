@@ -162,7 +162,9 @@ func (c *Chat) runLine(ctx context.Context, l *line, timing Timing) protocol.Don
 	var opening llm.Message
 	c.locked(func() {
 		if q := &c.queue; ctx.Err() == nil && q.next() == l {
-			q.remove(l)
+			if q.remove(l); timing == NoCommand {
+				q.leaveBehind()
+			}
 			q.current, opening, call = l, l.message(), Call{Chat: c, Client: l.client, Text: l.text, Steps: l.steps}
 			c.keepQueue()
 			c.Publish(q.event())
@@ -216,16 +218,20 @@ func (c *Chat) afterLine(ctx context.Context, l *line, timing Timing, before Ste
 	c.locked(func() {
 		q := &c.queue
 		for _, waiting := range q.lines {
-			if after != before && !waiting.chosen && timing != InOrder {
+			if after != before && waiting.held == notHeld && !waiting.chosen && timing != InOrder {
 				waiting.steps = after
 			}
 		}
 		if kept = l.recorded && timing == NoCommand; isRequest && end.Failed {
-			q.holdAll(afterFailure, "Held in the queue, because the request before it failed.")
+			q.holdAll(afterFailure, "Not run, because the request before it failed.")
 			changed = true
 		}
-		if isRequest && end.CanContinue && !l.recorded && !l.once && timing == NoCommand {
-			q.lines, kept = append([]*line{{id: l.id, text: l.text, pictures: l.pictures, held: unsent}}, q.lines...), true
+		if canRetry := isRequest && end.CanContinue; timing == NoCommand && !l.recorded && !l.once && (canRetry || l.wasHeld) {
+			again := &line{id: l.id, text: l.text, pictures: l.pictures, held: afterStop, wasHeld: true}
+			if canRetry {
+				again.held = unsent
+			}
+			q.lines, kept = append([]*line{again}, q.lines...), true
 		}
 		changed, l.recorded = changed || !l.recorded, true
 	})

@@ -37,9 +37,15 @@ func (s *Set) Find(client *broadcast.Client, where protocol.Where) (*workspace.C
 func (s *Set) workspaceOf(client *broadcast.Client, where protocol.Where) (*workspace.Workspace, error) {
 	all := s.Library.List()
 	for _, ws := range all {
+		if where.ByID && where.Workspace == ws.ID() {
+			return ws, nil
+		}
 		if where.Chat != "" && ws.Chat(where.Chat) != nil && (where.Workspace == "" || where.Workspace == ws.ID()) {
 			return ws, nil // a chat's id is its own in the whole library
 		}
+	}
+	if where.ByID && where.Workspace != "" {
+		return nil, fmt.Errorf("there is no workspace %q; it may have been deleted", where.Workspace)
 	}
 	if where.Workspace != "" {
 		return s.FindWorkspace(where.Workspace)

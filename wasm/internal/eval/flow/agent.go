@@ -102,7 +102,7 @@ func (f *Flow) worksOn(name string) bool {
 			_ = json.Unmarshal(call.Args, &args) // Parse wrote them
 			for _, key := range []string{"path", "from", "to"} {
 				target, _ := args.Text(key)
-				if slices.Contains([]string{"write", "edit", "delete", "move"}, call.Name) && within(name, path.Clean(target)) {
+				if trace.ChangesFiles(call.Name) && within(name, path.Clean(target)) {
 					return true
 				}
 			}

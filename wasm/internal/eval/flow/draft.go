@@ -19,6 +19,7 @@ import (
 	"buttercup/wasm/internal/eval/trace"
 	"buttercup/wasm/internal/eval/trace/adapter"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 const (
@@ -178,7 +179,7 @@ func replayable(call *trace.Event) bool {
 		call.ToolName != "memory_update" && slices.ContainsFunc(call.Paths, isMemory) {
 		return false
 	}
-	return !call.Delegated && call.ToolName != "use_tool" && call.Normalized != "sub_agent" && !strings.ContainsAny(call.ToolName, ",;") &&
+	return !call.Delegated && call.ToolName != tool.UseTool && call.Normalized != "sub_agent" && !strings.ContainsAny(call.ToolName, ",;") &&
 		!slices.ContainsFunc(call.Paths, secret)
 }
 

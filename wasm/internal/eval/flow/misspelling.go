@@ -10,6 +10,7 @@ import (
 	"buttercup/wasm/internal/agent/profile"
 	"buttercup/wasm/internal/eval/trace"
 	"buttercup/wasm/internal/text/problem"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // madeTools matches the definitions of an agent's own tools.
@@ -56,7 +57,7 @@ func (p callPattern) unknownTool(run *Run) *miss {
 		return nil
 	}
 	files := slices.Concat(slices.Sorted(maps.Keys(run.start)), run.Agent.Files, slices.Sorted(maps.Keys(run.Trace.Files())))
-	known := append(slices.Clip(run.Tools), "use_tool")
+	known := append(slices.Clip(run.Tools), tool.UseTool)
 	for _, name := range files {
 		if made, _ := path.Match(madeTools, name); made { // the pattern is well formed
 			known = append(known, strings.TrimSuffix(path.Base(name), ".json"))

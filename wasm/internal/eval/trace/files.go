@@ -78,6 +78,11 @@ func (f *files) edit(name string, change func(string) (string, bool)) *string {
 	return &after
 }
 
+// ChangesFiles reports whether a call of this normalized name is one whose change to the files a trace follows.
+func ChangesFiles(normalized string) bool {
+	return normalized == "write" || normalized == "edit" || normalized == "delete" || normalized == "move"
+}
+
 // apply follows a call that worked.
 func (f *files) apply(call *Event) []*Artifact {
 	args := call.Args

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"buttercup/wasm/internal/agent/prompt"
 	"buttercup/wasm/internal/agent/skill"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/problem"
 )
 
 // A skill is a folder with a skillFile in it. A file with the skillExtension is a ZIP of one.
@@ -77,7 +79,10 @@ func (p Placement) Remarks(workspace fs.FS) []string {
 	agent := profile.Load(workspace)
 	for _, folder := range p.skills {
 		read := slices.IndexFunc(agent.Skills, func(s skill.Skill) bool { return strings.EqualFold(s.Folder+"/", folder) })
-		wrong := slices.IndexFunc(agent.Problems, func(err error) bool { return strings.Contains(err.Error(), folder) })
+		wrong := slices.IndexFunc(agent.Problems, func(err error) bool {
+			p, ok := errors.AsType[problem.Problem](err)
+			return ok && strings.HasPrefix(p.Path+"/", folder)
+		})
 		switch {
 		case read >= 0:
 			remarks = append(remarks, fmt.Sprintf("Installed the skill %s in %s.", agent.Skills[read].Name, folder))

@@ -62,10 +62,14 @@ func (d *draft) enter(step *openStep, now state) {
 		step.id = top.ID
 	}
 	if step.Label != "" && (step.id == 0 || step.id != top.ID) {
+		label := step.Label
+		if step.id != 0 && step.Kind == Request {
+			label = "the rest of " + label // another step has come between
+		}
 		d.StepsMade++
 		step.id = d.StepsMade
 		kept := d.history.Undo[max(len(d.history.Undo)+1-Depth, 0):]
-		opened := mark{ID: step.id, Label: step.Label, Kind: step.Kind, Chat: d.chat.ID, State: now}
+		opened := mark{ID: step.id, Label: label, Kind: step.Kind, Chat: d.chat.ID, State: now}
 		d.rewrite(history{Undo: append(slices.Clip(kept), opened)})
 	} else if len(d.history.Redo) > 0 {
 		d.rewrite(history{Undo: d.history.Undo})

@@ -90,7 +90,7 @@ func Named(names []string, name string) (string, bool) {
 // Reaches reports whether a call is meant for the named tool, in any spelling or by way of use_tool.
 func Reaches(call llm.Call, name string) bool {
 	var inner useToolInput
-	if _, indirect := Named([]string{useTool}, call.Name); indirect && json.Unmarshal(call.Args, &inner) == nil && inner.Arguments != nil {
+	if _, indirect := Named([]string{UseTool}, call.Name); indirect && json.Unmarshal(call.Args, &inner) == nil && inner.Arguments != nil {
 		call.Name = inner.Name
 	}
 	_, ok := Named([]string{name}, call.Name)

@@ -21,14 +21,15 @@ type Set struct {
 	Strict bool
 }
 
-const useTool = "use_tool"
+// UseTool is the tool through which a lean Set reaches the others.
+const UseTool = "use_tool"
 
 // Specs lists the definitions to send.
 func (s Set) Specs() []llm.ToolSpec {
 	var specs []llm.ToolSpec
 	for _, t := range s.declared() {
 		spec := t.Spec()
-		if s.Lean && t.Name != useTool {
+		if s.Lean && t.Name != UseTool {
 			spec.Description = firstSentence(t.Description)
 		}
 		specs = append(specs, spec)
@@ -64,7 +65,7 @@ type useToolInput struct {
 // that the tool behind it meets the gate; all that is left for Run is to describe.
 func (s Set) useToolFor(others []string) Tool {
 	return WithSchema(Def[useToolInput]{
-		Name: useTool,
+		Name: UseTool,
 		Description: "Use one of the other tools: " + strings.Join(others, ", ") +
 			". Give only its name to learn its arguments; add arguments to call it.",
 		Run: func(_ context.Context, in useToolInput) (Result, error) {
@@ -87,7 +88,7 @@ func (s Set) useToolFor(others []string) Tool {
 // Resolve finds the tool that a call means, and its arguments in their declared form.
 func (s Set) Resolve(call llm.Call) (Tool, json.RawMessage, error) {
 	known := s.Tools
-	if declared := s.declared(); len(declared) > 0 && declared[len(declared)-1].Name == useTool {
+	if declared := s.declared(); len(declared) > 0 && declared[len(declared)-1].Name == UseTool {
 		known = append(slices.Clip(known), declared[len(declared)-1])
 	}
 	t, err := Find(known, call.Name, !s.Strict)
@@ -104,7 +105,7 @@ func (s Set) Resolve(call llm.Call) (Tool, json.RawMessage, error) {
 		return t, nil, err
 	}
 	var inner useToolInput
-	if t.Name == useTool && json.Unmarshal(args, &inner) == nil && inner.Arguments != nil {
+	if t.Name == UseTool && json.Unmarshal(args, &inner) == nil && inner.Arguments != nil {
 		s.Lean = false
 		return s.Resolve(llm.Call{Name: inner.Name, Args: inner.Arguments})
 	}

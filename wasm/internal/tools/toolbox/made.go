@@ -77,7 +77,7 @@ func sameName(a, b string) bool {
 
 // isBuiltIn holds even where a session has the tool switched off, or the host lacks it.
 func isBuiltIn(name string) bool {
-	return slices.ContainsFunc(append(Names(), "use_tool"), func(taken string) bool { return sameName(taken, name) })
+	return slices.ContainsFunc(append(Names(), tool.UseTool), func(taken string) bool { return sameName(taken, name) })
 }
 
 type madeTool struct {

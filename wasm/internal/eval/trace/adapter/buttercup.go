@@ -7,6 +7,7 @@ import (
 
 	"buttercup/wasm/internal/eval/trace"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/tools/tool"
 )
 
 // readButterCup reads a log of llm.Message.
@@ -69,7 +70,7 @@ func (l *ownLog) reply(m Value, text string, now time.Time) {
 			continue
 		}
 		name, args := call.Get("name").String(), call.Get("broken", "args")
-		if inner := args.Get("arguments"); name == "use_tool" && inner.Exists() {
+		if inner := args.Get("arguments"); name == tool.UseTool && inner.Exists() {
 			name, args = args.Get("name").String(), inner
 		}
 		l.Call(call.Get("id").String(), name, args.Args())
