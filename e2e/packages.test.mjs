@@ -132,3 +132,21 @@ test("with a local model, the single file contacts a host only once the user all
   });
   assert.deepEqual(tab.errors, []);
 });
+
+test("an error that React throws from its own code has the app's file and line", async (t) => {
+  const cdn = await startCdn();
+  t.after(cdn.close);
+  const tab = await open({ settings: cdn.settings });
+  const app = (body) => ({
+    "react/src/App.tsx": `const Absent: any = undefined;\nexport function App() {\n  return ${body};\n}`,
+  });
+  await tab.write(react);
+  for (const [body, message] of [
+    ["<p>{{ a: 1 } as any}</p>", "Objects are not valid"],
+    ["<main><Absent /></main>", "Element type is invalid"],
+  ]) {
+    await tab.write(app(body));
+    const [opened] = await runTools(tab, ["preview", { path: "react" }]);
+    assert.match(opened, new RegExp(`\\[uncaught\\] Error: ${message}[^[]*at react/src/App\\.tsx:3:`));
+  }
+});

@@ -270,7 +270,7 @@ test("<use> shows a symbol of another file, also in a shadow root, and names one
     "use/public/icons.svg": `<svg xmlns="http://www.w3.org/2000/svg"><style>.on { fill: #0f0 }</style>
       <linearGradient id="g"><stop stop-color="#00f"/></linearGradient>
       <symbol id="a" viewBox="0 0 1 1"><rect width="1" height="1" fill="url(#g)"/></symbol>
-      <symbol id="b" viewBox="0 0 1 1"><rect width="1" height="1" fill="#0f0"/></symbol></svg>`,
+      <symbol id="b" viewBox="0 0 1 1"><rect width="1" height="1" class="on"/></symbol></svg>`,
     "use/index.html": `<body style="margin: 0; display: flex">${icon(`href="/icons.svg#a"`)}${icon(`xlink:href="/icons.svg#b"`)}
       <div id=a></div><svg width=40 height=40><rect width=40 height=40 class=on /></svg>${icon(`href="/icons.svg#c"`)}
       <script>a.attachShadow({ mode: "open" }).innerHTML = '${icon(`href="/icons.svg#a"`)}'</script>`,
@@ -309,4 +309,79 @@ test("IndexedDB is there for a page that names it, and outlasts a reload until s
   await tab.button("CLEAR STORAGE").click();
   await tab.page.getByText("its storage was cleared").waitFor();
   assert.match((await runTools(tab, preview("db.html")))[0], /Text: 1 5/);
+});
+
+test("an app in a folder starts at /, however its code reaches location, and has routes", async () => {
+  const tab = tabs.disk;
+  await tab.write({
+    "data.txt": "outer",
+    "spa/data.txt": "inner",
+    "spa/package.json": "{}",
+    "spa/index.html": `<p id=p></p><a href="/deep/link">Deep</a><script type=module src="/main.js"></script>`,
+    "spa/main.js": `const { location: taken } = window, of = (win) => win.location.pathname;
+      p.textContent = [taken.pathname, of(document.defaultView), await (await fetch("/data.txt")).text()].join(" ");`,
+  });
+  const results = await runTools(tab, preview("spa"), go("back"), click("a"), go("reload"), go("back"));
+  assert.match(results[0], /^Opened spa\/index\.html at[^]*Text: \/ \/ inner/);
+  assert.match(results[1], /no earlier page/);
+  for (const deep of results.slice(2, 4))
+    assert.match(deep, /now spa\/index\.html, route \/deep\/link[^]*Text: (\/deep\/link ){2}inner/);
+  assert.match(results[4], /Text: \/ \/ inner/);
+});
+
+test("navigate evaluates, uploads, tells styles and reads a download", async () => {
+  const tab = tabs.disk;
+  await tab.write({
+    "in.csv": "a,b",
+    "io.html": `<title>Files</title><label id=pick style="display: flex; gap: 3px; color: red">Pick<input type=file hidden></label>
+      <p id=zone ondragover="return false" ondrop="this.textContent = 'got ' + event.dataTransfer.files[0].name">Zone</p><button>Save</button>
+      <script>
+      pick.onchange = async ({ target: { files: [file] } }) => (zone.textContent = file.type + " " + await file.text());
+      document.querySelector("button").onclick = () => {
+        const link = Object.assign(document.createElement("a"), { download: "out.txt", href: URL.createObjectURL(new Blob(["sum 3"])) });
+        link.click();
+        URL.revokeObjectURL(link.href);
+      };
+      const secret = 41;
+      </script>`,
+  });
+  const steps = [
+    [
+      go("evaluate", { code: "({ title: document.title, at: location.pathname })" }),
+      /^=> {"title": "Files", "at": "\/io\.html"}$/,
+    ],
+    [go("evaluate", { code: "const n = secret; n + 1;" }), /^=> 42$/],
+    [go("evaluate", { code: `const answer = await fetch("in.csv"); return answer.text()` }), /^=> a,b$/],
+    [go("evaluate", { code: "nothing()" }), /The code failed: ReferenceError: nothing is not defined/],
+    [go("evaluate", { code: "1 +" }), /The code failed: SyntaxError/],
+    [go("upload", { selector: "#pick", path: "in.csv" }), /^Gave in\.csv[^]*text\/csv a,b/],
+    [go("upload", { selector: "#zone", path: "in.csv" }), /^Dropped[^]*got in\.csv/],
+    [go("upload", { selector: "button", path: "in.csv" }), /takes no drop/],
+    [go("upload", { path: "absent.bin" }), /absent\.bin: no such file/],
+    [go("styles", { selector: "#pick" }), /display: flex\ncolor: rgb\(255, 0, 0\)[^]*gap: 3px/],
+    [go("styles", { selector: "input", text: "display" }), /:\ndisplay: none$/],
+    [click("button"), /download "out\.txt" \(5 [^]*It holds:\nsum 3/],
+  ];
+  const [, ...results] = await runTools(tab, preview("io.html"), ...steps.map(([step]) => step));
+  steps.forEach(([, want], i) => assert.match(results[i], want));
+});
+
+test("no page is called free of errors if it is empty, has no app in it, or has a worker that cannot start", async () => {
+  const worker = (call) => `<p>Page</p><script>new Worker(${call})</script>`;
+  const pages = {
+    "empty.html": [`<div id=root style="min-height: 100vh; border: 1px solid"></div>`, /THE PAGE IS EMPTY/],
+    "shell.html": [`<h1>Title</h1><div id=app></div>`, /Nothing has been rendered into #app/],
+    "absent.html": [worker(`"absent.js"`), /the worker w\/absent\.js did not start/],
+    "throws.html": [worker(`"throws.js", { type: "module" }`), /too early\n +at w\/throws\.js:1/],
+    "classic.html": [worker(`"imports.js"`), /import statement/],
+  };
+  const files = Object.entries(pages).map(([name, [html]]) => [`w/${name}`, html]);
+  await tabs.disk.write({
+    ...Object.fromEntries(files),
+    "w/throws.js": `for (const end = Date.now() + 300; Date.now() < end; ); throw new Error("too early");`,
+    "w/imports.js": `import "./throws.js";`,
+  });
+  const results = await runTools(tabs.disk, ...files.map(([path]) => preview(path)));
+  Object.values(pages).forEach(([, want], i) => assert.match(results[i], want));
+  assert.doesNotMatch(results.join(), /No errors/);
 });

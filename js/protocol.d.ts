@@ -24,6 +24,7 @@ declare namespace Core {
     "lamp": Lamp;
     "modelCalls": ModelCalls;
     "preview": Preview;
+    "previewPage": PreviewPage;
     "question": Question;
     "queue": Queue;
     "retract": Retract;
@@ -41,6 +42,7 @@ declare namespace Core {
     "answer": { args: Answer; answer: Nothing };
     "storage.legacy": { args: AnswerLegacyOffer; answer: Nothing };
     "preview.clearStorage": { args: ClearPreviewStorage; answer: Nothing };
+    "preview.close": { args: ClosePreview; answer: Nothing };
     "complete": { args: Complete; answer: Completion[] | null };
     "configure": { args: Configure; answer: Done };
     "continue": { args: Continue; answer: Done };
@@ -53,6 +55,7 @@ declare namespace Core {
     "storage.erase": { args: EraseStorage; answer: Nothing };
     "export": { args: Export; answer: Done };
     "trace.export": { args: ExportTrace; answer: string };
+    "preview.fix": { args: FixPreview; answer: Done };
     "files.import": { args: Import; answer: Done };
     "buffer.keep": { args: KeepBuffer; answer: Nothing };
     "files.list": { args: ListFiles; answer: string[] | null };
@@ -66,10 +69,12 @@ declare namespace Core {
     "trace.open": { args: OpenTrace; answer: Trace };
     "files.plan": { args: PlanImport; answer: ImportPlan };
     "trace.plan": { args: PlanTrace; answer: Nothing };
+    "preview.point": { args: PointInPreview; answer: string };
     "files.bytes": { args: ReadBytes; answer: Blobs };
     "files.read": { args: ReadText; answer: string };
     "reply.recover": { args: RecoverReply; answer: Nothing };
     "redo": { args: Redo; answer: Done };
+    "preview.reload": { args: ReloadPreview; answer: Nothing };
     "chat.rename": { args: RenameChat; answer: Nothing };
     "workspace.rename": { args: RenameWorkspace; answer: Nothing };
     "storage.rescue": { args: Rescue; answer: Nothing };
@@ -179,6 +184,10 @@ declare namespace Core {
 
   /** ClearPreviewStorage empties the localStorage of the workspace's pages. */
   interface ClearPreviewStorage {
+  }
+
+  /** ClosePreview takes the open page down, also one that hangs. */
+  interface ClosePreview {
   }
 
   /** Complete lists the ways to finish a slash command. */
@@ -308,6 +317,10 @@ declare namespace Core {
     reset?: boolean;
     put?: File[];
     removed?: string[];
+  }
+
+  /** FixPreview asks the agent to mend what is wrong with the open page. It is answered as Send is. */
+  interface FixPreview {
   }
 
   /** Check is one expectation, graded. */
@@ -483,6 +496,12 @@ declare namespace Core {
     size: number;
   }
 
+  /** PointInPreview waits for the user to choose an element of the page. The answer is words for the prompt, or none. */
+  interface PointInPreview {
+    /** Cancel ends the wait of an earlier one instead. */
+    cancel?: boolean;
+  }
+
   /** Preview says what one workspace's preview shows. It is sent for workspaces off screen too. */
   interface Preview {
     /** Path is the page's file. */
@@ -490,6 +509,16 @@ declare namespace Core {
     state: PreviewState;
     /** Text says why a preview was closed. */
     text?: string;
+  }
+
+  /** PreviewPage says how the page that is shown stands. A Preview event resets it. */
+  interface PreviewPage {
+    /** Route is the page's address without its origin. */
+    route: string;
+    /** Empty is set while a person would see nothing. */
+    empty?: boolean;
+    /** Notice, unless empty, says why the page needs a reload. */
+    notice?: string;
   }
 
   /** PreviewState is how far a preview has come. */
@@ -573,6 +602,12 @@ declare namespace Core {
   interface Redo {
     /** Step is Workspaces.RedoStep, as it was shown. */
     step: number;
+  }
+
+  /** ReloadPreview loads the open page again, at its route. */
+  interface ReloadPreview {
+    /** IfStale makes it do nothing unless a file has changed and no request runs. */
+    ifStale?: boolean;
   }
 
   /** RenameChat gives a chat another title. */

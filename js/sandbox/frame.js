@@ -17,6 +17,23 @@ App.Frame = (() => {
     parent.postMessage("sandbox", "*", [port2]);
   };`;
 
+  /** @type {Map<HTMLIFrameElement, boolean>} The frames that say they have a dialog open, and whether each is to go. */
+  const asking = new Map();
+
+  /** Chromium can crash if a frame goes while its dialog is open, so such a frame is only hidden. @param {HTMLIFrameElement} iframe */
+  function remove(iframe) {
+    if (!asking.has(iframe)) return iframe.remove();
+    asking.set(Object.assign(iframe, { hidden: true, id: "" }), true);
+  }
+
+  /** Input reaches the page only while no dialog is open, whatever a frame says. @param {Event} event */
+  function noDialog({ isTrusted }) {
+    if (!isTrusted) return;
+    for (const [iframe, unwanted] of asking) if (unwanted) iframe.remove();
+    asking.clear();
+  }
+  for (const type of ["pointermove", "pointerdown", "keydown"]) addEventListener(type, noDialog, true);
+
   /** @param {string} csp @param {string} allow sandbox flags */
   function create(csp, allow) {
     const policy = document.createElement("meta");
@@ -94,6 +111,8 @@ App.Frame = (() => {
     }
 
     port.onmessage = ({ data }) => {
+      if (data?.note?.kind === "asking") asking.set(iframe, false);
+      if (data?.note?.kind === "answered") asking.delete(iframe);
       if (data?.note) notes.add(data.note);
       else if (data?.answer) waiting.get(data.answer)?.(data);
       else if (data?.ask) answer(data);
@@ -116,5 +135,5 @@ App.Frame = (() => {
     };
   }
 
-  return { create, connect };
+  return { create, connect, remove };
 })();

@@ -8,6 +8,8 @@
 
   /** A frame that has not started by then is taken to share a process with a page that hangs. */
   const [STUCK_MS, PROCESS_END_MS] = [2000, 1500];
+  /** Of a larger download, the core learns only the name and the size. */
+  const MAX_READ = 4 << 20;
   /** @type {Map<string, Mount>} by workspace */
   const mounted = new Map();
   /** @type {string[] | undefined} */
@@ -53,12 +55,16 @@
     /** @type {CallContext["ask"]} */
     async function serve(name, args, blobs) {
       if (name === "indexedDB") return { value: await Assets.text("indexeddb"), blobs: [] };
-      return context.ask(name, args, blobs);
+      if (name !== "download") return context.ask(name, args, blobs);
+      const file = { name: String(Object(args).name).slice(0, 200), bytes: blobs?.[0] ?? new Uint8Array() };
+      App.PreviewView.offer(workspace, file);
+      const size = file.bytes.length;
+      return context.ask(name, { name: file.name, size }, size > MAX_READ ? [] : [file.bytes]);
     }
 
     /** @returns {Promise<Mount>} */
     async function open(patient = false) {
-      const iframe = Frame.create(csp, "allow-scripts allow-forms allow-pointer-lock");
+      const iframe = Frame.create(csp, "allow-scripts allow-forms allow-pointer-lock allow-modals");
       iframe.allow = "autoplay *; fullscreen *; gamepad *";
       App.PreviewView.place(workspace, iframe, first ? size : null);
       over.then(() => App.PreviewView.remove(iframe));
@@ -82,6 +88,7 @@
   Bridge.provide("preview.ask", async ({ workspace, name, args }) => {
     const mount = mounted.get(workspace);
     if (!mount) throw new Error("the frame was closed");
+    if (name === "point") return mount.ask(name, args); // It waits for the user, who may well focus the page.
     asking++;
     try {
       return await mount.ask(name, name === "capture" ? { library: await Assets.text("snapdom") } : args);

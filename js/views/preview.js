@@ -4,9 +4,11 @@
 
 /** The PREVIEW pane. Each workspace has a frame and a console of its own; the active one's are in view. */
 App.PreviewView = (() => {
-  const { Bridge, Current, Dom, Format, Panels, Toast } = App;
+  const { Bridge, Current, Dom, Drafts, Format, Panels, PreviewNotices, Prompt, Remembered, Toast } = App;
 
   const MAX_LINES = 500;
+  /** Changes that come closer together than this cause one reload. */
+  const SETTLE_MS = 300;
   /** @type {Record<string, FrameSize>} */
   const SIZES = {
     FIT: { width: 0, height: 0 },
@@ -18,6 +20,7 @@ App.PreviewView = (() => {
     iframe: /** @type {HTMLIFrameElement | null} */ (null),
     size: SIZES.DESKTOP,
     ...{ path: "", state: "closed", why: "", calls: "", faults: 0, stale: false, hadKeyboard: false },
+    ...{ route: "", pointing: false, news: PreviewNotices.none() },
     lines: Dom.make("ol"),
   });
   /** @type {Map<string, ReturnType<typeof fresh>>} */
@@ -36,11 +39,27 @@ App.PreviewView = (() => {
   }
 
   const open = () => Toast.command("preview.open", { ...Current.where(), path: picker.value });
+  const reload = () => Toast.command("preview.reload", Current.where());
   const picker = Dom.make("select", { id: "preview-page", ariaLabel: "Page to preview", onchange: open });
   const giveKeyboard = () => of(active).iframe?.focus();
   /** Linking can take long, so a user who has gone on to something else keeps the keyboard. */
-  const start = () => open().then(() => document.activeElement === run && giveKeyboard());
+  const start = () =>
+    (of(active).iframe && picker.value === of(active).path ? reload() : open()).then(
+      () => document.activeElement === run && giveKeyboard(),
+    );
   const run = Dom.button("RUN", start, { id: "preview-run" });
+  const shut = () => Toast.command("preview.close", Current.where()).then(() => run.focus());
+  const close = Dom.button("CLOSE", shut, { title: "End the page, also if it hangs" });
+  const auto = Dom.button("AUTO", toggleAuto, {
+    className: "quiet",
+    title: "Reload by itself when a file changes",
+    ariaPressed: String(Remembered.get("autoReload") === "on"),
+  });
+  const point = Dom.button("POINT", togglePointing, {
+    id: "preview-point",
+    className: "quiet",
+    title: "Choose an element of the page, to put it in the prompt",
+  });
   const sizes = Object.entries(SIZES).map(([name, size]) => {
     const choose = () => ((of(active).size = chosen = size), draw());
     return { size, button: Dom.button(name, choose, { className: "quiet" }) };
@@ -49,7 +68,7 @@ App.PreviewView = (() => {
     className: "quiet",
   });
   const notice = Dom.make("div", { className: "blank" });
-  const stage = Dom.make("div", { id: "preview-stage" }, notice);
+  const stage = Dom.make("div", { id: "preview-stage" }, notice, PreviewNotices.list);
   const errorCount = Dom.span("faults", "");
   const facts = Dom.span("facts title", "");
   const log = Dom.make("div", {
@@ -70,8 +89,42 @@ App.PreviewView = (() => {
     log,
     wipe,
   );
-  const controls = Dom.make("div", { className: "sizes" }, ...sizes.map(({ button }) => button), full);
-  Dom.id("panel-preview").append(Dom.make("div", { className: "toolbar" }, picker, run, controls), stage, drawer);
+  const controls = Dom.make("div", { className: "sizes" }, ...sizes.map(({ button }) => button), full, point, auto);
+  Dom.id("panel-preview").append(
+    Dom.make("div", { className: "toolbar" }, picker, run, close, controls),
+    stage,
+    drawer,
+  );
+
+  function toggleAuto() {
+    auto.ariaPressed = String(auto.ariaPressed !== "true");
+    Remembered.set("autoReload", auto.ariaPressed === "true" ? "on" : "");
+    reloadSoon();
+  }
+
+  let settling = 0;
+  function reloadSoon() {
+    clearTimeout(settling);
+    if (auto.ariaPressed !== "true" || !of(active).stale) return;
+    settling = window.setTimeout(
+      () => Toast.command("preview.reload", { ...Current.where(), ifStale: true }),
+      SETTLE_MS,
+    );
+  }
+
+  async function togglePointing() {
+    const [preview, where] = [of(active), Current.where()];
+    if (preview.pointing) return Toast.command("preview.point", { ...where, cancel: true });
+    preview.pointing = true;
+    draw();
+    giveKeyboard();
+    const words = await Bridge.command("preview.point", where).catch(Toast.fail);
+    preview.pointing = false;
+    draw();
+    if (!words) return;
+    Drafts.giveBack(where, words);
+    if (Current.is(where)) Prompt.focus();
+  }
 
   /** Gives each frame its size, and scales it down to lie within the stage. */
   function layOut() {
@@ -88,8 +141,9 @@ App.PreviewView = (() => {
       Object.assign(iframe.style, { width: `${width}px`, height: `${height}px`, scale: String(scale) });
       Object.assign(iframe, { id: front ? "preview" : "", tabIndex: front ? 0 : -1, ariaHidden: String(!front) });
       if (!front) continue;
+      const { route, calls } = of(active);
       const zoom = scale < 1 ? ` at ${Math.round(scale * 100)}%` : "";
-      facts.textContent = [of(active).calls, `${width}×${height}${zoom}`].filter(Boolean).join(" · ");
+      facts.textContent = [route === "/" ? "" : route, calls, `${width}×${height}${zoom}`].filter(Boolean).join(" · ");
     }
   }
 
@@ -120,7 +174,10 @@ App.PreviewView = (() => {
     notice.replaceChildren(Dom.make("strong", {}, headline), advice);
     notice.hidden = Boolean(preview.iframe);
     picker.disabled = run.disabled = pages.size === 0;
-    full.disabled = !preview.iframe;
+    full.disabled = point.disabled = !preview.iframe;
+    close.hidden = !preview.iframe && preview.state === "closed";
+    point.ariaPressed = String(preview.pointing);
+    PreviewNotices.draw(preview.news, reload);
     run.textContent = preview.iframe ? "RELOAD" : "RUN";
     run.className = !preview.iframe || preview.stale ? "primary" : "";
     run.title = preview.iframe && preview.stale ? "Files have changed since this page was loaded" : "";
@@ -139,7 +196,7 @@ App.PreviewView = (() => {
     for (const preview of previews.values()) {
       if (preview.iframe === iframe) Object.assign(preview, { iframe: null, hadKeyboard });
     }
-    iframe.remove();
+    App.Frame.remove(iframe);
   }
 
   /** Brings the pane to the front, unless that would cover what the user is working in. */
@@ -150,6 +207,7 @@ App.PreviewView = (() => {
 
   Bridge.on("preview", ({ workspace = "", path, state, text = "" }) => {
     const preview = Object.assign(of(workspace), { state, why: text, stale: false }, path && { path });
+    Object.assign(preview, { route: "", news: PreviewNotices.none() });
     if (state === "linking") {
       preview.lines.replaceChildren();
       preview.faults = 0;
@@ -159,17 +217,24 @@ App.PreviewView = (() => {
     draw();
   });
 
+  Bridge.on("previewPage", ({ workspace = "", route, empty = false, notice = "" }) => {
+    Object.assign(Object.assign(of(workspace), { route }).news, { empty, notice });
+    draw();
+  });
+
   let scrolling = false;
   Bridge.on("console", ({ workspace = "", kind, text, fault }) => {
     const preview = of(workspace);
     preview.lines.append(Dom.make("li", { className: fault ? "fault" : kind }, text));
     if (preview.lines.childElementCount > MAX_LINES) preview.lines.firstChild?.remove();
     if (fault) preview.faults++;
+    if (fault) preview.news.error ||= text;
     if (scrolling) return;
     scrolling = true;
     queueMicrotask(() => {
       scrolling = false;
       drawErrorCount();
+      PreviewNotices.draw(of(active).news, reload);
       if (drawer.open && !log.matches(":hover")) log.scrollTo(0, log.scrollHeight);
     });
   });
@@ -193,7 +258,9 @@ App.PreviewView = (() => {
     for (const { path } of put ?? []) if (/\.html?$/i.test(path)) pages.add(path);
     drawPicker();
     draw();
+    reloadSoon();
   });
+  Bridge.on("status", ({ phase }) => phase === "idle" && reloadSoon());
 
   Bridge.on("restart", () => {
     previews.clear();
@@ -222,6 +289,11 @@ App.PreviewView = (() => {
       if (size && workspace === active) reveal();
       draw();
       stage.append(iframe);
+    },
+    /** @param {string} workspace @param {PreviewNews["file"]} file */
+    offer(workspace, file) {
+      of(workspace).news.file = file;
+      draw();
     },
     /** @param {HTMLIFrameElement} iframe */
     remove(iframe) {

@@ -6,22 +6,27 @@
  * linker points the page's code at `__location` instead. Only the fragment is the real one.
  */
 const Address = (() => {
+  const BACK_MS = 3000;
   const realPush = history.pushState.bind(history);
   const realReplace = history.replaceState.bind(history);
   const realGo = history.go.bind(history);
   /** The current history entry: its address without the fragment, and how many of this page's lie before it. */
   let entry = { address: "", depth: 0 };
-  /** @type {{open: (url: string) => void, back: () => void}} */
+  /** @type {{open: (url: string) => void, back: () => void, moved?: (url: string, depth: number) => void}} */
   let travel;
 
   /** @param {string} url */
   const withoutHash = (url) => url.split("#")[0];
   const href = () => entry.address + location.hash;
 
+  /** The page's HTML begins with it. */
+  const ownBase = () => document.getElementsByTagName("base").item(0);
+
   /** @param {typeof entry} next */
   function enter(next) {
     entry = next;
-    document.querySelector("base")?.setAttribute("href", entry.address);
+    ownBase()?.setAttribute("href", entry.address);
+    travel.moved?.(href(), entry.depth);
   }
 
   /** @param {boolean} push @param {unknown} state @param {string | URL | null} [to] */
@@ -88,12 +93,27 @@ const Address = (() => {
     record(false, null, url);
     standInForHistory();
     const standIn = makeLocation();
-    Object.defineProperty(window, "__location", { get: () => standIn, set: go });
+    for (const owner of [window, document]) Object.defineProperty(owner, "__location", { get: () => standIn, set: go });
+    // A router would take that <base> for the app's own, and so the current route for the root.
+    Patch.method(Document.prototype, "querySelector", (self, [selector], real) => {
+      const found = real(selector);
+      return found instanceof HTMLBaseElement && found === ownBase() ? self.querySelectorAll(selector).item(1) : found;
+    });
     // Code that reaches the real location through a variable still hands it to URL as a base.
     window.URL = new Proxy(URL, {
       construct: (Real, [to, base], Made) => Reflect.construct(Real, [to, /^about:/.test(base) ? href() : base], Made),
     });
   }
 
-  return { start, href, go };
+  /** The browser's back button. @param {boolean} hasEarlier whether other pages came before this one */
+  async function back(hasEarlier) {
+    if (entry.depth === 0 && !hasEarlier) throw new Error("There is no earlier page to go back to.");
+    const arrived = entry.depth > 0 && new Promise((resolve) => addEventListener("popstate", resolve, { once: true }));
+    history.back();
+    if (arrived && !(await Promise.race([arrived, Pace.sleep(BACK_MS).then(() => false)])))
+      throw new Error("The page did not go back.");
+    return "Went back.";
+  }
+
+  return { start, href, go, back };
 })();

@@ -16,6 +16,8 @@ const Files = (() => {
   const shipped = new Map();
   /** @type {Map<string, string>} blob URLs by path */
   const made = new Map();
+  /** The folder that "/" stands for. */
+  let site = ".";
 
   /** The workspace URL that a reference names, if it names one. @param {unknown} reference */
   function locate(reference, base = Address.href()) {
@@ -34,10 +36,17 @@ const Files = (() => {
     }
   }
 
+  /** The site's own files come first, as in sandbox.visit. @param {URL} url */
+  function shippedAt(url) {
+    const path = pathOf(url);
+    const inSite = site === "." ? [] : [`${site}/${path}`, `${site}/public/${path}`];
+    return shipped.get([...inSite, path, `public/${path}`].find((name) => shipped.has(name)) ?? path);
+  }
+
   /** The blob URL of a file that is already here. @param {URL} url */
   function ready(url) {
     const path = pathOf(url);
-    const file = shipped.get(path);
+    const file = shippedAt(url);
     if (file && !made.has(path)) made.set(path, URL.createObjectURL(new Blob([file.bytes], { type: file.type })));
     return made.has(path) ? made.get(path) + url.hash : null;
   }
@@ -101,9 +110,11 @@ const Files = (() => {
 
   return {
     /** @param {Shipped[]} files */
-    ship: (files) => files.forEach((file) => shipped.set(file.path, file)),
-    /** @param {URL} url */
-    shipped: (url) => shipped.get(pathOf(url)),
+    ship(files, folder = ".") {
+      site = folder;
+      for (const file of files) shipped.set(file.path, file);
+    },
+    shipped: shippedAt,
     /** CSS with the files that are already here put in. @param {string} css */
     readyCss: (css) => rewrite(css, (url) => (url.pathname.endsWith(".css") ? null : ready(url))),
     ...{ locate, pathOf, ready, load, loadSheet, loadScript, loadCss, namedIn },

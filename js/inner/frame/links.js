@@ -55,11 +55,8 @@ const Links = (() => {
       const name = link.getAttribute("download");
       if (name !== null && !framed) return link.setAttribute("href", Files.ready(url) ?? url.href);
       event.preventDefault();
-      if (name === null) return Address.go(url);
-      Host.tell({
-        kind: "dialog",
-        text: `the page offered the download "${name}"; files are saved only outside the preview`,
-      });
+      if (name === null) Address.go(url);
+      else Host.track(Transfers.download(url, name));
     }
 
     asDefault("click", (/** @type {Event} */ event) => {
@@ -69,12 +66,16 @@ const Links = (() => {
     asDefault("submit", (event) => submit(event.target, event.submitter, framed) && event.preventDefault());
     Patch.method(HTMLFormElement.prototype, "submit", (form, _args, real) => submit(form, null, framed) || real());
     // The click on a link that is in no document reaches no window.
-    Patch.method(HTMLElement.prototype, "click", (link, _args, real) => {
-      if (!link.isConnected && link.matches("a[href]")) {
-        link.addEventListener("click", (/** @type {Event} */ event) => follow(link, event), { once: true });
-      }
-      return real();
-    });
+    for (const name of ["click", "dispatchEvent"]) {
+      Patch.method(HTMLAnchorElement.prototype, name, (link, args, real) => {
+        if (link.isConnected || !link.matches("[href]")) return real(...args);
+        const listener = (/** @type {Event} */ event) => follow(link, event);
+        link.addEventListener("click", listener);
+        const result = real(...args);
+        link.removeEventListener("click", listener);
+        return result;
+      });
+    }
   }
 
   return { start };

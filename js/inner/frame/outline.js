@@ -4,6 +4,7 @@
 /** The page in words, for a model that has not seen it or cannot. */
 const Outline = (() => {
   const PICTURES = "canvas, img, svg, video";
+  const MOUNTS = ":is(div, main):is(#root, #app)";
 
   /** Whether a canvas is all of one colour. @param {HTMLCanvasElement} canvas */
   function blank(canvas) {
@@ -100,6 +101,10 @@ const Outline = (() => {
     return style.backgroundColor !== "rgba(0, 0, 0, 0)" && !element.querySelector("canvas");
   }
 
+  /** Whether it is where an app is mounted, and holds nothing. Its own border or colour is then no sign of life. @param {Element} element */
+  const isUnfilled = (element) =>
+    element.matches(MOUNTS) && !element.firstElementChild && !element.shadowRoot && !element.textContent?.trim();
+
   function survey() {
     const shown = document.body ? Find.all("*", document.body).filter(Find.visible) : [];
     const canvases = shown.filter((element) => element instanceof HTMLCanvasElement);
@@ -116,7 +121,8 @@ const Outline = (() => {
       pictures: count("img, svg, video"),
       canvases: canvases.length,
       blankCanvases: canvases.slice(0, 8).filter(blank).length,
-      painted: shown.some((element) => element.localName !== "canvas" && paints(element)),
+      painted: shown.some((element) => element.localName !== "canvas" && !isUnfilled(element) && paints(element)),
+      unfilled: [...document.querySelectorAll(MOUNTS)].filter(isUnfilled).map(({ id }) => `#${id}`)[0] ?? "",
       loading: Pace.loading(),
     };
   }

@@ -11,6 +11,7 @@
  * @property {string} html the linked page, which begins with its <base>
  * @property {string[]} libraries classic scripts that run before it
  * @property {Shipped[]} files
+ * @property {string} [site] the folder that the address "/" stands for
  * @property {string} guest the text of js/inner/guest, for workers
  */
 
@@ -18,6 +19,7 @@
 const Site = (() => {
   const WAIT_MS = 5000;
   const EMPTY_MS = 800;
+  let hasEarlier = false;
 
   /** @param {{selector?: string, ms?: number}} request */
   async function wait({ selector, ms = selector ? WAIT_MS : 1000 }) {
@@ -43,12 +45,17 @@ const Site = (() => {
     scroll: (request) => Pointer.scroll(request),
     type: (request) => Keyboard.type(request),
     key: (request) => Keyboard.press(request),
+    back: () => Address.back(hasEarlier),
+    evaluate: (request) => Evaluate.run(request),
+    upload: (request) => Transfers.upload(request),
+    styles: (request) => Styles.describe(request),
     wait,
   };
 
   /** @param {{action: string}} request */
   async function act(request) {
     Focus.agentActs();
+    Person.agentActs();
     try {
       return { told: await ACTIONS[request.action](request) };
     } catch (error) {
@@ -66,8 +73,10 @@ const Site = (() => {
   /** @type {Asker} */
   async function serve(name, args) {
     if (name === "justPressed") return { value: Focus.justPressed() };
-    if (name === "capture") return Capture.take(args);
-    return { value: await (name === "act" ? act(args) : scene()) };
+    if (name === "ping") return {};
+    if (name === "point") return { value: await Point.wait(args) };
+    if (name === "capture") return Pace.driving(Capture.take(args));
+    return { value: await (name === "act" ? Pace.driving(act(args)) : Pace.driving(scene())) };
   }
 
   /** As with a script element, a fault is reported and the page goes on. @param {string} code */
@@ -83,9 +92,9 @@ const Site = (() => {
    * Replaces the document with the page. Opening it drops every listener, so they are added afterwards.
    * @param {Launch} launch @param {Parameters<typeof Address.start>[1]} travel @param {() => void} prepare
    */
-  function write({ address, html, libraries, files, guest }, travel, prepare) {
+  function write({ address, html, libraries, files, site, guest }, travel, prepare) {
     document.open();
-    Files.ship(files);
+    Files.ship(files, site);
     Address.start(address, travel);
     Net.start(Address.href);
     Xhr.start();
@@ -98,19 +107,23 @@ const Site = (() => {
     document.close();
   }
 
-  /** @param {MessagePort} port @param {Launch & {storage: Parameters<typeof StandIns.start>[0], sealed: boolean}} launch */
+  /** @param {MessagePort} port @param {Launch & {storage: Parameters<typeof StandIns.start>[0], sealed: boolean, hasEarlier: boolean, byHand: boolean}} launch */
   async function preview(port, launch) {
-    Host.connect(Host.line(port, (name, args) => Pace.driving(serve(name, args))));
+    Host.connect(Host.line(port, serve));
+    ({ hasEarlier } = launch);
     const travel = {
       open: (/** @type {string} */ url) => Host.tell({ kind: "open", text: url }),
       back: () => Host.tell({ kind: "back" }),
+      moved: (/** @type {string} */ url, /** @type {number} */ depth) => Host.tell({ kind: "route", text: url, depth }),
     };
     await Databases.start(launch, launch.storage.indexedDB);
     write(launch, travel, () => {
-      Watch.start();
+      Watch.start(Components.current);
+      Point.start();
+      Person.start(launch.byHand);
       StandIns.start(launch.storage);
       Links.start(true);
-      [Pace, Focus, Pointer, Capture].forEach((part) => part.start());
+      [Pace, Focus, Pointer, Capture, Components, Emptiness].forEach((part) => part.start());
       addEventListener("pagehide", (event) => event.isTrusted && Host.tell({ kind: "left" }));
       // No Content-Security-Policy governs WebRTC.
       if (launch.sealed) Object.assign(window, { RTCPeerConnection: undefined, webkitRTCPeerConnection: undefined });

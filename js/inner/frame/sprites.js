@@ -11,7 +11,20 @@ const Sprites = (() => {
   /** @type {WeakSet<Element>} Those at fault, each reported once. */
   const reported = new WeakSet();
 
-  /** Keeps a file's ids and styles apart from the page's. @param {Element} svg @param {string} prefix */
+  /** A file's style sheet would apply to the whole page, so its rules move into attributes. @param {Element} svg */
+  function inlineStyles(svg) {
+    const sheet = new CSSStyleSheet();
+    const elements = [...svg.querySelectorAll("style")];
+    sheet.replaceSync(elements.map((element) => (element.remove(), element.textContent)).join("\n"));
+    for (const rule of [...sheet.cssRules].reverse()) {
+      if (!(rule instanceof CSSStyleRule)) continue;
+      for (const element of svg.querySelectorAll(rule.selectorText)) {
+        element.setAttribute("style", rule.style.cssText + (element.getAttribute("style") ?? ""));
+      }
+    }
+  }
+
+  /** Keeps a file's ids apart from the page's. @param {Element} svg @param {string} prefix */
   function isolate(svg, prefix) {
     const renamed = (/** @type {string} */ css) => css.replace(/url\(\s*["']?#/g, `$&${prefix}`);
     for (const element of svg.querySelectorAll("*")) {
@@ -19,9 +32,6 @@ const Sprites = (() => {
         const { localName, value } = attribute;
         if (localName === "id") attribute.value = prefix + value;
         else attribute.value = localName === "href" ? value.replace(/^#/, `#${prefix}`) : renamed(value);
-      }
-      if (element.localName === "style") {
-        element.textContent = `@scope ([id="${prefix}"]) {${renamed(element.textContent ?? "")}}`;
       }
     }
     svg.id = prefix;
@@ -34,6 +44,7 @@ const Sprites = (() => {
     const svg = new DOMParser().parseFromString(await response.text(), "image/svg+xml").documentElement;
     if (svg.namespaceURI !== SVG || svg.querySelector("parsererror")) throw new Error("it is not well-formed SVG");
     const ownId = svg.id;
+    inlineStyles(svg);
     isolate(svg, prefix);
     svg.setAttribute("data-id", ownId);
     return { svg, prefix, copies: new WeakMap() };

@@ -1,7 +1,7 @@
 "use strict";
 /* exported StandIns */
 
-/** What an opaque origin lacks, and what would hang an agent: storage, cookies and dialogs. */
+/** What an opaque origin lacks: storage and cookies. */
 const StandIns = (() => {
   /** As sandbox.maxStorage in Go. */
   const QUOTA = 1_000_000;
@@ -63,27 +63,12 @@ const StandIns = (() => {
     });
   }
 
-  function standInForDialogs() {
-    /** @template T @param {string} name @param {unknown} message @param {T} answer */
-    function report(name, message, answer) {
-      const outcome = answer === undefined ? "" : ` was answered ${JSON.stringify(answer)}`;
-      Host.tell({ kind: "dialog", text: `${name}(${JSON.stringify(String(message ?? ""))})${outcome}` });
-      return answer;
-    }
-    window.alert = (message) => report("alert", message, undefined);
-    window.confirm = (message) => report("confirm", message, true);
-    window.prompt = (message, offered) => report("prompt", message, offered || "test");
-    window.print = () => report("print", "", undefined);
-    window.open = (url) => report("open", url, null);
-  }
-
   /** @param {Record<string, Record<string, string> | undefined>} saved each area's contents */
   function start(saved) {
     for (const area of ["localStorage", "sessionStorage"]) {
       Object.defineProperty(window, area, { value: makeStorage(area, saved[area] ?? {}), configurable: true });
     }
     standInForCookies(makeStorage("cookies", saved.cookies ?? {}));
-    standInForDialogs();
   }
 
   return { start };

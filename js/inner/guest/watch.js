@@ -35,13 +35,18 @@ const Watch = (() => {
     return { kind: "uncaught", text, stack: frames.join("\n") };
   }
 
-  function watchConsole() {
+  /** @param {() => string} context */
+  function watchConsole(context) {
     /** @param {string} kind @returns {(...args: unknown[]) => void} */
     const writer =
       (kind) =>
       (...args) => {
         const error = args.find((arg) => arg instanceof Error);
-        print({ kind, text: Inspect.line(args), stack: error && fault(error).stack });
+        print({
+          kind,
+          text: Inspect.line(args),
+          stack: `${error ? fault(error).stack : ""}\n${kind === "log" ? "" : context()}`,
+        });
       };
     /** @type {Map<string, number>} */
     const timers = new Map();
@@ -60,12 +65,13 @@ const Watch = (() => {
     });
   }
 
-  function start() {
+  /** @param {() => string} context further frames for an error or a warning, as of that moment */
+  function start(context = () => "") {
     Object.assign(Error, { stackTraceLimit: 30 });
-    watchConsole();
+    watchConsole(context);
     addEventListener("error", (event) => {
       if (!(event instanceof ErrorEvent)) return;
-      postFault(fault(event.error ?? event.message, `${event.filename}:${event.lineno}:${event.colno}`));
+      postFault(fault(event.error ?? event.message, `${event.filename}:${event.lineno}:${event.colno}\n${context()}`));
     });
     addEventListener("unhandledrejection", (event) => postFault(fault(event.reason)));
     addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {

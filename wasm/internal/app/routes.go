@@ -11,6 +11,7 @@ import (
 	"buttercup/wasm/internal/app/files"
 	"buttercup/wasm/internal/app/maintenance"
 	"buttercup/wasm/internal/app/transfer"
+	"buttercup/wasm/internal/exec/sandbox"
 	"buttercup/wasm/internal/protocol"
 )
 
@@ -181,6 +182,19 @@ func (a *App) routePanels(r router) {
 
 	action(r, func(ctx context.Context, c *chat.Chat, in protocol.OpenPreview) error {
 		return c.OpenPreview(ctx, in.Path)
+	})
+	action(r, func(ctx context.Context, c *chat.Chat, in protocol.ReloadPreview) error {
+		return c.ReloadPreview(ctx, in.IfStale)
+	})
+	action(r, func(_ context.Context, c *chat.Chat, _ protocol.ClosePreview) error {
+		c.Preview.Close(sandbox.ErrClosedByUser)
+		return nil
+	})
+	withClient(r, func(ctx context.Context, c call, _ protocol.FixPreview) (protocol.Done, error) {
+		return c.FixPreview(ctx, c.client), nil
+	})
+	query(r, func(ctx context.Context, c *chat.Chat, in protocol.PointInPreview) (string, error) {
+		return c.Preview.Point(ctx, in.Cancel)
 	})
 	action(r, func(_ context.Context, c *chat.Chat, _ protocol.ClearPreviewStorage) error {
 		c.Preview.ClearStorage()

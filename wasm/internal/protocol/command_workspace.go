@@ -72,6 +72,34 @@ type OpenPreview struct {
 	Path string `json:"path"`
 }
 
+// ReloadPreview loads the open page again, at its route.
+type ReloadPreview struct {
+	Where
+	Returns[Nothing]
+	// IfStale makes it do nothing unless a file has changed and no request runs.
+	IfStale bool `json:"ifStale,omitempty"`
+}
+
+// ClosePreview takes the open page down, also one that hangs.
+type ClosePreview struct {
+	Where
+	Returns[Nothing]
+}
+
+// FixPreview asks the agent to mend what is wrong with the open page. It is answered as Send is.
+type FixPreview struct {
+	Where
+	Returns[Done]
+}
+
+// PointInPreview waits for the user to choose an element of the page. The answer is words for the prompt, or none.
+type PointInPreview struct {
+	Where
+	Returns[string]
+	// Cancel ends the wait of an earlier one instead.
+	Cancel bool `json:"cancel,omitempty"`
+}
+
 // ClearPreviewStorage empties the localStorage of the workspace's pages.
 type ClearPreviewStorage struct {
 	Where
@@ -114,6 +142,10 @@ func (Redo) Command() string                { return "redo" }
 func (ControlTask) Command() string         { return "tasks.control" }
 func (SetAsleep) Command() string           { return "tasks.asleep" }
 func (OpenPreview) Command() string         { return "preview.open" }
+func (ReloadPreview) Command() string       { return "preview.reload" }
+func (ClosePreview) Command() string        { return "preview.close" }
+func (FixPreview) Command() string          { return "preview.fix" }
+func (PointInPreview) Command() string      { return "preview.point" }
 func (ClearPreviewStorage) Command() string { return "preview.clearStorage" }
 func (TraceChat) Command() string           { return "trace.own" }
 func (PlanTrace) Command() string           { return "trace.plan" }

@@ -19,6 +19,16 @@ const (
 	PreviewClosed  PreviewState = "closed"
 )
 
+// PreviewPage says how the page that is shown stands. A Preview event resets it.
+type PreviewPage struct {
+	// Route is the page's address without its origin.
+	Route string `json:"route"`
+	// Empty is set while a person would see nothing.
+	Empty bool `json:"empty,omitempty"`
+	// Notice, unless empty, says why the page needs a reload.
+	Notice string `json:"notice,omitempty"`
+}
+
 // Console is one line of a preview's console.
 type Console struct {
 	Kind  string `json:"kind"`
@@ -44,6 +54,9 @@ func (Downloads) Type() string { return "downloads" }
 
 // Type implements Event.
 func (Preview) Type() string { return "preview" }
+
+// Type implements Event.
+func (PreviewPage) Type() string { return "previewPage" }
 
 // Type implements Event.
 func (Console) Type() string { return "console" }

@@ -328,6 +328,7 @@ func (c *Chat) Stop(ctx context.Context) {
 		}
 	})
 	c.Questions.Decline(c.Where) // those of commands that answer at once, and of the preview
+	go c.Preview.CloseIfStuck()
 	if held > 0 {
 		c.Notify("Held " + phrase.Count(held, "line") + " in the queue. Nothing there runs until you resume it.")
 	}

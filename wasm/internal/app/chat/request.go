@@ -171,6 +171,7 @@ func (r *request) begin(ctx context.Context) {
 	r.setStatus(func(st *protocol.Status) { st.Step, st.Input, st.Cached, st.Output, r.failure = 0, 0, 0, 0, failure{} })
 	r.SetPhase(protocol.Waiting, "")
 	r.tellNews(ctx, r.earlierNews)
+	r.tellPreviewFaults(ctx)
 	r.record(ctx, r.Opening)
 	if s, args, ok := r.options.Commands.Skill(r.Chat, r.Opening.Text()); ok && !r.Unattended {
 		text := "The user has run the skill " + s.Name + ". Follow it; there is no need to load it again.\n\n" + s.Prompt(r.tree, args)

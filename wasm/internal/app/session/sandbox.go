@@ -115,6 +115,16 @@ func (s *Session) OpenPreview(ctx context.Context, path string) error {
 	return s.Preview.Show(ctx, path)
 }
 
+// ReloadPreview loads the open page again. A mere change of the files does not take the page from under the agent.
+func (s *Session) ReloadPreview(ctx context.Context, ifStale bool) error {
+	if !ifStale {
+		s.Network.ForgetDenials()
+	} else if s.Request() != nil {
+		return nil
+	}
+	return s.Preview.Reload(ctx, ifStale)
+}
+
 // CloseIdlePreview is called when a client has turned away. A page that nobody can see must not play on.
 func (s *Session) CloseIdlePreview() {
 	if !s.Preview.Wanted() {

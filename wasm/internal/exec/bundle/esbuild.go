@@ -59,12 +59,16 @@ func build(options api.BuildOptions, entry module, resolve resolveFunc, load loa
 		})
 	}}}
 
+	if options.Define["location"] != "" {
+		markLocations(&options)
+	}
+
 	var out output
 	result := api.Build(options)
 	for _, file := range result.OutputFiles {
 		switch _, extension, _ := strings.Cut(path.Base(strings.ReplaceAll(file.Path, `\`, "/")), "."); extension {
 		case "js":
-			out.js = file.Contents
+			out.js = routeLocations(file.Contents)
 		case "js.map":
 			out.sourceMap = file.Contents
 		case "css":

@@ -19,7 +19,7 @@ import (
 var runtime string
 
 // unitFormat is part of a unit's cache key. Raise it when the same package would link to other code.
-const unitFormat = 3
+const unitFormat = 4
 
 // unit is a linked package: all the entries that a page uses of it, in one
 // piece, so that they share the files that they have in common.

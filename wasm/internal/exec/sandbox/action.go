@@ -32,11 +32,13 @@ type Action struct {
 	DY       float64  `json:"dy,omitempty"`
 	Limit    int      `json:"limit,omitempty" jsonschema:"most elements to list"`
 	MaxChars int      `json:"max_chars,omitempty"`
+	Code     string   `json:"code,omitempty" jsonschema:"to evaluate"`
+	Path     string   `json:"path,omitempty" jsonschema:"to upload"`
 }
 
 // Actions lists the values of Action.Action.
 func Actions() []string {
-	return strings.Fields("inspect text click double_click right_click hover type key scroll drag wait")
+	return strings.Fields("inspect text click double_click right_click hover type key scroll drag wait back reload evaluate upload styles")
 }
 
 func (a *Action) check() error {
@@ -50,6 +52,12 @@ func (a *Action) check() error {
 		return errors.New("the action key needs key, such as Enter or ArrowLeft")
 	case a.Action == "type" && a.Text == "" && !a.Clear:
 		return errors.New("the action type needs text, or clear to empty a field")
+	case a.Action == "evaluate" && strings.TrimSpace(a.Code) == "":
+		return errors.New("the action evaluate needs code, such as document.title")
+	case a.Action == "upload" && a.Path == "":
+		return errors.New("the action upload needs path: a file of the workspace")
+	case a.Action == "styles" && a.Selector == "":
+		return errors.New("the action styles needs selector")
 	case min(a.Repeat, a.HoldMS, a.MS, a.Limit, a.MaxChars) < 0:
 		return errors.New("repeat, hold_ms, ms, limit and max_chars cannot be negative")
 	case a.Repeat > maxRepeat:

@@ -23,11 +23,13 @@ const shipBytes = 12 << 20
 
 // frame is one page of a tab, as it was linked and mounted.
 type frame struct {
-	tab           *tab
-	address, path string
-	tree          vfs.Tree
-	linked        *toolchain.Linked
-	recorder      *recorder
+	visit    // where it started
+	tab      *tab
+	earlier  []visit // the tab's history before it
+	state    pageState
+	tree     vfs.Tree
+	linked   *toolchain.Linked
+	recorder *recorder
 
 	life    context.Context
 	remove  context.CancelFunc
@@ -40,8 +42,9 @@ type frame struct {
 	late sync.Map
 }
 
-func newFrame(t *tab, address, name string, tree vfs.Tree, linked *toolchain.Linked) *frame {
-	f := &frame{tab: t, address: address, path: name, tree: tree, linked: linked, started: make(chan struct{})}
+func newFrame(t *tab, page visit, tree vfs.Tree, linked *toolchain.Linked) *frame {
+	f := &frame{visit: page, tab: t, earlier: t.earlier, tree: tree, linked: linked, started: make(chan struct{})}
+	f.state.visits = []visit{page}
 	f.life, f.remove = context.WithCancel(t.life)
 	f.recorder = &recorder{policy: newFramePolicy(t.Network), locate: f.locate, reported: problemText(linked), show: func(line Line) {
 		t.Emit(protocol.Console{Kind: string(line.Kind), Text: line.Text, Fault: line.Fault()})
@@ -57,21 +60,24 @@ func withBase(linked *toolchain.Linked, address string) []byte {
 // mount puts the frame on the page, and returns once its code runs. first marks the first frame of a tab.
 func (f *frame) mount(ctx context.Context, first bool) error {
 	t := f.tab
-	files, blobs := ship(f.tree, path.Dir(f.path))
+	files, blobs := ship(f.tree, path.Dir(f.file))
 	areas := t.storage.areas(ctx, t.Preview)
 	if session := t.session.Load(); session != nil {
 		areas[sessionArea] = *session
 	}
 	in, err := bridge.Pack(map[string]any{
-		"workspace": t.Workspace, "size": t.size, "first": first, "csp": f.recorder.policy.csp(), "sealed": !f.recorder.policy.open,
+		"workspace": t.Workspace, "size": t.size, "first": first && !t.resumes, "csp": f.recorder.policy.csp(), "sealed": !f.recorder.policy.open,
 		"address": f.address, "storage": areas, "files": files,
+		"site": f.site, "hasEarlier": len(f.earlier) > 0, "byHand": t.byHand.Load() && (!first || !t.unasked),
 	}, slices.Concat([][]byte{withBase(f.linked, f.address)}, blobs, f.linked.Libraries)...)
 	if err != nil {
 		return err
 	}
 	// Nothing is timed while a page waits for the user, so there is no clock to hold.
-	routes := newServer(f.life, withoutEnv(t.Files), f.path, f.recorder, t.calls, noClock).routes()
-	routes["notes"], routes["script"] = bridge.Action(f.receive), f.script
+	answers := newServer(f.life, withoutEnv(t.Files), f.file, f.recorder, t.calls, noClock)
+	answers.site = f.site
+	routes := answers.routes()
+	routes["notes"], routes["script"], routes["download"] = bridge.Action(f.receive), f.script, f.download
 	go func() {
 		if _, err := t.Page.Call(f.life, "preview.mount", in, routes.Handle); err != nil && f.life.Err() == nil {
 			t.close(err)
@@ -131,6 +137,12 @@ func (f *frame) receive(_ context.Context, notes []Note) error {
 		case "open", "back":
 			f.next.Store(&note)
 			f.want()
+		case "person":
+			f.tab.byHand.Store(true)
+		case "route", "empty", "filled", "typed", "asking", "answered":
+			if f.change(func(s *pageState) { s.take(note) }); note.Kind == "answered" && f.recorder.anyBlocked() {
+				f.want()
+			}
 		default:
 			if f.recorder.receive(note); f.recorder.anyBlocked() {
 				f.want()
@@ -145,6 +157,38 @@ func (f *frame) want() {
 	f.tab.wake()
 }
 
+// target gives the page that a link leads to. As a development server does, an app answers for a route that names no file.
+func (f *frame) target(address string) (visit, error) {
+	files := f.tab.Files
+	name, err := f.pathOf(files, address)
+	if err != nil {
+		return visit{}, err
+	}
+	index := path.Join(f.site, indexPage)
+	routes := isProject(files, f.site) || len(f.linked.Packages) > 0 || f.here().name(files) != f.file+queryOf(f.here().address)
+	if routes && isRoute(address) && !isFile(files, name) && isFile(files, index) {
+		return visit{site: f.site, file: index, address: address}, nil
+	}
+	return visitTo(files, name, address), nil
+}
+
+// download says what a page has offered to save. The pane holds the file; a small one's bytes come along.
+func (f *frame) download(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
+	file, err := bridge.Unpack[struct {
+		Name string
+		Size int64
+	}](in)
+	if err != nil {
+		return bridge.Payload{}, err
+	}
+	told := fmt.Sprintf("the page offered the download %.200q (%s), which the user can save from the pane", file.Name, vfs.Size(file.Size))
+	if text, err := vfs.Text(in.Blob()); err == nil && text != "" {
+		told += ". It holds:\n" + clip(text, 2000)
+	}
+	f.recorder.add(Line{Kind: Dialog, Text: told})
+	return bridge.Payload{}, nil
+}
+
 // script answers with the code of a script that the page names at run time, or of a worker.
 func (f *frame) script(ctx context.Context, in bridge.Payload) (bridge.Payload, error) {
 	request, err := bridge.Unpack[struct {
@@ -154,7 +198,7 @@ func (f *frame) script(ctx context.Context, in bridge.Payload) (bridge.Payload, 
 	if err != nil {
 		return bridge.Payload{}, err
 	}
-	name, err := pathOf(f.tab.Files, f.path, request.URL)
+	name, err := f.pathOf(f.tab.Files, request.URL)
 	if err != nil {
 		return bridge.Payload{}, err
 	}
@@ -191,7 +235,7 @@ func (f *frame) locate(script string, line, column int) string {
 		return locate.(Locator)(script, line, column)
 	}
 	if script == "about:srcdoc" {
-		return toolchain.Place{File: f.path, Line: handlerLine(string(withBase(f.linked, f.address)), line, column)}.String()
+		return toolchain.Place{File: f.file, Line: handlerLine(string(withBase(f.linked, f.address)), line, column)}.String()
 	}
 	return locateIn(f.linked)(script, line, column)
 }

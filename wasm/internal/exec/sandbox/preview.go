@@ -26,6 +26,9 @@ const wantedEvery = 10 * time.Second
 // ErrNoPreview is the answer to a question about a preview when there is none.
 var ErrNoPreview = errors.New("no page is open: call preview first")
 
+// ErrClosedByUser is why a page is gone after CLOSE.
+var ErrClosedByUser = errors.New("the user pressed CLOSE")
+
 // Preview shows one workspace's pages, one at a time, and lets the agent see and operate them.
 type Preview struct {
 	Sandbox
@@ -40,6 +43,7 @@ type Preview struct {
 	storage storage
 	mu      sync.Mutex
 	current *tab
+	met     *Met
 }
 
 // Size is a frame's, in CSS pixels. The zero value leaves it to the pane.
@@ -59,6 +63,10 @@ type Report struct {
 	// Path is the page's file, and Moved is set if it was loaded anew since the last report.
 	Path  string
 	Moved bool
+	// Rerouted is set if the same page has changed its address since the last report.
+	Rerouted bool
+	// Met, unless nil, is what the user met in the page that this one replaced.
+	Met *Met
 	// Stale lists the files that have changed since the page was loaded.
 	Stale []string
 	// Stored lists the keys that localStorage held when the page was opened.
@@ -77,6 +85,8 @@ type Scene struct {
 	Changed string
 	// Empty is set if a person would see nothing.
 	Empty bool
+	// Unfilled is the selector of an element that an app is meant to render into, if that holds nothing.
+	Unfilled string
 	// Loading is set if a request was still open.
 	Loading bool
 }
@@ -89,43 +99,42 @@ func (p *Preview) Open(ctx context.Context, page string, size Size) (Report, err
 			return Report{}, fmt.Errorf("width and height must be from %d to %d", minEdge, maxEdge)
 		}
 	}
-	t, load, err := p.begin(page, size)
+	start, err := p.visitOfPage(page)
 	if err != nil {
 		return Report{}, err
 	}
+	if p.isAsking() {
+		return Report{}, errAsking
+	}
+	t := newTab(p, size)
+	p.begin(t)
 	stored := p.storage.keys(ctx, p)
-	report, err := t.report(ctx, load)
-	report.Stored, report.Moved = stored, false
+	report, err := t.report(ctx, func(ctx context.Context) error { return t.load(ctx, start) })
+	if report.Stored, report.Moved = stored, false; err == nil {
+		report.Met = p.TakeMet()
+	}
 	return report, err
 }
 
-// Show is Open for the user. What the page says is kept for the agent's next look.
-func (p *Preview) Show(ctx context.Context, page string) error {
-	t, load, err := p.begin(page, Size{})
-	if err != nil {
-		return err
-	}
-	if err := t.inTurn(ctx, load); !errors.Is(err, errReplaced) {
-		return err
-	}
-	return nil
-}
-
-// begin starts a tab, and gives the work that loads its first page.
-func (p *Preview) begin(page string, size Size) (*tab, func(context.Context) error, error) {
-	address, err := p.addressOfPage(page)
-	if err != nil {
-		return nil, nil, err
-	}
-	t := newTab(p, size)
+// begin puts a tab in place of the last one.
+func (p *Preview) begin(t *tab) {
 	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.current != nil {
+		p.keepFaults()
 		p.current.end(errReplaced)
 	}
 	p.current = t
-	p.mu.Unlock()
 	go t.watch()
-	return t, func(ctx context.Context) error { return t.load(ctx, address) }, nil
+}
+
+func (p *Preview) visitOfPage(page string) (visit, error) {
+	address, err := p.addressOfPage(page)
+	if err != nil {
+		return visit{}, err
+	}
+	file, err := pathOf(p.Files, "", address)
+	return visitTo(p.Files, file, address), err
 }
 
 func (p *Preview) addressOfPage(page string) (string, error) {
@@ -164,12 +173,19 @@ func (p *Preview) currentTab() (*tab, error) {
 	return p.current, nil
 }
 
+// open gives the tab and its frame, or no frame if none is on show.
+func (p *Preview) open() (*tab, *frame) {
+	t, err := p.currentTab()
+	if err != nil {
+		return nil, nil
+	}
+	return t, t.shown.Load()
+}
+
 // Showing is the file of the page that is open, or "".
 func (p *Preview) Showing() string {
-	if t, err := p.currentTab(); err == nil {
-		if f := t.shown.Load(); f != nil {
-			return f.path
-		}
+	if _, f := p.open(); f != nil {
+		return f.file
 	}
 	return ""
 }
@@ -183,10 +199,8 @@ func (p *Preview) Close(why error) {
 
 // ApplyNetworkPolicy closes a page that could reach more than the network setting now allows. A frame's policy cannot be changed.
 func (p *Preview) ApplyNetworkPolicy() {
-	if t, err := p.currentTab(); err == nil {
-		if f := t.shown.Load(); f != nil && !f.recorder.policy.within(newFramePolicy(p.Network)) {
-			t.close(errors.New("the network setting changed"))
-		}
+	if t, f := p.open(); f != nil && !f.recorder.policy.within(newFramePolicy(p.Network)) {
+		t.close(errors.New("the network setting changed"))
 	}
 }
 
@@ -199,12 +213,25 @@ func (p *Preview) Act(ctx context.Context, action Action) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	if p.isAsking() {
+		return Report{}, errAsking
+	}
+	t.byHand.Store(false)
+	if action.Action == "reload" {
+		report, err := t.report(ctx, t.reload)
+		report.Told = "Reloaded."
+		return report, err
+	}
+	request := struct {
+		Action
+		Type string `json:"type"`
+	}{action, vfs.MediaType(action.Path)}
 	var outcome struct {
 		Told    string
 		Refused bool
 	}
 	report, err := t.report(ctx, func(ctx context.Context) error {
-		_, err := t.ask(ctx, "act", action, action.duration(), &outcome)
+		_, err := t.ask(ctx, "act", request, action.duration(), &outcome)
 		return err
 	})
 	report.Told, report.Refused = outcome.Told, outcome.Refused

@@ -18,14 +18,15 @@ type recorder struct {
 
 	mu      sync.Mutex
 	buffer  LineBuffer
-	blocked []string // origins that the policy kept the frame from
-	taken   int      // how many of them takeBlocked has given out
+	faults  LineBuffer // all of them, taken or not
+	blocked []string   // origins that the policy kept the frame from
+	taken   int        // how many of them takeBlocked has given out
 }
 
 func (r *recorder) receive(note Note) {
 	switch kind := Kind(note.Kind); kind {
 	case Log, Warn, Error, Uncaught, Dialog, Notice:
-		r.add(Line{Kind: kind, Text: note.Text + trace(note.Stack, r.locate)})
+		r.add(Line{Kind: kind, Text: locateWithin(note.Text, r.locate) + trace(note.Stack, r.locate)})
 	case Blocked, "unreachable":
 		r.failedRequest(note)
 	}
@@ -58,6 +59,9 @@ func (r *recorder) add(lines ...Line) {
 	defer r.mu.Unlock()
 	for _, line := range lines {
 		r.buffer.Add(line)
+		if line.Fault() {
+			r.faults.Add(line)
+		}
 		if r.show != nil {
 			r.show(line)
 		}
@@ -80,6 +84,28 @@ func (r *recorder) takeLines() []Line {
 	lines := r.buffer.Lines()
 	r.buffer = LineBuffer{}
 	return lines
+}
+
+// takeFaults is takeLines for the faults alone.
+func (r *recorder) takeFaults() (faults []Line) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	lines := r.buffer.Lines()
+	r.buffer = LineBuffer{}
+	for _, line := range lines {
+		if line.Fault() {
+			faults = append(faults, line)
+		} else {
+			r.buffer.Add(line)
+		}
+	}
+	return faults
+}
+
+func (r *recorder) allFaults() []Line {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.faults.Lines()
 }
 
 // takeBlocked gives the origins blocked since it was last called.

@@ -24,10 +24,12 @@ type Sandbox struct {
 type Note struct {
 	// Kind is log, warn, error or uncaught (console and exceptions); dialog;
 	// blocked or unreachable (Text is a URL); started; or one of a preview's:
-	// open (Text is a URL), back, left, storage.
+	// open and route (Text is a URL), back, left, storage, empty, filled, person, typed, asking, answered.
 	Kind  string `json:"kind"`
 	Text  string `json:"text"`
 	Stack string `json:"stack"`
+	// Depth is a route note's: how many of the frame's history entries lie before this one.
+	Depth int `json:"depth"`
 	// Area and Items are a storage note's: one area's whole contents.
 	Area  string            `json:"area"`
 	Items map[string]string `json:"items"`

@@ -65,6 +65,7 @@ func listFiles(files fs.FS) ([]string, error) {
 type server struct {
 	files    fs.FS
 	entry    string // the page or the module that runs
+	site     string // a page's: see visit
 	recorder *recorder
 	model    *modelProxy
 }
@@ -167,7 +168,7 @@ func (s server) fetch(_ context.Context, in bridge.Payload) (bridge.Payload, err
 	if strings.HasPrefix(request.URL, modelRoot) {
 		return s.model.answer(request.URL, in.Blob())
 	}
-	name, err := pathOf(s.files, s.entry, request.URL)
+	name, err := visit{site: s.site, file: s.entry}.pathOf(s.files, request.URL)
 	if err != nil {
 		return bridge.Payload{}, err
 	}

@@ -37,6 +37,22 @@ func trace(stack string, locate Locator) string {
 	return out.String()
 }
 
+// locateWithin gives true places to a stack that is part of a message, as in React 18's and in a logged error.stack.
+func locateWithin(text string, locate Locator) string {
+	if !strings.Contains(text, "linked:") {
+		return text
+	}
+	var kept []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if !strings.HasPrefix(line, "    at ") || !stackFrame.MatchString(line) {
+			kept = append(kept, line)
+		} else if place := trace(line, locate); place != "" {
+			kept = append(kept, place[1:])
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
 // locateInBody finds places in the body of a function, which the runner puts
 // after one line of its own. A model cannot count lines, so each is quoted.
 func locateInBody(code string) Locator {

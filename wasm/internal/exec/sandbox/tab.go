@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ const (
 	answerTime = 30 * time.Second
 	// maxHops is how many pages in a row may each open another before coming to rest.
 	maxHops = 8
+
+	keptForTyping = "The host is allowed, and the page can reach it after a reload. That would lose what was typed into it, so it was not done."
 )
 
 var (
@@ -47,9 +48,15 @@ type tab struct {
 	shown   atomic.Pointer[frame]
 	session atomic.Pointer[map[string]string] // sessionStorage
 
-	turn    chan struct{} // full while the fields below are in use
-	history []string
-	moved   bool
+	// byHand is set from when the user opens or touches the page until the agent does.
+	byHand atomic.Bool
+	// resumes is set if the tab takes over from one that showed the same page, and unasked if only a change of the files caused that.
+	resumes, unasked bool
+
+	turn     chan struct{} // full while the fields below are in use
+	earlier  []visit       // the history that the next frame starts with
+	moved    bool
+	reported string // the address in the last report
 }
 
 func newTab(p *Preview, size Size) *tab {
@@ -131,7 +138,10 @@ func (t *tab) report(ctx context.Context, work func(context.Context) error) (rep
 			report.Scene, err = t.settle(ctx)
 		}
 		if f := t.shown.Load(); f != nil {
-			report.Lines, report.Path, report.Stale = f.recorder.takeLines(), f.path, stale(f.tree, t.Files.Tree())
+			report.Lines, report.Path, report.Stale = f.recorder.takeLines(), f.file, stale(f.tree, t.Files.Tree())
+			here := f.here()
+			report.Scene.Address, report.Rerouted = here.name(f.tree), here.address != t.reported
+			t.reported = here.address
 		}
 		report.Moved, t.moved = t.moved, false
 		return err
@@ -162,16 +172,21 @@ func (t *tab) settle(ctx context.Context) (Scene, error) {
 			continue
 		}
 		widened, refusals := t.hosts.widen(ctx, f.recorder.takeBlocked())
+		if widened && f.typedBy("user") {
+			refusals, widened = append(refusals, Line{Kind: Notice, Text: keptForTyping}), false
+			f.change(func(s *pageState) { s.shown.Notice = keptForTyping })
+		}
 		if !widened {
 			f.recorder.add(refusals...)
-			scene.Address = strings.TrimPrefix(scene.Address, root)
 			return scene, ctx.Err()
 		}
 		// What went wrong for want of the host is no longer true.
 		f.recorder.takeLines()
-		t.history = t.history[:max(len(t.history)-1, 0)]
-		t.announce("linking", f.path, "")
-		if err := t.load(ctx, f.address); err != nil {
+		t.announce("linking", f.file, "")
+		if f.typedBy("agent") {
+			f.recorder.add(Line{Kind: Notice, Text: "a host was allowed, so the page was loaded again; what was typed into it is gone"})
+		}
+		if err := t.reload(ctx); err != nil {
 			return scene, err
 		}
 	}
@@ -179,30 +194,47 @@ func (t *tab) settle(ctx context.Context) (Scene, error) {
 	return Scene{}, errRedirectLoop
 }
 
+// reload loads the page again, at the address that it has come to.
+func (t *tab) reload(ctx context.Context) error {
+	f := t.shown.Load()
+	if f == nil {
+		return ErrNoPreview
+	}
+	return t.revisit(ctx, slices.Concat(f.earlier, f.history()))
+}
+
+// revisit loads the last of some visits, and makes the others its history.
+func (t *tab) revisit(ctx context.Context, visits []visit) error {
+	last := len(visits) - 1
+	t.earlier = visits[max(last-maxRoutes, 0):last]
+	return t.load(ctx, visits[last])
+}
+
 // follow goes where a link, a form or a script has asked to go. If it cannot, the page stays, and its console says why.
 func (t *tab) follow(ctx context.Context, request Note) error {
 	f, address := t.shown.Load(), request.Text
-	if request.Kind == "back" {
-		if len(t.history) < 2 {
+	visits := f.earlier
+	if request.Kind != "back" {
+		visits = slices.Concat(visits, f.history())
+	}
+	if request.Kind != "back" && address != f.here().address {
+		next, err := f.target(address)
+		if err != nil {
+			f.recorder.add(Line{Kind: Notice, Text: "a link to " + clip(address, 200) + " was not followed: it leaves the workspace"})
 			return nil
 		}
-		address = t.history[len(t.history)-2]
+		visits = append(visits, next)
 	}
-	name, err := pathOf(t.Files, f.path, address)
-	switch {
-	case err != nil:
-		f.recorder.add(Line{Kind: Notice, Text: "a link to " + clip(address, 200) + " was not followed: it leaves the workspace"})
+	if len(visits) == 0 {
+		return nil
+	}
+	switch name := visits[len(visits)-1].file; {
 	case !isFile(t.Files, name):
 		f.recorder.add(Line{Kind: Missing, Text: "a link leads to " + noSuchFile(t.Files, name)})
 	case !isPage(name):
 		f.recorder.add(Line{Kind: Notice, Text: "a link to " + name + " was not followed: it is not a page"})
 	default:
-		if request.Kind == "back" {
-			t.history = t.history[:len(t.history)-2]
-		}
-		u, _ := url.Parse(address) // pathOf has parsed it
-		u.Path, u.RawPath = "/"+name, ""
-		return t.load(ctx, u.String())
+		return t.revisit(ctx, visits)
 	}
 	return nil
 }
@@ -211,10 +243,9 @@ func isPage(name string) bool {
 	return slices.Contains([]string{".html", ".htm", ".svg"}, strings.ToLower(path.Ext(name)))
 }
 
-// load links the page at an address, and shows it in a new frame.
-func (t *tab) load(ctx context.Context, address string) error {
-	tree, last := t.Files.Tree(), t.shown.Load()
-	name, _ := pathOf(tree, "", address) // only the workspace's addresses come here
+// load links a page, and shows it in a new frame.
+func (t *tab) load(ctx context.Context, page visit) error {
+	tree, last, name := t.Files.Tree(), t.shown.Load(), page.file
 	if last == nil {
 		t.announce("linking", name, "")
 	}
@@ -225,26 +256,44 @@ func (t *tab) load(ctx context.Context, address string) error {
 		}
 		return err
 	}
-	f := newFrame(t, address, name, tree, linked)
+	f := newFrame(t, page, tree, linked)
 	if last != nil {
 		last.remove()
 		f.recorder.inherit(last.recorder.takeLines())
 	}
-	f.recorder.add(problemLines(linked)...)
 	t.shown.Store(f)
-	t.history, t.moved = append(t.history, address), true
+	t.moved = true
 	t.announce("shown", name, "")
+	f.recorder.add(problemLines(linked)...)
 	return f.mount(ctx, last == nil)
 }
 
-// ask puts a question to the page, decodes the answer into value, and returns its bytes.
+// ask is call for whoever has the turn. It waits neither beyond a limit nor for the user.
 func (t *tab) ask(ctx context.Context, name string, args any, limit time.Duration, value any) ([]byte, error) {
+	f := t.shown.Load()
+	if f == nil {
+		return nil, ErrNoPreview
+	}
+	ctx, release := f.unlessAsking(ctx)
+	defer release(nil)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errFrozen)
+	defer cancel()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	data, err := t.call(ctx, name, args, value)
+	if err != nil && errors.Is(context.Cause(ctx), errAsking) {
+		err = errAsking
+	}
+	return data, err
+}
+
+// call puts a question to the page, decodes the answer into value, and returns its bytes.
+func (t *tab) call(ctx context.Context, name string, args, value any) ([]byte, error) {
 	in, err := bridge.Pack(map[string]any{"workspace": t.Workspace, "name": name, "args": args})
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, errFrozen)
-	defer cancel()
 	answer, err := t.Page.Call(ctx, "preview.ask", in, nil)
 	if errors.Is(context.Cause(ctx), errFrozen) {
 		t.close(errFrozen)

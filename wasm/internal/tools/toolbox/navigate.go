@@ -16,12 +16,12 @@ func Navigate(viewer Viewer) tool.Tool {
 	return tool.New(tool.Def[sandbox.Action]{
 		Name: "navigate",
 		Description: "Operate the page that preview opened, as a user would. inspect lists its elements with selectors " +
-			"and positions; text reads it. Aim with selector, or x and y. Each action reports what it hit, and new errors.",
+			"and positions; text reads it; evaluate runs code in it. Aim with selector, or x and y. Each action reports what it hit, and new errors.",
 		Traits: tool.Executes | tool.NeedsPage | tool.Repeatable,
 		Enums:  map[string][]string{"action": sandbox.Actions()},
 		Show: func(in sandbox.Action) (llm.Display, error) {
-			parts := slices.DeleteFunc([]string{in.Action, in.Selector, cmp.Or(in.Key, in.Text)}, func(s string) bool { return s == "" })
-			return llm.Display{Title: strings.Join(parts, " ")}, nil
+			parts := slices.DeleteFunc([]string{in.Action, in.Selector, cmp.Or(in.Key, in.Text, in.Path)}, func(s string) bool { return s == "" })
+			return llm.Display{Title: strings.Join(parts, " "), Code: in.Code}, nil
 		},
 		Run: func(ctx context.Context, in sandbox.Action) (tool.Result, error) {
 			report, err := viewer.Act(ctx, in)
@@ -29,11 +29,11 @@ func Navigate(viewer Viewer) tool.Tool {
 				return pageFailure(ctx, report, err)
 			}
 			text := []string{report.Told}
-			if report.Moved {
+			if report.Moved || report.Rerouted {
 				text = append(text, "The page is now "+pageName(report)+".")
 			}
 			text = append(text, newConsole(report)...)
-			reads := in.Action == "inspect" || in.Action == "text"
+			reads := in.Action == "inspect" || in.Action == "text" || in.Action == "styles"
 			switch {
 			case report.Moved || report.Scene.Empty:
 				text = append(text, sceneLines(report.Scene)...)

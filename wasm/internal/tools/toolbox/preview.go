@@ -42,6 +42,9 @@ func Preview(viewer Viewer) tool.Tool {
 			if len(report.Stored) > 0 {
 				text = append(text, "localStorage is kept from earlier previews, with the keys "+firstOf(report.Stored, 5)+".")
 			}
+			if report.Met != nil {
+				text = append(text, "Earlier: "+report.Met.String())
+			}
 			result := pageResult(report, text)
 			result.Failed = report.Scene.Empty || countFaults(report.Lines) > 0
 			return result, nil
@@ -107,10 +110,13 @@ func countFaults(lines []sandbox.Line) (faults int) {
 
 func pageConsole(report sandbox.Report) []string {
 	lines := slices.Concat(consoleLines(report.Lines), pageHints(report.Lines))
-	if countFaults(report.Lines) == 0 {
-		return append([]string{"No errors."}, lines...)
+	switch {
+	case countFaults(report.Lines) > 0:
+		return append([]string{"The page has errors:"}, lines...)
+	case report.Scene.Empty || report.Scene.Unfilled != "":
+		return lines
 	}
-	return append([]string{"The page has errors:"}, lines...)
+	return append([]string{"No errors."}, lines...)
 }
 
 func newConsole(report sandbox.Report) []string {
@@ -144,6 +150,9 @@ func sceneLines(s sandbox.Scene) (text []string) {
 		if s.BlankCanvases > 0 {
 			text = append(text, "A canvas is all one colour: nothing is drawn on it yet.")
 		}
+	}
+	if s.Unfilled != "" {
+		text = append(text, "Nothing has been rendered into "+s.Unfilled+". If an app belongs there, check that its script is loaded and mounts it.")
 	}
 	if s.FullWidth > s.Width {
 		text = append(text, fmt.Sprintf("The page is %d px wide, so it scrolls sideways.", s.FullWidth))
