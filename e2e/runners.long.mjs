@@ -62,6 +62,7 @@ for (const [name, command] of Object.entries({ vanilla: "tsc", react: "tsc -b", 
     await tab.write(Object.fromEntries(paths.map((path) => [join(name, relative(root, path)), readFileSync(path)])));
     await expectOutput(name, command, /^(tsc: using .*\n)?status 0/);
     await tab.write({ [`${name}/src/bad.ts`]: 'export const n: number = "x";\n' });
-    await expectOutput(name, command, /^src\/bad\.ts\(1,14\): error TS2322: Type 'string' is not .*\nstatus 2/m);
+    const status = name === "vue" ? /status 2/ : /status 1/; // the real ones': only Vue's template has TypeScript 6
+    await expectOutput(name, command, /^src\/bad\.ts\(1,14\): error TS2322: Type 'string' is not /m, status);
   });
 }

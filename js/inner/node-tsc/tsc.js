@@ -17,12 +17,13 @@
     const ts = (await Loader.import("typescript", from, "require")).default;
     const why = version ? `TypeScript ${version} is a native program, which cannot run here` : "the project has none";
     if (!own) Process.write(2, `tsc: using TypeScript ${ts.version}: ${why}.\n`);
-    return ts;
+    return { ts, native: Boolean(version) && !own };
   }
 
   /**
    * Builds each program, unchecked, until it misses no file. Otherwise every miss would start the process again.
    * @param {any} ts @param {string[]} args @param {string} [extra] the text of one more file
+   * @returns {Promise<boolean>} whether any of them writes output
    */
   async function fetchInputs(ts, args, extra) {
     const { resolve } = Builtins.get("path");
@@ -39,6 +40,7 @@
       }
     };
     const parsed = new Map();
+    let emits = false;
     /** @type {Api} */
     const reading = {
       fileExists: noting(Files.isFile),
@@ -58,6 +60,7 @@
 
     /** @param {any} config @param {Set<string>} seen */
     function build({ fileNames, options, projectReferences = [] }, seen) {
+      emits ||= fileNames.length > 0 && !options.noEmit;
       const host = { ...ts.createCompilerHost(options), ...reading };
       if (fileNames.length) ts.createProgram([...fileNames, ...(extra ? [extraFile] : [])], options, host);
       for (const { path } of projectReferences) buildProject(path, {}, seen);
@@ -70,15 +73,16 @@
     }
 
     const line = ts.parseCommandLine(args.filter((arg) => !/^(-b|--build)$/.test(arg)));
-    if (line.options.version || line.options.help) return;
+    if (line.options.version || line.options.help) return false;
     const building = args.some((arg) => /^(-b|--build)$/.test(arg));
     const named = building && line.fileNames.length ? line.fileNames : [];
     for (const asked = new Set(); ;) {
+      emits = false;
       const projects = [line.options.project ?? ts.findConfigFile(resolve("."), reading.fileExists) ?? "."];
       if (line.fileNames.length && !building) build(line, new Set());
       else for (const place of named.length ? named : projects) buildProject(place, line.options, new Set());
       const fresh = [...missed].filter((path) => !asked.has(path));
-      if (!fresh.length) return;
+      if (!fresh.length) return emits;
       await Promise.all(fresh.map((path) => (asked.add(path), Files.fetch(path))));
     }
   }
@@ -92,8 +96,10 @@
 
   Programs.tsc = async ({ args, dir }) => {
     refuseWatching(args);
-    const ts = await loadTypeScript(Files.child(dir, "[eval]"));
-    await fetchInputs(ts, args);
+    const { ts, native } = await loadTypeScript(Files.child(dir, "[eval]"));
+    const emits = await fetchInputs(ts, args);
+    // For errors with no output, TypeScript 7 exits with 1 and earlier ones with 2.
+    if (native && !emits) ts.sys.exit = (/** @type {number} */ status) => Process.exit(status === 2 ? 1 : status);
     ts.executeCommandLine(ts.sys, () => {}, args);
   };
 
@@ -104,7 +110,7 @@
     // TypeScript alone cannot see what the .vue files import.
     const names = Object.keys(Resolver.scopeOf(here)?.manifest.dependencies ?? {});
     const imports = [...names, "vue/jsx-runtime"].map((name) => `import {} from ${JSON.stringify(name)};`);
-    await fetchInputs(await loadTypeScript(here), args, imports.join("\n"));
+    await fetchInputs((await loadTypeScript(here)).ts, args, imports.join("\n"));
     await Loader.foresee("typescript/lib/tsc", here, "require");
     Process.object.argv.splice(1, Infinity, entry, ...args);
     await Loader.runMain(entry);
