@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { pixi, react, three } from "./cdn/apps.mjs";
 import { startCdn } from "./cdn/server.mjs";
 import { call, open, ways } from "./lib/index.mjs";
-import { look, runTools } from "./lib/sandbox.mjs";
+import { look, runTools, startBystander } from "./lib/sandbox.mjs";
 
 const size = { width: 400, height: 300 };
 const key = (key) => ["navigate", { action: "key", key }];
@@ -149,4 +149,35 @@ test("an error that React throws from its own code has the app's file and line",
     const [opened] = await runTools(tab, ["preview", { path: "react" }]);
     assert.match(opened, new RegExp(`\\[uncaught\\] Error: ${message}[^[]*at react/src/App\\.tsx:3:`));
   }
+});
+
+test("a Vite project's configuration runs in the sandbox, its downloads are counted, and a refusal is quoted", async (t) => {
+  const options = { delay: 20 };
+  const [cdn, bystander] = [await startCdn(options), await startBystander()];
+  t.after(() => Promise.all([cdn.close(), bystander.close()]));
+  const tab = await open({ provider: "openai", settings: cdn.settings });
+  t.after(() => tab.close());
+  await tab.write({
+    "package.json": JSON.stringify({ scripts: { build: "vite build" } }),
+    ".env": "VITE_WORD=public\nKEY=hunter2",
+    "vite.config.js": `const failed = (promise) => promise.then(() => false, () => true);
+      export default async () => ({ resolve: { alias: { tables: "d3-dsv" } }, define: {
+        SHUT_IN: [origin, await failed(files.read(".env")), await failed(fetch("${bystander.url}/a"))] } })`,
+    "index.html": `<p>a</p><script type="module">import { csvParse } from "tables";
+      console.log(SHUT_IN.join(), csvParse("a\\n1")[0].a, import.meta.env.VITE_WORD, import.meta.env.KEY)</script>`,
+  });
+  const [installed, opened] = await runTools(
+    tab,
+    ["shell", { command: "npm i d3-dsv" }],
+    ["preview", { path: "index.html" }],
+  );
+  assert.match(installed, /added 1 package/);
+  assert.match(opened, /No errors\.[^]*null,true,true 1 public undefined/);
+  assert.deepEqual(bystander.visits, []);
+  const counts = (await tab.events("downloads")).map(({ wanted }) => wanted);
+  assert.ok(counts[0] > 0 && counts.at(-1) === 0, String(counts));
+
+  options.limitMb = 1;
+  const [refused] = await runTools(tab, ["shell", { command: "npm install three" }]);
+  assert.match(refused, /403: "Package size exceeded the configured limit of 1 MB/);
 });

@@ -52,7 +52,7 @@ try {
   const other = baseline
     ? await withBrowser((browser) => firstPreview(browser, pathToFileURL(baseline).href))
     : { ms: icons * DELAY_MS, requests: icons };
-  heading(`A first preview of React with lucide-react, at ${DELAY_MS} ms a request`);
+  heading(`A first preview of React with lucide-react, at ${DELAY_MS} ms a request, in one run`);
   const name = baseline ? "the baseline" : "one icon at a time, by arithmetic";
   compare([`${ours.requests} requests`, ours.ms], [`${name}: ${other.requests}`, other.ms], 0.2);
 } finally {

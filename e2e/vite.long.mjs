@@ -1,0 +1,97 @@
+// create-vite's templates, unchanged, and projects that need their own compilers: previewed, and then built and served.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync, readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join, relative } from "node:path";
+import { after, before, test } from "node:test";
+import { PROJECTS } from "./cdn/projects.mjs";
+import { fetchPackage } from "./cdn/published.mjs";
+import { startCdn } from "./cdn/server.mjs";
+import { open } from "./lib/index.mjs";
+import { look, runTools } from "./lib/sandbox.mjs";
+import { fresh } from "./lib/workbench.mjs";
+
+const FRAMEWORKS = ["vanilla", "react", "preact", "vue", "svelte", "lit", "solid"];
+/** The Solid templates of 9.4.1 ask for a release of @solidjs/web that npm could not find when this was written. */
+const releaseFor = (framework) => (framework === "solid" ? "9.3.4" : "9.4.1");
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const size = { width: 1100, height: 800 };
+
+let cdn, tab;
+before(async () => {
+  cdn = await startCdn({ published: true });
+  tab = await open({ provider: "openai", settings: cdn.settings, model: { window: 1_000_000 } });
+});
+after(() => Promise.all([tab.close(), cdn.close()]));
+
+async function template(framework, name) {
+  const root = join((await fetchPackage("create-vite", releaseFor(framework))).folder, `template-${name}`);
+  const entries = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(paths.map((path) => [relative(root, path).replace(/^_/, "."), readFileSync(path)]));
+}
+
+/** Builds the workspace's project, and opens its dist/ from a plain file server. `heard` gathers logs and faults. */
+async function openBuilt(t, command) {
+  const [built] = await runTools(tab, ["shell", { command, timeout_ms: 120_000 }]);
+  assert.match(built, /dist\/index\.html[^]*built in/);
+  assert.doesNotMatch(built, /Exit status/);
+  const saved = new Set(await tab.list().then((files) => files.map((file) => file.path ?? file)));
+  const read = (path) => tab.page.evaluate(async (path) => [...(await buttercup.files.bytes(path))], path);
+  const server = createServer(async ({ url }, response) => {
+    const path = "dist" + (url === "/" ? "/index.html" : url);
+    if (!saved.has(path)) return response.writeHead(url === "/favicon.ico" ? 204 : 404).end();
+    response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "image/png" }).end(Buffer.from(await read(path)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const page = await tab.page.context().newPage();
+  t.after(() => page.close().then(() => server.close().closeAllConnections()));
+  const heard = [];
+  page.on("console", (message) => heard.push(message.text()));
+  page.on("pageerror", (error) => heard.push(String(error)));
+  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  return { page, heard };
+}
+
+for (const [framework, name] of FRAMEWORKS.flatMap((name) => [name, `${name}-ts`].map((full) => [name, full]))) {
+  test(`create-vite's ${name} template`, async (t) => {
+    await fresh(tab, name, await template(framework, name));
+    await t.test("previews and counts a click", async () => {
+      const [opened] = await runTools(tab, ["preview", { path: "index.html", ...size }]);
+      assert.match(opened, /No errors\.[^]*Count is 0/);
+      assert.doesNotMatch(opened, /warn/i);
+      await look(tab, `vite-${name}`);
+      const [clicked] = await runTools(tab, ["navigate", { action: "click", selector: "text=Count is 0" }]);
+      assert.match(clicked, /Count is 1/);
+    });
+    await t.test("builds a site that counts a click", async (t) => {
+      const { page, heard } = await openBuilt(t, "npm run build");
+      await page.getByText("Count is 0").click();
+      await page.getByText("Count is 1").waitFor();
+      const widths = await page.locator("img").evaluateAll((all) => all.map((img) => img.naturalWidth));
+      assert.ok(widths.length > 0 && !widths.includes(0), `pictures of widths ${widths}`);
+      assert.deepEqual(heard, []);
+    });
+  });
+}
+
+for (const [index, [name, { files, expected, fault }]] of Object.entries(PROJECTS).entries()) {
+  test(`a project of ${name}`, async (t) => {
+    const preview = async () => (await runTools(tab, ["preview", { path: "index.html" }]))[0];
+    await fresh(tab, `project${index}`, files);
+    await t.test("previews, and again with nothing downloaded", async () => {
+      const opened = await preview();
+      assert.ok(opened.includes("No errors.") && opened.includes(expected) && !/warn/i.test(opened), opened);
+      const downloads = cdn.requests.length;
+      assert.ok((await preview()).includes(expected));
+      assert.deepEqual(cdn.requests.slice(downloads), []);
+    });
+    await t.test("builds", async (t) => assert.deepEqual((await openBuilt(t, "npm run build")).heard, [expected]));
+    await t.test("has a fault laid at its file and line", async () => {
+      const [path, right, wrong, report] = fault;
+      await tab.write({ [path]: files[path].replace(right, () => wrong) });
+      assert.match(await preview(), report);
+    });
+  });
+}
