@@ -153,6 +153,9 @@ func (l *linker) resolveURL(kind api.ResolveKind, specifier, importer string) (a
 	return result, err
 }
 
+// inSheet marks a file that a style sheet's url() names.
+const inSheet = "?sheet"
+
 // workerURL ends an import that gives the URL of a worker's script.
 const workerURL = "?worker&url"
 
@@ -246,7 +249,7 @@ func (l *linker) resolveInStyle(args api.OnResolveArgs, importer string) api.OnR
 	result := found.resolved()
 	if args.Kind == api.ResolveCSSURLToken {
 		if l.dist == nil || loaderFor(found.name) != api.LoaderDataURL {
-			result.Suffix = "?url"
+			result.Suffix = inSheet
 		}
 		if _, fragment, ok := strings.Cut(args.Path, "#"); ok {
 			result.Suffix = "#" + fragment

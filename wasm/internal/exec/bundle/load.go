@@ -54,16 +54,23 @@ func (l *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if err == nil && isCode && args.Namespace != onWeb {
 		code, loader, err = l.prepare(args, code, loader)
 	}
-	if loader == api.LoaderDataURL && l.dist != nil && args.Suffix != "?inline" {
+	switch {
+	case loader != api.LoaderDataURL || args.Suffix == inAttribute:
+	case l.dist != nil && args.Suffix != "?inline":
 		loader = api.LoaderFile
+	case path.Ext(args.Path) == ".svg" && args.Suffix != inSheet && !strings.HasPrefix(args.Suffix, "#"):
+		// esbuild would leave its quotes as they are, and scripts write such a URL into markup.
+		code, loader = dataURL("image/svg+xml", []byte(code)), api.LoaderText
 	}
 	return loaded(code, loader), err
 }
 
+const inAttribute = "?attribute"
+
 // loadInline is load for a style attribute of a built page, whose pictures go inside it.
 func (l *linker) loadInline(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if args.Namespace != inPage {
-		args.Suffix = "?inline"
+		args.Suffix = inAttribute
 	}
 	return l.load(args)
 }

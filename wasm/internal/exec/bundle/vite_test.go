@@ -152,6 +152,14 @@ func TestAPageGetsOnlyThePublicVariables(t *testing.T) {
 	assert.Equal(t, ".env", w.link(files{"main.js": `import text from "./.env?raw"`, ".env": ""}).EnvFile)
 }
 
+func TestAnImportedPictureCanBeWrittenIntoMarkup(t *testing.T) {
+	output := newFixture(t).run(files{
+		"a.svg":   `<svg xmlns="http://www.w3.org/2000/svg"/>`,
+		"main.js": `import a from "./a.svg"; import b from "./a.svg?url"; console.log(a === b, /["'<]/.test(a), await (await fetch(a)).text())`,
+	})
+	assert.Equal(t, `true false <svg xmlns="http://www.w3.org/2000/svg"/>`, output)
+}
+
 func TestGlobImports(t *testing.T) {
 	output := newFixture(t).run(files{
 		"package.json": `{}`, "index.html": modulePage, "notes/n.md": "note", "notes/.env": "KEY=1",
