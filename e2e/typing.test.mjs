@@ -194,6 +194,22 @@ test("a tab that waits for the store, or has lost it, is covered and takes no in
   await tab.ready();
 });
 
+test("a workspace that is not being saved says so, and its draft still outlasts a reload", async () => {
+  await fresh(tab, "failing");
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("The disk has failed", "UnknownError");
+    };
+  });
+  await page.fill("#prompt", "only in this page");
+  await eventually(() => page.getAttribute("#attention", "title"), "failing: not being saved");
+  await page.click("#open-switcher");
+  await page.locator("#workspace-list [aria-current]").getByText("not being saved").waitFor();
+  await tab.reload();
+  assert.equal(await prompt(), "only in this page");
+  assert.ok(await page.isHidden("#attention"));
+});
+
 test("with localStorage full, typing works, and leaving asks only while text would be lost", async () => {
   const mayLeave = () => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
   await page.fill("#prompt", "room for this");
