@@ -36,12 +36,15 @@ function inNode() {
   return performance.now() - start;
 }
 
-await inTab();
 const [ours, real] = [[], []];
-while (ours.length < RUNS) {
-  real.push(inNode());
-  ours.push(await inTab());
+try {
+  await inTab();
+  while (ours.length < RUNS) {
+    real.push(inNode());
+    ours.push(await inTab());
+  }
+} finally {
+  await cdn.close();
 }
-await cdn.close();
 heading("A warm npm test of minimist, with tape: from the model's call to its result, and the real npm's whole run");
 compare(["ButterCup", median(ours)], [`Node ${process.version}`, median(real)], 3);
