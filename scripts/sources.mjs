@@ -35,12 +35,12 @@ export function checkSyntax(code, filename) {
 }
 
 /** Inlining costs the core a tenth of its size, so only the packages that its time goes to have it. */
-const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes strings compress/flate crypto/...
+const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes strings compress/flate crypto/internal/fips140/sha256
   encoding/json encoding/binary regexp buttercup/wasm/internal/storage/store buttercup/wasm/internal/tools/search`.split(
   /\s+/,
 );
-/** The others also do without the extra code that starts a small slice on the stack. */
-const COMPACT = "-l -d=variablemakethreshold=0";
+/** The others also do without the extra code that starts a small slice on the stack, or that spells out a defer at each return. */
+const COMPACT = "-l -d=variablemakethreshold=0,noopendefer=1";
 export const CORE_FLAGS = [`-gcflags=all=${COMPACT}`, ...INLINED.map((name) => `-gcflags=${name}=`)];
 
 /** @param {string} root @param {string} name @param {string[]} [flags] @returns {Asset} wasm/cmd/<name> as WebAssembly */

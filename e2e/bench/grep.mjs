@@ -29,7 +29,10 @@ const texts = files.map(([, text]) => text);
 const [folder, program] = [temporaryFolder(), join(temporaryFolder(), "toolbox.wasm")];
 texts.forEach((text, i) => writeFileSync(join(folder, `${i}.go`), text));
 const env = { ...process.env, GOOS: "js", GOARCH: "wasm" };
-run("go", ["test", "-c", "-trimpath", ...CORE_FLAGS, "-o", program, "./wasm/internal/tools/toolbox"], { cwd: ROOT, env });
+run("go", ["test", "-c", "-trimpath", ...CORE_FLAGS, "-o", program, "./wasm/internal/tools/toolbox"], {
+  cwd: ROOT,
+  env,
+});
 
 function timeRegExp(pattern) {
   const start = performance.now();

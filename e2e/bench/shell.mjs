@@ -13,7 +13,13 @@ const THINKING_MS = 3000;
 
 function buildProgram() {
   const folder = temporaryFolder();
-  const args = ["build", "-buildvcs=false", "-o", join(folder, "p.wasm"), "./wasm/internal/exec/shell/testdata/program"];
+  const args = [
+    "build",
+    "-buildvcs=false",
+    "-o",
+    join(folder, "p.wasm"),
+    "./wasm/internal/exec/shell/testdata/program",
+  ];
   execFileSync("go", args, { cwd: ROOT, env: { ...process.env, GOOS: "wasip1", GOARCH: "wasm" } });
   return readFileSync(join(folder, "p.wasm"));
 }

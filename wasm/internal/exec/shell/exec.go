@@ -46,12 +46,12 @@ func (m *environment) exec(ctx context.Context, p command.Process) int {
 	if status, ok := command.Run(ctx, p); ok {
 		return status
 	}
-	switch {
-	case name == "sh" || name == "bash":
+	switch name {
+	case "sh", "bash":
 		return m.sh(ctx, p)
-	case name == "test" || name == "[":
+	case "test", "[":
 		return m.interpret(ctx, `"$0" "$@"`, nil, p)
-	case name == "which":
+	case "which":
 		return which(p)
 	}
 	if status, ok := m.node.Run(ctx, p); ok {
