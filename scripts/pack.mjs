@@ -42,8 +42,8 @@ export function readBase64(root, name) {
 /** @param {[name: string, address: string][]} assets */
 export const manifest = (assets) => `App.built = ${JSON.stringify(Object.fromEntries(assets))};\n`;
 
-/** libdeflate's levels go to 12. In the time of zlib's best, 11 packs a Go module a twentieth smaller. */
-const [FAST, TIGHT] = [1, 11];
+/** In about the time of zlib's best level, libdeflate's packs a Go module a twentieth smaller. */
+const [FAST, TIGHT] = [1, 12];
 
 /** @param {Buffer} bytes @returns {Promise<Buffer>} gzip, which zlib has been seen to read back */
 export async function compress(bytes, level = TIGHT) {

@@ -39,8 +39,11 @@ const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes stri
   encoding/json encoding/binary regexp buttercup/wasm/internal/storage/store buttercup/wasm/internal/tools/search`.split(
   /\s+/,
 );
-/** The others also do without the extra code that starts a small slice on the stack, or that spells out a defer at each return. */
-const COMPACT = "-l -d=variablemakethreshold=0,noopendefer=1";
+/**
+ * The others also do without the extra code that starts a small slice on the stack, that spells out a defer at each
+ * return, and that checks an iterator's use of its loop. The tests run with that check.
+ */
+const COMPACT = "-l -d=variablemakethreshold=0,noopendefer=1,rangefunccheck=0";
 export const CORE_FLAGS = [`-gcflags=all=${COMPACT}`, ...INLINED.map((name) => `-gcflags=${name}=`)];
 
 /** @param {string} root @param {string} name @param {string[]} [flags] @returns {Asset} wasm/cmd/<name> as WebAssembly */
