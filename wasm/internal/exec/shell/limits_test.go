@@ -86,7 +86,7 @@ func TestWhatIsMissingSaysSoAndListsWhatExists(t *testing.T) {
 		"frobnicate":                       `frobnicate: command not found\..* cat .* sed .* xargs`,
 		"gawk 1":                           `gawk: command not found\. Use awk`,
 		"awk '{\nprint $1 +}'":             `line 2: expected a value, and found "}"`,
-		"awk '{print gensub(1)}'":          `no function gensub.* gsub`,
+		"awk '{print asort(a)}'":           `no function asort.* gsub`,
 		"awk -v IGNORECASE=1 /a/":          `IGNORECASE is gawk's own`,
 		"awk 'BEGIN {print 1/0}'":          `division by zero`,
 		"awk 'func f() {f()} BEGIN {f()}'": `calls nest deeper than the limit of 1000`,
@@ -152,4 +152,9 @@ func TestAwkReadsTextAsPeopleSaveIt(t *testing.T) {
 	saved := files{"plain": "Zoë,7\n", "bom": "\ufeffZoë,7\n", "wide": "\xff\xfeZ\x00o\x00\xeb\x00,\x007\x00\n\x00", "dos": "Zoë,7\r\n"}
 	result, _ := run(t, saved, `awk -F, '$2 == 7 && match($1, /Z(.)/, m) {printf "%-4s%d %s %s\n", toupper($1), length($1), substr($1, 3), m[1]}' *`)
 	assert.Equal(t, strings.Repeat("ZOË 3 ë o\n", 4), result.Output)
+}
+
+func TestAwkTakesWhatGawkAdds(t *testing.T) {
+	result, _ := run(t, nil, `echo 'ab (cd)' | awk '{a[1,2]; print gensub(/(\w)(\w)/, "\\2\\1", "g"), gensub(/\<\w/, "[&]", 2), gensub(/d)/, "", 1, $2), !(1,2) in a}'`)
+	assert.Equal(t, "ba (dc) ab ([c]d) (c 0\n", result.Output)
 }

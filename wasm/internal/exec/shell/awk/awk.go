@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -134,10 +135,10 @@ func (m *machine) runRules() {
 }
 
 // gawkOnly are variables that would be set to no effect, which would give a wrong result without a word.
-var gawkOnly = map[string]bool{"FPAT": true, "FIELDWIDTHS": true, "IGNORECASE": true, "PROCINFO": true, "BEGINFILE": true, "ENDFILE": true, "ARGIND": true}
+var gawkOnly = strings.Fields("ARGIND BEGINFILE ENDFILE FIELDWIDTHS FPAT IGNORECASE PROCINFO RT")
 
 func (m *machine) global(name string) *cell {
-	if gawkOnly[name] {
+	if slices.Contains(gawkOnly, name) {
 		fail("%s is gawk's own, and this is POSIX awk", name)
 	}
 	if m.globals[name] == nil {
@@ -167,13 +168,31 @@ func (m *machine) reseed(seed float64) {
 	m.seed, m.random = seed, rand.New(rand.NewPCG(uint64(int64(seed)), 0))
 }
 
-var wordEdges = strings.NewReplacer(`\\`, `\\`, `\y`, `\b`, `\<`, `\b`, `\>`, `\b`)
+var patternToken = regexp.MustCompile(`\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|[()]`)
+
+// inGoSyntax rewrites gawk's edges of words, and a bracket that closes nothing, which stands for itself.
+func inGoSyntax(source string) string {
+	open := 0
+	return "(?s)" + patternToken.ReplaceAllStringFunc(source, func(token string) string {
+		switch {
+		case token == `\y` || token == `\<` || token == `\>`:
+			return `\b`
+		case token == "(":
+			open++
+		case token == ")" && open == 0:
+			return `\)`
+		case token == ")":
+			open--
+		}
+		return token
+	})
+}
 
 func (m *machine) regexp(source string) *regexp.Regexp {
 	if re := m.regexps[source]; re != nil {
 		return re
 	}
-	re, err := regexp.Compile("(?s)" + wordEdges.Replace(source))
+	re, err := regexp.Compile(inGoSyntax(source))
 	if err != nil {
 		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), ": `")
 		fail("%s in the pattern %s", cause, source)

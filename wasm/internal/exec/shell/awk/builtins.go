@@ -25,6 +25,7 @@ var builtins = map[string]builtin{
 	"index":   {2, 2, index}, "length": {0, 1, length}, "match": {2, 3, match}, "split": {2, 3, split}, "substr": {2, 3, substr},
 	"sub":     {2, 3, func(m *machine, a []expr) value { return substitute(m, a, 1) }},
 	"gsub":    {2, 3, func(m *machine, a []expr) value { return substitute(m, a, -1) }},
+	"gensub":  {3, 4, gensub},
 	"sprintf": {1, math.MaxInt, func(m *machine, a []expr) value { return str(m.sprintf(evalAll(a))) }},
 
 	"close":  ofText(func(m *machine, name string) value { return num(m.close(name)) }),
@@ -153,26 +154,50 @@ func substitute(m *machine, args []expr, most int) value {
 	}
 	text := m.text(m.get(target))
 	found := re.FindAllStringIndex(text, most)
-	if found == nil {
-		return num(0)
+	if found != nil {
+		m.set(target, str(replace(text, found, with, false)))
 	}
+	return num(len(found))
+}
+
+// gensub is gawk's: it replaces all matches or the nth, knows groups, and returns the result.
+func gensub(m *machine, args []expr) value {
+	re, with, which, subject := m.patternOf(args[0]), m.text(args[1].eval()), args[2].eval(), m.field(0)
+	if len(args) == 4 {
+		subject = args[3].eval()
+	}
+	text := m.text(subject)
+	found := re.FindAllStringSubmatchIndex(text, -1)
+	if n := max(which.integer(), 1); !strings.HasPrefix(strings.ToLower(which.s), "g") {
+		found = found[min(n-1, len(found)):min(n, len(found))]
+	}
+	return str(replace(text, found, with, true))
+}
+
+func replace(text string, matches [][]int, with string, knowsGroups bool) string {
 	var out strings.Builder
 	done := 0
-	for _, at := range found {
+	for _, at := range matches {
 		out.WriteString(text[done:at[0]])
 		for i := 0; i < len(with); i++ {
-			if with[i] == '&' {
+			escaped := with[i] == '\\' && i+1 < len(with)
+			switch {
+			case with[i] == '&':
 				out.WriteString(text[at[0]:at[1]])
-			} else if strings.HasPrefix(with[i:], `\&`) || strings.HasPrefix(with[i:], `\\`) {
+			case escaped && knowsGroups && with[i+1] >= '0' && with[i+1] <= '9':
 				i++
-				out.WriteByte(with[i])
-			} else {
+				if group := 2 * int(with[i]-'0'); group < len(at) && at[group] >= 0 {
+					out.WriteString(text[at[group]:at[group+1]])
+				}
+			case escaped && (knowsGroups || with[i+1] == '&' || with[i+1] == '\\'):
+				i++
+				fallthrough
+			default:
 				out.WriteByte(with[i])
 			}
 			bounded(out.Len())
 		}
 		done = at[1]
 	}
-	m.set(target, str(out.String()+text[done:]))
-	return num(len(found))
+	return out.String() + text[done:]
 }

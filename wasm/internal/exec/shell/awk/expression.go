@@ -164,13 +164,14 @@ func (p *parser) logical(sign string, operand func() expr) expr {
 func (p *parser) membership() expr {
 	e := p.matching()
 	for p.take("in") {
-		if e.list == nil {
-			e.list = []expr{e}
-		}
-		key, items := p.key(e.list), p.variable()
-		e = predicate(func() bool { return items().array().entries[key()] != nil })
+		e = p.member([]expr{e})
 	}
 	return e
+}
+
+func (p *parser) member(parts []expr) expr {
+	key, items := p.key(parts), p.variable()
+	return predicate(func() bool { return items().array().entries[key()] != nil })
 }
 
 func (p *parser) matching() expr {
@@ -247,6 +248,9 @@ func (p *parser) unary() expr {
 		return arithmetic(p.expect(p.kind)[0], constant(num(0)), p.unary())
 	}
 	e := p.update()
+	if e.list != nil && p.take("in") { // a list can mean nothing else, so this binds tightly
+		return p.member(e.list)
+	}
 	if p.take("^") {
 		return arithmetic('^', e, p.unary())
 	}
