@@ -247,6 +247,34 @@ test("text and inspect look inside the web component that a selector names", asy
   assert.match(inspected, /<button> "Inside"/);
 });
 
+test("an exported app in a folder keeps what it names from its own root, and says what it lacks", async () => {
+  const tab = tabs.disk;
+  await tab.write({
+    "shop/index.html": `<a href="/about.html">About</a> <a href="/gone.html">Gone</a> <a href="https://a.test/">Away</a>
+      <script type=module src="/main.js"></script>`,
+    "shop/main.js": `const [a, b] = ["/logo.png", "/img/b.png"].map((src) => Object.assign(new Image(), { src }));
+      await Promise.all([a.decode(), b.decode()]);
+      document.body.append(\`\${a.width} by \${b.width}, \${await (await fetch("/stock.txt")).text()}\`);`,
+    "shop/about.html": `<a href="/help">Help</a>`,
+    "shop/help/index.html": `<a href="/">Home</a>`,
+    "shop/public/logo.png": png(3, 3, [0, 0, 0]),
+    "shop/public/stock.txt": "in stock",
+    "shop/img/b.png": png(5, 5, [0, 0, 0]),
+  });
+  const download = tab.page.waitForEvent("download");
+  const { text } = await tab.send("/export html shop/about.html");
+  assert.match(text, /It has not been run[^]*not in it: \/gone\.html\.\n.*needs the network: a\.test\.$/);
+  const path = join(temporaryFolder(), "shop.html");
+  await (await download).saveAs(path);
+  const page = await tab.context.newPage();
+  await page.goto(pathToFileURL(path).href);
+  await page.getByText("Help").click();
+  await page.getByText("Home").click();
+  await page.getByText("3 by 5, in stock").waitFor();
+  await page.getByText("About").click();
+  await page.getByText("Help").waitFor();
+});
+
 test("an exported form posts to another site", async () => {
   const tab = tabs.disk;
   await tab.write({

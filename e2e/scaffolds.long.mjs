@@ -1,8 +1,14 @@
-// Every scaffold, written by the tool and then used; and set_mode.
+// Every scaffold, written by the tool and then used: in the preview, exported as a page, and as a ZIP under Vite. And set_mode.
 import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { startCdn } from "./cdn/server.mjs";
-import { call, open, ways } from "./lib/index.mjs";
+import { call, open, ROOT, temporaryFolder, ways } from "./lib/index.mjs";
 import { look, runTools } from "./lib/sandbox.mjs";
 
 const go = (action, more) => ["navigate", { action, ...more }];
@@ -127,3 +133,111 @@ for (const from of ways("disk", "localhost")) {
     });
   });
 }
+
+/** Outside, the model's address leads nowhere. The page must say what to do, and work once a server answers. */
+async function chatOutside(page, served) {
+  const send = () => page.getByRole("button").press("Enter");
+  await page.route("https://model.buttercup.invalid/**", (route) => route.abort());
+  await send();
+  await page.getByText(served ? /Outside ButterCup, set/ : /only inside ButterCup/).waitFor();
+  if (!served) return;
+  const json = { choices: [{ finish_reason: "stop", message: { role: "assistant", content: "It is 42." } }] };
+  await page.route("https://model.buttercup.invalid/**", (route) => route.fulfill({ json }));
+  await page.getByRole("textbox").fill("Again");
+  await send();
+  await page.getByText("It is 42.").waitFor();
+}
+
+/** What a person does with each scaffold in a browser of their own. */
+const OUTSIDE = {
+  vanilla: chatOutside,
+  "esm-sdk": chatOutside,
+  async "blocks-ai"(page) {
+    await page.getByRole("button").click();
+    await page.getByText("Words: 5").waitFor();
+  },
+  async react(page) {
+    await page.getByRole("textbox").fill("Water the beans");
+    await page.keyboard.press("Enter");
+    await page.getByText("1 left").waitFor();
+  },
+  async slides(page) {
+    await page.click("#next");
+    await page.getByText("2 / 3").waitFor();
+  },
+  async game(page) {
+    await page.locator("[role=status]:not(:empty)").waitFor();
+    await page.keyboard.press("Space");
+    await page.getByText("Score 0 · Lives 3").waitFor();
+  },
+  async chart(page) {
+    await page.locator("tr:first-child", { hasText: "Cycling" }).waitFor();
+    await page.getByRole("button").click();
+    await page.locator("tr:first-child", { hasText: "Walking" }).waitFor();
+  },
+};
+
+/** Resolves to the address that `npm install && npm run dev` prints. */
+async function serve(t, cwd) {
+  await promisify(execFile)("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline"], { cwd });
+  const server = spawn("npm", ["run", "dev"], { cwd, detached: true, env: { ...process.env, NO_COLOR: "1" } });
+  let said = "";
+  const ended = once(server, "close");
+  t.after(() => (server.exitCode === null && process.kill(-server.pid), ended));
+  return new Promise((resolve, reject) => {
+    server.stderr.on("data", (text) => (said += text));
+    server.stdout.on("data", (text) => {
+      const address = /http:\/\/localhost:\d+\//.exec((said += text));
+      if (address) resolve(address[0]);
+    });
+    ended.then(() => reject(new Error(said)));
+  });
+}
+
+describe("exported", () => {
+  let tab, cdn;
+  before(async () => {
+    cdn = await startCdn();
+    tab = await open({ from: "disk", provider: "anthropic", settings: cdn.settings, model: { window: 1_000_000 } });
+  });
+  after(() => Promise.all([tab.close(), cdn.close()]));
+
+  async function save(name, command, filename) {
+    const [download, { text }] = await Promise.all([tab.page.waitForEvent("download"), tab.send(command)]);
+    assert.equal(/calls your model/.test(text), OUTSIDE[name] === chatOutside, text);
+    assert.doesNotMatch(text, /not in it|need a server/);
+    const folder = temporaryFolder();
+    await download.saveAs(join(folder, filename));
+    return folder;
+  }
+
+  async function use(t, name, address) {
+    const page = await tab.context.newPage();
+    t.after(() => page.close());
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    await page.goto(address);
+    await OUTSIDE[name](page, address.startsWith("http"));
+    assert.deepEqual(errors, []);
+  }
+
+  for (const name of readdirSync(join(ROOT, "wasm/internal/agent/resources/scaffolds"))) {
+    describe(name, () => {
+      before(async () => {
+        await tab.send(`/workspace new ${name}`);
+        await runTools(tab, ["scaffold", { framework: name, directory: "." }]);
+      });
+
+      test(`${name} runs as one page from disk`, async (t) => {
+        const folder = await save(name, "/export html index.html", "app.html");
+        await use(t, name, pathToFileURL(join(folder, "app.html")).href);
+      });
+
+      test(`${name} runs from its ZIP after npm install and npm run dev`, async (t) => {
+        const folder = await save(name, "/export zip", "app.zip");
+        await promisify(execFile)("unzip", ["-q", "app.zip"], { cwd: folder });
+        await use(t, name, await serve(t, folder));
+      });
+    });
+  }
+});

@@ -4,8 +4,9 @@
 /**
  * What sandbox.Export puts in the file. Bytes are base64.
  * @typedef {object} Bundle
- * @property {string} entry
- * @property {Record<string, {html: string, libraries: string[]}>} pages linked pages by path
+ * @property {string} entry the address at which it starts
+ * @property {string} first the path of the page there
+ * @property {Record<string, {html: string, libraries: string[], aliases: Record<string, string>}>} pages linked pages by path
  * @property {{path: string, type: string, data: string}[]} files
  * @property {Record<string, string>} modules linked modules by path, for workers
  */
@@ -34,30 +35,41 @@ const Standalone = (() => {
   /** @param {Bundle} bundle @param {string} guest */
   function start(bundle, guest) {
     Host.connect({ ask: answerer(bundle), tell: ({ text }) => console.warn(text) });
-    /** @param {URL} url */
-    function pageAt(url) {
-      const path = Files.pathOf(url);
-      const name = [path, `${path}index.html`, `${path}/index.html`].find((name) => Object.hasOwn(bundle.pages, name));
-      return name ? bundle.pages[name] : undefined;
+    const pages = new Map(Object.entries(bundle.pages));
+    /** The path of the page that a URL names, seen from another. @param {URL} url @param {string} from */
+    function pageAt(url, from) {
+      const path = Files.pathOf(url).replace(/\/$/, "");
+      const names = [pages.get(from)?.aliases[path], path, path ? `${path}/index.html` : "index.html"];
+      return Net.inWorkspace(url.href) ? names.find((name) => name && pages.has(name)) : undefined;
     }
     /** @param {string} to */
     function open(to) {
       const url = new URL(to);
       if (!Net.inWorkspace(to)) return location.assign(to);
-      if (!pageAt(url)) return console.error(`${Files.pathOf(url)} is not in this file.`);
+      const file = pageAt(url, shown);
       if (to === Address.href()) return location.reload();
-      location.assign(
-        `${location.href.split(/[?#]/)[0]}?page=${encodeURIComponent(url.pathname + url.search)}${url.hash}`,
-      );
+      if (!file) return console.error(`${Files.pathOf(url)} is not in this file.`);
+      const query = new URLSearchParams({ page: url.pathname + url.search, file });
+      location.assign(`${location.href.split(/[?#]/)[0]}?${query}${url.hash}`);
     }
 
-    const asked = new URL(new URLSearchParams(location.search).get("page") ?? bundle.entry, Net.WORKSPACE);
-    const url = Net.inWorkspace(asked.href) && pageAt(asked) ? asked : new URL(bundle.entry);
+    const query = new URLSearchParams(location.search);
+    const asked = new URL(query.get("page") ?? bundle.entry, Net.WORKSPACE);
+    const named = query.get("file") ?? pageAt(asked, "") ?? "";
+    const url = Net.inWorkspace(asked.href) && pages.has(named) ? asked : new URL(bundle.entry);
+    const shown = url === asked ? named : bundle.first;
+    const { aliases, ...page } = bundle.pages[shown];
     const files = bundle.files.map(({ path, type, data }) => ({
       ...{ path, type },
       bytes: Uint8Array.from(atob(data ?? ""), (character) => character.charCodeAt(0)),
     }));
-    const launch = { address: url.href + location.hash, html: "", libraries: [], ...pageAt(url), files, guest };
+    const byPath = new Map(files.map((file) => [file.path, file]));
+    for (const [alias, path] of Object.entries(aliases)) {
+      const file = byPath.get(path);
+      if (file) files.push({ ...file, path: alias });
+      if (Object.hasOwn(bundle.modules, path)) bundle.modules[alias] = bundle.modules[path];
+    }
+    const launch = { address: url.href + location.hash, ...page, files, guest };
     Site.write(launch, { open, back: () => History.prototype.back.call(history) }, () => Links.start(false));
   }
 

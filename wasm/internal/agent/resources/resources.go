@@ -16,7 +16,7 @@ var files embed.FS
 
 // scaffolds stands apart so that it is linked only where Scaffold is called: in the toolchain, and not in the core.
 //
-//go:embed scaffolds
+//go:embed scaffolds shared
 var scaffolds embed.FS
 
 // DefaultMode is the mode of a new workspace.
@@ -51,8 +51,50 @@ func Scaffolds() []string {
 	return slices.DeleteFunc(Notes(), func(name string) bool { return name == "harness" })
 }
 
+// A File is one of a scaffold's.
+type File struct {
+	Path string
+	Data []byte
+	// Optional is set where the scaffold runs as well with a file that is there already.
+	Optional bool
+}
+
+// shared names the files of shared/ that a scaffold takes, each as SOURCE:PATH.
+var shared = map[string]string{
+	"vanilla":   "chat.css:style.css chat-index.html:index.html chat-tools.js:tools.js",
+	"esm-sdk":   "chat.css:style.css chat-index.html:index.html chat-tools.js:tools.js",
+	"blocks-ai": "chat.css:style.css",
+}
+
 // Scaffold returns a scaffold's files, or nil if there is none of that name.
-func Scaffold(name string) fs.FS { return folder(scaffolds, "scaffolds", name, Scaffolds()) }
+// One without a package.json of its own gets one that only starts a server, for use outside ButterCup.
+func Scaffold(name string) (all []File) {
+	own := folder(scaffolds, "scaffolds", name, Scaffolds())
+	if own == nil {
+		return nil
+	}
+	add := func(source, path string, optional bool) {
+		data, err := scaffolds.ReadFile(source)
+		if err != nil {
+			panic(err) // a fault of the program
+		}
+		all = append(all, File{path, data, optional})
+	}
+	_ = fs.WalkDir(own, ".", func(file string, entry fs.DirEntry, _ error) error { // embedded folders can always be read
+		if !entry.IsDir() {
+			add("scaffolds/"+name+"/"+file, file, false)
+		}
+		return nil
+	})
+	for _, pair := range strings.Fields(shared[name]) {
+		source, file, _ := strings.Cut(pair, ":")
+		add("shared/"+source, file, false)
+	}
+	if _, err := fs.Stat(own, "package.json"); err != nil {
+		add("shared/package.json", "package.json", true)
+	}
+	return all
+}
 
 // Notes lists the framework notes: one for each scaffold, and harness, about the sandbox.
 func Notes() []string { return names("notes") }

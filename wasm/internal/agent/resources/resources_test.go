@@ -54,9 +54,8 @@ func TestEveryScaffoldHasAPageAndANote(t *testing.T) {
 		note, _ := Note(name)
 		assert.Contains(t, note, "index.html", name)
 		for _, file := range fileName.FindAllString(note, -1) {
-			if _, err := fs.Stat(Scaffold(name), file); !slices.Contains(packageNames, file) {
-				assert.NoError(t, err, "the note on %s names it", name)
-			}
+			held := slices.ContainsFunc(Scaffold(name), func(f File) bool { return f.Path == file })
+			assert.True(t, held || slices.Contains(packageNames, file), "the note on %s names %s", name, file)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func ExportZip(ctx context.Context, s *session.Session, filename string) (string
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Exported %s as %s (%s).", phrase.Count(len(all), "file"), name, size) + leftOut(lost), nil
+	return fmt.Sprintf("Exported %s as %s (%s).", phrase.Count(len(all), "file"), name, size) + leftOut(lost) + zipLimits(all), nil
 }
 
 // ExportPage downloads one file that runs the app whose page is at a path.
@@ -48,11 +48,8 @@ func ExportPage(ctx context.Context, s *session.Session, page string) (string, e
 		_, err := io.WriteString(w, out.HTML)
 		return err
 	})
-	answer := fmt.Sprintf("Exported %s as %s (%s), which runs by itself. It holds the files that its code names:\n%s", page, name, size, phrase.Lines(out.Files))
-	if len(out.Faulty) > 0 {
-		answer += "\nThese pages in it have faults, which their previews show: " + phrase.Some(out.Faulty) + "."
-	}
-	return answer, err
+	return fmt.Sprintf("Exported %s as %s (%s). It has not been run. It holds its packages and the files that its code names:\n%s",
+		page, name, size, phrase.Lines(out.Files)) + pageLimits(out), err
 }
 
 func leftOut(lost []string) string {

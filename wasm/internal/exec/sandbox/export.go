@@ -22,15 +22,18 @@ var workerCall = regexp.MustCompile("new Worker\\(\\s*(?:new URL\\(\\s*)?[\"'`](
 // bundle is an app as js/inner/frame/standalone.js takes it.
 type bundle struct {
 	Entry   string                  `json:"entry"`
+	First   string                  `json:"first"`
 	Pages   map[string]exportedPage `json:"pages"`
 	Modules map[string]string       `json:"modules"`
 	Files   []shipped               `json:"files"`
-	faulty  []string                // the pages, other than the entry, that do not link
+	report  Exported
 }
 
 type exportedPage struct {
 	HTML      string   `json:"html"`
 	Libraries []string `json:"libraries"`
+	// Aliases gives the file for each other path that names one on this page.
+	Aliases map[string]string `json:"aliases"`
 }
 
 // Exported is an app as one HTML file.
@@ -38,6 +41,9 @@ type Exported struct {
 	HTML string
 	// Files are those that it holds, and Faulty the pages among them that do not link.
 	Files, Faulty []string
+	// Missing are files that its code names and that it lacks, and Sites the hosts that its code names.
+	Missing, Sites []string
+	CallsModel     bool
 }
 
 // Export gives one HTML file that runs an app with nothing beside it. It holds the
@@ -61,11 +67,8 @@ func (p *Preview) Export(ctx context.Context, page string) (out Exported, err er
 onload = () => (([code, ...parts]) => new Function("app", "guest", code)(...parts))(%s);
 </script>
 `
-	for _, file := range app.Files {
-		out.Files = append(out.Files, file.Path)
-	}
-	out.HTML, out.Faulty = fmt.Sprintf(shell, data), app.faulty
-	return out, err
+	app.report.HTML = fmt.Sprintf(shell, data)
+	return app.report, err
 }
 
 func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (*bundle, error) {
@@ -81,8 +84,11 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 	for _, call := range workerCall.FindAllStringSubmatch(text, -1) {
 		workers = append(workers, path.Base(call[1]))
 	}
-	app := &bundle{Entry: address, Pages: map[string]exportedPage{}, Modules: map[string]string{}, Files: []shipped{}}
+	app := &bundle{Entry: visitTo(tree, entry, address).address, First: entry, Pages: map[string]exportedPage{}, Modules: map[string]string{}, Files: []shipped{}}
+	app.report.Missing, app.report.Sites = unheld(contents, text)
+	app.report.CallsModel = CallsModel(text)
 	for _, file := range contents {
+		app.report.Files = append(app.report.Files, file.Path)
 		app.Files = append(app.Files, shipped{Path: file.Path, Type: vfs.MediaType(file.Path), Data: file.Data})
 		if file.Path == entry || vfs.MediaType(file.Path) == vfs.MediaType(".html") {
 			linked, err := linker.LinkPage(ctx, tree, file.Path)
@@ -93,9 +99,10 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 				return nil, fmt.Errorf("%s was not exported, because it has faults:\n%s", entry, problemText(linked))
 			}
 			if linked.Failed() {
-				app.faulty = append(app.faulty, file.Path)
+				app.report.Faulty = append(app.report.Faulty, file.Path)
 			}
-			page := exportedPage{HTML: string(withBase(linked, addressOf(file.Path))), Libraries: []string{}}
+			at := visitTo(tree, file.Path, "")
+			page := exportedPage{HTML: string(withBase(linked, at.address)), Libraries: []string{}, Aliases: aliases(tree, at, contents)}
 			for _, code := range linked.Libraries {
 				page.Libraries = append(page.Libraries, string(code))
 			}
@@ -119,9 +126,10 @@ func appFiles(tree vfs.Tree, entry string) (taken []vfs.Content, text string, er
 	}
 	var all strings.Builder
 	var size int64
+	home, _ := visitTo(tree, entry, "").pathOf(tree, root) // the root is in the workspace
 	for {
 		var named []vfs.File
-		code := mentions{code: all.String(), entry: entry, folders: map[string]bool{}}
+		code := mentions{code: all.String(), entry: entry, home: home, folders: map[string]bool{}}
 		rest = slices.DeleteFunc(rest, func(file vfs.File) bool {
 			wanted := file.Path == entry || (!hidden(file.Path) && code.mean(file.Path))
 			if wanted {

@@ -11,6 +11,7 @@ const quotes = "\"'`"
 // mentions guesses which files an app's code could ask for at run time.
 type mentions struct {
 	code, entry string
+	home        string          // the page that "/" leads to
 	folders     map[string]bool // what reaches has found
 }
 
@@ -20,6 +21,8 @@ func (m mentions) mean(file string) bool {
 	folder, base, ending := path.Dir(file), path.Base(file), path.Ext(file)
 	stem := "/" + strings.TrimSuffix(base, ending) // TypeScript imports game.ts as game.js too
 	switch {
+	case file == m.home && m.has(`href="/"`, "href='/'", `href="/#`, `href = "/"`, `href="./"`, `href="../"`):
+		return true
 	case !m.reaches(folder):
 		return false
 	case m.has(base, strings.ReplaceAll(base, " ", "%20")):

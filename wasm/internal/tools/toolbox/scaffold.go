@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -26,14 +25,14 @@ type scaffoldInput struct {
 // Scaffold is the scaffold tool. The files come from the toolchain, each scaffold's once.
 func Scaffold(w Workspace, client func() toolchain.Client) tool.Tool {
 	var mu sync.Mutex
-	fetched := map[string][]vfs.Change{}
-	files := func(name string) (_ []vfs.Change, err error) {
+	fetched := map[string][]resources.File{}
+	files := func(name string) (_ []resources.File, err error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if fetched[name] == nil {
 			fetched[name], err = client().Scaffold(context.Background(), name)
 		}
-		return slices.Clone(fetched[name]), err
+		return fetched[name], err
 	}
 	return changing(w, tool.Def[scaffoldInput]{
 		Name:        "scaffold",
@@ -43,25 +42,28 @@ func Scaffold(w Workspace, client func() toolchain.Client) tool.Tool {
 }
 
 // proposeScaffold adds all of a scaffold or none: half of one, among other files, would not run.
-func (w Workspace) proposeScaffold(in scaffoldInput, files func(string) ([]vfs.Change, error)) (proposal, error) {
+func (w Workspace) proposeScaffold(in scaffoldInput, files func(string) ([]resources.File, error)) (proposal, error) {
 	title := in.Framework + " in " + in.Directory
 	folder, err := w.resolve(in.Directory)
 	if err != nil {
 		return refused(title, err)
 	}
-	changes, err := files(in.Framework)
+	all, err := files(in.Framework)
 	if err != nil {
 		return refused(title, err)
 	}
 	var paths, taken []string
 	var diff strings.Builder
-	for i := range changes {
-		change := &changes[i]
-		change.Path = path.Join(folder, change.Path)
+	var changes []vfs.Change
+	for _, file := range all {
+		change := vfs.Change{Path: path.Join(folder, file.Path), Data: file.Data}
 		if _, err := w.FS.Tree().Stat(change.Path); !errors.Is(err, fs.ErrNotExist) {
+			if file.Optional {
+				continue
+			}
 			taken = append(taken, change.Path)
 		}
-		paths = append(paths, change.Path)
+		changes, paths = append(changes, change), append(paths, change.Path)
 		diff.WriteString(patch.Diff(change.Path, "", string(change.Data)).Diff)
 	}
 	if len(taken) > 0 {

@@ -3,7 +3,6 @@ package toolbox
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"strings"
 	"testing"
 
@@ -35,14 +34,21 @@ func TestScaffoldWritesItsFilesAndGivesItsNote(t *testing.T) {
 			assert.Equal(t, "mine", files["notes.txt"])
 			assert.Contains(t, files, prefix+"index.html")
 			delete(files, "notes.txt")
-			for path, text := range files {
-				want, err := fs.ReadFile(resources.Scaffold(name), strings.TrimPrefix(path, prefix))
-				require.NoError(t, err)
-				assert.Equal(t, string(want), text)
-				assert.Contains(t, told, path)
+			assert.Contains(t, files[prefix+"package.json"], `"dev": "vite"`)
+			assert.Len(t, files, len(resources.Scaffold(name)))
+			for _, want := range resources.Scaffold(name) {
+				assert.Equal(t, string(want.Data), files[prefix+want.Path])
+				assert.Contains(t, told, prefix+want.Path)
 			}
 		}
 	}
+}
+
+func TestAScaffoldWithoutPackagesJoinsAProject(t *testing.T) {
+	d := scaffoldFixture(t, fileSet{"package.json": "{}"})
+	d.refuses("scaffold", given{"framework": "chart", "directory": "."}, "would overwrite package.json")
+	assert.NotContains(t, d.call("scaffold", given{"framework": "game", "directory": "."}), "package.json")
+	assert.Equal(t, "{}", d.files()["package.json"])
 }
 
 func TestScaffoldNeverOverwrites(t *testing.T) {

@@ -29,7 +29,10 @@ export async function runAgent(messages, { tools, onStep }) {
     { model: MODEL, messages, tools: offered },
     { maxChatCompletions: MAX_STEPS },
   );
-  await runner.done();
+  await runner.done().catch((cause) => {
+    if (!(cause instanceof OpenAI.APIConnectionError)) throw cause;
+    throw new Error(`Could not reach ${client.baseURL}. Outside ButterCup, set baseURL in agent.js.`, { cause });
+  });
   messages.push(...runner.messages.slice(messages.length));
   if (messages.at(-1).role === "tool") throw new Error(`No answer after ${MAX_STEPS} steps.`);
   return messages.at(-1).content ?? "";

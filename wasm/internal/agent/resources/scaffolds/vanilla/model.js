@@ -12,6 +12,8 @@ export async function model(messages, tools) {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ model: MODEL, messages, tools: offered }),
+  }).catch((cause) => {
+    throw new Error(`Could not reach ${BASE_URL}. Outside ButterCup, set BASE_URL in model.js.`, { cause });
   });
   if (!response.ok) throw new Error(`HTTP ${response.status}: ${await response.text()}`);
   return (await response.json()).choices[0].message;
