@@ -4,30 +4,12 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { before, test } from "node:test";
-import { crc32 } from "node:zlib";
 import { open, temporaryFolder } from "./lib/index.mjs";
-import { png } from "./lib/media.mjs";
+import { png, zip } from "./lib/media.mjs";
 import { eventually, fresh } from "./lib/workbench.mjs";
 
 let tab, page;
 before(async () => ({ page } = tab = await open()));
-
-/** A ZIP of stored entries [name, content, claimed size], whatever their names and claims. */
-function zip(...entries) {
-  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
-  const [body, index] = [[], []];
-  for (const [name, content, claimed] of entries) {
-    const [path, data] = [Buffer.from(name), Buffer.from(content)];
-    const middle = Buffer.concat([
-      Buffer.from([20, 0, 0, 8, 0, 0]),
-      words(0, crc32(data), data.length, claimed ?? data.length, path.length),
-    ]);
-    index.push(words(0x02014b50), Buffer.alloc(2), middle, Buffer.alloc(10), words(Buffer.concat(body).length), path);
-    body.push(words(0x04034b50), middle, path, data);
-  }
-  const sizes = [entries.length * 0x10001, Buffer.concat(index).length, Buffer.concat(body).length];
-  return Buffer.concat([...body, ...index, words(0x06054b50, 0, ...sizes), Buffer.alloc(2)]);
-}
 
 /** Picks a file, and resolves to the transcript's answer. */
 async function pick(name, buffer) {

@@ -70,6 +70,7 @@ document.write(
     "js/views/preview-notices.js",
     "js/views/preview.js",
     "js/toolchain.js",
+    "js/pdf.js",
     "js/probe.js",
     "js/boot.js",
   ]

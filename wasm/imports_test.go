@@ -25,7 +25,7 @@ const layers = `
 	platform/bridge platform/fetch platform/download platform/timezone
 	model/llm model/picture model/wire model/provider
 	storage/store storage/vfs storage/ignore storage/workspace
-	text/markdown text/problem
+	text/markdown text/problem text/document
 	tools/patch tools/search tools/tool model/recovery
 	agent/resources agent/skill agent/task agent/profile agent/prompt agent/compact agent
 	storage/archive
@@ -43,6 +43,7 @@ const heavy = `
 	net/http image html/template text/template math/big log/slog crypto/rand
 	github.com/google/jsonschema-go github.com/Masterminds/semver buttercup/wasm/internal/exec/packages
 	github.com/evanw/esbuild github.com/tetratelabs/wazero github.com/syumai/workers mvdan.cc/sh
+	buttercup/wasm/internal/text/document github.com/klippa-app/go-pdfium
 	github.com/BurntSushi/toml buttercup/wasm/internal/eval/trace buttercup/wasm/internal/eval/flow
 `
 

@@ -1,4 +1,4 @@
-// Pictures, sound and a font for tests.
+// Pictures, sound, a font and ZIPs for tests.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
@@ -32,4 +32,21 @@ export function font() {
   const folder = join(ROOT, "node_modules/playwright-core/lib/vite/traceViewer");
   const name = readdirSync(folder).find((name) => name.endsWith(".ttf"));
   return new Uint8Array(readFileSync(join(folder, name)));
+}
+
+/** A ZIP of stored entries [name, content, claimed size], whatever their names and claims. */
+export function zip(...entries) {
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const [body, index] = [[], []];
+  for (const [name, content, claimed] of entries) {
+    const [path, data] = [Buffer.from(name), Buffer.from(content)];
+    const middle = Buffer.concat([
+      Buffer.from([20, 0, 0, 8, 0, 0]),
+      words(0, crc32(data), data.length, claimed ?? data.length, path.length),
+    ]);
+    index.push(words(0x02014b50), Buffer.alloc(2), middle, Buffer.alloc(10), words(Buffer.concat(body).length), path);
+    body.push(words(0x04034b50), middle, path, data);
+  }
+  const sizes = [entries.length * 0x10001, Buffer.concat(index).length, Buffer.concat(body).length];
+  return Buffer.concat([...body, ...index, words(0x06054b50, 0, ...sizes), Buffer.alloc(2)]);
 }

@@ -19,6 +19,7 @@ func (c *Chat) toolSources() []tool.Source {
 	env := toolbox.Env{
 		Workspace: toolbox.Workspace{
 			FS: files, Fit: c.FitPicture, Yield: c.Host.Yield, Saw: c.saw, Unseen: c.isUnread, MayReadSecret: c.mayReadSecret,
+			ReadDocument: func(ctx context.Context, data []byte) (string, error) { return c.Toolchain().ReadDocument(ctx, data) },
 			Limit: func() (lines, bytes int) {
 				limit := tool.LimitFor(c.Window())
 				return limit.Lines, limit.Bytes

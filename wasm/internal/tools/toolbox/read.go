@@ -27,7 +27,7 @@ func readTool(w Workspace) tool.Tool {
 	return tool.New(tool.Def[readInput]{
 		Name:        "read",
 		Traits:      tool.Reads | tool.Essential,
-		Description: "Read a file as numbered lines, or look at a picture.",
+		Description: "Read a file as numbered lines (PDF, XLSX, DOCX too), or look at a picture.",
 		Show:        func(in readInput) (llm.Display, error) { return llm.Display{Title: in.Path}, nil },
 		Run:         r.read,
 	})
@@ -37,7 +37,8 @@ type fileReader struct {
 	Workspace
 	mu sync.Mutex
 	// through holds, by version, how far a hand-edited file has been read without a gap.
-	through map[string]int
+	through      map[string]int
+	lastDocument struct{ version, text string }
 }
 
 func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error) {
@@ -53,10 +54,15 @@ func (r *fileReader) read(ctx context.Context, in readInput) (tool.Result, error
 		return tool.Result{}, err
 	}
 	text, encoding, err := vfs.Decode(data)
-	if err != nil {
+	switch {
+	case w.ReadDocument != nil && isDocument(name, data, err == nil):
+		if text, err = r.document(ctx, w, name, data); err != nil {
+			return tool.Result{}, err
+		}
+		w.remark("This is the text of %s. Other tools see only its bytes.", name)
+	case err != nil:
 		return w.look(ctx, name, data, err)
-	}
-	if encoding.IsLegacy() {
+	case encoding.IsLegacy():
 		w.remark("%s is not UTF-8, and was read as Windows-1252.", name)
 	}
 	text = patch.Plain(text)

@@ -17,6 +17,8 @@ type Workspace struct {
 	FS vfs.FS
 	// Fit scales a picture for the model.
 	Fit picture.Fitter
+	// ReadDocument gives the text of a PDF, a workbook or a Word document.
+	ReadDocument func(ctx context.Context, data []byte) (string, error)
 	// Limit is the most that one result may hold.
 	Limit func() (lines, bytes int)
 	// Yield is called often by long work, so that a host with one thread hears STOP.

@@ -20,6 +20,7 @@ func New(core bridge.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST "+toolchain.RoutePage, route(core, link(bundle.Page)))
 	mux.Handle("POST "+toolchain.RouteModule, route(core, link(bundle.Module)))
+	mux.Handle("POST "+toolchain.RouteDocument, route(core, readDocument))
 	servePackages(mux, core)
 	servePictures(mux, core)
 	serveSchemas(mux, core)

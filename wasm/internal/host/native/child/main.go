@@ -11,7 +11,9 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/exec/toolchain/handler"
+	"buttercup/wasm/internal/host/native/pdfium"
 	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/storage/vfs"
 )
@@ -41,6 +43,13 @@ func Main(page string) {
 		"sandbox.node": bridge.Action(func(ctx context.Context, in struct{ Assets []string }) error {
 			return runNode(ctx, page, in.Assets, parent.ask)
 		}),
+		toolchain.CallPDF: func(ctx context.Context, in bridge.Payload) (bridge.Payload, error) {
+			pdf, err := pdfium.Read(ctx, in.Blob())
+			if err != nil {
+				return bridge.Payload{}, err
+			}
+			return bridge.Pack(pdf)
+		},
 		"sandbox.run": bridge.Query(func(ctx context.Context, in struct{ Job job }) (outcome, error) {
 			return runScript(ctx, in.Job, parent.ask)
 		}),
