@@ -36,7 +36,7 @@ func (c *call) export(ctx context.Context, args string) (string, error) {
 	case args == "" || is(args, "zip"):
 		return transfer.ExportZip(ctx, c.Session, "")
 	case is(args, "backup"):
-		return transfer.Transfer{Set: c.all}.ExportBackup(ctx)
+		return transfer.Transfer{Set: c.all}.ExportBackup(ctx, c.Session)
 	}
 	return "", errUsage
 }

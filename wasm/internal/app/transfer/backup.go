@@ -8,13 +8,14 @@ import (
 	"strings"
 	"time"
 
+	"buttercup/wasm/internal/app/session"
 	"buttercup/wasm/internal/storage/archive"
 	"buttercup/wasm/internal/storage/workspace"
 	"buttercup/wasm/internal/text/phrase"
 )
 
 // ExportBackup downloads every workspace with its chats.
-func (t Transfer) ExportBackup(ctx context.Context) (string, error) {
+func (t Transfer) ExportBackup(ctx context.Context, s *session.Session) (string, error) {
 	all, lost, err := ReadAll(t.Library)
 	if err != nil {
 		return "", err
@@ -23,8 +24,12 @@ func (t Transfer) ExportBackup(ctx context.Context) (string, error) {
 	for i, contents := range all {
 		backup[i] = toArchive(contents)
 	}
+	entries, err := archive.BackupEntries(backup)
+	if err != nil {
+		return "", err
+	}
 	name := "buttercup-backup-" + time.Now().Format(time.DateOnly) + ".zip"
-	size, err := Download(ctx, t.Host, name, "application/zip", func(w io.Writer) error { return archive.WriteBackup(w, backup) })
+	size, err := Download(ctx, t.Host, name, "application/zip", func(w io.Writer) error { return s.Toolchain().Zip(ctx, w, entries) })
 	if err != nil {
 		return "", err
 	}

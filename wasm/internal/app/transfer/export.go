@@ -26,7 +26,7 @@ func ExportZip(ctx context.Context, s *session.Session, filename string) (string
 		return "", errors.New("there are no files to export" + leftOut(lost))
 	}
 	name := archive.Filename(cmp.Or(filename, s.Name()), ".zip")
-	size, err := Download(ctx, s.Host, name, "application/zip", func(w io.Writer) error { return archive.WriteZip(w, all) })
+	size, err := Download(ctx, s.Host, name, "application/zip", func(w io.Writer) error { return s.Toolchain().Zip(ctx, w, all) })
 	if err != nil {
 		return "", err
 	}
@@ -64,27 +64,10 @@ func Download(ctx context.Context, host session.Host, filename, mediaType string
 	if host.Page == nil {
 		return "", session.ErrNoPage
 	}
-	out := &stoppable{ctx: ctx, yield: host.Yield}
-	if err := write(out); err != nil {
+	var out bytes.Buffer
+	if err := write(&out); err != nil {
 		return "", err
 	}
-	_, err := bridge.Ask[any](ctx, host.Page, "download", map[string]string{"filename": filename, "mediaType": mediaType}, out.buffer.Bytes())
-	return vfs.Size(int64(out.buffer.Len())), err
-}
-
-// stoppable is a buffer through which long packing hears STOP.
-type stoppable struct {
-	ctx    context.Context
-	yield  func()
-	buffer bytes.Buffer
-}
-
-func (s *stoppable) Write(data []byte) (int, error) {
-	if s.yield != nil {
-		s.yield()
-	}
-	if s.ctx.Err() != nil {
-		return 0, context.Cause(s.ctx)
-	}
-	return s.buffer.Write(data)
+	_, err := bridge.Ask[any](ctx, host.Page, "download", map[string]string{"filename": filename, "mediaType": mediaType}, out.Bytes())
+	return vfs.Size(int64(out.Len())), err
 }

@@ -69,14 +69,23 @@ func conversationName(i, chat int) string {
 }
 
 // WriteBackup writes workspaces, and nothing else: no key and no setting. It refuses what ReadBackup would.
-func WriteBackup(w io.Writer, all []Workspace) (err error) {
+func WriteBackup(w io.Writer, all []Workspace) error {
+	entries, err := BackupEntries(all)
+	if err != nil {
+		return err
+	}
+	return WriteZip(w, entries)
+}
+
+// BackupEntries lists the files of a backup's ZIP.
+func BackupEntries(all []Workspace) (_ []vfs.Change, err error) {
 	m, entries := manifest{Format: oneChatFormat}, []vfs.Change{{Path: manifestName}}
 	for i, ws := range all {
 		var chats []listedChat
 		for n, chat := range ws.AllChats() {
 			lines, err := EncodeConversation(chat.Messages)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			chats = append(chats, listedChat{Title: chat.Title, Messages: len(chat.Messages)})
 			entries = append(entries, vfs.Change{Path: conversationName(i, n), Data: lines})
@@ -90,13 +99,13 @@ func WriteBackup(w io.Writer, all []Workspace) (err error) {
 		}
 	}
 	if entries[0].Data, err = json.MarshalIndent(m, "", "  "); err != nil {
-		return err
+		return nil, err
 	}
 	var total Budget
 	for _, entry := range entries {
 		if total.addBytes(int64(len(entry.Data))) != nil {
-			return fmt.Errorf("a backup of more than %s could not be restored; export the large workspaces as ZIPs", vfs.Size(vfs.MaxImportSize))
+			return nil, fmt.Errorf("a backup of more than %s could not be restored; export the large workspaces as ZIPs", vfs.Size(vfs.MaxImportSize))
 		}
 	}
-	return WriteZip(w, entries)
+	return entries, nil
 }

@@ -20,15 +20,28 @@ import (
 
 // WriteZip writes files as a ZIP, byte for byte.
 func WriteZip(w io.Writer, files []vfs.Change) error {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return StreamZip(w, paths, func(i int) ([]byte, error) { return files[i].Data, nil })
+}
+
+// StreamZip is WriteZip for files that are read one at a time, by their position.
+func StreamZip(w io.Writer, paths []string, read func(int) ([]byte, error)) error {
 	out, now := zip.NewWriter(w), time.Now()
-	for _, file := range files {
-		header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: now}
+	for i, name := range paths {
+		data, err := read(i)
+		if err != nil {
+			return err
+		}
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: now}
 		header.SetMode(0o644)
 		entry, err := out.CreateHeader(header)
 		if err != nil {
 			return err
 		}
-		if _, err := entry.Write(file.Data); err != nil {
+		if _, err := entry.Write(data); err != nil {
 			return err
 		}
 	}
