@@ -120,6 +120,7 @@ test("the pane is resized by pointer and by keyboard, and keeps its width", asyn
   await tab.reload();
   assert.equal(await width(), wider);
   await page.getByRole("tab", { name: "PREVIEW" }).click();
+  await tab.button("FIT").click(); // the driver cannot aim into a frame that is scaled
 });
 
 test("allowing a host leaves what the user has typed", async (t) => {

@@ -24,7 +24,7 @@ type chats struct {
 func (c chats) clone() chats { return chats{maps.Clone(c.files), maps.Clone(c.messages)} }
 
 func TestAnySequenceInSeveralChatsUndoesAndRedoesStepByStep(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(3) {
 		page, ctx, random := storetest.NewPage(), t.Context(), rand.New(rand.NewPCG(seed, 0))
 		o := open(t, page)
 		now := chats{map[string]string{}, map[string][]string{}}

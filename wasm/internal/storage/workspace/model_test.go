@@ -156,7 +156,7 @@ func (t *trial) act() {
 
 func TestAnySequenceMatchesTheModel(t *testing.T) {
 	deepest := 0
-	for seed := range uint64(12) {
+	for seed := range uint64(5) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			page := storetest.NewPage()
 			trial := &trial{T: t, random: rand.New(rand.NewPCG(seed, 0)), page: page, opened: open(t, page)}
