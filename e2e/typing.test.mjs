@@ -200,6 +200,11 @@ test("a workspace that is not being saved says so, and its draft still outlasts 
     IDBObjectStore.prototype.put = () => {
       throw new DOMException("The disk has failed", "UnknownError");
     };
+    const { setItem } = Storage.prototype; // or the save would be made there instead
+    Storage.prototype.setItem = function (key, value) {
+      if (key === "bc:root") throw new DOMException("The disk has failed", "UnknownError");
+      setItem.call(this, key, value);
+    };
   });
   await page.fill("#prompt", "only in this page");
   await eventually(() => page.getAttribute("#attention", "title"), "failing: not being saved");
