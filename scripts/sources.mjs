@@ -35,10 +35,11 @@ export function checkSyntax(code, filename) {
 }
 
 /** Inlining costs the core a tenth of its size, so only the packages that its time goes to have it. */
-const INLINED = `runtime internal/... math/bits sync/... unicode/utf8 bytes strings compress/flate crypto/internal/fips140/sha256
+const INLINED =
+  `runtime internal/... math/bits sync/... unicode/utf8 bytes strings compress/flate crypto/internal/fips140/sha256
   encoding/json encoding/binary regexp buttercup/wasm/internal/storage/store buttercup/wasm/internal/tools/search`.split(
-  /\s+/,
-);
+    /\s+/,
+  );
 /**
  * The others also do without the extra code that starts a small slice on the stack, that spells out a defer at each
  * return, and that checks an iterator's use of its loop. The tests run with that check.
