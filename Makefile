@@ -17,7 +17,7 @@ build:
 run: build
 	@node scripts/serve.mjs $(PORT)
 
-single:
+single: packages
 	@node build.mjs
 
 # The TypeScript form of wasm/internal/protocol. A Go test fails while it is stale.

@@ -1,7 +1,8 @@
-// Runs `tsc --checkJs --strict` on each program: the page, the build scripts, and each worker or frame.
+// Checks each program as `tsc --checkJs --strict` does: the page, the build scripts, and each worker or frame.
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { main, ROOT, run } from "./command.mjs";
+import { basename, dirname, join } from "node:path";
+import ts from "typescript";
+import { main, ROOT } from "./command.mjs";
 import { listedTags } from "./fold.mjs";
 import { entries, innerFolders } from "./sources.mjs";
 
@@ -37,6 +38,28 @@ function checkScriptList() {
   }
 }
 
+/** @type {Map<string, ts.SourceFile | undefined>} Each program would otherwise read the same megabytes of declarations. */
+const libraries = new Map();
+
+/** @param {string[]} args as for tsc @returns {boolean} whether the program has no errors, which are printed */
+function check(args) {
+  const given = ts.parseCommandLine(args);
+  const config = given.options.project && join(ROOT, given.options.project, "tsconfig.json");
+  const { options, fileNames, errors } = config
+    ? ts.parseJsonSourceFileConfigFileContent(ts.readJsonConfigFile(config, ts.sys.readFile), ts.sys, dirname(config))
+    : given;
+  const host = ts.createCompilerHost(options);
+  const read = host.getSourceFile;
+  host.getSourceFile = (path, ...rest) => {
+    if (!path.includes("/typescript/lib/lib.")) return read(path, ...rest);
+    if (!libraries.has(path)) libraries.set(path, read(path, ...rest));
+    return libraries.get(path);
+  };
+  const faults = [...errors, ...ts.getPreEmitDiagnostics(ts.createProgram(fileNames, options, host))];
+  process.stdout.write(ts.formatDiagnostics(faults, host));
+  return !faults.length;
+}
+
 await main(import.meta.url, () => {
   checkScriptList();
   const programs = [
@@ -45,14 +68,6 @@ await main(import.meta.url, () => {
     ...innerArguments(join(ROOT, "js/service-worker")),
     ...[...innerFolders(ROOT), join(ROOT, "wasm/internal/host/native/child")].flatMap(innerArguments),
   ];
-  const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-  const failed = programs.filter((args) => {
-    try {
-      run(process.execPath, [tsc, ...args], { cwd: ROOT, stdio: "inherit" });
-      return false;
-    } catch {
-      return true;
-    }
-  });
+  const failed = programs.filter((args) => !check(args));
   if (failed.length) throw new Error(`${failed.length} of ${programs.length} programs have type errors.`);
 });

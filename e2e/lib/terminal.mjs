@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  watch,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -15,14 +25,26 @@ export { call };
 const PATIENCE = 60_000;
 let program;
 
+/** The last program that was built with no page. Go does not link again over a copy that is up to date. */
+const KEPT = join(ROOT, "build/test-program");
+
+function keep(path) {
+  mkdirSync(dirname(KEPT), { recursive: true });
+  copyFileSync(path, `${KEPT}.${process.pid}`);
+  renameSync(`${KEPT}.${process.pid}`, KEPT);
+}
+
 /** Builds the program outside the checkout, once for a test file. `html` is the page that it serves. */
-export function build(html = readFileSync(join(ROOT, "wasm/cmd/buttercup/page.html"))) {
+export function build(html) {
   if (program) return program;
   const folder = mkdtempSync(join(tmpdir(), "buttercup program "));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  writeFileSync(join(folder, "page"), html);
-  buildProgram((program = join(folder, "buttercup")), join(folder, "page"));
+  program = join(folder, "buttercup");
+  writeFileSync(join(folder, "page"), html ?? readFileSync(join(ROOT, "wasm/cmd/buttercup/page.html")));
+  if (!html && existsSync(KEPT)) copyFileSync(KEPT, program);
+  buildProgram(program, join(folder, "page"));
   rmSync(join(folder, "page"));
+  if (!html) keep(program);
   return program;
 }
 
