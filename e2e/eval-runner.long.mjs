@@ -5,15 +5,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
-import { HELD_OUT } from "./eval/heldout/index.mjs";
 import { startMeter } from "./eval/meter.mjs";
+import { PRACTICE } from "./eval/practice/index.mjs";
 import { namedFiles } from "./eval/rivals.mjs";
 import { closeAll, ROOT, temporaryFolder } from "./lib/browser.mjs";
 import { call, startModel } from "./lib/model.mjs";
 
 after(closeAll);
 
-const job = HELD_OUT[2]; // one edit for each of its two requests
+const job = PRACTICE.find(({ name }) => name === "remove from cart"); // one edit for each of its two requests
 const usage = { input: 100, cached: 75, output: 10 };
 
 /** The file that a solution of one edit leaves. */
@@ -32,7 +32,7 @@ async function serve(t) {
   const model = await startModel({ provider: "llamacpp", window: 8192 });
   t.after(() => model.close());
   const out = join(temporaryFolder(), "record.json");
-  const common = ["--url", model.url, "--provider", "llamacpp", "--set", "heldout", "--only", job.name, "--out", out];
+  const common = ["--url", model.url, "--provider", "llamacpp", "--set", "practice", "--only", job.name, "--out", out];
   const run = (...args) =>
     promisify(execFile)(process.execPath, [join(ROOT, "e2e/eval/run.mjs"), ...common, "--quiet", ...args]);
   return { model, run, outcome: () => JSON.parse(readFileSync(out, "utf8")).outcomes[0] };

@@ -1,11 +1,9 @@
 // Jobs on a page.
 import assert from "node:assert/strict";
 import { change, insert } from "../jobs/steps.mjs";
-import { onProject, returns } from "./project.mjs";
+import { onProject, returns } from "../projects/project.mjs";
 
 const titles = (page) => page.locator("#tasks li").allTextContents();
-const style = (page, selector, name) =>
-  page.$eval(selector, (element, name) => getComputedStyle(element).getPropertyValue(name), name);
 
 async function add(page, title) {
   await page.fill("#title", title);
@@ -28,22 +26,6 @@ export const BOARD = onProject("board", [
     followUpSolution: change("js/form.js", "addTask(input.value);", 'addTask(input.value);\n    input.value = "";'),
   },
   {
-    kind: "page",
-    name: "singular",
-    ask: 'The page says "1 tasks left". With one task it should say "1 task left".',
-    followUp: 'When none are left, show "All done" there instead.',
-    judge: async (work) => {
-      const page = await work.open("index.html");
-      assert.equal(await page.textContent("#remaining"), "2 tasks left");
-      for (const expected of ["1 task left", "All done"]) {
-        await page.click("#tasks li:not(.done)");
-        assert.equal(await page.textContent("#remaining"), expected);
-      }
-    },
-    solution: change("js/counter.js", "`${count} tasks", 'count === 1 ? "1 task left" : `${count} tasks'),
-    followUpSolution: change("js/counter.js", "count === 1", 'count === 0 ? "All done" : count === 1'),
-  },
-  {
     kind: "fix",
     name: "console error",
     plant: { "js/list.js": (text) => text.replace("./store.js", "./state.js") },
@@ -55,21 +37,6 @@ export const BOARD = onProject("board", [
       assert.equal(await page.locator("#tasks li.done").count(), 2);
     },
     solution: change("js/list.js", "./state.js", "./store.js"),
-  },
-  {
-    kind: "page",
-    name: "style",
-    ask: "Finished tasks are gray. Strike them through as well.",
-    followUp: "Actually, make them green instead of gray (the plain CSS color green).",
-    judge: async (work) => {
-      const page = await work.open("index.html");
-      assert.equal(await style(page, "li.done", "text-decoration-line"), "line-through");
-      assert.equal(await style(page, "li.done", "color"), "rgb(0, 128, 0)");
-      assert.equal(await style(page, "li:not(.done)", "text-decoration-line"), "none");
-      assert.equal(await style(page, "li:not(.done)", "cursor"), "pointer");
-    },
-    solution: insert("css/tasks.css", "  color: gray", "  text-decoration: line-through;"),
-    followUpSolution: change("css/tasks.css", "gray", "green"),
   },
   {
     kind: "feature",
@@ -94,24 +61,6 @@ export const BOARD = onProject("board", [
       ...change("js/main.js", "{ subscribe }", "{ clearDone, subscribe }"),
       ...insert("js/main.js", "setUpForm();", 'document.getElementById("clear").onclick = clearDone;'),
     ],
-  },
-  {
-    kind: "page",
-    name: "button text, in Spanish",
-    ask: 'En js/theme.js: cuando el modo oscuro está activo, el botón debe decir "Light mode", y al desactivarlo otra vez "Dark mode".',
-    judge: async (work) => {
-      const page = await work.open("index.html");
-      for (const dark of [true, false]) {
-        await page.click("#theme");
-        assert.equal(await page.textContent("#theme"), dark ? "Light mode" : "Dark mode");
-        assert.equal(await page.locator("body.dark").count(), Number(dark));
-      }
-    },
-    solution: change(
-      "js/theme.js",
-      'document.body.classList.toggle("dark")',
-      'button.textContent = document.body.classList.toggle("dark") ? "Light mode" : "Dark mode"',
-    ),
   },
   {
     kind: "fix",

@@ -1,9 +1,18 @@
-// Jobs of the held-out kind, on other projects, which may be read and tuned on.
+// Jobs of the held-out kind, which may be read and tuned on.
+import { BOARD_JOBS } from "./board-jobs.mjs";
 import { HOTEL_JOBS } from "./hotel-jobs.mjs";
 import { HOTEL } from "./hotel.mjs";
+import { LIBRARY_JOBS } from "./library-jobs.mjs";
 import { QUIZ_JOBS } from "./quiz-jobs.mjs";
 import { QUIZ } from "./quiz.mjs";
+import { SHOP_JOBS } from "./shop-jobs.mjs";
 
 const within = (kind, project, jobs) => jobs.map((job) => ({ kind, ...job, files: { ...project, ...job.files } }));
 
-export const PRACTICE = [...within("hotel", HOTEL, HOTEL_JOBS), ...within("quiz", QUIZ, QUIZ_JOBS)];
+export const PRACTICE = [
+  ...within("hotel", HOTEL, HOTEL_JOBS),
+  ...within("quiz", QUIZ, QUIZ_JOBS),
+  ...SHOP_JOBS,
+  ...BOARD_JOBS,
+  ...LIBRARY_JOBS,
+];

@@ -1,0 +1,5 @@
+(function () {
+	'use strict';
+
+	Radio.byId('year').textContent = new Date().getFullYear();
+})();

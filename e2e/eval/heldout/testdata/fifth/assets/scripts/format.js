@@ -1,0 +1,3 @@
+Radio.formatHour = function (hour) {
+	return (hour < 10 ? '0' : '') + hour + ':00';
+};

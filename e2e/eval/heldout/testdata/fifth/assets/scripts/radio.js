@@ -1,0 +1,5 @@
+var Radio = {};
+
+Radio.byId = function (id) {
+	return document.getElementById(id);
+};

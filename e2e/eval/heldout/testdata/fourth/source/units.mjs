@@ -1,0 +1,3 @@
+export const toFahrenheit = celsius => celsius * 9 / 5 + 32
+
+export const toLitres = millilitres => millilitres / 1000
