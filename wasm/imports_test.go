@@ -21,7 +21,7 @@ import (
 // written before it. A sub-package that is not listed stands with its parent.
 // To add a package, write its name after the last one that it imports.
 const layers = `
-	protocol text/phrase
+	protocol text/phrase text/pattern text/plainjson text/dotenv platform/pause
 	platform/bridge platform/fetch platform/download platform/timezone
 	model/llm model/picture model/wire model/provider
 	storage/store storage/vfs storage/ignore storage/workspace
@@ -34,7 +34,7 @@ const layers = `
 	tools/toolbox
 	app/broadcast app/settings app/approval app/mcpservers app/tabmodel app/connection app/agentfiles app/cost app/scheduler/budget app/scheduler/ledger
 	app/session app/transcript app/chat app/workspaces
-	app/files app/review app/finder app/transfer app/link app/maintenance app/evaluation app/scheduler app/command app app/apptest
+	app/files app/review app/finder app/transfer app/link app/lastchat app/maintenance app/evaluation app/scheduler app/command app app/apptest
 	host/browser host/native cmd
 `
 
