@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/platform/pause"
 )
 
 const (
@@ -142,10 +143,8 @@ func Complete(ctx context.Context, step Step, n int, observe func(Event)) (llm.M
 			return reply, err
 		}
 		observe(Retrying{Cause: err, Wait: wait, Try: try, OutOf: retries})
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return reply, context.Cause(ctx)
+		if err := pause.For(ctx, wait); err != nil {
+			return reply, err
 		}
 	}
 }

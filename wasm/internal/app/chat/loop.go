@@ -113,7 +113,9 @@ func (r *request) Steering() []llm.Message {
 }
 
 // reportFaults tells the model and the user of each broken file that the conversation does not yet name.
+// Its own earlier notes are the record, so a fault is told again once undo or a summary has taken its note away.
 func (r *request) reportFaults(ctx context.Context) {
+	const heading = "Something is wrong in the agent's own files. The rest goes on working.\n"
 	faults := r.Agent().Faults
 	if len(faults) == 0 {
 		return
@@ -121,11 +123,11 @@ func (r *request) reportFaults(ctx context.Context) {
 	c, _ := compact.Load(r.Log) // the step that follows reports a log that cannot be read
 	faults = slices.DeleteFunc(slices.Clone(faults), func(fault error) bool {
 		return slices.ContainsFunc(c.Messages, func(m llm.Message) bool {
-			return m.Kind == llm.Note && strings.Contains(m.Text(), fault.Error())
+			return m.Kind == llm.Note && strings.HasPrefix(m.Text(), heading) && strings.Contains(m.Text()+"\n", "\n"+fault.Error()+"\n")
 		})
 	})
 	if len(faults) > 0 {
-		text := "Something is wrong in the agent's own files. The rest goes on working.\n" + errors.Join(faults...).Error()
+		text := heading + errors.Join(faults...).Error()
 		r.record(ctx, llm.NewNote(text))
 		r.Notify(text)
 	}

@@ -19,6 +19,7 @@ import (
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 func within(name, folder string) bool {
@@ -131,7 +132,7 @@ func (f *Flow) agentNotes(run Run) (notes []string) {
 		return nil
 	}
 	if replaced := run.Agent.Replaced; len(replaced) > 0 {
-		notes = append(notes, "the agent's own files were used, which differ from the flow's copies: "+trace.Clip(strings.Join(replaced, ", "), 400))
+		notes = append(notes, "the agent's own files were used, which differ from the flow's copies: "+phrase.Clip(strings.Join(replaced, ", "), 400))
 		if run.Mode == toolchain.FlowReplay {
 			notes = append(notes, "a replay asks no model, so only --live tests a changed prompt")
 		}
@@ -140,7 +141,7 @@ func (f *Flow) agentNotes(run Run) (notes []string) {
 		return !isAgentFile(name) || f.worksOn(name) || slices.Contains(run.Agent.Files, name)
 	})
 	if len(copies) > 0 {
-		notes = append(notes, "these came from the flow's files, not from the agent: "+trace.Clip(strings.Join(copies, ", "), 400))
+		notes = append(notes, "these came from the flow's files, not from the agent: "+phrase.Clip(strings.Join(copies, ", "), 400))
 	}
 	return notes
 }

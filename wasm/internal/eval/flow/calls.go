@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 func called(p callPattern, least, most int) expectation {
@@ -76,12 +77,12 @@ func (p callPattern) nearest(t *trace.Trace, calls []*trace.Event) *miss {
 }
 
 func (p callPattern) objections(t *trace.Trace, call *trace.Event) string {
-	return trace.Clip(strings.Join(p.differences(t, call), "; "), 600)
+	return phrase.Clip(strings.Join(p.differences(t, call), "; "), 600)
 }
 
 // apart is the number of edits between the starts of two texts.
 func apart(a, b string) int {
-	return levenshtein.ComputeDistance(strings.ToLower(trace.Clip(a, 120)), strings.ToLower(trace.Clip(b, 120)))
+	return levenshtein.ComputeDistance(strings.ToLower(phrase.Clip(a, 120)), strings.ToLower(phrase.Clip(b, 120)))
 }
 
 func listSteps(steps []callPattern) string {
@@ -89,7 +90,7 @@ func listSteps(steps []callPattern) string {
 	for _, step := range steps {
 		names = append(names, step.String())
 	}
-	return trace.Clip(strings.Join(names, ", "), 600)
+	return phrase.Clip(strings.Join(names, ", "), 600)
 }
 
 // inOrder allows other calls between the steps.

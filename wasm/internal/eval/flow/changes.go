@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 func (r *reader) changesOnly(got fields) []expectation {
@@ -28,7 +29,7 @@ func (r *reader) changesOnly(got fields) []expectation {
 func changesOnly(allowed []string) expectation {
 	text := "no file changes"
 	if len(allowed) > 0 {
-		text += " but " + trace.Clip(strings.Join(allowed, ", "), 120)
+		text += " but " + phrase.Clip(strings.Join(allowed, ", "), 120)
 	}
 	return expectation{text: text, upperBound: true, check: func(run *Run) *miss {
 		changed := run.Trace.Files()

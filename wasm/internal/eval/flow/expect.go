@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // expectation is one thing that must be true of a run.
@@ -204,7 +205,7 @@ func (r *reader) textTests(got fields) (tests []textTest) {
 	return tests
 }
 
-func quote(text string) string { return trace.JSON(trace.Clip(text, 120)) }
+func quote(text string) string { return trace.JSON(phrase.Clip(text, 120)) }
 
 func times(n int) string {
 	if n == 1 {

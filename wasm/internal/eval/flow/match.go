@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // callPattern describes tool calls.
@@ -161,7 +162,7 @@ func spelling(value any) string {
 	return trace.JSON(value)
 }
 
-func shortJSON(value any) string { return trace.Clip(trace.JSON(value), 120) }
+func shortJSON(value any) string { return phrase.Clip(trace.JSON(value), 120) }
 
 // conditions words all of the pattern but the tool's name.
 func (p callPattern) conditions() string {
@@ -195,5 +196,5 @@ func source(re *regexp.Regexp) string {
 	if re == nil {
 		return "" // the flow is being refused
 	}
-	return "/" + trace.Clip(strings.TrimPrefix(re.String(), "(?m)"), 120) + "/"
+	return "/" + phrase.Clip(strings.TrimPrefix(re.String(), "(?m)"), 120) + "/"
 }

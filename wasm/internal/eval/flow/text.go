@@ -102,7 +102,7 @@ func nearestLine(text, wanted string) string {
 		if number++; number > searchedLines {
 			break
 		}
-		line = trace.Clip(strings.TrimSpace(line), 120)
+		line = phrase.Clip(strings.TrimSpace(line), 120)
 		// What a line has besides costs half, or a short line would always be nearest.
 		if distance := 2*apart(line, wanted) - max(len(line)-len(wanted), 0)*3/2; line != "" && distance < least {
 			found, least = fmt.Sprintf("the nearest is its line %d, %s", number, quote(line)), distance

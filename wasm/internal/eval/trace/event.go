@@ -4,11 +4,11 @@
 package trace
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
+
+	"buttercup/wasm/internal/text/phrase"
+	"buttercup/wasm/internal/text/plainjson"
 )
 
 // Type says what an Event is, and so which of its fields are set.
@@ -170,26 +170,12 @@ func (e *Event) Where() string {
 
 // JSON writes a decoded JSON value on one line, for people: < and > stay as they are.
 func JSON(value any) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	data, err := plainjson.Marshal(value)
+	if err != nil {
 		return fmt.Sprint(value)
 	}
-	return strings.TrimSuffix(out.String(), "\n")
-}
-
-// Clip shortens a text to at most n characters and an ellipsis.
-func Clip(text string, n int) string {
-	for at := range text {
-		if n--; n < 0 {
-			return text[:at] + "…"
-		}
-	}
-	return text
+	return string(data)
 }
 
 // Excerpt is the start of a text, on one line.
-func Excerpt(text string) string {
-	return Clip(strings.Join(strings.Fields(Clip(text, 400)), " "), 120)
-}
+func Excerpt(text string) string { return phrase.OneLine(text, 120) }

@@ -154,7 +154,7 @@ func (t *Trace) row(e *Event, longest int64) Row {
 	row.Title, row.Detail = Excerpt(row.Title), strings.TrimSpace(fmt.Sprint(e.Type, ", ", e.Where(), " ", e.Agent))
 	for _, detail := range details {
 		if detail != "" {
-			row.Detail += "\n\n" + Clip(detail, maxDetail)
+			row.Detail += "\n\n" + phrase.Clip(detail, maxDetail)
 		}
 	}
 	if e.Millis != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/dotenv"
 )
 
 const (
@@ -22,7 +23,6 @@ const (
 )
 
 var (
-	envLine     = regexp.MustCompile("(?m)^[ \t]*(?:export[ \t]+)?([\\w.-]+)[ \t]*=[ \t]*('[^']*'|\"(?:\\\\.|[^\"])*\"|`[^`]*`|[^#\r\n]*)")
 	envVariable = regexp.MustCompile(`\\\$|\$\{(\w+)(?::?-([^}]*))?\}|\$([A-Za-z_]\w*)`)
 	envInHTML   = regexp.MustCompile(`%(VITE_\w+|MODE|BASE_URL)%`)
 )
@@ -61,19 +61,19 @@ func (l *linker) readEnv() (env map[string]string, warnings []toolchain.Problem)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			warnings = append(warnings, toolchain.Problem{File: file, Warning: true, Text: "its variables are missing: " + err.Error()})
 		}
-		for _, at := range envLine.FindAllStringSubmatchIndex(text, -1) {
-			key := text[at[2]:at[3]]
+		for _, v := range dotenv.Parse(text) {
+			key := v.Name
 			if !strings.HasPrefix(key, publicPrefix) {
 				continue
 			}
-			env[key] = envVariable.ReplaceAllStringFunc(unquoteEnv(text[at[4]:at[5]]), func(use string) string {
+			env[key] = envVariable.ReplaceAllStringFunc(v.Value, func(use string) string {
 				parts := envVariable.FindStringSubmatch(use)
 				other := parts[1] + parts[3]
 				if other == "" {
 					return "$"
 				}
 				if !strings.HasPrefix(other, publicPrefix) {
-					warnings = append(warnings, toolchain.Problem{File: file, Line: placeAt(file, text, at[2]).Line, Warning: true,
+					warnings = append(warnings, toolchain.Problem{File: file, Line: placeAt(file, text, v.Offset).Line, Warning: true,
 						Text: fmt.Sprintf("%s uses a variable that does not start with %s, which a page never gets", key, publicPrefix)})
 				}
 				return cmp.Or(env[other], parts[2])
@@ -81,17 +81,6 @@ func (l *linker) readEnv() (env map[string]string, warnings []toolchain.Problem)
 		}
 	}
 	return env, warnings
-}
-
-func unquoteEnv(value string) string {
-	value = strings.TrimSpace(value)
-	if len(value) < 2 || value[0] != value[len(value)-1] || !strings.Contains("'\"`", value[:1]) {
-		return value
-	}
-	if value[0] == '"' {
-		value = strings.ReplaceAll(value, `\n`, "\n")
-	}
-	return value[1 : len(value)-1]
 }
 
 // env is all of import.meta.env.

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/exec/packages"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // fetchInstalled records a file or a folder of a project's node_modules, and reports whether the answer will last.
 func (r *Runtime) fetchInstalled(out *pack, owner project, name string) (lasting bool, err error) {
-	if within(name, npxFolder) && !strings.Contains(name, "/"+modulesFolder) {
+	if vfs.Within(name, npxFolder) && !strings.Contains(name, "/"+modulesFolder) {
 		out.add(listedFolder, name, 0)
 		out.add(unlistedFolder, path.Join(name, modulesFolder), 0)
 		return true, nil

@@ -9,6 +9,7 @@ import (
 
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/dotenv"
 )
 
 // badOption is Node's exit status for one.
@@ -114,8 +115,6 @@ func (j *Job) take(p *command.Process, name, value string) error {
 	return nil
 }
 
-var envLine = regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^#\r\n]*))`)
-
 // loadEnvFile adds the variables that are not set yet.
 func loadEnvFile(p *command.Process, name string, optional bool) error {
 	if _, err := p.Files.Stat(p.Path(name)); err != nil && optional {
@@ -126,8 +125,8 @@ func loadEnvFile(p *command.Process, name string, optional bool) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	var pairs []string
-	for _, m := range envLine.FindAllStringSubmatch(text, -1) {
-		pairs = append(pairs, m[1]+"="+strings.ReplaceAll(m[2], `\n`, "\n")+m[3]+strings.TrimSpace(m[4]))
+	for _, v := range dotenv.Parse(text) {
+		pairs = append(pairs, v.Name+"="+v.Value)
 	}
 	p.Env = append(pairs, p.Env...) // of two with one name, the later counts
 	return nil

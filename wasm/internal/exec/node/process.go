@@ -14,6 +14,7 @@ import (
 
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/pause"
 )
 
 // maxRestarts bounds how often a script starts again for a file that nothing foretold.
@@ -102,7 +103,7 @@ func (p *process) attempt(ctx context.Context) error {
 			Job   Job
 			After int64
 		}) (exit, error) {
-			for heard.Load() < in.After && command.Sleep(ctx, time.Millisecond) { // what the parent has printed comes first
+			for heard.Load() < in.After && pause.For(ctx, time.Millisecond) == nil { // what the parent has printed comes first
 			}
 			child := p.shell
 			child.Stdin, child.Stdout, child.Stderr = bytes.NewReader(nil), p.outputs[1], p.outputs[2]

@@ -173,7 +173,7 @@ func (s *supply) fetchOne(out *pack, name string) (keep bool, err error) {
 	}
 	if owner, ok := s.installedIn(name); ok {
 		lasting, err := s.runtime.fetchInstalled(out, owner, name)
-		return lasting && (owner.folder == s.home.folder || within(name, npxFolder)), err
+		return lasting && (owner.folder == s.home.folder || vfs.Within(name, npxFolder)), err
 	}
 	s.mu.Lock()
 	s.workspaceMissed = true
@@ -190,7 +190,7 @@ func (s *supply) fetchOne(out *pack, name string) (keep bool, err error) {
 // installedIn finds the project whose node_modules a path lies in. A node_modules of the workspace's own is none.
 func (s *supply) installedIn(name string) (project, bool) {
 	folder, _, found := strings.Cut(name+"/", "/"+modulesFolder+"/")
-	if within(name, npxFolder) {
+	if vfs.Within(name, npxFolder) {
 		return npxProject(folder), true
 	}
 	if !found {
@@ -291,5 +291,3 @@ func inParallel(count int, do func(i int)) {
 	}
 	all.Wait()
 }
-
-func within(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"buttercup/wasm/internal/text/plainjson"
 )
 
 // object is a JSON object that keeps its order, so that an edit changes only what it means to.
@@ -41,18 +43,9 @@ func (o object) sorted() object {
 func (o object) json() json.RawMessage {
 	var rows [][]byte
 	for _, m := range o {
-		rows = append(rows, slices.Concat(jsonText(m.key), []byte(":"), m.value))
+		rows = append(rows, slices.Concat(plainjson.Quote(m.key), []byte(":"), m.value))
 	}
 	return slices.Concat([]byte("{"), bytes.Join(rows, []byte(",")), []byte("}"))
-}
-
-// jsonText leaves the < and > of a range as they are.
-func jsonText(s string) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // any string can be written
-	return bytes.TrimSpace(out.Bytes())
 }
 
 var firstIndent = regexp.MustCompile(`\n([ \t]+)"`)
@@ -99,7 +92,7 @@ func Declare(manifest, list, name, versions string) string {
 	if list == "" {
 		list = Dependencies
 	}
-	return all.withRows(list, object(members(all.get(list))).with(name, jsonText(versions)).sorted()).printLike(manifest)
+	return all.withRows(list, object(members(all.get(list))).with(name, plainjson.Quote(versions)).sorted()).printLike(manifest)
 }
 
 // Undeclare gives the text of a package.json without name in any list.

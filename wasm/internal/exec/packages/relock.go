@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"buttercup/wasm/internal/text/plainjson"
 )
 
 // ErrLockFormat means that a lock file is of a kind that is read here, but not written.
@@ -149,11 +151,11 @@ func (t tree) entryFor(e edge) (entry object, err error) {
 	}
 	data, err := pkg.Read("/package.json")
 	if pkg.Name != e.name {
-		entry = entry.with("name", jsonText(pkg.Name))
+		entry = entry.with("name", plainjson.Quote(pkg.Name))
 	}
 	manifest := object(members(data))
 	if bin := text(manifest.get("bin")); bin != "" {
-		manifest = manifest.with("bin", object{{path.Base(pkg.Name), jsonText(path.Clean(bin))}}.json())
+		manifest = manifest.with("bin", object{{path.Base(pkg.Name), plainjson.Quote(path.Clean(bin))}}.json())
 	}
 	for field := range strings.FieldsSeq("version cpu libc license os dependencies bin engines optionalDependencies peerDependencies peerDependenciesMeta") {
 		if value := manifest.get(field); value != nil && string(value) != "{}" {

@@ -20,6 +20,7 @@ import (
 	"buttercup/wasm/internal/exec/shell/overlay"
 	"buttercup/wasm/internal/exec/shell/wasi"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/storage/vfs"
 )
 
@@ -86,7 +87,7 @@ func Run(ctx context.Context, files fs.FS, req toolchain.ShellRequest, runtime *
 // watchHeap ends a run before it takes the machine's memory, as `jq -n '[range(1e10)]'` would.
 func watchHeap(ctx context.Context, kill func(error)) {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for command.Sleep(ctx, 100*time.Millisecond) {
+	for pause.For(ctx, 100*time.Millisecond) == nil {
 		if metrics.Read(heap); heap[0].Value.Uint64() > maxHeap {
 			kill(errors.New("it passed the memory limit of " + vfs.Size(maxHeap)))
 		}

@@ -4,13 +4,8 @@ package native
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/gofrs/flock"
 
 	"buttercup/wasm/internal/host/native/bash"
 )
@@ -42,11 +37,11 @@ func (c consent) read() (a agreed, err error) {
 }
 
 func (c consent) change(change func(*agreed)) (err error) {
-	lock := flock.New(c.file + ".lock")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(c.file), 0o700), lock.Lock()); err != nil {
+	unlock, err := lockFile(c.file + ".lock")
+	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	defer unlock(&err)
 	a, err := c.read()
 	if err != nil {
 		return err

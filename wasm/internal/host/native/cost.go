@@ -4,10 +4,6 @@ package native
 
 import (
 	"context"
-	"errors"
-	"os"
-
-	"github.com/gofrs/flock"
 
 	"buttercup/wasm/internal/app/cost"
 )
@@ -15,11 +11,11 @@ import (
 // keepCosts is the cost.Keeper of all sessions together.
 func (h Home) keepCosts(_ context.Context, change func(*cost.Book)) (book cost.Book, err error) {
 	if change != nil {
-		lock := flock.New(h.path("_server", "cost.lock"))
-		if err := errors.Join(os.MkdirAll(h.path("_server"), 0o700), lock.Lock()); err != nil {
+		var unlock func(*error)
+		if unlock, err = lockFile(h.path("_server", "cost.lock")); err != nil {
 			return book, err
 		}
-		defer func() { err = errors.Join(err, lock.Unlock()) }()
+		defer unlock(&err)
 	}
 	file := h.path("_server", "cost.json")
 	if err := readJSON(file, &book); err != nil || change == nil {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"buttercup/wasm/internal/platform/pause"
 )
 
 // What lies in _server/. The running server holds runLock, and whoever wants it to end holds stopLock.
@@ -82,7 +84,7 @@ func (h Home) StopServer(ctx context.Context) (err error) {
 		return err
 	}
 	for err == nil && h.ServerRuns() {
-		err = sleep(ctx, pollTime)
+		err = pause.For(ctx, pollTime)
 	}
 	return cmp.Or(err, unlessMissing(os.Remove(h.path("_server", keepFile))), stop.Unlock())
 }
@@ -98,7 +100,7 @@ func (v *Server) Run(ctx context.Context, background bool) error {
 	defer cancel()
 	lock := flock.New(h.path("_server", runLock))
 	go func() {
-		for sleep(ctx, watchTime) == nil {
+		for pause.For(ctx, watchTime) == nil {
 			if held(h.path("_server", stopLock)) || !exists(h.path("_server")) {
 				cancel()
 			}

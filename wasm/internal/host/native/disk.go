@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/host/native/folder"
+	"buttercup/wasm/internal/host/native/hostpath"
 	"buttercup/wasm/internal/storage/vfs"
 )
 
@@ -21,7 +22,7 @@ func (s Session) openFolder(notify func(text string)) (f *folder.Folder, err err
 	}
 	told := map[string]bool{}
 	o := folder.Options{
-		Dir: s.Folder(), InPlace: s.Dir != "", AgentDir: s.AgentFolder(), Home: resolved(string(s.home)), Private: s.path(),
+		Dir: s.Folder(), InPlace: s.Dir != "", AgentDir: s.AgentFolder(), Home: hostpath.Resolved(string(s.home)), Private: s.path(),
 		SaveModes: func() error { return writeJSON(s.path(modesFile), f.Memory.Removed) },
 		Notify: func(text string) {
 			if !told[text] {

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
+
 	"buttercup/wasm/internal/host/native/folder"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/text/problem"
@@ -81,4 +83,13 @@ func ReplaceFile(name string, data []byte) error {
 func fill(f *os.File, data []byte) error {
 	_, err := f.Write(data)
 	return cmp.Or(err, f.Sync(), f.Close())
+}
+
+// lockFile waits for the lock of that name, in a folder that it makes. Defer unlock with the address of the caller's error.
+func lockFile(name string) (unlock func(*error), err error) {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(name)
+	return func(err *error) { *err = errors.Join(*err, lock.Unlock()) }, lock.Lock()
 }

@@ -4,10 +4,6 @@ package native
 
 import (
 	"context"
-	"errors"
-	"os"
-
-	"github.com/gofrs/flock"
 
 	"buttercup/wasm/internal/app"
 	"buttercup/wasm/internal/host/native/child"
@@ -26,11 +22,11 @@ func (h Home) host(s *store.Store) app.Host {
 // spend is the budget.Spend of all sessions together.
 func (h Home) spend(_ context.Context, day string, tokens int) (total int, err error) {
 	if tokens != 0 {
-		lock := flock.New(h.path("_server", "spend.lock"))
-		if err := errors.Join(os.MkdirAll(h.path("_server"), 0o700), lock.Lock()); err != nil {
+		var unlock func(*error)
+		if unlock, err = lockFile(h.path("_server", "spend.lock")); err != nil {
 			return 0, err
 		}
-		defer func() { err = errors.Join(err, lock.Unlock()) }()
+		defer unlock(&err)
 	}
 	var spent struct {
 		Day    string `json:"day"`

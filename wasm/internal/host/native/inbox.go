@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"buttercup/wasm/internal/platform/pause"
 )
 
 // pollTime is how often a lock or a file is looked at while something waits for it.
@@ -114,7 +116,7 @@ func (s Session) AwaitTurn(ctx context.Context, waiting func(message bool) error
 				return turn, err
 			}
 		}
-		if err := errors.Join(waiting(isMessage(queue[0])), sleep(ctx, pollTime)); err != nil {
+		if err := errors.Join(waiting(isMessage(queue[0])), pause.For(ctx, pollTime)); err != nil {
 			return nil, err
 		}
 	}
@@ -157,13 +159,4 @@ func (s Session) Queue() (lines []string) {
 		lines = append(lines, message.Line)
 	}
 	return lines
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"buttercup/wasm/internal/agent/profile"
+	"buttercup/wasm/internal/host/native/hostpath"
 )
 
 // ErrNoSession is what LatestIn gives for a folder that no session works in.
@@ -30,7 +31,7 @@ func (h Home) PlaceAt(written string) (Place, error) {
 	if written == "" {
 		return Place{}, errors.New("--dir needs a folder; write --dir . for the current one")
 	}
-	dir, err := realPath(written)
+	dir, err := hostpath.Real(written)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Place{}, fmt.Errorf("the folder %s does not exist", written)
 	} else if err != nil {
@@ -49,14 +50,6 @@ func (h Home) PlaceAt(written string) (Place, error) {
 	return Place{Dir: dir, OwnAgent: isFolder(filepath.Join(dir, profile.Folder)) && !holds(filepath.Join(dir, profile.Folder), string(h))}, nil
 }
 
-func realPath(name string) (string, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(name)
-}
-
 func isFolder(name string) bool {
 	info, err := os.Lstat(name)
 	return err == nil && info.IsDir()
@@ -64,23 +57,7 @@ func isFolder(name string) bool {
 
 // holds reports whether a path is a folder or lies in it, wherever links lead.
 func holds(folder, name string) bool {
-	if name == "" {
-		return false
-	}
-	folder, name = resolved(folder), resolved(name)
-	inside, err := filepath.Rel(folder, name)
-	return err == nil && filepath.IsLocal(inside)
-}
-
-// resolved is realPath for a name that need not exist.
-func resolved(name string) string {
-	if found, err := realPath(name); err == nil {
-		return found
-	}
-	if above := filepath.Dir(name); above != name {
-		return filepath.Join(resolved(above), filepath.Base(name))
-	}
-	return name
+	return name != "" && hostpath.Holds(hostpath.Resolved(folder), hostpath.Resolved(name))
 }
 
 // LatestIn returns the session that was last made or worked in, of those that work in a folder. See ErrNoSession.

@@ -3,7 +3,6 @@
 package native
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,6 +18,7 @@ import (
 	"buttercup/wasm/internal/app/chat"
 	"buttercup/wasm/internal/host/native/guest"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/protocol"
 )
 
@@ -70,21 +70,19 @@ func shared(name string) bool {
 }
 
 // Token is the secret that a page needs to reach the sessions. It is kept, so that an open page outlasts a restart of the server.
-func (h Home) Token() (string, error) {
-	if err := os.MkdirAll(h.path("_server"), 0o700); err != nil {
+func (h Home) Token() (_ string, err error) {
+	unlock, err := lockFile(h.path("_server", tokenFile+".lock"))
+	if err != nil {
 		return "", err
 	}
-	making := flock.New(h.path("_server", tokenFile+".lock"))
-	if err := making.Lock(); err != nil {
-		return "", err
-	}
+	defer unlock(&err)
 	name, fresh := h.path("_server", tokenFile), rand.Text()
 	data, err := os.ReadFile(name)
 	token := strings.TrimSpace(string(data))
 	if err = unlessMissing(err); err == nil && len(token) < len(fresh) {
 		token, err = fresh, ReplaceFile(name, []byte(fresh+"\n"))
 	}
-	return token, cmp.Or(err, making.Unlock())
+	return token, err
 }
 
 // NotePage has every turn open its socket, until release is called.
@@ -139,7 +137,7 @@ func (r *Running) admitGuests(ctx context.Context) *guest.Set {
 	r.pages.guests = guest.NewSet(r.app, guest.Options{Session: s.ID, Folder: s.path(), Choose: r.choose, Ended: r.noteGuestsLine})
 	go func() {
 		for !shared(s.home.path("_server", pagesLock)) {
-			if sleep(ctx, pollTime) != nil {
+			if pause.For(ctx, pollTime) != nil {
 				return
 			}
 		}
@@ -172,7 +170,7 @@ func (r *Running) noteGuestsLine(c *chat.Chat, done protocol.Done) {
 func (r *Running) ServeGuests(ctx context.Context) error {
 	s, idle := r.session, false
 	for ended := false; !ended; {
-		if sleep(ctx, pollTime/2) != nil {
+		if pause.For(ctx, pollTime/2) != nil {
 			r.pages.guests.Stop()
 		}
 		while := idleTime
@@ -238,7 +236,7 @@ func (r *Running) awaitPage(ctx context.Context, q protocol.Question) {
 	open := func() bool { _, open := r.pages.questions.Load(q.ID); return open }
 	r.notify(ctx, "page-"+q.ID, "Waiting for an answer in the page: "+q.Title)
 	for seen := time.Now(); time.Since(seen) < reloadTime; {
-		if sleep(ctx, watchTime) != nil || !open() {
+		if pause.For(ctx, watchTime) != nil || !open() {
 			return
 		}
 		if r.pageAnswers() {

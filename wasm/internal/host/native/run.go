@@ -24,6 +24,7 @@ import (
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/provider"
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
@@ -78,7 +79,7 @@ func (t *Turn) Run(ctx context.Context, client Client, work func(context.Context
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go func() {
-		for sleep(ctx, pollTime) == nil {
+		for pause.For(ctx, pollTime) == nil {
 			if held(t.path(stopLock)) {
 				cancel(ErrStopped)
 			}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/protocol"
 )
 
@@ -63,7 +64,7 @@ func (v *Server) watch(ctx context.Context, mayEnd func() bool) {
 				runs.Go(func() { v.runSession(ctx, turn) })
 			}
 		}
-		if !expected && mayEnd() || sleep(ctx, min(max(watchTime, idleShare*time.Since(began)), longestWatch)) != nil {
+		if !expected && mayEnd() || pause.For(ctx, min(max(watchTime, idleShare*time.Since(began)), longestWatch)) != nil {
 			return
 		}
 	}

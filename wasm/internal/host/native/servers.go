@@ -4,12 +4,10 @@ package native
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
 	"github.com/joho/godotenv"
 
 	"buttercup/wasm/internal/app/mcpservers"
@@ -100,11 +98,11 @@ func (f serverFile) Load() (saved mcpservers.Saved, _ error) {
 }
 
 func (f serverFile) Change(_ context.Context, change func(*mcpservers.Saved)) (err error) {
-	lock := flock.New(string(f) + ".lock")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(string(f)), 0o700), lock.Lock()); err != nil {
+	unlock, err := lockFile(string(f) + ".lock")
+	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	defer unlock(&err)
 	saved, err := f.Load()
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -48,4 +49,9 @@ func FaultOf(err error) Fault {
 		return e.Fault
 	}
 	return ""
+}
+
+// Refuse makes an error that no retry can mend.
+func Refuse(format string, args ...any) error {
+	return &Error{Fault: Rejected, Message: fmt.Sprintf(format, args...)}
 }

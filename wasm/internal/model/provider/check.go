@@ -67,7 +67,7 @@ func (s resolved) check(ctx context.Context, window int) (Report, error) {
 	var report Report
 	models, err := s.list(ctx)
 	if e, ok := errors.AsType[*llm.Error](err); ok && (e.Status == 404 || e.Status == 405) {
-		err = refuse("%s has no list of models (%d). Check the base URL, and that the server there is %s.",
+		err = llm.Refuse("%s has no list of models (%d). Check the base URL, and that the server there is %s.",
 			s.server.BaseURL, e.Status, s.row.Label)
 	}
 	if err != nil {
@@ -115,11 +115,11 @@ func (s resolved) choose(ctx context.Context, models []listing) (listing, error)
 	}
 	m, found := s.find(ctx, models)
 	if !found {
-		return m, refuse("%s has no model %q. %s", s.row.Label, s.model, s.howToGetModel(len(models)))
+		return m, llm.Refuse("%s has no model %q. %s", s.row.Label, s.model, s.howToGetModel(len(models)))
 	}
 	m, err := s.inspect(ctx, m)
 	if err == nil && m.noChat {
-		err = refuse("%s cannot chat. Pick another model.", m.name)
+		err = llm.Refuse("%s cannot chat. Pick another model.", m.name)
 	}
 	return m, err
 }
@@ -127,7 +127,7 @@ func (s resolved) choose(ctx context.Context, models []listing) (listing, error)
 // pick chooses only where nothing is at stake: a vendor's models differ in price.
 func (s resolved) pick(ctx context.Context, models []listing) (listing, error) {
 	if !s.row.Local && len(models) > 1 {
-		return listing{}, refuse("%s answered. Now pick one of its models.", s.row.Label)
+		return listing{}, llm.Refuse("%s answered. Now pick one of its models.", s.row.Label)
 	}
 	if loaded := slices.DeleteFunc(slices.Clone(models), func(m listing) bool { return m.info.Unloaded }); len(loaded) > 0 {
 		models = loaded
@@ -139,7 +139,7 @@ func (s resolved) pick(ctx context.Context, models []listing) (listing, error) {
 		}
 	}
 	s.model = "qwen3" // an example for the command
-	return listing{}, refuse("%s is running, but has no model installed that can chat. %s", s.row.Label, s.howToGetModel(0))
+	return listing{}, llm.Refuse("%s is running, but has no model installed that can chat. %s", s.row.Label, s.howToGetModel(0))
 }
 
 func (s resolved) find(ctx context.Context, models []listing) (listing, bool) {

@@ -18,7 +18,7 @@ func Connect(env Env, e Endpoint, info llm.Info) (llm.Model, error) {
 		return nil, err
 	}
 	if s.model == "" {
-		return nil, refuse("No model is chosen for %s.", s.row.Label)
+		return nil, llm.Refuse("No model is chosen for %s.", s.row.Label)
 	}
 	if s.row.setsWindow {
 		info.Window = cmp.Or(info.Window, e.Window, defaultWindow)

@@ -3,7 +3,6 @@ package provider
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -66,7 +65,7 @@ func cleanWorkspaceID(typed string) (string, error) {
 		return r > unicode.MaxASCII || r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	}
 	if strings.ContainsFunc(id, foreign) || len(strings.Fields(typed)) > 1 || strings.HasPrefix(id, "sk-") {
-		return "", refuse("That is not an Anthropic workspace ID. An ID looks like wrkspc_01AbC…, and is not the workspace's name or a key.")
+		return "", llm.Refuse("That is not an Anthropic workspace ID. An ID looks like wrkspc_01AbC…, and is not the workspace's name or a key.")
 	}
 	return id, nil
 }
@@ -100,9 +99,9 @@ func parseAddress(typed string) (*url.URL, error) {
 	u, err := url.Parse(typed)
 	switch {
 	case err != nil || spaced || u.Hostname() == "" || strings.HasSuffix(u.Host, ":") || u.Scheme != "http" && u.Scheme != "https":
-		return nil, refuse("The base URL is not an http:// or https:// address. Write it like http://localhost:11434.")
+		return nil, llm.Refuse("The base URL is not an http:// or https:// address. Write it like http://localhost:11434.")
 	case u.User != nil || u.RawQuery != "":
-		return nil, refuse("The base URL cannot hold a user name, a password or a ?query. A key goes in the key field.")
+		return nil, llm.Refuse("The base URL cannot hold a user name, a password or a ?query. A key goes in the key field.")
 	}
 	u.Host = strings.ToLower(u.Host)
 	if bare && u.Port() != "443" && (onLocalNetwork(u.Hostname()) || u.Port() != "" && !strings.Contains(u.Hostname(), ".")) {
@@ -165,10 +164,10 @@ func resolve(env Env, e Endpoint) (resolved, error) {
 		for _, r := range Table() {
 			ids = append(ids, r.ID)
 		}
-		return resolved{}, refuse("There is no provider %q. Choose one of: %s.", e.Provider, strings.Join(ids, ", "))
+		return resolved{}, llm.Refuse("There is no provider %q. Choose one of: %s.", e.Provider, strings.Join(ids, ", "))
 	}
 	if row.InTab && env.Tab == nil {
-		return resolved{}, refuse("The provider %s works only in the page. Here, run the same file with llama.cpp or Ollama.", row.ID)
+		return resolved{}, llm.Refuse("The provider %s works only in the page. Here, run the same file with llama.cpp or Ollama.", row.ID)
 	}
 	if row.InTab {
 		return resolved{row: row, env: env, model: strings.TrimSpace(e.Model)}, nil
@@ -181,7 +180,7 @@ func resolve(env Env, e Endpoint) (resolved, error) {
 	client := env.Fetch
 	switch {
 	case row.SignIn && env.SignedIn == nil:
-		return resolved{}, refuse("%s works only in the terminal program, which can read its sign-in.", row.Label)
+		return resolved{}, llm.Refuse("%s works only in the terminal program, which can read its sign-in.", row.Label)
 	case row.SignIn:
 		client, key = env.SignedIn, ""
 	case row.Local:
@@ -203,8 +202,4 @@ func resolve(env Env, e Endpoint) (resolved, error) {
 		}
 	}
 	return resolved{row: row, env: env, url: u, server: server, model: strings.TrimSpace(e.Model)}, nil
-}
-
-func refuse(format string, args ...any) error {
-	return &llm.Error{Fault: llm.Rejected, Message: fmt.Sprintf(format, args...)}
 }

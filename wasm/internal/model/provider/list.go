@@ -122,7 +122,7 @@ func (s resolved) list(ctx context.Context) ([]listing, error) {
 			return nil, err
 		}
 		if p.Data == nil && p.Models == nil {
-			return nil, refuse("%s answered, but not with a list of models. Check the base URL and the provider.", s.server.BaseURL)
+			return nil, llm.Refuse("%s answered, but not with a list of models. Check the base URL and the provider.", s.server.BaseURL)
 		}
 		if p.Data == nil { // llama.cpp sends both
 			p.Data = p.Models

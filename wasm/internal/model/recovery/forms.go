@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/plainjson"
 )
 
 const (
@@ -202,11 +202,5 @@ func indexAny(text string, tags ...string) int {
 	return len(text)
 }
 
-// quote writes a JSON string as a model would, with <, > and & left alone.
-func quote(text string) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String(), "\n")
-}
+// quote writes a JSON string as a model would.
+func quote(text string) string { return string(plainjson.Quote(text)) }

@@ -72,3 +72,9 @@ func difference(a, b string) string {
 	}
 	return "case"
 }
+
+// Within reports whether a path is name, or lies in the folder of that name.
+func Within(path, name string) bool {
+	rest, found := strings.CutPrefix(path, name)
+	return found && (rest == "" || rest[0] == '/')
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count writes a number with its noun: "1 file", "2 files", "2 matches".
@@ -38,15 +39,37 @@ func Some(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// Excerpt is the start of a text, on one line.
-func Excerpt(text string) string {
-	const most = 40
-	characters := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*most)]), " "))
-	if len(characters) > most {
-		return string(characters[:most]) + "…"
+// Clip shortens a text to at most n characters and an ellipsis.
+func Clip(text string, n int) string {
+	for at := range text {
+		if n--; n < 0 {
+			return text[:at] + "…"
+		}
 	}
-	return string(characters)
+	return text
 }
+
+// ClipBytes shortens a text to at most n bytes and an ellipsis.
+func ClipBytes(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	return strings.ToValidUTF8(text[:n], "") + "…"
+}
+
+// OneLine puts a text on one line, and clips that to n characters.
+func OneLine(text string, n int) string {
+	var line []byte
+	for word := range strings.FieldsSeq(text) {
+		if line = append(append(line, ' '), word[:min(len(word), utf8.UTFMax*(n+1))]...); len(line) > utf8.UTFMax*(n+1) {
+			break
+		}
+	}
+	return Clip(strings.TrimPrefix(string(line), " "), n)
+}
+
+// Excerpt is the start of a text, on one line.
+func Excerpt(text string) string { return OneLine(text, 40) }
 
 // Sentence is an error as it is shown to the user: with a capital, unless it starts with a name. That is a word such as
 // maxSteps or a.txt, or the bare subject of "src is a folder".

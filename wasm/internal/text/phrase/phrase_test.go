@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,4 +25,14 @@ func TestASentenceNeverCapitalisesAName(t *testing.T) {
 
 func TestCount(t *testing.T) {
 	assert.Equal(t, []string{"0 files", "1 match", "2 matches"}, []string{Count(0, "file"), Count(1, "match"), Count(2, "match")})
+}
+
+func TestShortening(t *testing.T) {
+	assert.Equal(t, "äö", Clip("äö", 2))
+	assert.Equal(t, "ä…", Clip("äö", 1))
+	assert.Equal(t, "ä…", ClipBytes("äö", 3))
+	assert.Equal(t, "a b", OneLine(strings.Repeat(" ", 500)+"a\r\n\tb ", 3))
+	assert.Equal(t, "a b…", OneLine("a b c", 3))
+	assert.Equal(t, "😀😀…", OneLine("😀😀😀😀😀", 2))
+	assert.Equal(t, "😀😀…", OneLine("😀😀 😀", 2))
 }

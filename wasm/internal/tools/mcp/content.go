@@ -11,6 +11,7 @@ import (
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/picture"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // maxPictures is the most that one result puts before a model.
@@ -55,7 +56,7 @@ func ReadContent(ctx context.Context, raw json.RawMessage, fit picture.Fitter) (
 	for _, m := range result.Messages {
 		text := c.take(ctx, m.Content, fit)
 		if m.Role != "user" {
-			text = "[" + shortened(m.Role, 20) + "] " + text
+			text = "[" + phrase.ClipBytes(m.Role, 20) + "] " + text
 		}
 		texts = append(texts, text)
 	}

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // Elicitation is a server's question to the user: a form, or an address to visit.
@@ -36,11 +38,11 @@ type Field struct {
 // ReadElicitation reads the params of elicitation/create.
 func ReadElicitation(params json.RawMessage) Elicitation {
 	o := objectOf(params)
-	e, form := Elicitation{Message: shortened(o.text("message"), maxDescription), URL: o.text("url")}, o.object("requestedSchema")
+	e, form := Elicitation{Message: phrase.ClipBytes(o.text("message"), maxDescription), URL: o.text("url")}, o.object("requestedSchema")
 	properties := form.object("properties")
 	for _, name := range properties.keys {
 		schema := properties.object(name)
-		f := Field{Name: name, Title: shortened(cmp.Or(schema.text("title"), name), 200), Hint: describe(schema, false), schema: schema}
+		f := Field{Name: name, Title: phrase.ClipBytes(cmp.Or(schema.text("title"), name), 200), Hint: describe(schema, false), schema: schema}
 		if f.Required = slices.Contains(form.texts("required"), name); schema.has("default") {
 			f.Default = schema.values["default"]
 		}

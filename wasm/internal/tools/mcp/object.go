@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+
+	"buttercup/wasm/internal/text/plainjson"
 )
 
 // object is one level of a JSON object, with its keys in the order in which they were written.
@@ -68,11 +70,8 @@ func textOf(raw json.RawMessage) (text string) {
 }
 
 func encode(value any) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it is given only what has been decoded
-	return bytes.TrimSpace(out.Bytes())
+	data, _ := plainjson.Marshal(value) // it is given only what has been decoded
+	return data
 }
 
 // Digest stands for some values in a record of the user's consent.

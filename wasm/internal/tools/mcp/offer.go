@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/tool"
 )
 
@@ -107,7 +109,7 @@ func toolsOf(server string, items []object) (tools []Tool) {
 	for _, own := range sorted {
 		item := byName[own]
 		t := Tool{Name: nameFor(server, own, names), OwnName: own, ReadOnly: item.object("annotations").text("readOnlyHint") == "true"}
-		t.Description = shortened(strings.TrimSpace(cmp.Or(item.text("description"), item.text("title"), own)), maxDescription)
+		t.Description = phrase.ClipBytes(strings.TrimSpace(cmp.Or(item.text("description"), item.text("title"), own)), maxDescription)
 		t.Schema, t.Fit = schemaOf(item.values["inputSchema"])
 		var schema, annotations any // decoded, since the order of keys is no change
 		_, _ = json.Unmarshal(item.values["inputSchema"], &schema), json.Unmarshal(item.values["annotations"], &annotations)
@@ -117,7 +119,7 @@ func toolsOf(server string, items []object) (tools []Tool) {
 	return tools
 }
 
-var notInNames = pattern(`[^A-Za-z0-9_-]`)
+var notInNames = pattern.Lazy(`[^A-Za-z0-9_-]`)
 
 // nameFor gives a name that every vendor takes, and that is not among those taken.
 func nameFor(server, own string, taken map[string]bool) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/model/picture"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // signInTime is how long the user may take at a server's sign-in page.
@@ -49,12 +50,12 @@ func (l *Link) Do(ctx context.Context, r Request) (Content, error) {
 	defer l.leave(w)
 	raw, err := a.conn.Request(w.ctx, r.Method, encode(r.Params), func(p Progress) {
 		w.clock.restart(0)
-		if p.Message = route.hide(shortened(p.Message, 200)); r.Progress != nil && w.ctx.Err() == nil {
+		if p.Message = route.hide(phrase.ClipBytes(p.Message, 200)); r.Progress != nil && w.ctx.Err() == nil {
 			r.Progress(p)
 		}
 	})
 	if err != nil {
-		return Content{}, errors.New(shortened(route.hide(cmp.Or(context.Cause(w.ctx), err).Error()), maxDescription))
+		return Content{}, errors.New(phrase.ClipBytes(route.hide(cmp.Or(context.Cause(w.ctx), err).Error()), maxDescription))
 	}
 	c, err := ReadContent(ctx, raw, r.Fit)
 	c.Text = route.hide(c.Text)

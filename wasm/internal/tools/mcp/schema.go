@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/tool"
 )
 
@@ -18,7 +20,7 @@ const (
 )
 
 // propertyName is what every vendor takes.
-var propertyName = pattern(`^[A-Za-z0-9_.-]{1,64}$`)
+var propertyName = pattern.Lazy(`^[A-Za-z0-9_.-]{1,64}$`)
 
 // rewriter writes a server's schema again with the few keywords that every vendor takes, since one definition that is
 // refused fails the whole request. What it leaves out it says in words, and the server still checks.
@@ -223,19 +225,12 @@ func describe(o object, withValues bool) string {
 	for _, key := range keys {
 		// Generators write the limits of a JavaScript integer where there are none, and long patterns for formats.
 		if value := string(encode(o.values[key])); o.has(key) && !strings.HasSuffix(value, "9007199254740991") && (key != "pattern" || !o.has("format")) {
-			limits = append(limits, key+" "+shortened(value, 300))
+			limits = append(limits, key+" "+phrase.ClipBytes(value, 300))
 		}
 	}
-	text := shortened(o.text("description"), maxDescription)
+	text := phrase.ClipBytes(o.text("description"), maxDescription)
 	if len(limits) > 0 {
 		text += " (" + strings.Join(limits, ", ") + ")"
 	}
 	return strings.TrimSpace(text)
-}
-
-func shortened(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
 }

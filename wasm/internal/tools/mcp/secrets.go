@@ -1,22 +1,17 @@
 package mcp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
-	namesKey  = pattern(`(?i)key|token|secret|passw|credential|cookie|bearer|auth(?:$|[^o]|oriz)|(?:^|[_-])pat$`)
-	password  = pattern(`://[^/:@]*:([^/@]+)@`)
-	randomRun = pattern(`[A-Za-z0-9]{24,}`)
+	namesKey  = pattern.Lazy(`(?i)key|token|secret|passw|credential|cookie|bearer|auth(?:$|[^o]|oriz)|(?:^|[_-])pat$`)
+	password  = pattern.Lazy(`://[^/:@]*:([^/@]+)@`)
+	randomRun = pattern.Lazy(`[A-Za-z0-9]{24,}`)
 )
-
-// pattern compiles on first use, so that a start without servers pays nothing.
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 // MayHoldKeys reports whether a typed line adds a server, and so is kept out of the history.
 func MayHoldKeys(line string) bool {

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
-var variable = pattern(`\$\{(env:|input:)?([^{}]+?)(:-[^{}]*)?\}`)
+var variable = pattern.Lazy(`\$\{(env:|input:)?([^{}]+?)(:-[^{}]*)?\}`)
 
 // Variable is a ${…} of a Definition.
 type Variable struct {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"buttercup/wasm/internal/text/plainjson"
 	"buttercup/wasm/internal/text/problem"
 )
 
@@ -80,7 +81,7 @@ func (f fitter) array(schema *Schema, raw json.RawMessage, at string) (json.RawM
 			return nil, err
 		}
 	}
-	return marshal(items)
+	return plainjson.Marshal(items)
 }
 
 func (f fitter) object(schema *Schema, raw json.RawMessage, at string) (json.RawMessage, error) {
@@ -116,7 +117,7 @@ func (f fitter) object(schema *Schema, raw json.RawMessage, at string) (json.Raw
 			return nil, fmt.Errorf("%s is missing", place(at, name))
 		}
 	}
-	return marshal(fitted)
+	return plainjson.Marshal(fitted)
 }
 
 // field adds one value to fitted, unless it stands for no value at all.
@@ -160,15 +161,6 @@ func envelope(schema *Schema, given fields) (json.RawMessage, bool) {
 		}
 	}
 	return nil, false
-}
-
-// marshal is json.Marshal that leaves <, > and & as they are.
-func marshal(value any) (json.RawMessage, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(out.Bytes()), err
 }
 
 func mismatch(schema *Schema, raw json.RawMessage, at string) error {

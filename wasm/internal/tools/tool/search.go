@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // The budget for Foreign tools. Vendors take at most 128 tools, and models choose badly long before that.
@@ -50,7 +50,7 @@ func (s Set) WithinBudget(window int) Set {
 	return s
 }
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|\pN+`) })
+var wordPattern = pattern.Lazy(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|\pN+`)
 
 // stems splits a text into words, also inside a name, without their common endings.
 func stems(text string) []string {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"buttercup/wasm/internal/text/plainjson"
 )
 
 // maxInteger is the largest whole number that JSON carries exactly.
@@ -52,7 +54,7 @@ func (f fitter) text(schema *Schema, raw json.RawMessage) (json.RawMessage, bool
 		return raw, true
 	}
 	choice, ok := meant(text, choices, valueAliases)
-	raw, err := marshal(choice)
+	raw, err := plainjson.Marshal(choice)
 	return raw, f.lenient && ok && err == nil
 }
 

@@ -45,7 +45,7 @@ func (w Workspace) withoutIgnored(ctx context.Context, files []vfs.File, asked .
 // unlisted names what git ignores in a folder on disk, and so is not in the workspace at all.
 func (w Workspace) unlisted(folder string) (names []string) {
 	for _, out := range vfs.LeftOutOf(w.FS) {
-		if out.Ignored && (folder == "." || within(out.Path, folder)) && w.FS.Tree().Stamp(out.Path) == "" {
+		if out.Ignored && (folder == "." || vfs.Within(out.Path, folder)) && w.FS.Tree().Stamp(out.Path) == "" {
 			names = append(names, out.Path)
 		}
 	}

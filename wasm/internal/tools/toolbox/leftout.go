@@ -12,7 +12,7 @@ import (
 // leftOut explains a path that the workspace lacks although it is on disk, or is nil.
 func (w Workspace) leftOut(name string) error {
 	for _, out := range vfs.LeftOutOf(w.FS) {
-		if !out.Ignored && (within(name, out.Path) || within(out.Path, name)) {
+		if !out.Ignored && (vfs.Within(name, out.Path) || vfs.Within(out.Path, name)) {
 			return fmt.Errorf("%s is on disk, but is left out of the workspace (%s): no tool can read or change it", out.Path, out.Why)
 		}
 	}

@@ -75,7 +75,7 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 			return refused(title, file.Err)
 		}
 		target := path.Join(to, strings.TrimPrefix(file.Path, from))
-		if _, err := tree.Stat(target); err == nil && !within(target, from) {
+		if _, err := tree.Stat(target); err == nil && !vfs.Within(target, from) {
 			return refused(title, fmt.Errorf("%s exists already: delete it first, or choose another name", target))
 		}
 		if !vfs.IsSecret(target) {
@@ -133,13 +133,7 @@ func (w Workspace) subject(written string) (name string, files []vfs.File, err e
 
 // filesAt keeps the file of that name, or those in the folder of that name.
 func filesAt(files []vfs.File, name string) []vfs.File {
-	return slices.DeleteFunc(files, func(f vfs.File) bool { return !within(f.Path, name) })
-}
-
-// within reports whether a path is name, or lies in the folder of that name.
-func within(path, name string) bool {
-	rest, found := strings.CutPrefix(path, name)
-	return found && (rest == "" || rest[0] == '/')
+	return slices.DeleteFunc(files, func(f vfs.File) bool { return !vfs.Within(f.Path, name) })
 }
 
 // diffOfMany joins the diffs of n files, or of as many as are worth storing and drawing.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/eval/trace"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // otelSpan is a span whose attributes have been made a tree, so that a.0.b is a path.
@@ -28,7 +29,7 @@ func readOTLP(r *trace.Recorder, records Records) {
 	var spans []span
 	for _, s := range all {
 		r.RunID = cmp.Or(r.RunID, s.raw.Get("traceId", "trace_id").String())
-		out := span{source: "span " + trace.Clip(s.id, 32), start: s.start, end: s.end, failure: s.failure()}
+		out := span{source: "span " + phrase.Clip(s.id, 32), start: s.start, end: s.end, failure: s.failure()}
 		switch {
 		case s.isTool():
 			if s.parent != nil {

@@ -12,6 +12,7 @@ import (
 	"buttercup/wasm/internal/exec/bundle"
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // source is a file's text, or a piece of a page behind as many empty lines as come before it.
@@ -35,7 +36,7 @@ func File(files fs.FS, name string, content []byte) []toolchain.Finding {
 		findings = s.check()
 	}
 	for i := range findings {
-		findings[i].Text = oneLine(findings[i].Text)
+		findings[i].Text = phrase.OneLine(findings[i].Text, 240) // a message may quote a long token
 	}
 	slices.SortStableFunc(findings, func(a, b toolchain.Finding) int { return cmp.Compare(a.Line, b.Line) })
 	return slices.Compact(findings)
@@ -85,14 +86,4 @@ func (s source) at(offset int, text string) toolchain.Finding {
 		text = escapedLine
 	}
 	return toolchain.Finding{Path: s.path, Line: s.lineAt(offset), Text: text, AtEnd: offset == end}
-}
-
-// oneLine also cuts a message that quotes a long token.
-func oneLine(text string) string {
-	const most = 240
-	text = strings.Join(strings.Fields(text), " ")
-	if letters := []rune(text); len(letters) > most {
-		return string(letters[:most]) + "…"
-	}
-	return text
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"buttercup/wasm/internal/platform/pause"
 )
 
 func trueCommand(*call) error { return nil }
@@ -177,7 +179,7 @@ func sleep(c *call) error {
 		if err != nil {
 			return err
 		}
-		Sleep(c.ctx, d)
+		_ = pause.For(c.ctx, d) // the shell reports why it has ended
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"path"
 	"runtime"
 	"strings"
-	"time"
 
 	"buttercup/wasm/internal/exec/shell/overlay"
 )
@@ -123,15 +122,5 @@ func (zeros) Read(p []byte) (int, error) {
 func Yield() {
 	if runtime.GOARCH == "wasm" {
 		runtime.Gosched()
-	}
-}
-
-// Sleep waits, and reports whether ctx outlasted the wait.
-func Sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

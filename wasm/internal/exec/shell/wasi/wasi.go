@@ -21,6 +21,7 @@ import (
 	"github.com/tetratelabs/wazero/sys"
 
 	"buttercup/wasm/internal/exec/shell/command"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/storage/vfs"
 )
 
@@ -100,7 +101,7 @@ func configure(ctx context.Context, p command.Process) wazero.ModuleConfig {
 		WithStdin(struct{ io.Reader }{p.Stdin}).WithStderr(struct{ io.Writer }{p.Stderr}).
 		WithFSConfig(wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(mount{files: p.Files}, "/")).
 		WithSysWalltime().WithSysNanotime().WithRandSource(rand.Reader).
-		WithNanosleep(func(ns int64) { command.Sleep(ctx, time.Duration(ns)) })
+		WithNanosleep(func(ns int64) { _ = pause.For(ctx, time.Duration(ns)) })
 	for _, pair := range p.Env {
 		name, value, _ := strings.Cut(pair, "=")
 		config = config.WithEnv(name, value)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+
+	"buttercup/wasm/internal/host/native/hostpath"
 )
 
 // The versions of Landlock that can do each job. The first of all lets no file be moved to another folder, which build tools need.
@@ -28,7 +30,7 @@ func confine(o order) error {
 	}
 	devices := []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"}
 	rules := []landlock.Rule{landlock.PathAccess(ll.AccessFSReadDir, "/"), landlock.RWFiles(devices...).IgnoreIfMissing()}
-	rules = append(rules, landlock.ROFiles(withoutSecrets(resolved(o.Home))...).IgnoreIfMissing())
+	rules = append(rules, landlock.ROFiles(withoutSecrets(hostpath.Resolved(o.Home))...).IgnoreIfMissing())
 	for _, name := range o.Writable {
 		rule := landlock.RWFiles(name)
 		if info, err := os.Stat(name); err != nil {

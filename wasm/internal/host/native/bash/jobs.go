@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"buttercup/wasm/internal/host/native/hostpath"
 	"buttercup/wasm/internal/text/phrase"
 )
 
@@ -75,7 +76,7 @@ func (j *Jobs) String() string {
 
 // temporaryFolder is the system's, unless home lies there: that cannot be allowed, so the commands get one of their own.
 func (j *Jobs) temporaryFolder(home string) (_ string, err error) {
-	if !holds(resolved(os.TempDir()), resolved(home)) {
+	if !hostpath.Holds(hostpath.Resolved(os.TempDir()), hostpath.Resolved(home)) {
 		return os.TempDir(), nil
 	}
 	j.mu.Lock()

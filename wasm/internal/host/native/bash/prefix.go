@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // Prefix is the first words of a command, with any variables that are set before it: "go test", "CI=1 npm test".
@@ -207,8 +208,6 @@ const (
 
 var subcommand = regexp.MustCompile(`^[a-z][a-z0-9:_-]*$`)
 
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-
 // offer is the prefix that the user is offered for a command, or "" where any would allow too much.
 func (c command) offer() Prefix {
 	words := c.words[c.variables:]
@@ -219,11 +218,11 @@ func (c command) offer() Prefix {
 		return prefixOf(c.words[:c.variables+n])
 	}
 	program, second := path.Base(words[0]), strings.Join(words[1:min(2, len(words))], "")
-	interprets := among(interpreters, strings.TrimRight(program, "0123456789."))
+	interprets := pattern.Among(interpreters, strings.TrimRight(program, "0123456789."))
 	switch {
-	case among(unbounded, program):
+	case pattern.Among(unbounded, program):
 		return ""
-	case among(simple, program):
+	case pattern.Among(simple, program):
 		return first(1)
 	case interprets && second == "-m":
 		return first(3)
@@ -231,9 +230,9 @@ func (c command) offer() Prefix {
 		return first(2)
 	case interprets:
 		return ""
-	case among(groups, second) && len(words) > 2 && !strings.HasPrefix(words[2], "-") && !among(unbounded+" "+interpreters, words[2]):
+	case pattern.Among(groups, second) && len(words) > 2 && !strings.HasPrefix(words[2], "-") && !pattern.Among(unbounded+" "+interpreters, words[2]):
 		return first(3)
-	case subcommand.MatchString(second) && !among(groups, second):
+	case subcommand.MatchString(second) && !pattern.Among(groups, second):
 		return first(2)
 	case c.whole:
 		return first(len(words))

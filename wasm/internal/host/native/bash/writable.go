@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"buttercup/wasm/internal/host/native/hostpath"
 )
 
 // cache is a folder in which a build tool keeps what it can fetch or compute again.
@@ -57,22 +59,22 @@ func writable(folder, home, temporary string) (paths []string) {
 	for _, c := range caches() {
 		wanted = append(wanted, c.folder())
 	}
-	home = resolved(home)
+	home = hostpath.Resolved(home)
 	wanted = slices.DeleteFunc(wanted, func(name string) bool {
-		return !filepath.IsAbs(name) || holds(resolved(name), home) || holds(home, resolved(name))
+		return !filepath.IsAbs(name) || hostpath.Holds(hostpath.Resolved(name), home) || hostpath.Holds(home, hostpath.Resolved(name))
 	})
 	for _, name := range wanted {
 		// One that lies in another needs no rule, and a command could have replaced it with a link to anywhere.
-		if !slices.ContainsFunc(wanted, func(other string) bool { return holds(other, name) && !holds(name, other) }) {
+		if !slices.ContainsFunc(wanted, func(other string) bool { return hostpath.Holds(other, name) && !hostpath.Holds(name, other) }) {
 			paths = append(paths, name)
 		}
 	}
-	return append(paths, around(resolved(folder), home)...)
+	return append(paths, around(hostpath.Resolved(folder), home)...)
 }
 
 // around is a folder or, if home lies in it, all else that does. Landlock cannot take back a part of what it has allowed.
 func around(folder, home string) (paths []string) {
-	if !holds(folder, home) {
+	if !hostpath.Holds(folder, home) {
 		return []string{folder}
 	}
 	entries, _ := os.ReadDir(folder) // what cannot be listed is not allowed
@@ -82,16 +84,4 @@ func around(folder, home string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-func holds(folder, name string) bool {
-	inside, err := filepath.Rel(folder, name)
-	return err == nil && filepath.IsLocal(inside)
-}
-
-func resolved(name string) string {
-	if found, err := filepath.EvalSymlinks(name); err == nil {
-		return found
-	}
-	return name
 }

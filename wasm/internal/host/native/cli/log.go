@@ -15,6 +15,7 @@ import (
 	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/host/native"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/platform/pause"
 )
 
 // followTime is how often a file that is followed is looked at.
@@ -82,7 +83,7 @@ func showLog(ctx context.Context, s native.Session, f logFlags) error {
 	if f.chat != "" {
 		f.chat = chat.ID // its title and its position may change
 	}
-	for f.watch && pause(ctx) {
+	for f.watch && pause.For(ctx, followTime) == nil {
 		if s.Active().Equal(changed) && time.Since(changed) > 2*time.Second { // two writes can have one time
 			continue
 		}
@@ -120,16 +121,6 @@ func showAdded(before, after []llm.Message, since time.Time) {
 		say(os.Stdout, "(the last %d of these messages were taken back)", len(before)-same)
 	}
 	showMessages(after[same:], since)
-}
-
-// pause waits before the next look at a file, and reports whether to go on.
-func pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(followTime):
-		return true
-	}
 }
 
 // lastRequests gives all the messages if n is negative.

@@ -12,20 +12,12 @@ import (
 
 	"buttercup/wasm/internal/host/native/safetext"
 	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // say writes one line for a person. There is nowhere to report that it could not.
 func say(w io.Writer, format string, args ...any) {
 	_, _ = fmt.Fprintln(w, safetext.Plain(fmt.Sprintf(format, args...)))
-}
-
-// excerpt is the start of a text, on one line.
-func excerpt(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if cut := fmt.Sprintf("%.100s", text); cut != text {
-		return cut + "…"
-	}
-	return text
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -196,3 +188,6 @@ func (s *screen) tell(text string) {
 	}
 	say(os.Stderr, "%s", text)
 }
+
+// excerpt is as much of a text as a row of a terminal shows.
+func excerpt(text string) string { return phrase.OneLine(text, 100) }

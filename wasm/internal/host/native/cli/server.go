@@ -16,6 +16,7 @@ import (
 	"buttercup/wasm/internal/host/native"
 	"buttercup/wasm/internal/host/native/safetext"
 	"buttercup/wasm/internal/host/native/web"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/protocol"
 )
 
@@ -137,7 +138,7 @@ func (p *program) followServer(ctx context.Context) error {
 	}
 	say(os.Stderr, "Following %s (Ctrl+C leaves the server running)", file.Name())
 	past = showLines(past)
-	for running := true; running && err == nil && pause(ctx); {
+	for running := true; running && err == nil && pause.For(ctx, followTime) == nil; {
 		running = p.home.ServerRuns()
 		var added []byte
 		added, err = io.ReadAll(file)

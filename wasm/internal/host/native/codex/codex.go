@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -39,7 +38,7 @@ type Client struct {
 // Do implements fetch.Client. Whatever the user must act on is an *llm.Error.
 func (c Client) Do(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 	if origin := originOf(req.URL); origin == "" || origin != serviceOrigin && origin != originOf(os.Getenv(standInVariable)) {
-		return nil, refuse("The Codex sign-in goes only to %s, not to %s. Unset BUTTERCUP_BASE_URL, and baseUrl in settings.json.", serviceOrigin, origin)
+		return nil, llm.Refuse("The Codex sign-in goes only to %s, not to %s. Unset BUTTERCUP_BASE_URL, and baseUrl in settings.json.", serviceOrigin, origin)
 	}
 	stored, err := readSignIn()
 	if err == nil && stored.tokens.expired() {
@@ -56,7 +55,7 @@ func (c Client) Do(ctx context.Context, req fetch.Request) (*fetch.Response, err
 		return nil, err
 	}
 	if resp, err = c.send(ctx, req, stored.tokens); err == nil && resp.Status == http.StatusUnauthorized {
-		return nil, refuse("ChatGPT does not accept the Codex sign-in, even refreshed. " + signInAgain)
+		return nil, llm.Refuse("ChatGPT does not accept the Codex sign-in, even refreshed. " + signInAgain)
 	}
 	return resp, err
 }
@@ -96,10 +95,10 @@ func planRefusal(body []byte) error {
 		if e.ResetsAt > 0 {
 			reset = time.Unix(e.ResetsAt, 0).Format("2 Jan 2006, 15:04 MST")
 		}
-		return refuse("Your ChatGPT plan has reached its usage limit for Codex. Wait until %s, add credits at %s/settings/usage, "+
+		return llm.Refuse("Your ChatGPT plan has reached its usage limit for Codex. Wait until %s, add credits at %s/settings/usage, "+
 			"or choose another provider. The chat is kept.", reset, serviceOrigin)
 	case "usage_not_included":
-		return refuse("Your ChatGPT plan does not include Codex. Change the plan, run `codex login` with another account, or choose another provider.")
+		return llm.Refuse("Your ChatGPT plan does not include Codex. Change the plan, run `codex login` with another account, or choose another provider.")
 	}
 	return nil
 }
@@ -113,8 +112,4 @@ func readAnswer(resp *fetch.Response) []byte {
 func originOf(address string) string {
 	base, _, _ := strings.Cut(address, "?")
 	return provider.Origin(base)
-}
-
-func refuse(format string, args ...any) error {
-	return &llm.Error{Fault: llm.Rejected, Message: fmt.Sprintf(format, args...)}
 }

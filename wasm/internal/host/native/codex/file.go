@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"buttercup/wasm/internal/model/llm"
 )
 
 // tokens is the part of auth.json that a refresh replaces, and its account.
@@ -48,19 +50,19 @@ func readSignIn() (signIn, error) {
 		var file struct{ Tokens tokens }
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return signIn{}, refuse("You are not signed in to Codex: there is no %s. "+signInAgain+
+			return signIn{}, llm.Refuse("You are not signed in to Codex: there is no %s. "+signInAgain+
 				` If Codex keeps its sign-in in a keyring, first set cli_auth_credentials_store = "file" in its config.toml.`, path)
 		case err != nil:
-			return signIn{}, refuse("The Codex sign-in cannot be read: %v.", err)
+			return signIn{}, llm.Refuse("The Codex sign-in cannot be read: %v.", err)
 		case json.Unmarshal(data, &file) != nil:
 			time.Sleep(20 * time.Millisecond)
 		case file.Tokens.Access == "":
-			return signIn{}, refuse("%s holds no ChatGPT sign-in. "+signInAgain+" For an API key, choose the provider openai.", path)
+			return signIn{}, llm.Refuse("%s holds no ChatGPT sign-in. "+signInAgain+" For an API key, choose the provider openai.", path)
 		default:
 			return signIn{path, data, file.Tokens}, nil
 		}
 	}
-	return signIn{}, refuse("%s is damaged. "+signInAgain, path)
+	return signIn{}, llm.Refuse("%s is damaged. "+signInAgain, path)
 }
 
 // with returns the file's bytes with new tokens. Every other field stays, known to us or not.

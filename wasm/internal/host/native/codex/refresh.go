@@ -72,7 +72,7 @@ func (s signIn) store(fresh tokens) error {
 }
 
 func cannotStore(err error) error {
-	return refuse("The Codex sign-in needs refreshing, and the result cannot be stored: %v. Run `codex` once, which refreshes it.", err)
+	return llm.Refuse("The Codex sign-in needs refreshing, and the result cannot be stored: %v. Run `codex` once, which refreshes it.", err)
 }
 
 // exchange spends a refresh token. STOP does not end it: without the answer, the user would be signed out.
@@ -91,7 +91,7 @@ func (c Client) exchange(ctx context.Context, refreshToken string) (tokens, erro
 		case resp.Status == http.StatusOK && readable && fresh.Access != "":
 			return fresh, nil
 		case resp.Status == http.StatusBadRequest || resp.Status == http.StatusUnauthorized:
-			return tokens{}, refuse("The Codex sign-in has expired or was revoked. " + signInAgain)
+			return tokens{}, llm.Refuse("The Codex sign-in has expired or was revoked. " + signInAgain)
 		}
 		err = fmt.Errorf("it answered %d, with no token", resp.Status)
 	}

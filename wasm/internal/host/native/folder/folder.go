@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -120,10 +119,7 @@ func (f *Folder) at(name string) *os.Root {
 }
 
 // under reports whether a path is top, or lies in that folder.
-func under(name, top string) bool {
-	rest, found := strings.CutPrefix(name, top)
-	return top == "." || found && (rest == "" || rest[0] == '/')
-}
+func under(name, top string) bool { return top == "." || vfs.Within(name, top) }
 
 // checkPresent refuses a folder that has lost its name. Its files would seem deleted, or be changed where nobody looks.
 func (f *Folder) checkPresent() error {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,6 +15,7 @@ import (
 	"buttercup/wasm/internal/host/native/peer"
 	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // The commands that a guest may send, besides its own: view, refresh and hold. Any other is refused, so that a page
@@ -31,8 +31,6 @@ const (
 	startingWork = `continue queue.resume queue.steer preview.fix undo redo`
 )
 
-func among(list, name string) bool { return slices.Contains(strings.Fields(list), name) }
-
 // ErrBusy refuses a command that NeedsOwnTurn.
 var ErrBusy = errors.New("another process is at work in this session; try again when it has finished, or press STOP")
 
@@ -41,7 +39,7 @@ var ErrBusy = errors.New("another process is at work in this session; try again 
 func NeedsOwnTurn(name string, in bridge.Payload) bool {
 	var control protocol.ControlTask
 	_ = json.Unmarshal(in.JSON, &control) // as the app will read it, which reports a fault
-	return among(withPage, name) || among(startingWork, name) || name == control.Command() && control.Verb == protocol.RunTask
+	return pattern.Among(withPage, name) || pattern.Among(startingWork, name) || name == control.Command() && control.Verb == protocol.RunTask
 }
 
 // Serve is a bridge.Handler. A command goes on if ctx ends, as it would if its tab were merely slow.
@@ -95,7 +93,7 @@ func (g *Guest) prepare(name string, in bridge.Payload) (bridge.Payload, error) 
 	}
 	set := func(key string, value any) { args[key], _ = json.Marshal(value) } // strings always can be
 	switch {
-	case !among(inAnyTurn, name) && !among(withPage, name) && !among(startingWork, name):
+	case !pattern.Among(inAnyTurn, name) && !pattern.Among(withPage, name) && !pattern.Among(startingWork, name):
 		return in, fmt.Errorf("a terminal's session does not take the command %.40q from a page", name)
 	case name == "set":
 		options, _ := bridge.Unpack[protocol.SetOptions](in)
@@ -113,7 +111,7 @@ func (g *Guest) prepare(name string, in bridge.Payload) (bridge.Payload, error) 
 		set("id", id)
 	case name == "unsubscribe":
 		g.chat.Store(nil)
-	case among(startingWork, name):
+	case pattern.Among(startingWork, name):
 		c, err := g.find(gjson.GetBytes(in.JSON, "chat").Str)
 		if err == nil {
 			err = s.Choose(s.life, c)

@@ -10,6 +10,7 @@ import (
 
 	"buttercup/wasm/internal/host/native"
 	"buttercup/wasm/internal/host/native/guest"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/protocol"
 )
 
@@ -60,7 +61,7 @@ func readEntry(s native.Session) entry {
 }
 
 func (p *page) watchList(took time.Duration) {
-	for sleep(p.life, max(listTime, restShare*took)) {
+	for pause.For(p.life, max(listTime, restShare*took)) == nil {
 		took = p.readList()
 	}
 }

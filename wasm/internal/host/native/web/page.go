@@ -15,6 +15,7 @@ import (
 	"buttercup/wasm/internal/host/native/guest"
 	"buttercup/wasm/internal/host/native/peer"
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/protocol"
 )
 
@@ -169,7 +170,7 @@ func (p *page) show(v *view) {
 }
 
 func (p *page) watchShown() {
-	for sleep(p.life, pollTime) {
+	for pause.For(p.life, pollTime) == nil {
 		var v *view
 		if p.locked(func() { v = p.shown }); v != nil {
 			v.follow(p.life)

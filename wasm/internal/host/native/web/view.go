@@ -15,6 +15,7 @@ import (
 	"buttercup/wasm/internal/host/native/guest"
 	"buttercup/wasm/internal/host/native/peer"
 	"buttercup/wasm/internal/platform/bridge"
+	"buttercup/wasm/internal/platform/pause"
 	"buttercup/wasm/internal/protocol"
 )
 
@@ -106,7 +107,7 @@ func (v *view) inTurn(ctx context.Context, own bool, work func(*membership) erro
 		if m == nil && own && time.Since(began) > yieldTime { // the server's glance at a session is shorter
 			return guest.ErrBusy
 		}
-		if !sleep(ctx, pollTime) {
+		if pause.For(ctx, pollTime) != nil {
 			return peer.ErrLost
 		}
 	}
@@ -264,13 +265,4 @@ func (v *view) close() {
 	v.joining.Lock()
 	defer v.joining.Unlock()
 	v.replace(nil)
-}
-
-func sleep(ctx context.Context, d time.Duration) (slept bool) {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }
