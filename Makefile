@@ -32,7 +32,7 @@ bench: test-tools single
 	node e2e/bench/run.mjs $(ARGS)
 
 faults: test-tools build
-	node --test-reporter=spec e2e/faults/run.mjs
+	node --test-reporter=spec $(ARGS) e2e/faults/run.mjs
 
 test: test-go test-browser
 

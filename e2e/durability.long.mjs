@@ -2,6 +2,7 @@
 import { folder } from "./faults/folder.mjs";
 import { interruptions } from "./faults/interruptions.mjs";
 import { limits } from "./faults/limits.mjs";
+import { linked } from "./faults/linked.mjs";
 import { stores } from "./faults/stores.mjs";
 import { upgrade } from "./faults/upgrade.mjs";
 
@@ -10,3 +11,4 @@ stores({ everyNthWrite: 13 });
 upgrade({ browserKills: 3, terminalKills: 6, everyNthWrite: 5 });
 limits({ mostSeconds: Infinity });
 folder({ kills: 10 });
+linked({ reloads: 2, kills: 1 });

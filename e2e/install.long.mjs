@@ -5,15 +5,13 @@ import { createServer } from "node:http";
 import { extname } from "node:path";
 import { text } from "node:stream/consumers";
 import { after, before, describe, test } from "node:test";
-import { chromium } from "playwright-core";
 import { fold } from "../scripts/fold.mjs";
-import { findChromium } from "../scripts/install.mjs";
 import { installable, WORKER } from "../scripts/installable.mjs";
 import { MEDIA_TYPES } from "../scripts/media.mjs";
 import { react } from "./cdn/apps.mjs";
 import { startCdn } from "./cdn/server.mjs";
 import { alphabetModel } from "./lib/gguf.mjs";
-import { address, browser, CHROMIUM_FLAGS, open, PROVIDERS, ROOT, Tab, temporaryFolder } from "./lib/index.mjs";
+import { address, browser, launchOn, open, PROVIDERS, ROOT, Tab, temporaryFolder } from "./lib/index.mjs";
 import { look, NOTHING, pickModel, saved, serveCopy, stored, version } from "./lib/installed.mjs";
 import { png } from "./lib/media.mjs";
 import { look as screenshot, runTools } from "./lib/sandbox.mjs";
@@ -116,8 +114,7 @@ test("the single file alone installs nothing, and removes what an earlier site l
 });
 
 test("Chromium finds the page installable, from `make run` and from a site", async (t) => {
-  const options = { executablePath: await findChromium(), args: CHROMIUM_FLAGS };
-  const context = await chromium.launchPersistentContext(temporaryFolder(), options); // a private window installs nothing
+  const context = await launchOn(temporaryFolder()); // a private window installs nothing
   t.after(() => context.close());
   const tab = new Tab(await context.newPage());
   const session = await context.newCDPSession(tab.page);

@@ -3,21 +3,15 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
-import { findChromium } from "../../scripts/install.mjs";
-import { address, CHROMIUM_FLAGS, open, startModel, temporaryFolder } from "../lib/index.mjs";
+import { address, launchOn, open, startModel, temporaryFolder } from "../lib/index.mjs";
 import { beside, Job, pick } from "./job.mjs";
 
 const settings = { maxSteps: 1000 };
-/** Without a graphics card, the pulsing lamp would take more of the processor than the job does. */
-const context = { reducedMotion: "reduce" };
 
 /** Runs the job up to a moment that the label decides: a few steps, and then part of one. */
-async function runUntilMoment(job, tab, label) {
-  const start = performance.now();
-  const writes = 2 + pick(`steps ${label}`, 4);
-  await job.start(tab, writes);
-  await sleep(((performance.now() - start) / writes) * (pick(`moment ${label}`, 100) / 100));
+export async function runUntilMoment(job, tab, label) {
+  const stepTime = await job.start(tab, 2 + pick(`steps ${label}`, 4));
+  await sleep(stepTime * (pick(`moment ${label}`, 100) / 100));
 }
 
 /** Repeats a fault. `fault` resolves to the tab in which the work goes on. */
@@ -34,13 +28,8 @@ async function repeat(t, times, tab, fault) {
   await tab.close();
 }
 
-/** A browser of its own, with its storage on disk. */
-export async function launchOn(profile) {
-  const options = { executablePath: await findChromium(), args: CHROMIUM_FLAGS, ...context };
-  return chromium.launchPersistentContext(profile, options);
-}
-
-const launch = async (profile, model, url) => beside({ context: await launchOn(profile), model, url });
+/** The page in a browser of its own, with its storage on disk. */
+export const launch = async (profile, model, url) => beside({ context: await launchOn(profile), model, url });
 
 /** Finds the browser's processes beforehand, so that all of them end at one moment. */
 export async function prepareKill({ context }) {
@@ -81,7 +70,7 @@ async function crash({ page }, kind) {
 
 export function interruptions({ reloads, kills, takeOvers, crashes }) {
   test("a reload or a closed tab loses no confirmed save", async (t) => {
-    await repeat(t, reloads, await open({ from: "disk", settings, context }), async (tab, round) => {
+    await repeat(t, reloads, await open({ from: "disk", settings }), async (tab, round) => {
       if (round % 2 === 0) return tab.page.reload().then(() => tab);
       await tab.page.close();
       return beside(tab);
@@ -90,10 +79,10 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
 
   test("a killed browser loses no confirmed save", async (t) => {
     const [profile, model, url] = [temporaryFolder(), await startModel(), await address("disk")];
-    let [tab, kill] = [await launch(profile, model, url)];
-    t.after(() => (model.close(), tab.close()));
+    t.after(() => model.close());
+    let tab = await launch(profile, model, url);
     await tab.configure({ ...model.settings("vllm"), ...settings });
-    kill = await prepareKill(tab);
+    let kill = await prepareKill(tab);
     await repeat(t, kills, tab, async () => {
       await kill();
       kill = await prepareKill((tab = await launch(profile, model, url)));
@@ -102,7 +91,7 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
   });
 
   test("a second tab takes over in the middle of a request, and the first stops", async (t) => {
-    const first = await open({ settings, context });
+    const first = await open({ settings });
     let waiting = await beside(first);
     await waiting.button("TAKE OVER").waitFor();
     await repeat(t, takeOvers, first, async (old, _, job) => {
@@ -118,7 +107,7 @@ export function interruptions({ reloads, kills, takeOvers, crashes }) {
   });
 
   test("a core that crashes starts again by itself from the last save", async (t) => {
-    await repeat(t, crashes, await open({ settings, context }), async (tab, round) => {
+    await repeat(t, crashes, await open({ settings }), async (tab, round) => {
       await crash(tab, round);
       await tab.page.getByText(/crashed .* restarted from the last save/).waitFor();
       await tab.button("OK").click();

@@ -2,6 +2,7 @@
 import { folder } from "./folder.mjs";
 import { interruptions } from "./interruptions.mjs";
 import { limits } from "./limits.mjs";
+import { linked } from "./linked.mjs";
 import { server } from "./server.mjs";
 import { stores } from "./stores.mjs";
 import { upgrade } from "./upgrade.mjs";
@@ -12,3 +13,4 @@ upgrade({ browserKills: 20, terminalKills: 40, everyNthWrite: 1 });
 limits({ mostSeconds: 10 });
 server();
 folder({ kills: 200 });
+linked({ reloads: 40, kills: 10 });

@@ -11,15 +11,25 @@ const hex = (label, bytes) => noise(label, bytes).toString("hex");
 async function openWithFiles(t, options) {
   const tab = await open({ provider: "vllm", ...options });
   t.after(() => tab.close());
-  await tab.write(FILES);
-  await tab.send("Remember the word heron.", ["I will."]);
+  await fill(tab);
   return tab;
+}
+
+/** The files, and two chats, of which the second stays on screen. */
+async function fill(tab) {
+  await tab.write(FILES);
+  await tab.send("Remember the word otter.", ["I shall."]);
+  await tab.send("/new second");
+  await tab.send("Remember the word heron.", ["I will."]);
 }
 
 async function assertAllThere(tab, files = FILES) {
   assert.deepEqual(await readAll(tab), files);
   await assertSound(tab);
   assert.match(tab.model.last.messages[0].text, /heron/);
+  tab.model.script(["Otter."]);
+  assert.ok((await tab.page.evaluate(() => buttercup.send("Which word?", { chat: "1" }))).ok);
+  assert.match(tab.model.last.messages[0].text, /otter/);
 }
 
 /** Runs in the page. From write number `at` on, each write to either store throws; or, unless `lasting`, that one alone. */
@@ -103,8 +113,7 @@ export function stores({ everyNthWrite }) {
     await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(tab.url).origin, quotaSize: 2 ** 21 });
     await tab.reload();
     await tab.configure(tab.model.settings("vllm"));
-    await tab.write(FILES);
-    await tab.send("Remember the word heron.", ["I will."]);
+    await fill(tab);
     await tab.page.evaluate(fillLocalStorage);
     const files = { ...FILES };
     for (let bytes = 2 ** 18, n = 0; bytes > 16; n++) {
@@ -118,7 +127,7 @@ export function stores({ everyNthWrite }) {
     await tab.reload();
     assert.deepEqual(await readAll(tab), files);
     assert.equal(await exported(tab, "zip", "fill/0.txt"), files["fill/0.txt"]);
-    assert.match(await exported(tab, "backup", "*"), /heron/);
+    assert.match(await exported(tab, "backup", "*"), /^(?=[^]*heron)(?=[^]*otter)/);
 
     await tab.page.evaluate(() => App.Bridge.command("files.delete", { path: "fill" }));
     await tab.type("/storage free");

@@ -5,11 +5,11 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { address, call, startModel, temporaryFolder } from "../lib/index.mjs";
+import { address, call, launchOn, startModel, temporaryFolder } from "../lib/index.mjs";
 import { assertHeld, expected, prepareTab, start, stored, storedHome, tabWith } from "../stored/open.mjs";
 import { readHome, readTab, walkSession, walkTab } from "../stored/read.mjs";
 import { fixture, onOrigin, readStores, restoreHome, writeStores } from "../stored/restore.mjs";
-import { launchOn, prepareKill } from "./interruptions.mjs";
+import { prepareKill } from "./interruptions.mjs";
 import { assertSound, pick } from "./job.mjs";
 import { failWrites } from "./stores.mjs";
 
@@ -45,8 +45,8 @@ const formats = ({ local, database }) => [local["bc:root"], database.meta.root].
 function browserTests({ browserKills, everyNthWrite }) {
   test("a browser that is killed during the first start or the first saves loses nothing", async (t) => {
     const [original, model, url] = [temporaryFolder(), await startModel(), await address("localhost")];
+    t.after(() => model.close());
     let tab = await prepareTab(await launchOn(original), model, url);
-    t.after(() => (model.close(), tab.close()));
     await onOrigin(tab.page, url, writeStores, stored);
     await tab.close();
 

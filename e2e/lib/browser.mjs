@@ -32,6 +32,7 @@ const TIMEOUT = 60_000;
 /** Without a graphics card, a pulsing lamp costs more than the work that it stands for. */
 const CONTEXT = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" };
 const cleanups = [];
+const withProfiles = [];
 let launched;
 
 /** The browser that a test file shares. The first call may name one more host for it to reach. */
@@ -41,8 +42,18 @@ export function browser(host) {
   return launched;
 }
 
-/** Closes the browser, and every server and folder that was made for it. */
+/** A further browser, with its storage on disk in the folder `profile`. Resolves to its context. */
+export async function launchOn(profile) {
+  const options = { executablePath: await findChromium(), args: CHROMIUM_FLAGS, ...CONTEXT };
+  const context = await chromium.launchPersistentContext(profile, options);
+  context.setDefaultTimeout(TIMEOUT);
+  withProfiles.push(context);
+  return context;
+}
+
+/** Closes the browsers, and every server and folder that was made for them. */
 export async function closeAll() {
+  for (const context of withProfiles.splice(0)) await context.close();
   await (await launched)?.close();
   launched = undefined;
   for (const cleanup of cleanups.splice(0)) cleanup();
