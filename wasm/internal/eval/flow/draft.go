@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +18,7 @@ import (
 	"buttercup/wasm/internal/eval/trace"
 	"buttercup/wasm/internal/eval/trace/adapter"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/tools/tool"
 )
 
@@ -79,16 +79,11 @@ func firstWords(text string, n int) string {
 	return strings.Join(words[:min(len(words), n)], " ")
 }
 
-// secret reports whether a file is of a kind that holds keys or passwords. A flow is made to be shared.
+// secret reports whether a file may hold keys or passwords. A flow is made to be shared, so it also leaves out
+// all in a folder with a secret's name, a sample of .env, and the other settings of Yarn and Docker.
 func secret(name string) bool {
-	patterns := strings.Fields(`.env* *.env .dev.vars *.pem *.key *.p12 *.pfx *.jks *.keystore *.ppk *.tfvars *.tfstate id_rsa* id_dsa* id_ecdsa* id_ed25519*
-		.npmrc .yarnrc* .pypirc .netrc _netrc .pgpass .htpasswd .git-credentials credentials credentials.json secrets.json secrets.y*ml secrets.toml
-		.ssh .aws .gnupg .kube .docker`)
-	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), func(part string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool {
-			fits, _ := path.Match(pattern, part) // they are well formed
-			return fits
-		})
+	return vfs.IsSecret(name) || slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), func(part string) bool {
+		return vfs.IsSecret(part) || strings.HasPrefix(part, ".env") || strings.HasPrefix(part, ".yarnrc") || part == ".docker"
 	})
 }
 

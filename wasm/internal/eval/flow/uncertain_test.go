@@ -109,7 +109,7 @@ func TestMaxTokensNeedsEveryCallCounted(t *testing.T) {
 
 func TestADraftHoldsNoSecret(t *testing.T) {
 	files := fstest.MapFS{"env.js": {Data: []byte("plain")}}
-	for _, name := range []string{".env", "app/.ENV.local", "tls/site.pem", ".npmrc", ".ssh/config"} {
+	for _, name := range []string{".env", "app/.ENV.local", "tls/site.pem", ".npmrc", ".ssh/config", "keys/Auth.p8", "client_secret_1.json", "credentials/a.txt"} {
 		files[name] = &fstest.MapFile{Data: []byte("KEY=hunter2")}
 	}
 	draft, err := flow.Draft(logOf(llm.Say(llm.User, "Go"),
@@ -117,6 +117,6 @@ func TestADraftHoldsNoSecret(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotContains(t, draft.Source, "hunter")
 	assert.Contains(t, draft.Source, "env.js: plain")
-	require.Len(t, draft.Omitted, 5)
+	require.Len(t, draft.Omitted, 8)
 	assert.Equal(t, ".env (left out because it may hold secrets)", draft.Omitted[0])
 }
