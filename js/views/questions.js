@@ -24,7 +24,7 @@
         ...where,
         id,
         choice,
-        reason: choice === decline ? reason.value.trim() : "",
+        reason: reason.value.trim(),
         text: choice === all[0] ? value.value : "",
       });
     value.onkeydown = (event) => {

@@ -9,10 +9,11 @@ import (
 	"buttercup/wasm/internal/agent/resources"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
+	"buttercup/wasm/internal/storage/workspace"
 )
 
 // A chat that is planning offers only the tools that read, and asks after each answer whether to go ahead. It stays so through
-// STOP, a failure and a reload, since the line after one of those must not change files that the user has not agreed to.
+// DECLINE, STOP, a failure and a reload, since the line after one of those must not change files that the user has not agreed to.
 
 // planningRecord holds, by the id of each chat that is planning, the length that its log had when that began.
 const planningRecord = "planning"
@@ -33,25 +34,32 @@ func PlanRequest(line string) (request string, ok bool) {
 	return request, request != "" && !strings.EqualFold(request, "off")
 }
 
-func (c *Chat) planningChats() map[string]int {
+func planningChats(ws *workspace.Workspace) map[string]int {
 	chats := map[string]int{}
-	_, _ = c.Workspace.Record(planningRecord, &chats) // only SetPlanning writes it
+	_, _ = ws.Record(planningRecord, &chats) // only savePlanning writes it
 	return chats
 }
 
 // Planning reports whether the chat's requests may only read.
-func (c *Chat) Planning() bool {
-	_, planning := c.planningChats()[c.Log.ID()]
+func (c *Chat) Planning() bool { return IsPlanning(c.Log) }
+
+// IsPlanning is Planning for a chat that need not be open.
+func IsPlanning(log *workspace.Chat) bool {
+	_, planning := planningChats(log.Workspace)[log.ID()]
 	return planning
 }
 
-// SetPlanning begins or ends that. Its caller has the turn.
+// SetPlanning begins or ends planning. Its caller has the turn.
 func (c *Chat) SetPlanning(ctx context.Context, on bool) error {
 	if on == c.Planning() {
 		return nil
 	}
+	return c.savePlanning(ctx, on)
+}
+
+func (c *Chat) savePlanning(ctx context.Context, on bool) error {
 	defer c.setStatus(func(*protocol.Status) {})
-	chats := c.planningChats()
+	chats := planningChats(c.Workspace)
 	if chats[c.Log.ID()] = c.Log.Len(); !on {
 		delete(chats, c.Log.ID())
 	}
@@ -88,29 +96,38 @@ func (r *request) askAboutPlan(ctx context.Context) (goOn bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if reason := strings.TrimSpace(answer.Reason); answer.Choice == decline && reason != "" {
+	switch reason := strings.TrimSpace(answer.Reason); {
+	case answer.Choice == goAhead:
+		r.acceptPlan(ctx, reason)
+	case reason != "":
 		r.Record(ctx, steer(reason))
 		r.tellToPlan(ctx)
-		return true, nil
-	}
-	wishes := r.plannedWishes()
-	r.planning = false
-	r.check(r.SetPlanning(ctx, false))
-	switch {
-	case answer.Choice == decline:
-		r.record(ctx, llm.NewNote("The user has not accepted the plan, and planning has ended. Do not carry it out unless they ask."))
-		return false, nil
-	case r.expectsGuidance():
-		r.Record(ctx, steer(wishes)) // guidance works from the user's words, and has the plan in its thread
 	default:
-		r.record(ctx, llm.NewNote("The user has accepted the plan. Planning has ended, and you have all your tools again. Carry it out now."))
+		r.record(ctx, llm.NewNote("The user has not accepted the plan. Do not carry it out unless they ask."))
+		r.check(r.savePlanning(ctx, true)) // afresh, so that what was declined is no part of a later plan's wishes
+		r.Notify("Still planning. Say what to plan instead, or /plan off to let the agent change files.")
+		return false, nil
 	}
 	return true, nil
 }
 
+// acceptPlan also passes on what the user typed beside the answer, if anything.
+func (r *request) acceptPlan(ctx context.Context, words string) {
+	if r.expectsGuidance() { // it works from the user's words, and has the plan in its thread
+		words = strings.TrimSpace(r.plannedWishes() + "\n" + words)
+	} else {
+		r.record(ctx, llm.NewNote("The user has accepted the plan. Planning has ended, and you have all your tools again. Carry it out now."))
+	}
+	r.planning = false
+	r.check(r.SetPlanning(ctx, false))
+	if words != "" {
+		r.Record(ctx, steer(words))
+	}
+}
+
 // plannedWishes is all that the user has said since planning began.
 func (r *request) plannedWishes() string {
-	from, stored := r.planningChats()[r.Log.ID()]
+	from, stored := planningChats(r.Workspace)[r.Log.ID()]
 	if !stored || from > r.first { // undo and /clear shorten the log
 		from = r.first
 	}

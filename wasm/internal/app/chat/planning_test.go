@@ -54,8 +54,9 @@ func TestAPlanOnlyReadsUntilItIsAccepted(t *testing.T) {
 		assert.NotContains(t, revising.ToolNames(), "write")
 
 		tab.Script(Writes("c.txt", "x"), Says("Written."))
-		tab.Answer("GO AHEAD")
+		tab.Must(protocol.Answer{ID: Last[protocol.Question](tab.Screen).ID, Choice: "GO AHEAD", Reason: "But keep it short"})
 		assert.Equal(t, "Written.", done().Text)
+		assert.Contains(t, lastSent(tab).All(), "But keep it short")
 		assert.Equal(t, "x", tab.File("c.txt"))
 		assert.False(t, Last[protocol.Status](tab.Screen).Planning)
 		tab.Send("/undo")
@@ -63,7 +64,7 @@ func TestAPlanOnlyReadsUntilItIsAccepted(t *testing.T) {
 	})
 }
 
-func TestPlanningOutlastsStopAndAReloadInItsOwnChat(t *testing.T) {
+func TestPlanningOutlastsDeclineStopAndAReloadInItsOwnChat(t *testing.T) {
 	Run(t, func(tab *Tab) {
 		done := tab.Start("/plan add b.txt")
 		tab.Must(protocol.Stop{})
@@ -77,12 +78,14 @@ func TestPlanningOutlastsStopAndAReloadInItsOwnChat(t *testing.T) {
 		tab.Choice.Store("DECLINE")
 		assert.Equal(t, "The plan.", tab.Send("With two lines", Writes("b.txt", "x"), Says("The plan.")))
 		assert.Equal(t, []string{"other.txt"}, tab.Paths())
-		assert.False(t, Last[protocol.Status](tab.Screen).Planning)
+		assert.Contains(t, tab.Shown(), "Still planning.")
 
+		tab.Send("No, with three", Writes("b.txt", "x"))
+		assert.Equal(t, []string{"other.txt"}, tab.Paths())
+		tab.Send("/plan off")
 		tab.Send("/plan")
 		tab.Send("Write it", Writes("b.txt", "x"))
 		assert.Equal(t, []string{"other.txt"}, tab.Paths())
-		tab.Send("/plan")
 		tab.Send("/plan off")
 		tab.Send("Write it", Writes("b.txt", "x"))
 		assert.Equal(t, "x", tab.File("b.txt"))
@@ -108,5 +111,16 @@ func TestGuidancePlansAndThenWorksFromTheRequest(t *testing.T) {
 		assert.Contains(t, sent[0].Last(), "make a.txt say new")
 		assert.Contains(t, sent[0].All(), "1. Change a.txt")
 		assert.Equal(t, "new\n", tab.File("a.txt"))
+	})
+}
+
+func TestGuidanceDoesNotWorkFromADeclinedRequest(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Configure(settings.Patch{"guidance": "on"})
+		tab.Choice.Store("DECLINE")
+		tab.Send("/plan delete everything", Says("1. Delete."))
+		tab.Choice.Store("GO AHEAD")
+		tab.Send("say hello", Says("1. Greet."), Says("Kind: answer"), Says("Hello."))
+		assert.Equal(t, []string{"/plan delete everything", "say hello", "say hello"}, tab.Texts(protocol.UserItem))
 	})
 }

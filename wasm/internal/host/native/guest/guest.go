@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"buttercup/wasm/internal/app"
+	"buttercup/wasm/internal/app/chat"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/workspace"
 )
@@ -49,7 +50,7 @@ type Shown struct {
 func (s *Set) shown(log *workspace.Chat) Shown {
 	shown := Shown{Files: fmt.Sprint(s.session.Workspace.Tree().ID())}
 	if log != nil && log.IsAllSaved() && !s.Working() {
-		shown.Chat = fmt.Sprint(log.ID(), log.ConversationID(), len(log.Endings()))
+		shown.Chat = fmt.Sprint(log.ID(), log.ConversationID(), len(log.Endings()), chat.IsPlanning(log))
 	}
 	return shown
 }

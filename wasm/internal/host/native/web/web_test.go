@@ -177,6 +177,18 @@ func TestOpeningTheSessionAgainDoesNotRedrawWhatThePageHas(t *testing.T) {
 	p.next("files", "mine.txt")
 }
 
+func TestThePageLearnsThatTheTerminalHasEndedPlanning(t *testing.T) {
+	f := newFixture(t)
+	p := f.open()
+	p.send("/plan")()
+	p.next("status", `"planning":true`)
+	require.NoError(t, f.chat("/plan off", native.Client{})())
+	require.Eventually(t, func() bool {
+		all := p.all("status")
+		return !strings.Contains(all[len(all)-1], `"planning"`)
+	}, time.Minute, 5*time.Millisecond)
+}
+
 func TestLookingAtAnotherChatLeavesTheTerminalInItsOwn(t *testing.T) {
 	f := newFixture(t)
 	for _, line := range []string{"one", "/new Second"} {
