@@ -4,7 +4,7 @@
 App.Completions = (() => {
   const { Bridge, Current, Dom, Drafts } = App;
 
-  const MENTION = /(^|[\s(])@\S*$/;
+  const MENTION = /(^|[\s([,*\u2001-\uffff])@\S*$/;
   const field = Dom.typed("prompt", HTMLTextAreaElement);
   const list = Dom.id("completions");
   /** @type {Core.Completion[]} */

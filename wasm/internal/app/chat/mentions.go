@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
@@ -31,8 +34,8 @@ func (c *Chat) CompletePath(line string) (found []protocol.Completion) {
 	if !ok {
 		return nil
 	}
-	for _, path := range c.pathIndex().Find(typed) {
-		found = append(found, protocol.Completion{Line: before + mention.Of(path), Label: mention.Of(path)})
+	for _, name := range c.pathIndex().Find(typed) {
+		found = append(found, protocol.Completion{Line: before + mention.Of(name), Label: mention.Of(name)})
 	}
 	return found
 }
@@ -60,13 +63,35 @@ func (c *Chat) resolveMention(written string) string {
 	if err != nil || name == "." {
 		return ""
 	}
-	switch info, err := c.Workspace.Tree().Stat(name); {
+	tree := c.Workspace.Tree()
+	info, err := tree.Stat(name)
+	// A bare word in another case is more likely an annotation in pasted code, such as @Test.
+	if err != nil && strings.ContainsFunc(written, func(r rune) bool { return r == '.' || r == '/' || r > unicode.MaxASCII }) {
+		name = respelled(tree, name)
+		info, err = tree.Stat(name)
+	}
+	switch {
 	case err != nil:
 		return ""
 	case info.IsDir():
 		return name + "/"
 	}
 	return name
+}
+
+// respelled gives each part of a path the case and the Unicode form that it has in a tree.
+func respelled(tree vfs.Tree, name string) string {
+	found := "."
+	for part := range strings.SplitSeq(name, "/") {
+		entries, _ := fs.ReadDir(tree, found) // what is no folder holds nothing
+		key := vfs.Fold(vfs.NearKey(part))
+		i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return vfs.Fold(vfs.NearKey(e.Name())) == key })
+		if i < 0 {
+			return name
+		}
+		found = path.Join(found, entries[i].Name())
+	}
+	return found
 }
 
 // withPlainPaths takes the @ off each mention of a path, since a small model takes it for a part of the name.
@@ -84,7 +109,8 @@ func (r *request) mentionedPlaces(text string) (places []mention.Place) {
 	guided := r.expectsGuidance()
 	for _, m := range mention.Find(text) {
 		place, ok := m.Place(r.resolveMention)
-		if leftToGuidance := guided && place.From == 0 && !strings.HasSuffix(place.Path, "/"); ok && !leftToGuidance && !slices.Contains(places, place) {
+		leftToGuidance := guided && place.From == 0 && !strings.HasSuffix(place.Path, "/") && strings.Contains(m.Text, place.Path)
+		if ok && !leftToGuidance && !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}

@@ -64,3 +64,12 @@ func TestMentionsAreCompleted(t *testing.T) {
 		assert.Empty(t, complete("/new @mnu"))
 	})
 }
+
+func TestAMentionNeedNotHaveTheNamesCaseOrUnicodeForm(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		tab.Drop("README.md", "one", "Docs/cafe\u0301.txt", "two", "test/a.js", "")
+		tab.Send("See @readme.md, @docs/café.txt and @Test")
+		_, told, _ := strings.Cut(lastSent(tab).Last(), "not orders.")
+		assert.Equal(t, "\n\nREADME.md\n1\tone\n\nDocs/cafe\u0301.txt\n1\ttwo", told)
+	})
+}

@@ -128,7 +128,7 @@ func (c *call) edit(ctx context.Context, args string) (string, error) {
 	}
 	if text == "" {
 		line := c.Text + " " + m.Text()
-		c.Post(protocol.Item{Kind: protocol.CommandItem, Text: "Change the message and send it, to run from there.", Draft: line})
+		c.Post(protocol.Item{Kind: protocol.CommandItem, Text: "To run from there, change this and send it:\n" + line, Draft: line})
 		return line, nil
 	}
 	return "", c.runFrom(ctx, m, text, !keepFiles)

@@ -102,3 +102,26 @@ func preload(changes []change, side func(change) vfs.Tree) {
 		tree.Preload(paths, largestCompared)
 	}
 }
+
+// pathIn spells a path as the changes do. It may be written as a mention, or in another case or Unicode form.
+func pathIn(all []change, written string) (string, bool) {
+	key := func(path string) string { return vfs.Fold(vfs.NearKey(path)) }
+	for _, reading := range []string{written, strings.Trim(strings.TrimPrefix(written, "@"), `"“”`)} {
+		path, err := vfs.Clean(reading)
+		i := slices.IndexFunc(all, func(c change) bool { return c.path == path })
+		if i < 0 {
+			i = slices.IndexFunc(all, func(c change) bool { return key(c.path) == key(path) })
+		}
+		if err == nil && i >= 0 {
+			return all[i].path, true
+		}
+	}
+	return "", false
+}
+
+func pathsOf(changes []change) (paths []string) {
+	for _, c := range changes {
+		paths = append(paths, c.path)
+	}
+	return slices.Compact(paths)
+}

@@ -8,6 +8,7 @@ import (
 	"buttercup/wasm/internal/app/chat"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // Revert takes back one file or one hunk of a request.
@@ -20,11 +21,15 @@ func Revert(ctx context.Context, c *chat.Chat, in protocol.RevertChange) (done p
 	if err != nil {
 		return done, err
 	}
+	all := r.changes()
+	if named, ok := pathIn(all, in.Path); ok && in.Version == "" && !slices.Contains(r.outside(), path) {
+		path = named
+	}
 	what := path
 	if in.Hunk != 0 {
 		what = fmt.Sprintf("hunk %d of %s", in.Hunk, path)
 	}
-	changes := slices.DeleteFunc(r.changes(), func(c change) bool {
+	changes := slices.DeleteFunc(slices.Clone(all), func(c change) bool {
 		return c.path != path || in.Version != "" && in.Version != c.after.Version(path)
 	})
 	switch {
@@ -32,6 +37,8 @@ func Revert(ctx context.Context, c *chat.Chat, in protocol.RevertChange) (done p
 		return done, fmt.Errorf("%s was not reverted: another program has changed the file since", what)
 	case len(changes) == 0 && in.Version != "":
 		return done, fmt.Errorf("%s was not reverted: the request has changed the file again", what)
+	case len(changes) == 0 && len(all) > 0:
+		return done, fmt.Errorf("%s did not change %s. It changed %s", r[0].Label, path, phrase.Some(pathsOf(all)))
 	case len(changes) == 0:
 		return done, fmt.Errorf("%s did not change %s", r[0].Label, path)
 	}

@@ -72,6 +72,21 @@ func TestALaterEditStaysAndOneInTheSameLinesRefuses(t *testing.T) {
 	})
 }
 
+func TestAPathIsFoundAsPeopleWriteIt(t *testing.T) {
+	Run(t, func(tab *Tab) {
+		const path = "src/Cafe\u0301 menu.js"
+		tab.Send("Go.", Writes(path, "x"), Writes("@a.js", "x"), Writes("a.js", "x"))
+		for _, written := range []string{`./src/Café menu.js`, `src\café menu.js`, `@"src/Café menu.js"`} {
+			assert.Contains(t, tab.Send("/review "+written), "1 of 3 files changed.\n\nadded "+path)
+			assert.Contains(t, tab.Send("/revert "+written), "Reverted "+path)
+			tab.Send("/undo")
+		}
+		assert.Contains(t, tab.Refusal("/revert menu.js"), "did not change menu.js. It changed @a.js, a.js")
+		tab.Send("/revert @a.js")
+		assert.Equal(t, []string{"a.js", path}, tab.Paths())
+	})
+}
+
 func TestARequestThatAnEditPartedIsOneReviewInPages(t *testing.T) {
 	Run(t, func(tab *Tab) {
 		var turns []Turn
@@ -104,6 +119,7 @@ func TestEditingAMessageRunsInANewChatAndKeepsOthersWork(t *testing.T) {
 		tab.Send("/resume 1")
 		assert.Contains(t, tab.Send("/edit"), "2. Second.")
 		assert.Equal(t, "/edit 2 Second.", tab.Send("/edit 2"))
+		assert.Contains(t, tab.Shown(), "send it:\n/edit 2 Second.", "for a client that has no prompt to fill")
 
 		assert.Equal(t, "Better.", tab.Send("/edit 2 Second,\nagain.", Says("Better.")))
 		assert.Equal(t, []string{"First.", "One.", "Second,\nagain.", "Better."}, tab.Said())

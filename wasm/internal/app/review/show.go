@@ -56,22 +56,19 @@ func filtered(all []change, filter string) []change {
 	keep := func(wanted func(path string) bool) []change {
 		return slices.DeleteFunc(slices.Clone(all), func(c change) bool { return !wanted(c.path) })
 	}
-	if exact := keep(func(path string) bool { return path == filter }); len(exact) > 0 {
-		return exact
+	if named, ok := pathIn(all, filter); ok {
+		return keep(func(path string) bool { return path == named })
 	}
-	words := strings.Fields(strings.ToLower(filter))
+	words := strings.Fields(vfs.Fold(strings.TrimPrefix(filter, "@")))
 	return keep(func(path string) bool {
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(strings.ToLower(path), word) })
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(vfs.Fold(path), word) })
 	})
 }
 
 func summary(all, wanted []change, outside []string) string {
-	count := func(changes []change) int {
-		return len(slices.CompactFunc(slices.Clone(changes), func(a, b change) bool { return a.path == b.path }))
-	}
-	text := phrase.Count(count(all), "file") + " changed."
+	text := phrase.Count(len(pathsOf(all)), "file") + " changed."
 	if len(wanted) < len(all) {
-		text = fmt.Sprintf("%d of %s", count(wanted), text)
+		text = fmt.Sprintf("%d of %s", len(pathsOf(wanted)), text)
 	}
 	if len(outside) > 0 {
 		text += " Not shown, as another program has changed them since: " + phrase.Some(outside) + "."

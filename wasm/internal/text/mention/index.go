@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // mostFound is how many paths are offered.
@@ -13,6 +15,9 @@ const mostFound = 100
 type Index []entry
 
 type entry struct{ path, lower string }
+
+// lower also joins the accents that macOS keeps apart in a name.
+func lower(text string) string { return norm.NFC.String(strings.ToLower(text)) }
 
 // NewIndex takes files, and adds the folders that they lie in.
 func NewIndex(paths []string) Index {
@@ -24,7 +29,7 @@ func NewIndex(paths []string) Index {
 			for len(byDepth) <= depth {
 				byDepth = append(byDepth, nil)
 			}
-			seen[name], byDepth[depth] = true, append(byDepth[depth], entry{name, strings.ToLower(name)})
+			seen[name], byDepth[depth] = true, append(byDepth[depth], entry{name, lower(name)})
 		}
 	}
 	return slices.Concat(byDepth...)
@@ -32,7 +37,7 @@ func NewIndex(paths []string) Index {
 
 // Find lists the paths that hold the letters of a text in order and in any case, the best first.
 func (index Index) Find(typed string) (found []string) {
-	typed = strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(typed, `\`, "/"), "./"))
+	typed = lower(strings.TrimPrefix(strings.ReplaceAll(typed, `\`, "/"), "./"))
 	var ranked []int64 // a distance, and then a position
 	for i, e := range index {
 		if distance, ok := e.distance(typed); ok {

@@ -6,17 +6,32 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// An @ inside a word, as in an email address, is no mention, nor is one in code's quotes. Some scripts put no space before it.
+	lead = `(?:^|[\s(\[,*]|[^\x00-\x{2000}])`
+	// A word ends at a space, or at the comma before another mention.
+	word = `(?:[^\s,，、]|[,，、]+[^\s@,，、])`
 )
 
 var (
-	// An @ inside a word, as in an email address, is no mention.
-	written = regexp.MustCompile(`(?:^|[\s(])(@(?:"([^"\n]+)"(\S*)|(\S+)))`)
-	open    = regexp.MustCompile(`(?:^|[\s(])(@\S*)$`)
+	written = regexp.MustCompile(lead + `(@(?:["“„]([^"“”\n]+)["“”](` + word + `*)|(` + word + `+)))`)
+	open    = regexp.MustCompile(lead + `(@` + word + `*)$`)
 	lines   = regexp.MustCompile(`^(.+?)(?::|#L)(\d{1,8})(?:[-–]L?(\d{1,8}))?$`)
 )
 
 // closers may belong to the sentence around a mention.
-const closers = `.,;:!?)"'`
+const closers = `.,;:!?)]*"'`
+
+// endsName reports whether the rest of a word can be the sentence going on, as in "@a.js's" or where a script uses no spaces.
+func endsName(name, rest string) bool {
+	last, _ := utf8.DecodeLastRuneInString(name)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return strings.Trim(rest, closers) == "" || strings.ContainsRune(",;'", next) || next >= utf8.RuneSelf && unicode.IsPunct(next) ||
+		last < utf8.RuneSelf && last != '/' && unicode.In(next, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+}
 
 // Mention is one @ word.
 type Mention struct {
@@ -50,7 +65,11 @@ type Place struct {
 // The longest reading that names something wins, so a name may end in what could also end a sentence.
 func (m Mention) Place(resolve func(string) string) (Place, bool) {
 	const longest = 1024
-	for text := m.Text; len(text) <= longest && strings.Trim(text, closers) != ""; text = text[:len(text)-1] {
+	for end := min(len(m.Text), longest); end > 0; end-- {
+		text := m.Text[:end]
+		if !utf8.ValidString(text) || strings.Trim(text, closers) == "" || !endsName(text, m.Text[end:]) {
+			continue
+		}
 		if path := resolve(text); path != "" {
 			return Place{Path: path}, true
 		}
@@ -61,9 +80,6 @@ func (m Mention) Place(resolve func(string) string) (Place, bool) {
 				to = from
 			}
 			return Place{Path: resolve(match[1]), From: max(min(from, to), 1), To: max(from, to, 1)}, true
-		}
-		if !strings.Contains(closers, text[len(text)-1:]) {
-			break
 		}
 	}
 	return Place{}, false
@@ -79,10 +95,10 @@ func Of(path string) string {
 
 // Open finds the mention that is being typed at the end of a text: what comes before its @, and what follows that.
 func Open(text string) (before, typed string, ok bool) {
-	word := strings.LastIndexAny(text, " \t\n") + 1
-	at := open.FindStringSubmatchIndex(text[word:])
+	last := strings.LastIndexAny(text, " \t\n") + 1
+	at := open.FindStringSubmatchIndex(text[last:])
 	if at == nil {
 		return "", "", false
 	}
-	return text[:word+at[2]], strings.TrimPrefix(text[word+at[2]+1:], `"`), true
+	return text[:last+at[2]], strings.TrimLeft(text[last+at[2]+1:], `"“„`), true
 }

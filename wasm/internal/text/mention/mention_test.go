@@ -23,6 +23,10 @@ func TestPlaces(t *testing.T) {
 		`Is @"my notes.md":2-3 right?`:        {{Path: "my notes.md", From: 2, To: 3}},
 		"@a.js:7, @a.js#L9-L4 @a.js:0":        {{Path: "a.js", From: 7, To: 7}, {Path: "a.js", From: 4, To: 9}, {Path: "a.js", From: 1, To: 1}},
 		"@app/(auth). @why?? @log:12":         {{Path: "app/(auth)"}, {Path: "why?"}, {Path: "log:12"}},
+		"[@a.js] **@a.js** @a.js's @a.js…":    {{Path: "a.js"}, {Path: "a.js"}, {Path: "a.js"}, {Path: "a.js"}},
+		"@a.js:2,@größe.txt,@“my notes.md”":   {{Path: "a.js", From: 2, To: 2}, {Path: "größe.txt"}, {Path: "my notes.md"}},
+		"请看@a.js的内容 @a.js。":                   {{Path: "a.js"}, {Path: "a.js"}},
+		"josé@a.js '@a.js' @a.js.bak @a.jsé":  nil,
 		"me@a.js @types/node @a.jsx @ @. @\"": nil,
 	} {
 		var got []mention.Place
@@ -42,6 +46,8 @@ func TestPlaces(t *testing.T) {
 func TestOpen(t *testing.T) {
 	before, typed, ok := mention.Open("one\nsee (@app/(au")
 	assert.Equal(t, []any{"one\nsee (", "app/(au", true}, []any{before, typed, ok})
+	before, typed, _ = mention.Open("@a.js,@b")
+	assert.Equal(t, []string{"@a.js,", "b"}, []string{before, typed})
 	for _, text := range []string{"", "me@a", "@a.js ", "@a.js and"} {
 		_, _, ok := mention.Open(text)
 		assert.False(t, ok, text)
@@ -60,4 +66,5 @@ func TestIndex(t *testing.T) {
 	} {
 		assert.Equal(t, want, index.Find(typed), typed)
 	}
+	assert.Equal(t, []string{"cafe\u0301.txt"}, mention.NewIndex([]string{"cafe\u0301.txt"}).Find("CAFÉ"))
 }
