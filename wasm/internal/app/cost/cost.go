@@ -19,6 +19,8 @@ type Row struct {
 	// Uncounted is how many of the Calls came with no count of tokens, as one that is stopped halfway may.
 	Calls     int `json:"calls"`
 	Uncounted int `json:"uncounted,omitempty"`
+	// Long is how many were too long for the Listed price to hold.
+	Long int `json:"long,omitempty"`
 	// Charged sums the calls for which the vendor named an amount, and Open the others.
 	Charged llm.Usage `json:"charged,omitzero"`
 	Open    llm.Usage `json:"open,omitzero"`
@@ -38,7 +40,7 @@ func (t Tally) Plus(rows ...Row) Tally {
 		}
 		old := &t[i]
 		old.Calls, old.Uncounted, old.Listed = old.Calls+row.Calls, old.Uncounted+row.Uncounted, cmp.Or(row.Listed, old.Listed)
-		old.Charged, old.Open = old.Charged.Plus(row.Charged), old.Open.Plus(row.Open)
+		old.Charged, old.Open, old.Long = old.Charged.Plus(row.Charged), old.Open.Plus(row.Open), old.Long+row.Long
 	}
 	return t
 }

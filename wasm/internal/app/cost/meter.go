@@ -70,7 +70,9 @@ func (m metered) Stream(ctx context.Context, req llm.Request, emit func(llm.Delt
 	case reply.Usage.Dollars > 0:
 		row.Charged = reply.Usage
 	case reply.Usage != llm.Usage{}:
-		row.Open = reply.Usage
+		if row.Open = reply.Usage; row.Listed != nil && row.Listed.Below > 0 && reply.Usage.Input >= row.Listed.Below {
+			row.Long = 1
+		}
 	case err != nil && len(reply.Parts) == 0: // it was refused, or never began
 		return reply, err
 	default:

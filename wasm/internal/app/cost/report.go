@@ -41,6 +41,8 @@ func (r Row) bill(prices map[string]llm.Price) (_ bill, source string) {
 		source = "at your price"
 	case r.Local:
 		return bill{}, "runs locally"
+	case r.Listed != nil && r.Long > 0:
+		return bill{r.Charged.Dollars + r.Listed.Of(r.Open), true}, "as the listed price is higher for " + phrase.Count(r.Long, "long call")
 	case r.Listed != nil:
 		price, source = *r.Listed, "at the listed price"
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"buttercup/wasm/internal/app/cost"
 	"buttercup/wasm/internal/app/session"
 	"buttercup/wasm/internal/storage/archive"
 	"buttercup/wasm/internal/storage/workspace"
@@ -23,6 +24,11 @@ func (t Transfer) ExportBackup(ctx context.Context, s *session.Session) (string,
 	backup := make([]archive.Workspace, len(all))
 	for i, contents := range all {
 		backup[i] = toArchive(contents)
+		for _, ws := range t.Library.List() {
+			if ws.Name() == contents.Name {
+				backup[i].Costs = cost.Export(ws)
+			}
+		}
 	}
 	entries, err := archive.BackupEntries(backup)
 	if err != nil {
@@ -104,6 +110,9 @@ func (t Transfer) addWorkspaces(ctx context.Context, backup []archive.Workspace)
 		rows[i] = fmt.Sprintf("%s: %s, %s", ws.Name(), phrase.Count(len(all[i].Files), "file"), phrase.Count(all[i].Messages(), "message"))
 		if len(all[i].Chats) > 1 {
 			rows[i] += " in " + phrase.Count(len(all[i].Chats), "chat")
+		}
+		if cost.Import(ctx, ws, backup[i].Costs) != nil {
+			rows[i] += ", without the counts for /cost"
 		}
 		rows[i] += t.Session(ws).Ledger.Unarmed()
 	}

@@ -40,6 +40,7 @@ func TestABackupHoldsEveryChatAndWorksWhenStorageIsFull(t *testing.T) {
 		assert.Equal(t, []string{"Plan.", "Not saved yet."}, tab.Texts(protocol.UserItem))
 		assert.Len(t, Last[protocol.Todos](tab.Screen).Items, 1)
 		assert.Contains(t, tab.Shown(), "Restored 1 workspace")
+		assert.Regexp(t, `(?s)^This chat: .* 2 calls: .*Today, in all chats: no model call`, tab.Send("/cost"))
 	})
 }
 

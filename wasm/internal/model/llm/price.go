@@ -6,6 +6,8 @@ type Price struct {
 	Output     float64 `json:"output"`
 	Cached     float64 `json:"cached"`
 	CacheWrite float64 `json:"cacheWrite"`
+	// Below, if not 0, is the size of input from which a call costs more.
+	Below int `json:"below,omitempty"`
 }
 
 // Of is what some tokens cost.

@@ -23,5 +23,11 @@ func listedPrice(pricing any) *llm.Price {
 	if input < 0 || output < 0 {
 		return nil
 	}
-	return &llm.Price{Input: input, Output: output, Cached: read(input, "input_cache_read"), CacheWrite: read(input, "input_cache_write")}
+	price := &llm.Price{Input: input, Output: output, Cached: read(input, "input_cache_read"), CacheWrite: read(input, "input_cache_write")}
+	if tiers, _ := fields["input_tiers"].([]any); len(tiers) > 1 { // the price above is the first one's
+		first, _ := tiers[0].(map[string]any)
+		end, _ := first["max"].(float64)
+		price.Below = int(end)
+	}
+	return price
 }

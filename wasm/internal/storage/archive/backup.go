@@ -27,6 +27,8 @@ type Workspace struct {
 	Chats    []Chat
 	// Current is the chat that was open: 0 for the first, n for Chats[n-1].
 	Current int
+	// Costs are the chats' counts of tokens, which only package cost reads. They may be nil.
+	Costs json.RawMessage
 }
 
 // Chat is one conversation of a workspace.
@@ -50,8 +52,9 @@ type listed struct {
 	Name  string `json:"name"`
 	Files int    `json:"files"`
 	listedChat
-	Chats   []listedChat `json:"chats,omitempty"`
-	Current int          `json:"current,omitempty"`
+	Chats   []listedChat    `json:"chats,omitempty"`
+	Current int             `json:"current,omitempty"`
+	Costs   json.RawMessage `json:"costs,omitempty"`
 }
 
 type listedChat struct {
@@ -90,7 +93,7 @@ func BackupEntries(all []Workspace) (_ []vfs.Change, err error) {
 			chats = append(chats, listedChat{Title: chat.Title, Messages: len(chat.Messages)})
 			entries = append(entries, vfs.Change{Path: conversationName(i, n), Data: lines})
 		}
-		m.Workspaces = append(m.Workspaces, listed{Name: ws.Name, Files: len(ws.Files), listedChat: chats[0], Chats: chats[1:], Current: ws.Current})
+		m.Workspaces = append(m.Workspaces, listed{Name: ws.Name, Files: len(ws.Files), listedChat: chats[0], Chats: chats[1:], Current: ws.Current, Costs: ws.Costs})
 		if len(chats) > 1 {
 			m.Format = manyChatsFormat
 		}

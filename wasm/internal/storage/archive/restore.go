@@ -98,7 +98,7 @@ func (b backup) workspace(i int, want listed) (ws Workspace, err error) {
 		}
 		chats = append(chats, Chat{Title: chat.Title, Messages: messages})
 	}
-	ws = Workspace{Name: want.Name, Title: chats[0].Title, Messages: chats[0].Messages}
+	ws = Workspace{Name: want.Name, Title: chats[0].Title, Messages: chats[0].Messages, Costs: want.Costs}
 	ws.Chats = append(ws.Chats, chats[1:]...)
 	if want.Current > 0 && want.Current < len(chats) {
 		ws.Current = want.Current
