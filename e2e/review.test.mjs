@@ -86,6 +86,8 @@ test("the title, and a notification if wanted, tell a user who is away", async (
   });
   await say(tab, "Quietly", ["Yes."]);
   await eventually(() => page.title(), "✓ Done · ButterCup");
+  await say(tab, "At length", [{ text: "To begin with", stop: "length" }]);
+  await eventually(() => page.title(), "! Paused · ButterCup");
   await page.click("#tab-keys");
   await page.check("#notify");
   await tab.type("/wipe");

@@ -210,6 +210,8 @@ declare namespace Core {
     id: string;
     title: string;
     state: Activity;
+    /** Paused is true if its last request ended with the work unfinished, as at the limit of steps. */
+    paused?: boolean;
   }
 
   /** ClearPreviewStorage empties the localStorage of the workspace's pages. */

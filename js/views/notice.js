@@ -6,9 +6,15 @@
 
   const NAME = document.title;
   /** @type {Record<string, string>} In the order in which they win the title. */
-  const WORDS = { waiting: "? Waiting for you", failed: "✕ Failed", idle: "✓ Done", running: "Working" };
+  const WORDS = {
+    waiting: "? Waiting for you",
+    failed: "✕ Failed",
+    paused: "! Paused",
+    idle: "✓ Done",
+    running: "Working",
+  };
   const wanted = Dom.typed("notify", HTMLInputElement);
-  /** @type {Map<string, Core.Activity>} By chat. */
+  /** @type {Map<string, Core.Activity | "paused">} By chat. */
   let states = new Map();
   /** @type {Set<string>} The chats whose work ended while the user was away. */
   const unseen = new Set();
@@ -41,13 +47,14 @@
     const before = states;
     states = new Map();
     for (const { id, name, chats } of list ?? []) {
-      for (const { id: chat, title, state } of chats ?? []) {
+      for (const { id: chat, title, state: activity, paused } of chats ?? []) {
+        const state = paused ? "paused" : activity;
         const where = { workspace: id, chat };
         const [key, was] = [Current.key(where), before.get(Current.key(where))];
         states.set(key, state);
         if (was === state) continue;
         notifications.get(key)?.close();
-        const ended = (was === "running" || was === "waiting") && (state === "idle" || state === "failed");
+        const ended = (was === "running" || was === "waiting") && ["idle", "paused", "failed"].includes(state);
         if (!isAway() || !(ended || state === "waiting")) continue;
         if (ended) unseen.add(key);
         notify(where, `${WORDS[state]} · ${NAME}`, `${title} (${name})`).catch(() => {}); // the title still tells

@@ -36,6 +36,8 @@ type Chat struct {
 	ID    string   `json:"id"`
 	Title string   `json:"title"`
 	State Activity `json:"state"`
+	// Paused is true if its last request ended with the work unfinished, as at the limit of steps.
+	Paused bool `json:"paused,omitempty"`
 }
 
 // Activity is what a chat is doing, as far as the switcher tells.

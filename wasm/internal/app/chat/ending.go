@@ -75,6 +75,12 @@ func (c *Chat) endingItems() (items []transcript.Placed) {
 	return items
 }
 
+// Paused reports whether the conversation ends in a request that was paused.
+func (c *Chat) Paused() bool {
+	all := c.Log.Endings()
+	return len(all) > 0 && all[len(all)-1].At == c.Log.Len() && all[len(all)-1].Kind == string(protocol.Paused)
+}
+
 // openEnding is the ending that CONTINUE may act on: the last, if nothing but notes has followed it.
 func (c *Chat) openEnding() (workspace.Ending, bool) {
 	all := c.Log.Endings()

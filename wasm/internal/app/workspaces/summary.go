@@ -71,7 +71,11 @@ func (s *Set) describe(ws *workspace.Workspace) protocol.Workspace {
 		if slices.Index(byNeed, state) > slices.Index(byNeed, shown.State) {
 			shown.State = state
 		}
-		shown.Unsaved, shown.Chats = shown.Unsaved || !saved, append(shown.Chats, protocol.Chat{ID: log.ID(), Title: log.Title(), State: state})
+		row := protocol.Chat{ID: log.ID(), Title: log.Title(), State: state}
+		if c := s.Opened(log); c != nil && state == protocol.ChatIdle {
+			row.Paused = c.Paused()
+		}
+		shown.Unsaved, shown.Chats = shown.Unsaved || !saved, append(shown.Chats, row)
 	}
 	return shown
 }

@@ -60,7 +60,7 @@ func (m *model) ownEvent(e protocol.Event) {
 		}
 		m.told[item.Text] = true
 	case item.Kind == protocol.ErrorItem || item.Ending != "":
-		m.turn.failure = item.Text
+		m.turn.failure, m.turn.paused = item.Text, item.Ending == protocol.Paused
 	}
 	m.event(e)
 }

@@ -17,9 +17,9 @@ const longWork = 10 * time.Second
 // notice calls back a user who has turned to another window: by the window's title, and by the bell.
 type notice struct {
 	// focus is the terminal's last report: tea.FocusMsg, tea.BlurMsg or nil.
-	focus          tea.Msg
-	busy, asks     bool
-	failed, unseen bool
+	focus                  tea.Msg
+	busy, asks             bool
+	failed, paused, unseen bool
 }
 
 // notify follows each message, and rings when work has just ended or begun to wait.
@@ -47,6 +47,8 @@ func (m *model) title() string {
 		state = "? Waiting for you · "
 	case n.busy:
 		state = "Working · "
+	case n.unseen && n.paused:
+		state = "! Paused · "
 	case n.unseen && n.failed:
 		state = "✕ Failed · "
 	case n.unseen:

@@ -67,4 +67,10 @@ func TestTheBellRingsOnlyForAWindowThatHasLostTheFocus(t *testing.T) {
 			return bells() == i && strings.Contains(term.written(), title+"✓ Done · ButterCup in ") == (i == 1)
 		})
 	}
+	term.press("Loop" + enter)
+	for range 5 {
+		u.heard()
+		u.calls("read", map[string]string{"path": "missing.txt"})
+	}
+	term.until("the title", func(string) bool { return strings.Contains(term.written(), title+"! Paused · ") })
 }

@@ -21,6 +21,7 @@ type turn struct {
 	waits, opened, echoed bool
 	// failure is the last error or ending that was shown.
 	failure string
+	paused  bool
 }
 
 // send runs a line, or has it wait for those before it.
@@ -47,7 +48,7 @@ func (m *model) echo() {
 func (m *model) end(e ended) {
 	t := m.turn
 	m.dropSecret()
-	m.notice.failed = e.err != nil
+	m.notice.failed, m.notice.paused = e.err != nil, t.paused
 	if m.turn = nil; !m.other {
 		m.closeTurn()
 	}
