@@ -33,6 +33,7 @@ func Page(files fs.FS, source *packages.Source, sandbox Sandbox, entry string) (
 	if err != nil {
 		return nil, err
 	}
+	p.reportUncompiled(elements)
 	for _, e := range elements {
 		p.link(e)
 	}
@@ -61,6 +62,18 @@ func (l *linker) openPage() (p *page, elements []*element, err error) {
 }
 
 func (p *page) place(offset int) toolchain.Place { return placeAt(p.entry, p.text, offset) }
+
+// reportUncompiled names the scripts that wait for Babel in a page that does not load it. A browser skips them without a word.
+func (p *page) reportUncompiled(elements []*element) {
+	loadsBabel := func(e *element) bool {
+		return e.Data == "script" && isJavaScript(e.keyword("type")) && strings.Contains(e.keyword("src")+strings.ToLower(e.body), "babel")
+	}
+	for _, e := range elements {
+		if kind := e.keyword("type"); e.Data == "script" && (kind == "text/babel" || kind == "text/jsx") && !slices.ContainsFunc(elements, loadsBabel) {
+			p.report(p.place(e.start), fmt.Errorf(`a script of type %s runs only beside Babel: give it type="module", in which JSX is compiled`, kind))
+		}
+	}
+}
 
 func (p *page) link(e *element) {
 	switch {

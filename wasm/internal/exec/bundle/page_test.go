@@ -68,3 +68,10 @@ func TestAScriptTagOnAPublicCDNComesFromTheUsersOwn(t *testing.T) {
 	w.Offline = true
 	assert.Equal(t, "drawn", w.run(app))
 }
+
+func TestAScriptThatWaitsForBabelIsReported(t *testing.T) {
+	w, page := newFixture(t), "<p>\n<script type=\"text/babel\">show(<b/>)</script>"
+	assert.Equal(t, []string{`index.html:2:1: a script of type text/babel runs only beside Babel: give it type="module", in which JSX is compiled`},
+		problems(w.link(files{"index.html": page})))
+	assert.Empty(t, problems(w.link(files{"index.html": page + `<script src="babel.min.js"></script>`, "babel.min.js": ""})))
+}
