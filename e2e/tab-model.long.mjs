@@ -42,6 +42,8 @@ test("from disk and offline, a picked model answers, reuses its cache, stops, an
 
   await press(tab, "KEEP A COPY", "abc.gguf");
   await row(tab, "abc.gguf", "kept in this browser");
+  await pick(tab, "abc.gguf", alphabetModel({ endless: true })); // the copy is not of this file
+  await row(tab, "abc.gguf", "on your disk");
   await pick(tab, "endless.gguf", alphabetModel({ endless: true }));
   await tab.configure({ recoveries: false });
   await tab.type("Go on!");

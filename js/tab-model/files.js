@@ -40,7 +40,9 @@ App.ModelFiles = (() => {
     const all = [...new Set([...picked.keys(), ...names])].map(async (name) => {
       const [file, record] = [picked.get(name), names.includes(name) ? await kept(name) : undefined];
       const version = file ? `${file.size} ${file.lastModified}` : `${record?.size} ${record?.tag}`;
-      return { name, version, size: file?.size ?? record?.size, picked: Boolean(file), have: record?.have ?? 0 };
+      // Two tunings of one model often have the same name and size.
+      const have = !file || record?.tag === String(file.lastModified) ? (record?.have ?? 0) : 0;
+      return { name, version, size: file?.size ?? record?.size, picked: Boolean(file), have };
     });
     return Promise.all(all);
   }
