@@ -51,8 +51,10 @@ test("a plan waits for GO AHEAD, and planning shows after a reload", async () =>
   await tab.type("Add new.txt", [write, "1. Write `new.txt`.", write, "Written."]);
   await tab.button("GO AHEAD").waitFor();
   assert.ok(!JSON.stringify(await tab.list()).includes("new.txt"));
+  await page.getByRole("textbox", { name: "Reason" }).fill("In one line");
   await tab.button("GO AHEAD").press("Enter");
   assert.deepEqual(await tab.done(), { ok: true, text: "Written." });
+  assert.match(JSON.stringify(model.last.messages), /In one line/);
   assert.equal(await tab.read("new.txt"), "new");
   await page.locator("#planning").waitFor({ state: "hidden" });
 });
@@ -71,4 +73,11 @@ test("the picker changes the model and keeps the draft", async () => {
   assert.equal(await prompt(), "half a thought!");
   assert.equal((await tab.events("settings")).at(-1).values.provider, "vllm");
   assert.deepEqual(tab.errors, []);
+});
+
+test("on a phone the prompt has the whole width, and the model's name is whole", async () => {
+  await page.setViewportSize({ width: 375, height: 700 });
+  await page.fill("#prompt", "");
+  assert.ok((await page.locator("#prompt").boundingBox()).width > 280);
+  assert.ok(await page.$eval("#status-model", (name) => name.clientWidth > 0 && name.scrollWidth <= name.clientWidth));
 });
