@@ -143,11 +143,14 @@ func (j *jqRun) compile(filter string, inputs pulled) (*gojq.Code, error) {
 	}
 	j.order.learnQuery(query)
 	eachNode(reflect.ValueOf(query), iterateInOrder)
+	if mayAccumulate(filter) {
+		accumulateInPlace(query)
+	}
 	query.FuncDefs = append(prelude.FuncDefs, query.FuncDefs...)
 	function := func(name string, fn func(any) any) gojq.CompilerOption {
 		return gojq.WithFunction(name, 0, 0, func(value any, _ []any) any { return fn(value) })
 	}
-	return gojq.Compile(query, gojq.WithVariables(j.names), gojq.WithInputIter(inputs),
+	return gojq.Compile(query, append(accumulatorFunctions(), gojq.WithVariables(j.names), gojq.WithInputIter(inputs),
 		gojq.WithEnvironLoader(func() []string { return j.Env }),
 		function("keys_unsorted", j.order.keysUnsorted),
 		function("_ordered_json", func(value any) any { return j.order.encode(value, "") }),
@@ -155,7 +158,7 @@ func (j *jqRun) compile(filter string, inputs pulled) (*gojq.Code, error) {
 		function("debug", func(value any) any {
 			j.Fail(0, "%s", j.order.encode([]any{"DEBUG:", value}, ""))
 			return value
-		}))
+		}))...)
 }
 
 // inputs yields the values, or the lines, of the operands: one by one, or all as one.
