@@ -10,6 +10,7 @@ document.write(
     "js/bridge.js",
     "js/current.js",
     "js/lock.js",
+    "js/slices.js",
     "js/storage/local.js",
     "js/storage/database.js",
     "js/outbox.js",

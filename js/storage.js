@@ -52,10 +52,10 @@
   });
 
   /** The save stands whatever comes of its copy. Reports whether localStorage had been emptied. @type {Place["write"]} */
-  function copyToLocal(save, objects) {
+  async function copyToLocal(save, objects) {
     try {
       const before = LocalPlace.root();
-      LocalPlace.write(save, objects);
+      await LocalPlace.write(save, objects);
       return !before && LocalPlace.root() !== "";
     } catch {
       return false;
@@ -71,7 +71,7 @@
     const fits = await places[place].write({ ids, root, frees, urgent, optional }, objects);
     if (!fits) return { value: { fits } };
     const copy = { ids: ids.slice(0, small), root, frees: false, urgent, optional: true };
-    const anew = call.copy ? copyToLocal(copy, objects) : localEmpty;
+    const anew = call.copy ? await copyToLocal(copy, objects) : localEmpty;
     return { value: { fits, anew: (root !== "" && DatabasePlace.wasEmpty()) || anew } };
   });
 

@@ -12,6 +12,7 @@ App.DatabasePlace = (() => {
   let connection = null;
   /** The bytes that a filler holds, for a save that deletes to use when the database is full. */
   const RESERVE = 1 << 18;
+  const REQUESTS_AT_ONCE = 250;
   let reserved = false;
   /** Whether a save has found no root since wasEmpty was last called. */
   let empty = false;
@@ -90,6 +91,20 @@ App.DatabasePlace = (() => {
     }
   }
 
+  /**
+   * Makes a request for each id, some at a time: ten thousand at once would hold the page. They stay one transaction.
+   * @param {string[]} ids
+   * @param {(id: string, index: number) => IDBRequest} request
+   * @param {IDBRequest[]} made
+   * @returns {IDBRequest[]} all of them, once the transaction is complete
+   */
+  function requestEach(ids, request, made = []) {
+    const from = made.length;
+    for (const id of ids.slice(from, from + REQUESTS_AT_ONCE)) made.push(request(id, made.length));
+    if (made.length < ids.length) made[from].onsuccess = () => requestEach(ids, request, made);
+    return made;
+  }
+
   /** Random, because the browser compresses what it stores. */
   function filler() {
     return Array.from({ length: RESERVE >> 16 }, () => crypto.getRandomValues(new Uint8Array(1 << 16)));
@@ -99,7 +114,7 @@ App.DatabasePlace = (() => {
   async function write({ ids, root, frees }, data) {
     const save = () =>
       fits(({ meta, objects }) => {
-        ids.forEach((id, i) => objects.put(data[i].slice(), id)); // a view would be stored with its whole buffer
+        requestEach(ids, (id, i) => objects.put(data[i].slice(), id)); // a view would be stored with its whole buffer
         if (!root) return;
         const roots = meta.count("root");
         roots.onsuccess = () => (empty ||= roots.result === 0);
@@ -145,11 +160,11 @@ App.DatabasePlace = (() => {
     list: async () => (await transact("readonly", ({ objects }) => objects.getAllKeys())).result.map(String),
     /** @param {string[]} ids */
     async read(ids) {
-      const requests = await transact("readonly", ({ objects }) => ids.map((id) => objects.get(id)));
+      const requests = await transact("readonly", ({ objects }) => requestEach(ids, (id) => objects.get(id)));
       return requests.map(({ result }) => (result instanceof Uint8Array ? result : new Uint8Array()));
     },
     /** @param {string[]} ids */
-    remove: (ids) => change(({ objects }) => ids.forEach((id) => objects.delete(id))),
+    remove: (ids) => change(({ objects }) => requestEach(ids, (id) => objects.delete(id))),
     erase: () => change((tables) => Object.values(tables).forEach((table) => table.clear())),
     async usage() {
       const { usage = 0, quota = 0, usageDetails } = (await navigator.storage?.estimate().catch(() => {})) ?? {};

@@ -2,7 +2,7 @@
 
 /** localStorage as a place for objects. Every key starts with "bc:", and no other is touched. */
 App.LocalPlace = (() => {
-  const { Ownership } = App;
+  const { Ownership, Slices } = App;
 
   const PREFIX = "bc:";
   const ROOT = "bc:root";
@@ -72,7 +72,7 @@ App.LocalPlace = (() => {
   const keys = (prefix) => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
 
   /** @type {Place["write"]} */
-  function write({ ids, root, frees, urgent, optional }, objects) {
+  async function write({ ids, root, frees, urgent, optional }, objects) {
     Ownership.check();
     const roomy = reserve(WHOLE);
     if (!roomy) reserve(LAST);
@@ -80,18 +80,24 @@ App.LocalPlace = (() => {
     const added = [];
     let [fits, saved] = [true, false];
     try {
-      for (let i = 0; fits && i < ids.length; i++) {
-        const [key, value] = [OBJECT + ids[i], pack(objects[i])];
+      await Slices.each(ids, (id, i) => {
+        Ownership.check();
+        const [key, value] = [OBJECT + id, pack(objects[i])];
         const old = localStorage.getItem(key);
         fits = old === value || (frees || i < urgent ? setUsingReserve(key, value, LAST) : roomy && set(key, value));
         if (old === null) added.push(key);
-      }
+        return fits;
+      });
+      Ownership.check();
       saved = (fits || optional) && (!root || setUsingReserve(ROOT, root, 0));
       return fits && saved;
     } finally {
-      if (!saved) for (const key of added) localStorage.removeItem(key);
+      if (!saved) await remove(added);
     }
   }
+
+  /** A tab that has lost the store leaves its garbage, since the new owner may have come to rely on it. @param {string[]} all keys */
+  const remove = (all) => Slices.each(all, (key) => (Ownership.check(), localStorage.removeItem(key)));
 
   return {
     OUTBOX,
@@ -110,12 +116,14 @@ App.LocalPlace = (() => {
     root: () => localStorage.getItem(ROOT) ?? "",
     list: () => keys(OBJECT).map((key) => key.slice(OBJECT.length)),
     /** @param {string[]} ids */
-    read: (ids) => ids.map((id) => unpack(localStorage.getItem(OBJECT + id) ?? "")),
-    /** @param {string[]} ids */
-    remove(ids) {
-      Ownership.check();
-      for (const id of ids) localStorage.removeItem(OBJECT + id);
+    async read(ids) {
+      /** @type {Uint8Array[]} */
+      const objects = [];
+      await Slices.each(ids, (id) => objects.push(unpack(localStorage.getItem(OBJECT + id) ?? "")));
+      return objects;
     },
+    /** @param {string[]} ids */
+    remove: (ids) => remove(ids.map((id) => OBJECT + id)),
     erase() {
       Ownership.check();
       for (const key of [SECRETS, ROOT, ...keys(PREFIX)]) localStorage.removeItem(key);

@@ -129,11 +129,18 @@ func (a Args) path() (string, bool) { return a.Text("path", "file_path", "filePa
 func (a Args) replaceIn(text string) (string, bool) {
 	old, _ := a.Text("old_string", "old_str", "oldString")
 	replacement, _ := a.Text("new_string", "new_str", "newString")
-	hits := strings.Count(text, old)
-	if old == "" || hits == 0 || (hits > 1 && a["replace_all"] != true) || hits*len(replacement) > editBudget {
+	if old == "" {
 		return "", false
 	}
-	return strings.ReplaceAll(text, old, replacement), true
+	before, after, found := strings.Cut(text, old)
+	more := strings.Count(after, old)
+	switch {
+	case !found || (more > 0 && a["replace_all"] != true) || (1+more)*len(replacement) > editBudget:
+		return "", false
+	case more > 0:
+		after = strings.ReplaceAll(after, old, replacement)
+	}
+	return before + replacement + after, true
 }
 
 // also adds the touched files that the call's arguments do not explain, such as a shell command's.
