@@ -1,17 +1,20 @@
 "use strict";
 
 // Runs each request of the core to the toolchain in a worker of its own, and ends that worker afterwards.
+// A lasting request is that of a toolchain.Resident, whose jobs come and go as its questions.
 // The module is loaded and compiled at the first request. From then on, one spare worker waits, warmed up.
 (() => {
   const { Assets, Bridge } = App;
 
   /** @typedef {{worker: Worker, outcome: Promise<Uint8Array>, ask?: CallContext["ask"]}} Instance */
 
-  const SPARE_DELAY_MS = 600;
+  /** A lasting instance serves the edits and previews that are likely to follow, so there is less hurry beside one. */
+  const [SPARE_DELAY_MS, LASTING_DELAY_MS] = [600, 1500];
   /** @type {string | undefined} */
   let address;
   /** @type {Instance | undefined} */
   let spare;
+  let spareTimer = 0;
 
   async function load() {
     const [module, ...sources] = await Promise.all([
@@ -59,18 +62,20 @@
     signal.throwIfAborted();
     const instance = spare ?? start(program);
     spare = undefined;
-    instance.ask = ask;
     instance.worker.postMessage({ kind: "request", route, body: blobs[0] });
     // Not at once: on a small machine, a starting worker would slow the page that was just linked.
-    const replaceSpare = () => setTimeout(() => (spare ??= start(program)), SPARE_DELAY_MS);
-    if (lasting) replaceSpare(); // other requests will come before this one ends
+    const replaceSpare = (/** @type {number} */ delay) => {
+      clearTimeout(spareTimer);
+      spareTimer = window.setTimeout(() => (spare ??= start(program)), delay);
+    };
+    instance.ask = lasting ? (...question) => (replaceSpare(LASTING_DELAY_MS), ask(...question)) : ask;
     /** @type {Promise<never>} */
     const stopped = new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
     try {
       return { blobs: [await Promise.race([instance.outcome, stopped])] };
     } finally {
       instance.worker.terminate();
-      replaceSpare();
+      replaceSpare(SPARE_DELAY_MS);
     }
   });
 })();

@@ -1,5 +1,5 @@
-// A first preview of a React app beside a second one, after one edit. In both, the toolchain is loaded and the
-// packages are downloaded.
+// A first preview of a React app beside an edit and the preview that follows it at once. In both, the toolchain is
+// loaded and the packages are downloaded.
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,8 +9,9 @@ import { importFiles, openApp, timeLine, withBrowser } from "./lib/chromium.mjs"
 import { compare, heading, interleave } from "./lib/measure.mjs";
 import { calls, says, startServer } from "./lib/server.mjs";
 
-/** A model takes at least this long between two calls, and the spare toolchain warms up meanwhile. */
-const THINKING_MS = 3000;
+/** The spare toolchain warms up in this time, which makes the first preview as quick as it can be. */
+const WARMING_MS = 3000;
+const PREVIEW = ["preview", { path: "react/index.html" }];
 
 const { dependencies } = createRequire(import.meta.url)("../cdn/node_modules/react-dom/package.json");
 /** It downloads every file that the app needs. Its further imports keep the app from using the packages as linked here. */
@@ -22,11 +23,12 @@ const DOWNLOADER = ["react", "react/jsx-runtime", "react-dom/client"]
 const [cdn, model] = [await startCdn(), await startServer()];
 let lastCall = 0;
 
-/** Resolves to the time from the model's call to the arrival of its result, which must match. */
-async function timeCall(page, name, args, expected) {
+/** Resolves to the time from the model's first call to the result of its last, which must match. It never pauses. */
+async function timeCalls(page, expected, ...steps) {
   let start, took, result;
   model.answer = (body) => {
-    if (!start) return ((start = performance.now()), calls(++lastCall, name, args));
+    start ??= performance.now();
+    if (steps.length > 0) return calls(++lastCall, ...steps.shift());
     [took, result] = [performance.now() - start, JSON.parse(body).messages.at(-1).content];
     return says(["Done."]);
   };
@@ -35,27 +37,25 @@ async function timeCall(page, name, args, expected) {
   return took;
 }
 
-async function timePreview(page, expected) {
-  await sleep(THINKING_MS);
-  return timeCall(page, "preview", { path: "react/index.html" }, new RegExp(`^(?=[^]*No errors)[^]*${expected}`));
-}
+const shows = (text) => new RegExp(`^(?=[^]*No errors)[^]*${text}`);
 
 async function run(browser) {
   const page = await openApp(browser, { ...model.settings, ...cdn.settings, network: "on" }, { unwatched: true });
   await importFiles(page, Object.entries({ ...react, "react/download.js": DOWNLOADER }));
-  await timeCall(page, "run_agent", { entry: "react/download.js" }, /^It ran/);
+  await timeCalls(page, /^It ran/, ["run_agent", { entry: "react/download.js" }]);
   const downloads = cdn.requests.length;
   // The browser has by now optimised the linker on these very packages, which a user's first preview would not find.
   await page.reload();
-  await timeCall(page, "shell", { command: "echo loaded" }, /loaded/);
+  await timeCalls(page, /loaded/, ["shell", { command: "echo loaded" }]);
+  await sleep(WARMING_MS);
 
-  const first = await timePreview(page, "Garden of 1");
-  await timeCall(page, "edit", { path: "react/src/App.tsx", old_string: "Garden of", new_string: "Meadow of" }, /App/);
-  const second = await timePreview(page, "Meadow of 1");
+  const first = await timeCalls(page, shows("Garden of 1"), PREVIEW);
+  const edit = ["edit", { path: "react/src/App.tsx", old_string: "Garden of", new_string: "Meadow of" }];
+  const second = await timeCalls(page, shows("Meadow of 1"), edit, PREVIEW);
   assert.deepEqual(cdn.requests.slice(downloads), [], "a timed preview downloaded something");
   return { first, second };
 }
 
 const { ours } = await interleave({ ours: () => withBrowser(run) }).finally(() => cdn.close());
-heading("A React app's preview, from the model's call to its result");
-compare(["after one edit", ours.second], ["the first", ours.first], 0.25);
+heading("A React app, from the model's call to the preview's result");
+compare(["an edit and a preview", ours.second], ["the first preview", ours.first], 0.35);

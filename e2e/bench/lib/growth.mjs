@@ -1,5 +1,5 @@
 // How a job's cost grows: its time and memory at one size and at ten times that, and its longest hold on the page.
-import { core, openApp, processorTime, settle, withBrowser } from "./chromium.mjs";
+import { openApp, processorTime, settle, withBrowser } from "./chromium.mjs";
 import { compare, heading, interleave, megabytes, ms, note, RUNS, verdict } from "./measure.mjs";
 import { memoryOf } from "./memory.mjs";
 
@@ -22,7 +22,6 @@ function watchTasks() {
 export async function growth(title, { size, settings, prepare, work, check }) {
   async function trial(browser, size) {
     const page = await openApp(browser, settings);
-    const worker = core(page);
     await prepare?.(page, size);
     await settle(browser);
     await page.evaluate(watchTasks);
@@ -31,7 +30,7 @@ export async function growth(title, { size, settings, prepare, work, check }) {
     await settle(browser);
     const processor = (await processorTime(browser)) - before;
     const [longest, nodes] = await page.evaluate(() => [window.longestTask, document.querySelectorAll("*").length]);
-    const { total: memory } = await memoryOf(page, worker);
+    const { total: memory } = await memoryOf(page);
     await check?.(page, size);
     await page.close();
     return { time, processor, longest, nodes, memory };

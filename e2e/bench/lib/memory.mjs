@@ -1,5 +1,4 @@
 // The memory that a tab holds.
-import { core } from "./chromium.mjs";
 
 /** Scripts and, for a page, the nodes of its document. */
 async function heap(session) {
@@ -17,11 +16,10 @@ async function goMemory(session) {
     .value;
 }
 
-/**
- * Resolves to the bytes of the core's linear memory, and to those with the heaps of its worker and the page.
- * Name the core's worker if the tab may have started others since.
- */
-export async function memoryOf(page, { client: worker } = core(page)) {
+/** Resolves to the bytes of the core's linear memory, and to those with the heaps of its worker and the page. */
+export async function memoryOf(page) {
+  const names = await Promise.all(page.workers().map((worker) => worker.evaluate(() => self.name)));
+  const { client: worker } = page.workers()[names.findLastIndex((name) => name !== "toolchain")];
   const session = await page.createCDPSession();
   const go = await goMemory(worker);
   const total = go + (await heap(worker)) + (await heap(session));

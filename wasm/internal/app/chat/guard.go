@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"buttercup/wasm/internal/agent/compact"
 	"buttercup/wasm/internal/storage/vfs"
@@ -41,14 +42,22 @@ func (c *Chat) saw(path string) {
 	}
 }
 
-func (c *Chat) isUnread(path string) bool {
-	tree := c.Workspace.Tree()
-	if r := c.running(); r != nil && r.reader.knows(tree, path) {
-		return false
+// unreadNow gives a test of whether a file is guarded, as things stand.
+func (c *Chat) unreadNow() func(path string) bool {
+	tree, seen, r, told := c.Workspace.Tree(), c.Log.Seen(), c.running(), sync.OnceValue(c.toldUnread)
+	return func(path string) bool {
+		if r != nil && r.reader.knows(tree, path) {
+			return false
+		}
+		if seen.ID() != tree.ID() && seen.Version(path) != tree.Version(path) {
+			return true
+		}
+		_, found := slices.BinarySearch(told(), path)
+		return found
 	}
-	return c.Log.Seen().Version(path) != tree.Version(path) || slices.Contains(c.toldUnread(), path)
 }
 
+// toldUnread is sorted.
 func (c *Chat) toldUnread() []string {
 	told, _ := compact.Load(c.Log) // a log that cannot be read is reported by the request that needs it
 	return told.Files().Edited

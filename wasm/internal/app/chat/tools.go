@@ -18,7 +18,7 @@ func (c *Chat) toolSources() []tool.Source {
 	files := agentFiles{c.Log, c}
 	env := toolbox.Env{
 		Workspace: toolbox.Workspace{
-			FS: files, Fit: c.FitPicture, Yield: c.Host.Yield, Saw: c.saw, Unseen: c.isUnread, MayReadSecret: c.mayReadSecret,
+			FS: files, Fit: c.FitPicture, Yield: c.Host.Yield, Saw: c.saw, Unseen: c.unreadNow, MayReadSecret: c.mayReadSecret,
 			ReadDocument: func(ctx context.Context, data []byte) (string, error) { return c.Toolchain().ReadDocument(ctx, data) },
 			Limit: func() (lines, bytes int) {
 				limit := c.Limit()

@@ -29,7 +29,7 @@ func (s *Session) Toolchain() toolchain.Client {
 	}
 	current := s.Settings.Current()
 	return toolchain.Client{
-		Compile: s.compile, Engine: s.engine(), Checker: &s.checker,
+		Compile: s.compile, Engine: s.engine(), Resident: &s.resident,
 		Transport: transport, Downloads: s.Downloads(), Cache: s.Host.Store, CDN: current.CDNURL, CDNData: current.CDNDataURL,
 		Progress: func(done, wanted int) {
 			s.Clients.Send(s.WhereIs(s.atWork()), protocol.Downloads{Done: done, Wanted: wanted})
@@ -83,8 +83,13 @@ func (s *Session) newPreview() *sandbox.Preview {
 		Workspace: s.Workspace.ID(),
 		Linker:    s.linker,
 		Cache:     s.Host.Store,
-		Emit:      tellAll,
 		Wanted:    func() bool { return s.Watched() || s.Request() != nil },
+		Emit: func(e protocol.Event) {
+			if shown, ok := e.(protocol.Preview); ok && shown.State == "closed" {
+				s.resident.Release()
+			}
+			tellAll(e)
+		},
 	}
 }
 

@@ -36,7 +36,7 @@ type Session struct {
 	agent     agentfiles.Cache[*agentfiles.Agent]
 	files     fileList
 	prelinker toolchain.Prelinker
-	checker   toolchain.Checker
+	resident  toolchain.Resident
 	turn      chan struct{} // full while a chat has the turn
 
 	mu      sync.Mutex
@@ -127,6 +127,9 @@ func (s *Session) atWork() *workspace.Chat {
 
 // SetRequest notes the request that runs, or nil.
 func (s *Session) SetRequest(r *Request) {
+	if r == nil && s.Preview.Showing() == "" {
+		s.resident.Release()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.request = r; r != nil && r.Model != nil {

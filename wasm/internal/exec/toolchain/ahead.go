@@ -5,73 +5,120 @@ import (
 	"io/fs"
 	"path"
 	"sync"
-
-	"buttercup/wasm/internal/platform/bridge"
-	"buttercup/wasm/internal/storage/vfs"
 )
 
 const (
-	// aheadAfter is how many files an instance opens before it is taken to be going through them all.
+	// aheadAfter is how many files, or folders, an instance opens before it is taken to be going through them all.
 	aheadAfter = 4
+	// One question asks for at most aheadTimes as many as have been opened so far, and within these limits.
+	aheadTimes = 16
+	aheadCount = 1000
 	aheadBytes = 1 << 20
 )
 
-// following answers with the files that come after name in its folder, as far as they fit.
-// One that cannot be read is left out, to fail when it is asked for. So is a secrets file, whose reading may put a question.
-func following(files fs.FS, name string) (bridge.Payload, error) {
-	entries, _ := fs.ReadDir(files, path.Dir(name))
-	var names []string
-	var blobs [][]byte
-	room := int64(aheadBytes)
-	for _, entry := range entries {
-		next := path.Join(path.Dir(name), entry.Name())
-		info, err := entry.Info()
-		if err != nil || entry.IsDir() || entry.Name() < path.Base(name) || info.Size() > room || vfs.IsSecret(next) {
-			continue
-		}
-		if data, err := fs.ReadFile(files, next); err == nil {
-			names, blobs, room = append(names, next), append(blobs, data), room-info.Size()
-		}
-	}
-	return bridge.Pack(names, blobs...)
-}
-
 // ReadAhead is a Host's files for work such as grep -r, where a question for each file would take most of the time.
+// With a file, it asks for those that were listed after it, and with a folder for such folders.
 type ReadAhead struct {
 	Host
-	mu     sync.Mutex
-	unread map[string][]byte
-	read   map[string]bool
+	mu             sync.Mutex
+	files, folders listed
+}
+
+// listed is the files, or the folders, in the order of their listing.
+type listed struct {
+	all    []*ahead
+	byPath map[string]int
+	opened int
+}
+
+// ahead is what is known of a path. Its answer is kept from its arrival until it is used.
+type ahead struct {
+	path  string
+	size  int64
+	asked bool
+	answer
 }
 
 // NewReadAhead reads through host.
 func NewReadAhead(host Host) *ReadAhead {
-	return &ReadAhead{Host: host, unread: map[string][]byte{}, read: map[string]bool{}}
+	return &ReadAhead{Host: host, files: listed{byPath: map[string]int{}}, folders: listed{byPath: map[string]int{}}}
 }
 
 // ReadFile implements fs.ReadFileFS.
 func (r *ReadAhead) ReadFile(name string) ([]byte, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.read[name] = true
-	if _, ok := r.unread[name]; !ok && len(r.read) > aheadAfter {
-		r.fetch(name)
+	if found, data := r.take(&r.files, name); found != nil {
+		return bytes.Clone(data), nil
 	}
-	data, ok := r.unread[name]
-	if !ok {
-		return fs.ReadFile(r.Host, name)
-	}
-	delete(r.unread, name)
-	return bytes.Clone(data), nil
+	return fs.ReadFile(r.Host, name)
 }
 
-// fetch may fail: the file is then asked for by itself.
-func (r *ReadAhead) fetch(name string) {
-	question, _ := bridge.Pack(name)
-	answer, _ := r.ask(r.ctx, askFollowing, question)
-	if names, err := bridge.Unpack[[]string](answer); err == nil && len(names) == len(answer.Blobs) {
-		for i, name := range names {
-			r.unread[name] = answer.Blobs[i]
+// ReadDir implements fs.ReadDirFS.
+func (r *ReadAhead) ReadDir(name string) ([]fs.DirEntry, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	found, _ := r.take(&r.folders, name)
+	if found == nil {
+		asked, _, err := r.find(askOpen, name)
+		if err != nil {
+			return nil, err
+		}
+		if found = &asked; !found.Folder {
+			return fs.ReadDir(r.Host, name) // for its error
+		}
+		r.note(name, found.Children)
+	}
+	return (&openFolder{unread: found.Children}).ReadDir(-1)
+}
+
+func (r *ReadAhead) note(folder string, children []entry) {
+	for _, child := range children {
+		l, name := &r.files, path.Join(folder, child.Base)
+		if child.Folder {
+			l = &r.folders
+		}
+		if _, known := l.byPath[name]; !known {
+			l.byPath[name], l.all = len(l.all), append(l.all, &ahead{path: name, size: child.Bytes})
+		}
+	}
+}
+
+// take gives nil for what must be asked for by itself.
+func (r *ReadAhead) take(l *listed, name string) (found *entry, data []byte) {
+	at, known := l.byPath[name]
+	if !known {
+		return nil, nil
+	}
+	wanted := l.all[at]
+	if l.opened++; !wanted.asked && l.opened > aheadAfter && wanted.size <= aheadBytes {
+		r.fetch(l.batch(at))
+	}
+	found, data = wanted.entry, wanted.data
+	wanted.asked, wanted.entry, wanted.data = true, nil, nil
+	return found, data
+}
+
+// batch picks what fits into one question, from a place in the list on.
+func (l *listed) batch(from int) (batch []*ahead) {
+	room := int64(aheadBytes)
+	for _, next := range l.all[from:min(len(l.all), from+min(aheadTimes*l.opened, aheadCount))] {
+		if !next.asked && next.size <= room {
+			next.asked, batch, room = true, append(batch, next), room-next.size
+		}
+	}
+	return batch
+}
+
+func (r *ReadAhead) fetch(batch []*ahead) {
+	lookups := make([]lookup, len(batch))
+	for i, a := range batch {
+		lookups[i] = lookup{askOpen, a.path}
+	}
+	for i, found := range r.findMany(lookups) {
+		if found.entry != nil && !found.Missing {
+			batch[i].answer = found
+			r.note(batch[i].path, found.Children)
 		}
 	}
 }

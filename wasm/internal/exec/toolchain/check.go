@@ -1,15 +1,24 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"buttercup/wasm/internal/storage/vfs"
 )
+
+// RouteCheck takes the paths of files, and their contents as its blobs. It answers a list of Finding.
+const RouteCheck = "/check"
+
+// checkLimit leaves time for the toolchain to load.
+const checkLimit = 30 * time.Second
 
 // MaxChecked is the size past which a file is taken for a library or for data, and is not checked.
 const MaxChecked = 1 << 20
@@ -66,26 +75,26 @@ func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.Path, f.Lin
 // files is a vfs.Tree, or a vfs.FS, which also knows what lies on disk outside its tree and may be imported.
 func (c Client) Check(ctx context.Context, files interface{ Tree() vfs.Tree }, paths ...string) ([]Finding, error) {
 	tree := files.Tree()
-	var batch checkBatch
+	var names []string
+	var contents [][]byte
 	for _, name := range paths {
 		if info, err := tree.Stat(name); err != nil || info.Size() > MaxChecked {
 			continue
 		}
 		if data, err := fs.ReadFile(tree, name); err == nil && worthChecking(name, data) {
-			batch.paths, batch.contents = append(batch.paths, name), append(batch.contents, data)
+			names, contents = append(names, name), append(contents, data)
 		}
 	}
-	if len(batch.paths) == 0 {
+	if len(names) == 0 {
 		return nil, nil
 	}
-	batch.tree = tree
-	if c.Checker == nil {
-		var end context.CancelFunc
-		ctx, end = context.WithCancel(ctx)
-		defer end()
-		c.Checker = new(Checker)
+	ctx, cancel := context.WithTimeoutCause(ctx, checkLimit, errors.New("the check took too long"))
+	defer cancel()
+	reply, err := Call[[]Finding](ctx, c.resident(), Job{Route: RouteCheck, Args: names, Blobs: contents, Files: tree})
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	findings, err := c.Checker.run(ctx, c, batch)
+	findings := reply.Value
 	if workspace, ok := files.(vfs.FS); ok {
 		findings = slices.DeleteFunc(findings, func(f Finding) bool { return isLeftOut(workspace, f.Missing) })
 	}
@@ -96,7 +105,7 @@ func (c Client) Check(ctx context.Context, files interface{ Tree() vfs.Tree }, p
 			findings[i].Text += suggestion(tree, f)
 		}
 	}
-	return findings, err
+	return findings, nil
 }
 
 // worthChecking keeps the toolchain from loading for a file in which it could find nothing.

@@ -1,6 +1,6 @@
 // Package toolchain is the core's side of the toolchain: a second program, too
 // big to load at start, that links pages and runs the shell. Each request gets an instance of its
-// own, which reads the workspace and the network only by asking the core.
+// own, or that of a Resident. It reads the workspace and the network only by asking the core.
 // Package handler is the other side.
 package toolchain
 
@@ -29,8 +29,8 @@ type Client struct {
 	Cache     Cache
 	Compile   Compile
 	Engine    Engine
-	// Checker, if set, keeps an instance from one Check to the next.
-	Checker *Checker
+	// Resident, if set, runs Check and LinkPage.
+	Resident *Resident
 	// Progress, if set, is told how many of the files that a job has wanted so far are downloaded, and 0 of 0 when it ends.
 	Progress func(done, wanted int)
 	// CDN and CDNData are the settings cdnUrl and cdnDataUrl.
@@ -87,7 +87,7 @@ func (t OnPage) RoundTrip(ctx context.Context, route string, body []byte, host b
 	if t.Page == nil {
 		return nil, errors.New("there is no page to run the toolchain")
 	}
-	in, err := bridge.Pack(map[string]any{"route": route, "lasting": route == RouteCheck}, body)
+	in, err := bridge.Pack(map[string]any{"route": route, "lasting": route == RouteResident}, body)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ type Cache interface {
 	CachePut(ctx context.Context, key string, data []byte)
 }
 
-// The questions that an instance may ask. Each takes one string: a path, a key, or URLs, one to a line.
+// The questions that an instance may ask. Each takes one string: a path, a key, or lookups or URLs, one to a line.
 const (
 	askStat      = "stat"
 	askOpen      = "open"
@@ -28,7 +28,7 @@ const (
 	askCompile   = "compile"
 	askRecall    = "recall"
 	askRemember  = "remember"
-	askFollowing = "following"
+	askMany      = "many"
 	askStarted   = "started"
 )
 
@@ -45,13 +45,7 @@ func (c Client) host(ctx context.Context, job Job) bridge.Routes {
 	if job.Files != nil {
 		routes[askStat] = bridge.Query(func(_ context.Context, name string) (*entry, error) { return stat(job.Files, name) })
 		routes[askOpen] = withBytes(func(_ context.Context, name string) (any, []byte, error) { return open(job.Files, name) })
-		routes[askFollowing] = func(_ context.Context, in bridge.Payload) (bridge.Payload, error) {
-			name, err := bridge.Unpack[string](in)
-			if err != nil {
-				return bridge.Payload{}, err
-			}
-			return following(job.Files, name)
-		}
+		routes[askMany] = withBytes(func(_ context.Context, list string) (any, []byte, error) { return findMany(job.Files, list) })
 	}
 	if job.Started != nil {
 		routes[askStarted] = bridge.Action(func(context.Context, string) error {
@@ -131,12 +125,13 @@ func withBytes(fn func(context.Context, string) (any, []byte, error)) bridge.Rou
 // Host is the core as an instance sees it, for the length of one request.
 // It is an fs.FS of the job's files.
 type Host struct {
-	ctx context.Context
-	ask bridge.Handler
+	ctx   context.Context
+	ask   bridge.Handler
+	needs *Needs // see Like
 }
 
 // NewHost reaches the core through ask until ctx ends.
-func NewHost(ctx context.Context, ask bridge.Handler) Host { return Host{ctx, ask} }
+func NewHost(ctx context.Context, ask bridge.Handler) Host { return Host{ctx: ctx, ask: ask} }
 
 func ask[Out any](h Host, name, arg string, blobs ...[]byte) (out Out, data []byte, err error) {
 	in, err := bridge.Pack(arg, blobs...)
@@ -187,11 +182,19 @@ func (h Host) DownloadAll(urls []string) []download.File {
 
 // Recall reads the cache.
 func (h Host) Recall(key string) ([]byte, bool) {
-	ok, data, err := ask[bool](h, askRecall, key)
-	return data, ok && err == nil
+	data, ok := h.needs.recall(key)
+	if !ok {
+		ok, data, _ = ask[bool](h, askRecall, key)
+	}
+	if ok {
+		h.needs.keep(key, data)
+	}
+	return data, ok
 }
 
 // Remember writes the cache. A full cache only costs a later download, so it is no error.
 func (h Host) Remember(key string, data []byte) {
-	_, _, _ = ask[any](h, askRemember, key, data)
+	if _, _, err := ask[any](h, askRemember, key, data); err == nil {
+		h.needs.keep(key, data)
+	}
 }

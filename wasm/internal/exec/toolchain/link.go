@@ -89,7 +89,7 @@ func (l *Linked) WithHead(markup string) []byte {
 // LinkPage links the HTML file at path. files must not change meanwhile. An
 // error means that nothing was linked; faults of the code are Problems.
 func (c Client) LinkPage(ctx context.Context, files fs.FS, path string) (*Linked, error) {
-	return c.link(ctx, RoutePage, files, path)
+	return c.resident().link(ctx, RoutePage, files, path)
 }
 
 // LinkModule is LinkPage for a JavaScript or TypeScript module.

@@ -17,7 +17,9 @@ import (
 type entry struct {
 	Base   string
 	Bytes  int64
-	Folder bool
+	Folder bool `json:",omitempty"`
+	// Missing is for an answer among many, where nil says nothing.
+	Missing bool `json:",omitempty"`
 	// Children is set for a folder that was opened.
 	Children []entry `json:",omitempty"`
 }
@@ -69,14 +71,18 @@ func open(files fs.FS, name string) (*entry, []byte, error) {
 }
 
 func (h Host) find(question, name string) (entry, []byte, error) {
-	found, data, err := ask[*entry](h, question, name)
-	if err == nil && found == nil {
+	var err error
+	found := h.needs.file(lookup{question, name})
+	if found.entry == nil {
+		found.entry, found.data, err = ask[*entry](h, question, name)
+	}
+	if err == nil && (found.entry == nil || found.Missing) {
 		err = fs.ErrNotExist
 	}
 	if err != nil {
 		return entry{}, nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
-	return *found, data, nil
+	return *found.entry, found.data, nil
 }
 
 // Stat implements fs.StatFS, without moving the file's bytes.

@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"errors"
+	"io/fs"
 	"runtime"
 	"slices"
 	"sort"
@@ -66,6 +67,20 @@ func (t Tree) Preload(diff []Difference, largest int64) {
 	}
 	if len(wanted) > 0 {
 		_, _ = t.pin.Store.Get(wanted...)
+	}
+}
+
+// Preload is Tree.Preload for files that may be a Tree, guarded or not. It gives nothing away.
+func Preload(files fs.FS, names []string) {
+	switch files := files.(type) {
+	case guarded:
+		Preload(files.files, names)
+	case Tree:
+		wanted := make([]Difference, len(names))
+		for i, name := range names {
+			wanted[i].Path = name
+		}
+		files.Preload(wanted, MaxFileSize)
 	}
 }
 

@@ -232,8 +232,8 @@ func isRemoval(_ string, e entry) bool { return e.id.IsZero() }
 // with returns a bucket's entries after edits, by folded name.
 func (n *node) with(edits map[string]entry) map[string]entry {
 	all := make(map[string]entry, len(n.entries)+len(edits))
-	for _, old := range n.entries {
-		all[fold(old.name)] = old
+	for i, old := range n.entries {
+		all[n.keys[i]] = old
 	}
 	maps.Copy(all, edits)
 	maps.DeleteFunc(all, isRemoval)

@@ -18,6 +18,8 @@ const (
 type node struct {
 	branch  bool
 	entries []entry
+	// keys holds the folded name of each entry, in a node that was read.
+	keys []string
 }
 
 type entry struct {
@@ -35,10 +37,9 @@ func (e entry) files() int64 {
 }
 
 // slot says which way a folded name goes at a depth of the trie.
-func slot(key string, depth int) string {
-	sum := sha256.Sum256([]byte(key))
-	return string(rune(sum[depth] % fanOut))
-}
+func slot(key string, depth int) string { return slotOf(sha256.Sum256([]byte(key)), depth) }
+
+func slotOf(sum [sha256.Size]byte, depth int) string { return string(rune(sum[depth] % fanOut)) }
 
 func (n *node) encode() store.Object {
 	o := store.Object{Data: []byte{byte(bit(n.branch))}}
@@ -63,6 +64,7 @@ func decodeNode(o *store.Object) *node {
 		return nil
 	}
 	n, data := &node{branch: o.Data[0] == 1}, o.Data[1:]
+	n.entries, n.keys = make([]entry, 0, len(o.Links)), make([]string, 0, len(o.Links))
 	for _, id := range o.Links {
 		size, a := binary.Uvarint(data)
 		length, b := binary.Uvarint(data[max(a, 0):])
@@ -70,7 +72,8 @@ func decodeNode(o *store.Object) *node {
 			return nil
 		}
 		data = data[a+b:]
-		n.entries = append(n.entries, entry{name: string(data[:length]), id: id, folder: size&1 == 1, size: int64(size >> 1)})
+		name := string(data[:length])
+		n.entries, n.keys = append(n.entries, entry{name: name, id: id, folder: size&1 == 1, size: int64(size >> 1)}), append(n.keys, fold(name))
 		data = data[length:]
 	}
 	return n
@@ -93,23 +96,27 @@ func (t Tree) load(id store.ID) (*node, error) {
 
 // child finds the entry of a folder whose name folds to key. It is the zero entry if there is none.
 func (t Tree) child(folder store.ID, key string) (entry, error) {
+	var sum [sha256.Size]byte
 	for depth := 0; ; depth++ {
 		n, err := t.load(folder)
 		if err != nil {
 			return entry{}, err
 		}
 		if !n.branch {
-			return n.find(func(name string) bool { return fold(name) == key }), nil
+			return n.find(key), nil
 		}
-		way := slot(key, depth)
-		folder = n.find(func(name string) bool { return name == way }).id
+		if depth == 0 {
+			sum = sha256.Sum256([]byte(key))
+		}
+		folder = n.find(slotOf(sum, depth)).id
 	}
 }
 
-func (n *node) find(match func(name string) bool) entry {
-	for _, e := range n.entries {
-		if match(e.name) {
-			return e
+// find gives the entry with a key, or the zero entry.
+func (n *node) find(key string) entry {
+	for i := range n.keys {
+		if n.keys[i] == key {
+			return n.entries[i]
 		}
 	}
 	return entry{}

@@ -29,8 +29,9 @@ func (i *instances) RoundTrip(ctx context.Context, route string, body []byte, ho
 	return handler.Local{}.RoundTrip(ctx, route, body, host)
 }
 
-func checkedBy(transport toolchain.Transport) func(*Workspace) {
-	client := toolchain.Client{Transport: transport, Checker: new(toolchain.Checker)}
+func checkedBy(t *testing.T, transport toolchain.Transport) func(*Workspace) {
+	client := toolchain.Client{Transport: transport, Resident: new(toolchain.Resident)}
+	t.Cleanup(client.Resident.Release)
 	return func(w *Workspace) {
 		w.Check = func(ctx context.Context, files vfs.FS, path string) ([]toolchain.Finding, error) {
 			return client.Check(ctx, files, path)
@@ -39,7 +40,7 @@ func checkedBy(transport toolchain.Transport) func(*Workspace) {
 }
 
 func TestAChangeThatBreaksAFileIsSavedAndSaysSo(t *testing.T) {
-	d := newFixture(t, fileSet{"a.js": "let a = 1;\nlet b = 2;\n"}, checkedBy(new(instances)))
+	d := newFixture(t, fileSet{"a.js": "let a = 1;\nlet b = 2;\n"}, checkedBy(t, new(instances)))
 	result, err := d.try(t.Context(), "edit", swap("a.js", "2", ""))
 	require.NoError(t, err)
 	assert.False(t, result.Failed)
@@ -50,7 +51,7 @@ func TestAChangeThatBreaksAFileIsSavedAndSaysSo(t *testing.T) {
 
 func TestOneInstanceChecksEachPartAgainstTheFilesOfItsTime(t *testing.T) {
 	var toolchains instances
-	d := newFixture(t, fileSet{"lib/b.js": ""}, checkedBy(&toolchains))
+	d := newFixture(t, fileSet{"lib/b.js": ""}, checkedBy(t, &toolchains))
 	d.call("write", given{"path": "notes.md", "content": "a"})
 	assert.Zero(t, toolchains.started.Load())
 
@@ -69,7 +70,7 @@ func TestAWriteClaimsNothingWhenTheToolchainFailsOrHangs(t *testing.T) {
 		func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() },
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			d := newFixture(t, nil, checkedBy(&instances{first: first}))
+			d := newFixture(t, nil, checkedBy(t, &instances{first: first}))
 			assert.Equal(t, "Created a.json (1 line).", d.call("write", given{"path": "a.json", "content": "}"}))
 			assert.Contains(t, d.call("write", given{"path": "b.json", "content": "}"}), "b.json:1: not valid JSON")
 		})
@@ -77,7 +78,7 @@ func TestAWriteClaimsNothingWhenTheToolchainFailsOrHangs(t *testing.T) {
 }
 
 func TestAFaultInASecretsFileIsNotQuoted(t *testing.T) {
-	d := newFixture(t, fileSet{"secrets.yaml": "key: *hunter2\n"}, checkedBy(new(instances)))
+	d := newFixture(t, fileSet{"secrets.yaml": "key: *hunter2\n"}, checkedBy(t, new(instances)))
 	text := d.call("write", given{"path": "secrets.yaml", "content": "a: 1\n", "append": true})
 	assert.Contains(t, text, "secrets.yaml:1: ")
 	assert.NotContains(t, text, "hunter2")
@@ -90,6 +91,6 @@ func (withBuildOnDisk) LeftOut() []vfs.LeftOut {
 }
 
 func TestAFileOnDiskThatIsLeftOutMayBeImported(t *testing.T) {
-	d := newFixture(t, nil, checkedBy(new(instances)), func(w *Workspace) { w.FS = withBuildOnDisk{w.FS} })
+	d := newFixture(t, nil, checkedBy(t, new(instances)), func(w *Workspace) { w.FS = withBuildOnDisk{w.FS} })
 	assert.Equal(t, "Created a.js (1 line).", d.call("write", given{"path": "a.js", "content": `import "./dist/a.js"; require("./big")`}))
 }

@@ -47,7 +47,7 @@ func strictly(w *Workspace) { w.Strict = func() bool { return true } }
 func editedByHand(name string) func(*Workspace) {
 	return func(w *Workspace) {
 		unread := map[string]bool{name: true}
-		w.Unseen = func(path string) bool { return unread[path] }
+		w.Unseen = func() func(string) bool { return func(path string) bool { return unread[path] } }
 		w.Saw = func(path string) { delete(unread, path) }
 	}
 }

@@ -125,8 +125,12 @@ func (s *Shell) save(ctx context.Context, pinned vfs.Tree, changes []vfs.Change)
 	if len(changes) == 0 {
 		return nil
 	}
+	unseen := func(string) bool { return false }
+	if s.Workspace.Unseen != nil {
+		unseen = s.Workspace.Unseen()
+	}
 	for _, change := range changes {
-		if !change.Remove && pinned.Version(change.Path) != "" && s.Workspace.unseen(change.Path) && !appends(pinned, change) {
+		if !change.Remove && unseen(change.Path) && pinned.Version(change.Path) != "" && !appends(pinned, change) {
 			return fmt.Errorf("the user has changed %s since you last read it, and this would overwrite that. Use read on it first", change.Path)
 		}
 	}

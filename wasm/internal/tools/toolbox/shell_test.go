@@ -68,7 +68,7 @@ func TestTheShellDoesNotWriteOverTheUsersWork(t *testing.T) {
 	assert.Contains(t, runIn(t, racing, "touch b; sed -i s/1/2/ a").Text, "a was changed meanwhile")
 
 	shell := shellOver(files, handler.Local{})
-	shell.Workspace.Unseen = func(path string) bool { return path == "a" }
+	shell.Workspace.Unseen = func() func(string) bool { return func(path string) bool { return path == "a" } }
 	assert.Contains(t, runIn(t, shell, "touch b; echo 2 > a").Text, "the user has changed a since you last read it")
 	assert.Contains(t, runIn(t, shell, "grep -l m a; echo 2 > a").Text, "the user has changed a since you last read it")
 	assert.Equal(t, "[Saved: modified a.]\na\nmine\nmore", runIn(t, shell, "ls; echo more >> a; cat a").Text)
@@ -85,7 +85,7 @@ func TestManyFilesAreReadWithFewQuestions(t *testing.T) {
 			return host(ctx, name, in)
 		})
 	}))
-	shell.Workspace.Unseen = func(path string) bool { return path == "d/mine" }
+	shell.Workspace.Unseen = func() func(string) bool { return func(path string) bool { return path == "d/mine" } }
 	text := runIn(t, shell, "cat d/[0-9]* d/empty | jq -s add; wc -c < d/large; echo 2 > d/mine").Text
 	assert.Regexp(t, `the user has changed d/mine.*\n4950\n2097152$`, text)
 	assert.Less(t, questions, 15)

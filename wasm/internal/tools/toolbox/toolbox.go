@@ -26,8 +26,9 @@ type Workspace struct {
 	Limit func() (lines, bytes int)
 	// Yield is called often by long work, so that a host with one thread hears STOP.
 	Yield func()
-	// Unseen reports whether a file holds a change of the user's that the model has not read.
-	Unseen func(path string) bool
+	// Unseen gives a test of whether a file holds a change of the user's that the model has not read.
+	// Making the test reads the conversation, so one serves for many files.
+	Unseen func() func(path string) bool
 	// Saw is told of each file that the model has read.
 	Saw func(path string)
 	// Strict reports whether the recoveries for small models are off.
@@ -49,7 +50,7 @@ func Files(w Workspace) []tool.Tool {
 
 func (w Workspace) strict() bool { return w.Strict != nil && w.Strict() }
 
-func (w Workspace) unseen(name string) bool { return w.Unseen != nil && w.Unseen(name) }
+func (w Workspace) unseen(name string) bool { return w.Unseen != nil && w.Unseen()(name) }
 
 // yield lets STOP be heard, and returns an error if it was.
 func (w Workspace) yield(ctx context.Context) error {

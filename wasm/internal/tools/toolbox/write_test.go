@@ -103,7 +103,7 @@ func TestAHandEditIsNotOverwrittenUnread(t *testing.T) {
 
 func TestAHandEditWhileTheGateIsOpenSurvives(t *testing.T) {
 	edited := false
-	d := newFixture(t, fileSet{"a": "1\n2\n"}, func(w *Workspace) { w.Unseen = func(string) bool { return edited } })
+	d := newFixture(t, fileSet{"a": "1\n2\n"}, func(w *Workspace) { w.Unseen = func() func(string) bool { return func(string) bool { return edited } } })
 	write, err := d.plan("write", given{"path": "a", "content": "mine"})
 	require.NoError(t, err)
 	edit, err := d.plan("edit", swap("a", "1", "one"))

@@ -7,8 +7,9 @@ import (
 	"buttercup/wasm/internal/exec/toolchain"
 )
 
-func checkFiles(_ context.Context, req request[any]) (toolchain.Reply[any], error) {
-	return toolchain.Reply[any]{}, req.Host.ServeChecks(func(name string, content []byte) []toolchain.Finding {
-		return check.File(req.Host, name, content)
-	})
+func checkFiles(_ context.Context, req request[[]string]) (reply toolchain.Reply[[]toolchain.Finding], err error) {
+	for i, name := range req.Args {
+		reply.Value = append(reply.Value, check.File(req.Host, name, req.Blobs[i])...)
+	}
+	return reply, nil
 }

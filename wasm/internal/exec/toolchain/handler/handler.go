@@ -22,6 +22,7 @@ func New(core bridge.Handler) http.Handler {
 	mux.Handle("POST "+toolchain.RouteModule, route(core, link(bundle.Module)))
 	mux.Handle("POST "+toolchain.RouteDocument, route(core, readDocument))
 	mux.Handle("POST "+toolchain.RouteCheck, route(core, checkFiles))
+	mux.Handle("POST "+toolchain.RouteResident, route(core, serveJobs))
 	servePackages(mux, core)
 	servePictures(mux, core)
 	serveSchemas(mux, core)
@@ -46,21 +47,9 @@ type routeFunc[In, Out any] func(context.Context, request[In]) (toolchain.Reply[
 // route serves a function. Its error reaches the caller of toolchain.Call as text.
 func route[In, Out any](core bridge.Handler, fn routeFunc[In, Out]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		defer func() { // a panic would end the instance with no word of the cause
-			if fault := recover(); fault != nil {
-				http.Error(w, fmt.Sprint("a fault in the toolchain: ", fault), http.StatusInternalServerError)
-			}
-		}()
-		req, err := decode[In](r.Body)
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-			return
-		}
-		req.Host = toolchain.NewHost(r.Context(), core)
-		reply, err := fn(r.Context(), req)
-		var body []byte
+		body, err := io.ReadAll(r.Body)
 		if err == nil {
-			body, err = reply.Encode()
+			body, err = run(r.Context(), core, fn, body)
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
@@ -70,11 +59,26 @@ func route[In, Out any](core bridge.Handler, fn routeFunc[In, Out]) http.Handler
 	}
 }
 
-func decode[In any](body io.Reader) (req request[In], err error) {
-	data, err := io.ReadAll(body)
+// run turns a request's body into that of its response.
+func run[In, Out any](ctx context.Context, core bridge.Handler, fn routeFunc[In, Out], body []byte) (_ []byte, err error) {
+	defer func() { // a panic would end the instance with no word of the cause
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in the toolchain: %v", fault)
+		}
+	}()
+	req, err := decode[In](body)
 	if err != nil {
-		return req, err
+		return nil, err
 	}
+	req.Host = toolchain.NewHost(ctx, core)
+	reply, err := fn(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return reply.Encode()
+}
+
+func decode[In any](data []byte) (req request[In], err error) {
 	payload, err := toolchain.Unframe(data)
 	if err != nil {
 		return req, err
