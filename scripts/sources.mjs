@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Script } from "node:vm";
 import { run } from "./command.mjs";
+import { directJumps } from "./jumps.mjs";
 import { stripLines } from "./lines.mjs";
 import { joinSegments } from "./segments.mjs";
 
@@ -52,7 +53,7 @@ function goModule(root, name, flags = []) {
   const options = { cwd: root, env: { ...process.env, GOOS: "js", GOARCH: "wasm" } };
   const [program, output] = [`./wasm/cmd/${name}`, join(root, "build", `${name}.wasm`)];
   run("go", ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...flags, "-o", output, program], options);
-  return { name, bytes: joinSegments(readFileSync(output)), borrowed: goDependencies(program, options) };
+  return { name, bytes: directJumps(joinSegments(readFileSync(output))), borrowed: goDependencies(program, options) };
 }
 
 /** @param {string} program @param {{cwd: string, env: NodeJS.ProcessEnv}} options @returns {Borrowed[]} the modules in a Go program */
