@@ -75,9 +75,11 @@ test("the picker changes the model and keeps the draft", async () => {
   assert.deepEqual(tab.errors, []);
 });
 
-test("on a phone the prompt has the whole width, and the model's name is whole", async () => {
+test("on a phone the prompt has the whole width, the model's name is whole, and the status bar fits", async () => {
   await page.setViewportSize({ width: 375, height: 700 });
   await page.fill("#prompt", "");
   assert.ok((await page.locator("#prompt").boundingBox()).width > 280);
   assert.ok(await page.$eval("#status-model", (name) => name.clientWidth > 0 && name.scrollWidth <= name.clientWidth));
+  await page.$eval("#status-activity", (node) => (node.textContent = "reading the prompt: 1234 of 5678 tokens"));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
 });
