@@ -93,7 +93,7 @@ func (u *menu) update(e *editor) {
 	case strings.HasPrefix(before, "/") && before == e.area.Value():
 		u.typed = before
 		for _, c := range u.commands {
-			if strings.HasPrefix(strings.ToLower(c.Line), strings.ToLower(before)) && strings.Contains(c.Line, " ") == strings.Contains(before, " ") {
+			if finishes(strings.ToLower(c.Line), strings.ToLower(before)) {
 				u.choices = append(u.choices, c)
 			}
 		}
@@ -101,6 +101,16 @@ func (u *menu) update(e *editor) {
 	if u.typed != was || u.selected >= len(u.choices) {
 		u.selected, u.moved = 0, false
 	}
+}
+
+// finishes finds a model by any parts of its name, as the page does, and all else by its beginning.
+func finishes(line, typed string) bool {
+	const model = "/model "
+	if words, ok := strings.CutPrefix(typed, model); ok {
+		name, isModel := strings.CutPrefix(line, model)
+		return isModel && !slices.ContainsFunc(strings.Fields(words), func(word string) bool { return !strings.Contains(name, word) })
+	}
+	return strings.HasPrefix(line, typed) && strings.Contains(line, " ") == strings.Contains(typed, " ")
 }
 
 // key reports whether the open menu has used a key.
