@@ -31,6 +31,9 @@ export const ways = (...all) => (process.env.BUTTERCUP_ALL ? all : all.slice(0, 
 const TIMEOUT = 60_000;
 /** Without a graphics card, a pulsing lamp costs more than the work that it stands for. */
 const CONTEXT = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" };
+/** A short test is over before most optimised WebAssembly would run. Benchmarks, faults and `make test-all` optimise as usual. */
+const OPTIMISE_LATE =
+  process.env.NODE_TEST_CONTEXT && !process.env.BUTTERCUP_ALL ? ["--js-flags=--wasm-tiering-budget=500000000"] : [];
 const cleanups = [];
 const withProfiles = [];
 let launched;
@@ -38,7 +41,9 @@ let launched;
 /** The browser that a test file shares. The first call may name one more host for it to reach. */
 export function browser(host) {
   const args = CHROMIUM_FLAGS.map((flag) => (host && flag.includes("EXCLUDE") ? `${flag}, EXCLUDE ${host}` : flag));
-  launched ??= findChromium().then((executablePath) => chromium.launch({ executablePath, args }));
+  launched ??= findChromium().then((executablePath) =>
+    chromium.launch({ executablePath, args: [...args, ...OPTIMISE_LATE] }),
+  );
   return launched;
 }
 
@@ -199,7 +204,8 @@ export class Tab {
   /** Waits for the next line to end, counting from the last `type`. Resolves to {ok, text}. */
   async done() {
     const nth = (n) => window.recordedEvents.filter(({ type }) => type === "done")[n];
-    const { ok, text } = await (await this.page.waitForFunction(nth, this.#ended++)).jsonValue();
+    const ended = await this.page.waitForFunction(nth, this.#ended++, { polling: 30 }); // by default it asks for frames
+    const { ok, text } = await ended.jsonValue();
     return { ok, text };
   }
 
