@@ -2,11 +2,11 @@ package agent
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/tools/tool"
 )
 
@@ -26,8 +26,8 @@ const (
 )
 
 var (
-	shownCall = regexp.MustCompile(`"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:`)
-	fileName  = regexp.MustCompile(`\w\.[a-z]{1,5}(?:[^\w(]|$)`)
+	shownCall = pattern.Lazy(`"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:`)
+	fileName  = pattern.Lazy(`\w\.[a-z]{1,5}(?:[^\w(]|$)`)
 )
 
 // IsQuestion reports whether a text has a question mark, of any script.
@@ -69,7 +69,7 @@ func isReminder(m llm.Message) bool {
 // noteFor goes by the forms of the request and the reply, and by no word of any language.
 func noteFor(tools tool.Set, request []llm.Message, reply string) string {
 	asked, code := request[0].Text(), codeLines(reply)
-	namesFile := fileName.MatchString(asked)
+	namesFile := fileName().MatchString(asked)
 	undone := !IsQuestion(asked) && !slices.ContainsFunc(request, func(m llm.Message) bool { return len(m.Files.Changed) > 0 })
 	writes := slices.ContainsFunc(tools.Tools, func(t tool.Tool) bool { return t.Has(tool.Writes) })
 	switch shown, ok := shownTool(reply, tools); {
@@ -113,7 +113,7 @@ func liveRequest(history []llm.Message) []llm.Message {
 
 // shownTool finds the first tool to which a text shows a call.
 func shownTool(text string, tools tool.Set) (tool.Tool, bool) {
-	for _, match := range shownCall.FindAllStringSubmatch(text, -1) {
+	for _, match := range shownCall().FindAllStringSubmatch(text, -1) {
 		if t, err := tool.Find(tools.Tools, match[1], true); err == nil {
 			return t, true
 		}

@@ -1,13 +1,13 @@
 package bundle
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"buttercup/wasm/internal/exec/packages"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // barrels keeps a build from downloading two thousand icons to use one. A barrel is a file that imports hundreds of
@@ -17,7 +17,7 @@ type barrels struct {
 	files, used sync.Map // by the names of included files
 }
 
-var marker = regexp.MustCompile(`<<buttercup:([^<>]+)>>`)
+var marker = pattern.Lazy(`<<buttercup:([^<>]+)>>`)
 
 // spot reports whether an included file is a barrel, and remembers it.
 func (b *barrels) spot(pkg *packages.Package, file, code string) bool {
@@ -44,7 +44,7 @@ func (l *linker) takeMarkers(result api.BuildResult) bool {
 		if !strings.HasSuffix(output.Path, ".js") {
 			continue
 		}
-		for _, found := range marker.FindAllSubmatch(output.Contents, -1) {
+		for _, found := range marker().FindAllSubmatch(output.Contents, -1) {
 			p, file := l.included(string(found[1]))
 			if _, known := l.dist.barrels.used.LoadOrStore(string(found[1]), true); !known && p.pkg != nil {
 				files[p.pkg] = append(files[p.pkg], p.pkg.Likely(file))

@@ -12,11 +12,13 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
-	runesModule = regexp.MustCompile(`\.svelte\.[jt]s$`)
-	typedMacro  = regexp.MustCompile(`\bdefine(Props|Emits|Model)<`)
+	runesModule = pattern.Lazy(`\.svelte\.[jt]s$`)
+	typedMacro  = pattern.Lazy(`\bdefine(Props|Emits|Model)<`)
 	sassBlock   = regexp.MustCompile(`(?s)(<style\b[^>]*?)\slang=["'](s[ac]ss)["']([^>]*>)(.*?)</style>`)
 	typedBlock  = regexp.MustCompile(`(?s)(<script\b[^>]*?)\slang=["'](ts)["']([^>]*>)(.*?)</script>`)
 )
@@ -24,7 +26,9 @@ var (
 // stylePrefix starts the specifier by which a compiled component imports one of its own sheets.
 const stylePrefix = "?style="
 
-func isSvelte(name string) bool { return path.Ext(name) == ".svelte" || runesModule.MatchString(name) }
+func isSvelte(name string) bool {
+	return path.Ext(name) == ".svelte" || runesModule().MatchString(name)
+}
 
 // isComponent reports whether a workspace file needs one of the project's compilers to become JavaScript.
 func (l *linker) isComponent(name string) bool {
@@ -95,7 +99,7 @@ func (l *linker) compileVue(file, source string) (compiled, error) {
 		return compiled{}, err
 	}
 	input := map[string]any{"file": file, "production": l.dist != nil, "id": fmt.Sprintf("%.4x", sha256.Sum256([]byte(file)))}
-	if typedMacro.MatchString(source) {
+	if typedMacro().MatchString(source) {
 		// The compiler reads the types of props from other files, and finds those only by relative paths.
 		files := l.gather(file, source, scriptImports)
 		for name, imported := range files {

@@ -13,6 +13,7 @@ import (
 
 	"buttercup/wasm/internal/exec/packages"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // configDriver reads vite.config.
@@ -118,7 +119,7 @@ func (l *linker) warnOfPlugins(file, text string, plugins []string) {
 	}
 }
 
-var patternGroup = regexp.MustCompile(`\$(\d)`)
+var patternGroup = pattern.Lazy(`\$(\d)`)
 
 func (a viteAlias) apply(specifier string) (string, bool) {
 	if !a.IsPattern {
@@ -132,7 +133,7 @@ func (a viteAlias) apply(specifier string) (string, bool) {
 	if err != nil || !pattern.MatchString(specifier) {
 		return "", false
 	}
-	return pattern.ReplaceAllString(specifier, patternGroup.ReplaceAllString(a.Replacement, "$${$1}")), true
+	return pattern.ReplaceAllString(specifier, patternGroup().ReplaceAllString(a.Replacement, "$${$1}")), true
 }
 
 // alias applies Vite's aliases, then tsconfig's paths and package.json's imports.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"buttercup/wasm/internal/exec/packages"
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // BuildOptions are the flags of `vite build`. Those left empty come from vite.config, or have Vite's defaults.
@@ -108,7 +108,7 @@ func (l *linker) copyPublic() error {
 	})
 }
 
-var headEnd = regexp.MustCompile(`(?i)</head\s*>|<body\b|$`)
+var headEnd = pattern.Lazy(`(?i)</head\s*>|<body\b|$`)
 
 // buildPage gives a page one script and one sheet, in place of its modules and the workspace's sheets.
 func (l *linker) buildPage() error {
@@ -141,7 +141,7 @@ func (l *linker) buildPage() error {
 		}
 	}
 	html := splice(p.text, elements)
-	at := headEnd.FindIndex(html)[0]
+	at := headEnd().FindIndex(html)[0]
 	l.dist.add(strings.TrimPrefix(relativeTo(l.root(), l.entry), "./"), slices.Concat(html[:at], []byte(tags), html[at:]))
 	return nil
 }
@@ -221,13 +221,13 @@ func (l *linker) emitWorker(file string) (string, error) {
 	return urls[".js"], nil
 }
 
-var moduleRelativeURL = regexp.MustCompile("\\bnew URL\\(\\s*[\"'`]([^\"'`$\\n]+)[\"'`](\\s*,\\s*import\\.meta\\.url)")
+var moduleRelativeURL = pattern.Lazy("\\bnew URL\\(\\s*[\"'`]([^\"'`$\\n]+)[\"'`](\\s*,\\s*import\\.meta\\.url)")
 
 // importURLs makes an import of each new URL("file", import.meta.url), so that the file becomes a part of the site.
 func (l *linker) importURLs(code, file string) string {
 	var imports []string
-	code = moduleRelativeURL.ReplaceAllStringFunc(code, func(call string) string {
-		parts := moduleRelativeURL.FindStringSubmatch(call)
+	code = moduleRelativeURL().ReplaceAllStringFunc(code, func(call string) string {
+		parts := moduleRelativeURL().FindStringSubmatch(call)
 		found, err := l.locate(parts[1], file)
 		if err != nil || found.space != inWorkspace || found.name == file {
 			return call
@@ -261,13 +261,13 @@ func within(pkg *packages.Package, result api.OnResolveResult) api.OnResolveResu
 
 // included undoes within.
 func (l *linker) included(name string) (packageLinker, string) {
-	id := includedID.FindString(name)
+	id := includedID().FindString(name)
 	found, _ := l.dist.packages.Load(id)
 	pkg, _ := found.(*packages.Package)
 	return l.packageLinker(pkg), name[len(id):]
 }
 
-var includedID = regexp.MustCompile(`^@?[^@]+@[^/]+`)
+var includedID = pattern.Lazy(`^@?[^@]+@[^/]+`)
 
 func (l *linker) resolveIncluded(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	p, file := l.included(args.Importer)

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // computedImport matches import(`./start${name}end`) and import("./start" + name + "end").
-var computedImport = regexp.MustCompile(`\bimport\(\s*(?:` +
+var computedImport = pattern.Lazy(`\bimport\(\s*(?:` +
 	"`(\\.\\.?/[^`$]*)\\$\\{[^`]*\\}([^`$}]*)`" +
 	`|["'](\.\.?/[^"'\n]*)["']\s*\+[^;\n]*?(?:\+\s*["']([^"'\n]*)["'])?)\s*\)`)
 
@@ -20,8 +20,8 @@ func (l *linker) expandImports(code, file string) string {
 	if !strings.Contains(code, "import(") {
 		return code
 	}
-	return computedImport.ReplaceAllStringFunc(code, func(call string) string {
-		parts := computedImport.FindStringSubmatch(call)
+	return computedImport().ReplaceAllStringFunc(code, func(call string) string {
+		parts := computedImport().FindStringSubmatch(call)
 		folder, start := path.Split(parts[1] + parts[3])
 		end := parts[2] + parts[4]
 		var table strings.Builder

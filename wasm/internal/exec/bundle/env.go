@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/text/dotenv"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 const (
@@ -23,8 +23,8 @@ const (
 )
 
 var (
-	envVariable = regexp.MustCompile(`\\\$|\$\{(\w+)(?::?-([^}]*))?\}|\$([A-Za-z_]\w*)`)
-	envInHTML   = regexp.MustCompile(`%(VITE_\w+|MODE|BASE_URL)%`)
+	envVariable = pattern.Lazy(`\\\$|\$\{(\w+)(?::?-([^}]*))?\}|\$([A-Za-z_]\w*)`)
+	envInHTML   = pattern.Lazy(`%(VITE_\w+|MODE|BASE_URL)%`)
 )
 
 func (l *linker) mode() string {
@@ -66,8 +66,8 @@ func (l *linker) readEnv() (env map[string]string, warnings []toolchain.Problem)
 			if !strings.HasPrefix(key, publicPrefix) {
 				continue
 			}
-			env[key] = envVariable.ReplaceAllStringFunc(v.Value, func(use string) string {
-				parts := envVariable.FindStringSubmatch(use)
+			env[key] = envVariable().ReplaceAllStringFunc(v.Value, func(use string) string {
+				parts := envVariable().FindStringSubmatch(use)
 				other := parts[1] + parts[3]
 				if other == "" {
 					return "$"
@@ -95,12 +95,12 @@ func (l *linker) env() (map[string]any, []toolchain.Problem) {
 
 // fillEnv replaces %VITE_NAME% in a page.
 func (l *linker) fillEnv(html string) string {
-	if !envInHTML.MatchString(html) {
+	if !envInHTML().MatchString(html) {
 		return html
 	}
 	env, warnings := l.env()
 	l.add(warnings...)
-	return envInHTML.ReplaceAllStringFunc(html, func(use string) string {
+	return envInHTML().ReplaceAllStringFunc(html, func(use string) string {
 		if value, ok := env[strings.Trim(use, "%")].(string); ok {
 			return value
 		}

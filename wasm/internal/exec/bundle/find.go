@@ -12,10 +12,11 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
-	scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+	scheme = pattern.Lazy(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
 	web    = regexp.MustCompile(`^(?i:https?:)?//`)
 )
 
@@ -49,7 +50,7 @@ func webAddress(reference, from string) (string, bool) {
 // locate resolves a URL in HTML or CSS. It gives no module for those that name no file, such as "#a" and data: URLs.
 func (l *linker) locate(reference, from string) (module, error) {
 	reference = strings.TrimSpace(reference)
-	if reference == "" || reference[0] == '#' || (scheme.MatchString(reference) && !isWeb(reference)) {
+	if reference == "" || reference[0] == '#' || (scheme().MatchString(reference) && !isWeb(reference)) {
 		return module{}, nil
 	}
 	if address, ok := webAddress(reference, from); ok {

@@ -11,6 +11,7 @@ import (
 
 	"buttercup/wasm/internal/exec/packages"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // gathered is a file as a compiler gets it. Its name is a workspace path or a package's URL.
@@ -28,7 +29,7 @@ type importSyntax struct {
 }
 
 var (
-	quoted        = regexp.MustCompile("[\"'`]([^\"'`\\n]+)[\"'`]")
+	quoted        = pattern.Lazy("[\"'`]([^\"'`\\n]+)[\"'`]")
 	scriptImports = importSyntax{regexp.MustCompile(`\b(?:from|import|require)[\s(]*(["'][^"'\n]+["'])`), typeEndings, false}
 	cssImports    = importSyntax{regexp.MustCompile(`@(?:import|reference)\s*(["'][^"'\n]+["'])`), cssEndings, true}
 	sassImports   = importSyntax{
@@ -58,7 +59,7 @@ func sassEndings(name string) (names []string) {
 
 // quotedIn lists the strings in a piece of code.
 func quotedIn(code string) (texts []string) {
-	for _, found := range quoted.FindAllStringSubmatch(code, -1) {
+	for _, found := range quoted().FindAllStringSubmatch(code, -1) {
 		texts = append(texts, found[1])
 	}
 	return texts
@@ -101,7 +102,7 @@ func (l *linker) gather(root, text string, syntax importSyntax) map[string]*gath
 func (l *linker) findImport(specifier, from string, syntax importSyntax) (name, text string) {
 	var names []string
 	switch aliased, ok := l.alias(specifier, syntax.endings); {
-	case scheme.MatchString(strings.TrimPrefix(specifier, "pkg:")) || isWeb(specifier):
+	case scheme().MatchString(strings.TrimPrefix(specifier, "pkg:")) || isWeb(specifier):
 		return "", ""
 	case isWeb(from):
 		address, _ := webAddress(specifier, from)
@@ -152,12 +153,12 @@ func (l *linker) sheetsOfPackage(specifier string, endings func(string) []string
 	return urls
 }
 
-var relativeURL = regexp.MustCompile(`url\(\s*["']?([\w.][^"'():$\s]*)["']?\s*\)`)
+var relativeURL = pattern.Lazy(`url\(\s*["']?([\w.][^"'():$\s]*)["']?\s*\)`)
 
 // rebase rewrites a sheet's relative URLs for root, which its rules become a part of.
 func (l *linker) rebase(text, name, root string) string {
-	return relativeURL.ReplaceAllStringFunc(text, func(call string) string {
-		reference := relativeURL.FindStringSubmatch(call)[1]
+	return relativeURL().ReplaceAllStringFunc(text, func(call string) string {
+		reference := relativeURL().FindStringSubmatch(call)[1]
 		found, err := l.locate(reference, name)
 		if err != nil || strings.Contains(reference, "#{") {
 			return call

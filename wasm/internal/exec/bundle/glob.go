@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
 	// globCall's groups are the patterns and the options, which Vite too takes only as literals.
-	globCall = regexp.MustCompile(`\bimport\.meta\.glob\s*(?:<[^()]*(?:\([^()]*\)[^()]*)?>)?\(\s*` +
-		`(` + quoted.String() + `|\[(?:\s*` + quoted.String() + `\s*,?)*\s*\])\s*(?:,\s*(\{[^()]*\}))?[\s,]*\)`)
-	globOption = regexp.MustCompile("(\\w+)[\"']?\\s*:\\s*[\"'`]?([^\"'`,\\s}]*)")
+	globCall = pattern.Lazy(`\bimport\.meta\.glob\s*(?:<[^()]*(?:\([^()]*\)[^()]*)?>)?\(\s*` +
+		`(` + quoted().String() + `|\[(?:\s*` + quoted().String() + `\s*,?)*\s*\])\s*(?:,\s*(\{[^()]*\}))?[\s,]*\)`)
+	globOption = pattern.Lazy("(\\w+)[\"']?\\s*:\\s*[\"'`]?([^\"'`,\\s}]*)")
 )
 
 // expandGlobs writes out each import.meta.glob. It keeps the code's lines: eager imports follow the last.
@@ -27,10 +27,10 @@ func (l *linker) expandGlobs(code, file string) string {
 		return code
 	}
 	var imports []string
-	code = globCall.ReplaceAllStringFunc(code, func(call string) string {
-		parts := globCall.FindStringSubmatch(call)
+	code = globCall().ReplaceAllStringFunc(code, func(call string) string {
+		parts := globCall().FindStringSubmatch(call)
 		options := map[string]string{}
-		for _, option := range globOption.FindAllStringSubmatch(parts[len(parts)-1], -1) {
+		for _, option := range globOption().FindAllStringSubmatch(parts[len(parts)-1], -1) {
 			options[option[1]] = option[2]
 		}
 		query, export := strings.TrimPrefix(cmp.Or(options["query"], options["as"]), "?"), options["import"]

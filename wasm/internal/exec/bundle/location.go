@@ -2,9 +2,10 @@ package bundle
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // Routers reach the window's location through a variable (`win.location`) or a pattern (`{ location } = window`), which
@@ -13,7 +14,7 @@ import (
 const locationMark = "l0c$t10n"
 
 // ofWindow matches the rest of a pattern that takes the window apart.
-var ofWindow = regexp.MustCompile(`^:[^{}]*\} = (window|globalThis|document)[;,)]`)
+var ofWindow = pattern.Lazy(`^:[^{}]*\} = (window|globalThis|document)[;,)]`)
 
 // markLocations prepares a build for routeLocations.
 func markLocations(options *api.BuildOptions) {
@@ -36,7 +37,7 @@ func routeLocations(code []byte) []byte {
 				out = append(out, '.')
 			}
 			out = append(out, "["+owner+`===globalThis||`+owner+`===globalThis.document?"__location":"location"]`...)
-		case ofWindow.Match(after[:min(len(after), 400)]):
+		case ofWindow().Match(after[:min(len(after), 400)]):
 			out = append(out, "__location"...)
 		default:
 			out = append(out, "location"...)

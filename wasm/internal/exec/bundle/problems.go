@@ -2,24 +2,24 @@ package bundle
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // importQuery is what resolve may add to a file's name.
-var importQuery = regexp.MustCompile(`\?(style=\d+|inline)$`)
+var importQuery = pattern.Lazy(`\?(style=\d+|inline)$`)
 
 // fileOf gives the name that a user knows for esbuild's "space:name"; "" for generated code.
 func (l *linker) fileOf(name string) string {
 	switch space, rest, _ := strings.Cut(name, ":"); space {
 	case inWorkspace, onWeb, inPackage:
 		if space == inWorkspace {
-			rest = importQuery.ReplaceAllString(rest, "")
+			rest = importQuery().ReplaceAllString(rest, "")
 		}
 		return rest
 	case inPage:

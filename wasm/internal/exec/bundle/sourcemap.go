@@ -4,22 +4,22 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // moduleURL is what import.meta.url is defined as. One build has one definition,
 // so register puts each module's own URL in afterwards, by the source map.
 const moduleURL = "__buttercup_module_url__"
 
-var hashbang = regexp.MustCompile(`^#!.*`)
+var hashbang = pattern.Lazy(`^#!.*`)
 
 // register names linked code for stack traces, records how to map it back, and gives it with prelude before it.
 func (l *linker) register(name string, out output, prelude []byte) []byte {
 	script := toolchain.Script{URL: "linked:" + name, File: l.entry, Map: l.renameSources(out.sourceMap)}
-	code := hashbang.ReplaceAll(out.js, nil)
+	code := hashbang().ReplaceAll(out.js, nil)
 	if bytes.Contains(code, []byte(moduleURL)) {
 		code = fillModuleURLs(code, script)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"buttercup/wasm/internal/exec/packages"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 func isSass(name string) bool { return path.Ext(name) == ".scss" || path.Ext(name) == ".sass" }
@@ -49,8 +50,8 @@ var (
 	importsTailwind = regexp.MustCompile(`@import\s*["']tailwindcss\b`)
 	tailwindRule    = regexp.MustCompile(`@(tailwind|apply|reference|theme|variant|utility|plugin|screen|config)\b|\b(theme|screen|--spacing|--alpha)\(`)
 	makesUtilities  = regexp.MustCompile(`@tailwind\s`)
-	tailwindModule  = regexp.MustCompile(`@(plugin|config)\s*["']([^"'\n]+)["']`)
-	contentList     = regexp.MustCompile(`\b(?:content|files)["']?\s*:\s*\[([^\]]*)\]`)
+	tailwindModule  = pattern.Lazy(`@(plugin|config)\s*["']([^"'\n]+)["']`)
+	contentList     = pattern.Lazy(`\b(?:content|files)["']?\s*:\s*\[([^\]]*)\]`)
 )
 
 // compileTailwind gives other sheets back as they are.
@@ -93,11 +94,11 @@ func (l *linker) compileTailwind(file, css string) (string, error) {
 	return out.Code, err
 }
 
-var namedWord = regexp.MustCompile("[`\"]([^`\"]+)[`\"]")
+var namedWord = pattern.Lazy("[`\"]([^`\"]+)[`\"]")
 
 // placeByWord gives a fault the line of the word that it quotes. Tailwind 4 tells no lines.
 func (l *linker) placeByWord(fault located, files map[string]*gathered) error {
-	word := namedWord.FindStringSubmatch(fault.Text)
+	word := namedWord().FindStringSubmatch(fault.Text)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if word == nil || isWeb(name) {
 			continue
@@ -115,7 +116,7 @@ func (l *linker) placeByWord(fault located, files map[string]*gathered) error {
 func (l *linker) tailwind4(files map[string]*gathered) (compiler, error) {
 	c := compiler{"tailwind4.js", map[string]string{"tailwind": "tailwindcss"}}
 	for name, sheet := range files {
-		for _, rule := range tailwindModule.FindAllStringSubmatch(sheet.Text, -1) {
+		for _, rule := range tailwindModule().FindAllStringSubmatch(sheet.Text, -1) {
 			specifier := rule[2]
 			if isRelative(specifier) {
 				found, err := l.find(specifier, name, typeEndings)
@@ -139,13 +140,13 @@ func (l *linker) tailwind3(file, css string, input map[string]any) (c compiler, 
 		"core": "tailwindcss/lib/corePlugins.js", "resolveConfig": "tailwindcss/resolveConfig.js",
 	}}
 	config := l.configFile("tailwind.config")
-	if rule := tailwindModule.FindStringSubmatch(css); rule != nil {
+	if rule := tailwindModule().FindStringSubmatch(css); rule != nil {
 		config = under(path.Dir(file), rule[2])
 	}
 	if config != "" {
 		c.tools["config"] = "/" + config
 		text, _ := l.readText(config) // compile reports it
-		if list := contentList.FindStringSubmatch(text); list != nil {
+		if list := contentList().FindStringSubmatch(text); list != nil {
 			content = quotedIn(list[1])
 		}
 	}

@@ -102,7 +102,7 @@ func (c tsconfig) claims(specifier string) bool {
 
 // targets lists the workspace paths that a bare specifier may stand for.
 func (c tsconfig) targets(specifier string) (names []string) {
-	if isRelative(specifier) || scheme.MatchString(specifier) {
+	if isRelative(specifier) || scheme().MatchString(specifier) {
 		return nil
 	}
 	key, middle := c.match(specifier)

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/exec/shell/npm"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // npmVersion is the npm that comes with Version.
@@ -66,11 +66,11 @@ func (r *Runtime) npm(ctx context.Context, p command.Process) int {
 	return r.npx(ctx, withArgs(c.Process, append([]string{"npx", "--no", c.name}, c.args...)...))
 }
 
-var initializerParts = regexp.MustCompile(`(?s)^(@[^/@]+)?/?([^@]*)(.*)$`)
+var initializerParts = pattern.Lazy(`(?s)^(@[^/@]+)?/?([^@]*)(.*)$`)
 
 // initializer gives the package that `npm create` runs: create-vite@latest for vite@latest, and @a/create for @a.
 func initializer(name string) string {
-	parts := initializerParts.FindStringSubmatch(name)
+	parts := initializerParts().FindStringSubmatch(name)
 	return path.Join(parts[1], strings.TrimSuffix("create-"+parts[2], "-")) + parts[3]
 }
 
@@ -94,7 +94,7 @@ func readNPMCall(p command.Process) npmCall {
 				value, args = args[1], args[1:]
 			}
 			c.Dir = p.Path(value)
-		case c.tool == "npm" && strings.HasPrefix(name, "-") && len(words) > 0 && runsScript.MatchString(words[0]):
+		case c.tool == "npm" && strings.HasPrefix(name, "-") && len(words) > 0 && runsScript().MatchString(words[0]):
 			p.Fail(0, "npm warn Unknown cli config %q. To pass it to the script, put -- before it.", name)
 		default:
 			words = append(words, args[0])
@@ -107,8 +107,8 @@ func readNPMCall(p command.Process) npmCall {
 }
 
 var (
-	runsScript = regexp.MustCompile(`^(t|tst|test|start|stop|run|run-script)$`)
-	plainWord  = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+	runsScript = pattern.Lazy(`^(t|tst|test|start|stop|run|run-script)$`)
+	plainWord  = pattern.Lazy(`^[\w@%+=:,./-]+$`)
 )
 
 // runScript runs a script of package.json between its pre and post scripts.
@@ -171,7 +171,7 @@ func (c npmCall) listScripts() int {
 }
 
 func quoted(word string) string {
-	if plainWord.MatchString(word) {
+	if plainWord().MatchString(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

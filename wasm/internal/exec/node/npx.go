@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/exec/packages"
 	"buttercup/wasm/internal/exec/shell/command"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // notFound is the shell's exit status for a command that is not there.
@@ -60,14 +60,14 @@ func (r *Runtime) npx(ctx context.Context, p command.Process) int {
 
 var (
 	// namedProgram matches a link in .bin, and the files of the packages whose programs are built in.
-	namedProgram = regexp.MustCompile(`(?:^|/)` + modulesFolder +
+	namedProgram = pattern.Lazy(`(?:^|/)` + modulesFolder +
 		`/(?:\.bin/([^/]+)|jest(?:-cli)?/bin/(jest)(?:\.js)?|vitest/(vitest)\.mjs|vite/bin/(vite)\.js|typescript/bin/(tsc))$`)
-	programFile = regexp.MustCompile(`(^|/)` + modulesFolder + `/(@[^/]+/)?[^/]+/bin/[^/]+$`)
+	programFile = pattern.Lazy(`(^|/)` + modulesFolder + `/(@[^/]+/)?[^/]+/bin/[^/]+$`)
 )
 
 // programAt gives the name of the program that a path into node_modules stands for, or "".
 func programAt(file string) string {
-	if found := namedProgram.FindStringSubmatch(file); found != nil {
+	if found := namedProgram().FindStringSubmatch(file); found != nil {
 		return cmp.Or(found[1:]...)
 	}
 	return ""
@@ -75,7 +75,7 @@ func programAt(file string) string {
 
 // runInstalled runs a program by its path in node_modules, or by its name if .bin is on the PATH, as it is in a script of npm.
 func (r *Runtime) runInstalled(ctx context.Context, p command.Process) (status int, ok bool) {
-	if programFile.MatchString(p.Args[0]) {
+	if programFile().MatchString(p.Args[0]) {
 		return r.node(ctx, withArgs(p, append([]string{"node"}, p.Args...)...)), true
 	}
 	folder, name := path.Split(p.Args[0])

@@ -4,25 +4,25 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/text/dotenv"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // badOption is Node's exit status for one.
 const badOption = 9
 
 var (
-	takesValue = regexp.MustCompile(`^(-[erC]|--(eval|require|import|(experimental-)?loader|conditions|input-type|env-file(-if-exists)?|test-(name-pattern|skip-pattern|timeout|reporter(-destination)?|concurrency)))$`)
+	takesValue = pattern.Lazy(`^(-[erC]|--(eval|require|import|(experimental-)?loader|conditions|input-type|env-file(-if-exists)?|test-(name-pattern|skip-pattern|timeout|reporter(-destination)?|concurrency)))$`)
 	// harmless options turn on what is always on here, or tune an engine that is not ours.
-	harmless = regexp.MustCompile(`^--(no-warnings|no-deprecation|disable-warning|trace-.*|enable-source-maps|harmony.*|max[-_]old[-_]space[-_]size|stack-trace-limit|` +
+	harmless = pattern.Lazy(`^--(no-warnings|no-deprecation|disable-warning|trace-.*|enable-source-maps|harmony.*|max[-_]old[-_]space[-_]size|stack-trace-limit|` +
 		`experimental-(strip-types|transform-types|vm-modules|json-modules|modules|require-module|detect-module)|` +
 		`test-(name-pattern|skip-pattern|timeout|only|concurrency|force-exit))$`)
 	// typeScriptLoader matches what projects preload to run TypeScript, which needs no loader here.
-	typeScriptLoader = regexp.MustCompile(`^(tsx|ts-node|esbuild-register|@swc-node/register)(/|$)`)
+	typeScriptLoader = pattern.Lazy(`^(tsx|ts-node|esbuild-register|@swc-node/register)(/|$)`)
 )
 
 // node runs a file, the code of -e or -p, standard input, or with --test the project's tests.
@@ -38,7 +38,7 @@ func (r *Runtime) node(ctx context.Context, p command.Process) int {
 		if job.Print = job.Print || prints; prints && len(args) > 0 && args[0] == "-e" {
 			continue
 		}
-		if !joined && (prints || takesValue.MatchString(name)) {
+		if !joined && (prints || takesValue().MatchString(name)) {
 			if len(args) == 0 {
 				return p.Fail(badOption, "node: %s requires an argument", name)
 			}
@@ -92,7 +92,7 @@ func (j *Job) take(p *command.Process, name, value string) error {
 	case "--env-file", "--env-file-if-exists":
 		return loadEnvFile(p, value, name != "--env-file")
 	case "-r", "--require", "--import", "--loader", "--experimental-loader":
-		if typeScriptLoader.MatchString(value) {
+		if typeScriptLoader().MatchString(value) {
 			return nil
 		}
 		if strings.HasSuffix(name, "loader") {
@@ -107,7 +107,7 @@ func (j *Job) take(p *command.Process, name, value string) error {
 		}
 		j.Options = append(j.Options, name+"="+value)
 	default:
-		if !harmless.MatchString(name) {
+		if !harmless().MatchString(name) {
 			return fmt.Errorf("bad option, or one that is not available in ButterCup: %s", name)
 		}
 		j.Options = append(j.Options, strings.TrimSuffix(name+"="+value, "="))

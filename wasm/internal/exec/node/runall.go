@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,12 +13,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"buttercup/wasm/internal/exec/shell/command"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
 	// aboutOrder matches the flags that say which scripts run side by side, or how they are labelled.
-	aboutOrder  = regexp.MustCompile(`^(-[psln]+|--(parallel|serial|sequential|silent|print-label|print-name|aggregate-output|max-parallel=\d+))$`)
-	placeholder = regexp.MustCompile(`\{([@*]|[1-9]\d*)\}`)
+	aboutOrder  = pattern.Lazy(`^(-[psln]+|--(parallel|serial|sequential|silent|print-label|print-name|aggregate-output|max-parallel=\d+))$`)
+	placeholder = pattern.Lazy(`\{([@*]|[1-9]\d*)\}`)
 )
 
 // runAll is npm-run-all, run-s and run-p. It runs the scripts one after another.
@@ -35,7 +35,7 @@ func runAll(ctx context.Context, p command.Process) (status int) {
 		switch {
 		case word == "-c" || word == "--continue-on-error":
 			goOn = true
-		case aboutOrder.MatchString(word):
+		case aboutOrder().MatchString(word):
 		case strings.HasPrefix(word, "-"):
 			return p.Fail(1, "%s: the flag %s is not available in ButterCup.", p.Args[0], word)
 		default:
@@ -59,7 +59,7 @@ func runAll(ctx context.Context, p command.Process) (status int) {
 // scriptLines gives what follows `npm run` for each script that a task, such as "build:* -- {@}", means.
 func scriptLines(task string, names, given []string) (lines []string, err error) {
 	pattern, args, _ := strings.Cut(task, " ")
-	args = placeholder.ReplaceAllStringFunc(args, func(mark string) string {
+	args = placeholder().ReplaceAllStringFunc(args, func(mark string) string {
 		var words []string
 		for i, word := range given {
 			if mark == "{@}" || mark == "{"+strconv.Itoa(i+1)+"}" {

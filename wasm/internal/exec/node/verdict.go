@@ -4,24 +4,24 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"regexp"
 	"slices"
 
 	"buttercup/wasm/internal/exec/shell/command"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
-	runnerEntry = regexp.MustCompile(modulesFolder + `/(tape|mocha)/bin/`)
-	tapePlan    = regexp.MustCompile(`(?m)^1\.\.[1-9]`)
-	colourCode  = regexp.MustCompile("\x1b\\[[0-9;]*[a-zA-Z]")
+	runnerEntry = pattern.Lazy(modulesFolder + `/(tape|mocha)/bin/`)
+	tapePlan    = pattern.Lazy(`(?m)^1\.\.[1-9]`)
+	colourCode  = pattern.Lazy("\x1b\\[[0-9;]*[a-zA-Z]")
 	// mochaNone matches the totals of each of its reporters that has any.
-	mochaNone   = regexp.MustCompile(`(?m)^ +0 passing|^# tests 0$|^    "tests": 0,|^\["end",.*"tests":0,|^<testsuite .* tests="0"`)
-	mochaTotals = regexp.MustCompile(`(?m)^ +\d+ passing`)
+	mochaNone   = pattern.Lazy(`(?m)^ +0 passing|^# tests 0$|^    "tests": 0,|^\["end",.*"tests":0,|^<testsuite .* tests="0"`)
+	mochaTotals = pattern.Lazy(`(?m)^ +\d+ passing`)
 )
 
 // startChecked is Start for a job that may be tape or mocha, which call some runs a success that were none.
 func (r *Runtime) startChecked(ctx context.Context, p command.Process, job Job) int {
-	runner := runnerEntry.FindStringSubmatch(job.Entry)
+	runner := runnerEntry().FindStringSubmatch(job.Entry)
 	if runner == nil {
 		return r.Start(ctx, p, job)
 	}
@@ -38,14 +38,14 @@ func (r *Runtime) startChecked(ctx context.Context, p command.Process, job Job) 
 
 // whyNoSuccess says what the end of a runner's output shows to be amiss, or gives "".
 func whyNoSuccess(runner string, args []string, tail []byte) string {
-	tail = colourCode.ReplaceAll(tail, nil)
+	tail = colourCode().ReplaceAll(tail, nil)
 	switch {
 	case slices.Contains(args, "--help") || slices.Contains(args, "--version"):
 		return ""
-	case runner == "tape" && !tapePlan.Match(tail), runner == "mocha" && mochaNone.Match(tail):
+	case runner == "tape" && !tapePlan().Match(tail), runner == "mocha" && mochaNone().Match(tail):
 		return "no test was run"
 	// Its usual reporters start so, and end with totals.
-	case runner == "mocha" && bytes.HasPrefix(tail, []byte("\n\n")) && !mochaTotals.Match(tail):
+	case runner == "mocha" && bytes.HasPrefix(tail, []byte("\n\n")) && !mochaTotals().Match(tail):
 		return "the process ended before its tests did"
 	}
 	return ""

@@ -5,19 +5,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/platform/bridge"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // maxExport bounds the files inside one exported page, which a browser must hold as a single string.
 const maxExport = 128 << 20
 
 // workerCall finds the script of `new Worker("a.js")` and of `new Worker(new URL("./a.js", import.meta.url))`.
-var workerCall = regexp.MustCompile("new Worker\\(\\s*(?:new URL\\(\\s*)?[\"'`]([^\"'`]+)")
+var workerCall = pattern.Lazy("new Worker\\(\\s*(?:new URL\\(\\s*)?[\"'`]([^\"'`]+)")
 
 // bundle is an app as js/inner/frame/standalone.js takes it.
 type bundle struct {
@@ -81,7 +81,7 @@ func gather(ctx context.Context, linker Linker, tree vfs.Tree, address string) (
 		return nil, err
 	}
 	var workers []string
-	for _, call := range workerCall.FindAllStringSubmatch(text, -1) {
+	for _, call := range workerCall().FindAllStringSubmatch(text, -1) {
 		workers = append(workers, path.Base(call[1]))
 	}
 	app := &bundle{Entry: visitTo(tree, entry, address).address, First: entry, Pages: map[string]exportedPage{}, Modules: map[string]string{}, Files: []shipped{}}

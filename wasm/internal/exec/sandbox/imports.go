@@ -2,10 +2,10 @@ package sandbox
 
 import (
 	"io/fs"
-	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // bodyFile is the name under which a function's body that imports is linked.
@@ -13,15 +13,15 @@ const bodyFile = "run_js.mjs"
 
 var (
 	// leadingImports matches the import statements, and the comments among them, that a text starts with.
-	leadingImports = regexp.MustCompile(`^(?:(?:\s|//.*|/\*(?s:.*?)\*/)*import\b[\w$\s{},*]*["'][^"'\n]+["'];?)+`)
+	leadingImports = pattern.Lazy(`^(?:(?:\s|//.*|/\*(?s:.*?)\*/)*import\b[\w$\s{},*]*["'][^"'\n]+["'];?)+`)
 	// linkedImport matches a dynamic import of a file or a package. The engine itself serves one of a URL.
-	linkedImport = regexp.MustCompile(`\bawait import\(\s*["'][^"':]+["']`)
+	linkedImport = pattern.Lazy(`\bawait import\(\s*["'][^"':]+["']`)
 )
 
 // asModule makes a function's body into a module, line for line, if it imports anything.
 func asModule(body string) (module string, ok bool) {
-	imports := leadingImports.FindString(body)
-	at := linkedImport.FindStringIndex(body)
+	imports := leadingImports().FindString(body)
+	at := linkedImport().FindStringIndex(body)
 	if imports == "" && (at == nil || strings.Count(body[:at[0]], "`")%2 == 1) { // in a template it is only text
 		return "", false
 	}

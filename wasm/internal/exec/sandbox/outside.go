@@ -2,11 +2,11 @@ package sandbox
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // CallsModel reports whether code names the user's model, which is there only inside ButterCup.
@@ -35,11 +35,11 @@ func aliases(tree vfs.Tree, page visit, files []vfs.Content) map[string]string {
 }
 
 // linkTarget finds the plain text that follows href=, src= or fetch(.
-var linkTarget = regexp.MustCompile(`(?:\b(?:href|src)\s*=|\bfetch\()\s*["']([^"'\s{}<>?#]+)[^"'\s]*["']\s*(\+?)`)
+var linkTarget = pattern.Lazy(`(?:\b(?:href|src)\s*=|\bfetch\()\s*["']([^"'\s{}<>?#]+)[^"'\s]*["']\s*(\+?)`)
 
 // unheld lists the files that the app's code names and that the export lacks, and the other sites that it names.
 func unheld(files []vfs.Content, text string) (missing, sites []string) {
-	for _, found := range linkTarget.FindAllStringSubmatch(text, -1) {
+	for _, found := range linkTarget().FindAllStringSubmatch(text, -1) {
 		target := found[1]
 		base := strings.ReplaceAll(path.Base(target), "%20", " ")
 		if _, rest, ok := strings.Cut(target, "//"); ok {

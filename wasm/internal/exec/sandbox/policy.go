@@ -4,18 +4,18 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // maxQuestions bounds how many hosts one run or preview may ask the user about.
 const maxQuestions = 5
 
 // plainOrigin is what may stand in a policy: no wildcard, and nothing that could end a directive.
-var plainOrigin = regexp.MustCompile(`^https?://[a-z0-9._-]+(:\d+)?$`)
+var plainOrigin = pattern.Lazy(`^https?://[a-z0-9._-]+(:\d+)?$`)
 
 // framePolicy is the network setting as it stood when a frame was made. A frame's
 // policy cannot be loosened afterwards, so a newly allowed host needs a new frame.
@@ -26,7 +26,7 @@ type framePolicy struct {
 
 func newFramePolicy(policy fetch.Policy) framePolicy {
 	origins, all := policy.Permitted()
-	unfit := func(origin string) bool { return !plainOrigin.MatchString(origin) }
+	unfit := func(origin string) bool { return !plainOrigin().MatchString(origin) }
 	return framePolicy{origins: slices.DeleteFunc(slices.Clone(origins), unfit), open: all}
 }
 
@@ -57,7 +57,7 @@ func originOf(address string) string {
 		return ""
 	}
 	origin := strings.Replace(u.Scheme, "ws", "http", 1) + "://" + strings.ToLower(u.Host)
-	if !plainOrigin.MatchString(origin) || strings.HasSuffix(u.Hostname(), ".invalid") {
+	if !plainOrigin().MatchString(origin) || strings.HasSuffix(u.Hostname(), ".invalid") {
 		return ""
 	}
 	return origin

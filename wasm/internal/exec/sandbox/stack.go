@@ -2,10 +2,11 @@ package sandbox
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // maxFrames is how much of a stack a model is shown.
@@ -16,14 +17,14 @@ const maxFrames = 4
 type Locator func(script string, line, column int) string
 
 // stackFrame matches "at name (script:1:2)", "at script:1:2" and "name@script:1:2".
-var stackFrame = regexp.MustCompile(`^\s*(?:at )?(?:async )?(?:(.+?) \(|([^\s@:]*)@)?(\S+?):(\d+):(\d+)\)?$`)
+var stackFrame = pattern.Lazy(`^\s*(?:at )?(?:async )?(?:(.+?) \(|([^\s@:]*)@)?(\S+?):(\d+):(\d+)\)?$`)
 
 // trace keeps the frames of a browser's stack that lie in the user's code, each on a line of its own.
 func trace(stack string, locate Locator) string {
 	var out strings.Builder
 	seen := map[string]bool{}
 	for text := range strings.SplitSeq(stack, "\n") {
-		frame := stackFrame.FindStringSubmatch(text)
+		frame := stackFrame().FindStringSubmatch(text)
 		if frame == nil || len(seen) == maxFrames {
 			continue
 		}
@@ -44,7 +45,7 @@ func locateWithin(text string, locate Locator) string {
 	}
 	var kept []string
 	for line := range strings.SplitSeq(text, "\n") {
-		if !strings.HasPrefix(line, "    at ") || !stackFrame.MatchString(line) {
+		if !strings.HasPrefix(line, "    at ") || !stackFrame().MatchString(line) {
 			kept = append(kept, line)
 		} else if place := trace(line, locate); place != "" {
 			kept = append(kept, place[1:])
@@ -66,20 +67,20 @@ func locateInBody(code string) Locator {
 	}
 }
 
-var handlerAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=`)
+var handlerAttribute = pattern.Lazy(`(?i)\son[a-z]+\s*=`)
 
 // handlerLine gives the line of an inline event handler such as onclick, or 0. In a
 // document that a script wrote, Chromium counts no lines: its column is an offset into the whole.
 func handlerLine(document string, line, column int) int {
 	if lines := strings.Split(document, "\n"); line > 1 {
-		if line <= len(lines) && handlerAttribute.MatchString(" "+lines[line-1]) {
+		if line <= len(lines) && handlerAttribute().MatchString(" "+lines[line-1]) {
 			return line
 		}
 		return 0
 	}
 	units := utf16.Encode([]rune(document))
 	before := string(utf16.Decode(units[:min(column, len(units))]))
-	found := handlerAttribute.FindAllStringIndex(before, -1)
+	found := handlerAttribute().FindAllStringIndex(before, -1)
 	if len(found) == 0 {
 		return 0
 	}

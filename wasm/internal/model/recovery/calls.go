@@ -192,7 +192,7 @@ func readAt(text, mark string, first, cut bool) (calls []llm.Call, rest string) 
 	case strings.HasPrefix(body, functionOpen):
 		calls, rest = readFunction(body, cut)
 		tagged = true
-	case tagged && glmName.MatchString(body):
+	case tagged && glmName().MatchString(body):
 		calls, rest = readGLM(body, cut)
 		if after, _ := cutTag(rest, callClose); continuesSentence(after) {
 			return nil, after

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/plainjson"
 )
 
@@ -175,7 +175,7 @@ func cutName(text, open string) (name, rest string, found bool) {
 }
 
 // leadingName matches the forms in which a name comes before the arguments.
-var leadingName = regexp.MustCompile(`^(?:\s|<[\w|]+>|\[TOOL_CALLS\]|\[|call:|assistant|commentary|to=functions\.|` + toolCode + `)*(\w+)\s*(?:[({]|<[a|]|\[[AC])`)
+var leadingName = pattern.Lazy(`^(?:\s|<[\w|]+>|\[TOOL_CALLS\]|\[|call:|assistant|commentary|to=functions\.|` + toolCode + `)*(\w+)\s*(?:[({]|<[a|]|\[[AC])`)
 
 // calledName finds the tool's name near the start of a call that may be unfinished.
 func calledName(text string) string {
@@ -183,7 +183,7 @@ func calledName(text string) string {
 	if name, _, found := cutName(text, functionOpen); found {
 		return name
 	}
-	if match := leadingName.FindStringSubmatch(text); match != nil {
+	if match := leadingName().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
 	if _, after, found := strings.Cut(text, `"name"`); found {

@@ -2,11 +2,11 @@ package recovery
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // Harmony is gpt-oss's format. A reply is a row of messages, each with a header that names its channel and, for a call, its recipient:
@@ -24,11 +24,11 @@ const (
 )
 
 var (
-	tokenHeader = regexp.MustCompile(`^(?:\s|<\|\w+\|>|assistant|analysis|commentary|final|json|code|to=[\w.-]+)*?<\|message\|>`)
-	bareCall    = regexp.MustCompile(`^\s*(?:(?:assistant)?(?:analysis|commentary)? )?to=([\w.-]+?)(?:commentary)?\s*(?:json|code)?\s*\{`)
-	bareHeader  = regexp.MustCompile(`^\s*(?:assistant)?(?:analysis|commentary|final)`)
-	bareStart   = regexp.MustCompile(`^analysis\p{Lu}`)
-	recipient   = regexp.MustCompile(`to=([\w.-]+)`)
+	tokenHeader = pattern.Lazy(`^(?:\s|<\|\w+\|>|assistant|analysis|commentary|final|json|code|to=[\w.-]+)*?<\|message\|>`)
+	bareCall    = pattern.Lazy(`^\s*(?:(?:assistant)?(?:analysis|commentary)? )?to=([\w.-]+?)(?:commentary)?\s*(?:json|code)?\s*\{`)
+	bareHeader  = pattern.Lazy(`^\s*(?:assistant)?(?:analysis|commentary|final)`)
+	bareStart   = pattern.Lazy(`^analysis\p{Lu}`)
+	recipient   = pattern.Lazy(`to=([\w.-]+)`)
 )
 
 // header is the start of one message. Its length is 0 if there is none.
@@ -40,14 +40,14 @@ type header struct {
 
 func readHeader(text string) header {
 	text = text[:min(len(text), nameWithin)]
-	if words := tokenHeader.FindString(text); words != "" {
+	if words := tokenHeader().FindString(text); words != "" {
 		h := header{length: len(words), words: words}
-		if match := recipient.FindStringSubmatch(words); match != nil {
+		if match := recipient().FindStringSubmatch(words); match != nil {
 			h.to = match[1]
 		}
 		return h
 	}
-	if match := bareCall.FindStringSubmatch(text); match != nil {
+	if match := bareCall().FindStringSubmatch(text); match != nil {
 		return header{length: len(match[0]) - len("{"), to: match[1]}
 	}
 	return header{}
@@ -153,7 +153,7 @@ func (s *channelSplitter) begin(more bool) bool {
 	undecided := strings.HasPrefix(head, "analysis") && len(head) < len("analysis")+longestLetter
 	s.state = passing
 	for _, start := range []string{harmonyChannel, harmonyStart, "to=functions.", "commentary to=", "analysis to=", "assistantcommentary to="} {
-		if undecided = undecided || strings.HasPrefix(start, head); strings.HasPrefix(head, start) || bareStart.MatchString(head) {
+		if undecided = undecided || strings.HasPrefix(start, head); strings.HasPrefix(head, start) || bareStart().MatchString(head) {
 			s.state, s.bare = atHeader, head[0] != '<'
 			return true
 		}
@@ -167,7 +167,7 @@ func (s *channelSplitter) begin(more bool) bool {
 func (s *channelSplitter) header(more bool) bool {
 	h := readHeader(s.held)
 	mayGrow := more && len(s.held) < nameWithin
-	if words := bareHeader.FindString(s.held); h.length == 0 && s.bare && words != "" {
+	if words := bareHeader().FindString(s.held); h.length == 0 && s.bare && words != "" {
 		if after := s.held[len(words):]; !strings.HasPrefix(after, " to=") && (!mayGrow || !strings.HasPrefix(" to=", after)) {
 			h = header{length: len(words), words: words}
 		}

@@ -1,15 +1,16 @@
 package recovery
 
 import (
-	"regexp"
 	"strings"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
 	// properEnd closes a call's last value and the call.
-	properEnd = regexp.MustCompile(`</parameter>\s*(?:</function>|</tool_call>)`)
+	properEnd = pattern.Lazy(`</parameter>\s*(?:</function>|</tool_call>)`)
 	// nextCall is where a call that has lost its own closing tags must be over.
-	nextCall = regexp.MustCompile(`</tool_call>|(?:<tool_call>\s*)?<function=`)
+	nextCall = pattern.Lazy(`</tool_call>|(?:<tool_call>\s*)?<function=`)
 )
 
 // cutValue reads a parameter's value in the Qwen3-Coder form. That form has no escapes, tags go
@@ -27,7 +28,7 @@ func valueEnd(span string, more bool) (end int, sure bool) {
 	if closed && more {
 		return len(inside), true
 	}
-	if ends := properEnd.FindAllStringIndex(span, -1); ends != nil {
+	if ends := properEnd().FindAllStringIndex(span, -1); ends != nil {
 		return ends[len(ends)-1][0], len(ends) == 1
 	}
 	if value, after, found := strings.Cut(span, functionClose); found {
@@ -37,7 +38,7 @@ func valueEnd(span string, more bool) (end int, sure bool) {
 	if at := strings.LastIndex(span, parameterClose); at >= 0 {
 		return at, at == strings.Index(span, parameterClose)
 	}
-	if at := nextCall.FindStringIndex(span); at != nil {
+	if at := nextCall().FindStringIndex(span); at != nil {
 		return at[0], true
 	}
 	return len(span), true

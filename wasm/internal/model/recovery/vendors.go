@@ -1,10 +1,10 @@
 package recovery
 
 import (
-	"regexp"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 const (
@@ -63,11 +63,11 @@ func readJSONOrPython(text string) (calls []llm.Call, rest string) {
 	return readPython(text)
 }
 
-var mistralName = regexp.MustCompile(`^\s*([\w.-]+)\s*(?:\[CALL_ID\]\w*)?(?:\[ARGS\])?\s*\{`)
+var mistralName = pattern.Lazy(`^\s*([\w.-]+)\s*(?:\[CALL_ID\]\w*)?(?:\[ARGS\])?\s*\{`)
 
 // readMistral reads a JSON list, as older models write, or NAME[ARGS]{…}.
 func readMistral(text string) (calls []llm.Call, rest string) {
-	if match := mistralName.FindStringSubmatch(text); match != nil {
+	if match := mistralName().FindStringSubmatch(text); match != nil {
 		return readArguments(match[1], text[len(match[0])-1:])
 	}
 	if opensJSON(text) {
@@ -85,11 +85,11 @@ func readArguments(name, text string) (calls []llm.Call, rest string) {
 	return calls, rest
 }
 
-var gemmaName = regexp.MustCompile(`^\s*call:([\w.-]+)\s*\{`)
+var gemmaName = pattern.Lazy(`^\s*call:([\w.-]+)\s*\{`)
 
 // readGemma reads call:NAME{key:<|"|>text<|"|>,other:1}.
 func readGemma(text string) (calls []llm.Call, rest string) {
-	match := gemmaName.FindStringSubmatch(text)
+	match := gemmaName().FindStringSubmatch(text)
 	if match == nil {
 		return nil, text
 	}
@@ -101,13 +101,13 @@ func readGemma(text string) (calls []llm.Call, rest string) {
 }
 
 // pythonName also takes Gemma's print(default_api.NAME(…)) and Llama's NAME.call(…).
-var pythonName = regexp.MustCompile(`^\s*(print\(\s*)?(?:\w+\.)??([\w-]+)(?:\.call)?\(`)
+var pythonName = pattern.Lazy(`^\s*(print\(\s*)?(?:\w+\.)??([\w-]+)(?:\.call)?\(`)
 
 // readPython reads NAME(key="text", other=1), or several, in a list or one to a line.
 func readPython(text string) (calls []llm.Call, rest string) {
 	l := literal{rest: text}
 	listed := l.take("[")
-	for match := pythonName.FindStringSubmatch(l.rest); match != nil; match = pythonName.FindStringSubmatch(l.rest) {
+	for match := pythonName().FindStringSubmatch(l.rest); match != nil; match = pythonName().FindStringSubmatch(l.rest) {
 		written := l.rest
 		l.rest = l.rest[len(match[0]):]
 		args, ok := l.fields("=", ")")
@@ -133,22 +133,22 @@ func readToolCode(text string, cut bool) (calls []llm.Call, rest string) {
 }
 
 var (
-	glmName = regexp.MustCompile(`^([\w.-]+)\s*(?:<arg_key>|</tool_call>)`)
-	glmKey  = regexp.MustCompile(`^\s*<arg_key>([^<]*)</arg_key>\s*<arg_value>`)
+	glmName = pattern.Lazy(`^([\w.-]+)\s*(?:<arg_key>|</tool_call>)`)
+	glmKey  = pattern.Lazy(`^\s*<arg_key>([^<]*)</arg_key>\s*<arg_value>`)
 	// glmEnd tells the end of a value from the same tag in a file's text, as the form has no escapes.
-	glmEnd = regexp.MustCompile(`</arg_value>\s*(?:<arg_key>|</tool_call>|$)`)
+	glmEnd = pattern.Lazy(`</arg_value>\s*(?:<arg_key>|</tool_call>|$)`)
 )
 
 // readGLM reads NAME<arg_key>KEY</arg_key><arg_value>value</arg_value>, if text begins with glmName.
 // Values stay strings: the gate knows their types.
 func readGLM(text string, cut bool) (calls []llm.Call, rest string) {
-	name := glmName.FindStringSubmatch(text)[1]
+	name := glmName().FindStringSubmatch(text)[1]
 	rest = text[len(name):]
 	var fields []string
 	seen := map[string]bool{}
-	for key := glmKey.FindStringSubmatch(rest); key != nil && !seen[key[1]]; key = glmKey.FindStringSubmatch(rest) {
+	for key := glmKey().FindStringSubmatch(rest); key != nil && !seen[key[1]]; key = glmKey().FindStringSubmatch(rest) {
 		value := rest[len(key[0]):]
-		end := glmEnd.FindStringIndex(value)
+		end := glmEnd().FindStringIndex(value)
 		if end == nil {
 			break
 		}

@@ -1,32 +1,32 @@
 package recovery
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
 	// These match the start of a form, and any text that may yet become that.
-	fencedStart = regexp.MustCompile("^(?:`{1,2}$|```\\w*\\s*(?:$|[\\[{]))")
-	listStart   = regexp.MustCompile(`^\[\s*(?:\{|[\w.-]*(?:$|\())`)
+	fencedStart = pattern.Lazy("^(?:`{1,2}$|```\\w*\\s*(?:$|[\\[{]))")
+	listStart   = pattern.Lazy(`^\[\s*(?:\{|[\w.-]*(?:$|\())`)
 
-	callKey   = regexp.MustCompile(`"(?:name|arguments|parameters)"\s*:`)
-	fenceOpen = regexp.MustCompile("^\\s*```(\\w*)\\s*")
+	callKey   = pattern.Lazy(`"(?:name|arguments|parameters)"\s*:`)
+	fenceOpen = pattern.Lazy("^\\s*```(\\w*)\\s*")
 	// wordsAfterFence finds prose among blocks whose content could not be read.
-	wordsAfterFence = regexp.MustCompile("\n```[ \t\r]*\n\\s*[^`\\s]")
+	wordsAfterFence = pattern.Lazy("\n```[ \t\r]*\n\\s*[^`\\s]")
 )
 
 // mayBeWhole reports whether a reply that begins so may be one that readWhole reads. Once false, it is false however the reply goes on.
 func mayBeWhole(text string, tools []string) bool {
 	head := strings.TrimLeft(text, blanks)
 	head = head[:min(len(head), nameWithin)]
-	if fencedStart.MatchString(head) {
-		return len(head) < nameWithin || callKey.MatchString(head)
+	if fencedStart().MatchString(head) {
+		return len(head) < nameWithin || callKey().MatchString(head)
 	}
-	return listStart.MatchString(head) || slices.ContainsFunc(tools, func(name string) bool {
+	return listStart().MatchString(head) || slices.ContainsFunc(tools, func(name string) bool {
 		return strings.HasPrefix(name+`{"`, head) || strings.HasPrefix(head, name+`{"`)
 	})
 }
@@ -48,7 +48,7 @@ func readWhole(text string, tools []string, cut bool) (calls []llm.Call) {
 			return nil
 		}
 	default:
-		for mistralName.MatchString(text) {
+		for mistralName().MatchString(text) {
 			var found []llm.Call
 			found, text = readMistral(text)
 			calls = append(calls, found...)
@@ -65,7 +65,7 @@ func isBroken(call llm.Call) bool { return call.Broken != "" }
 // readFenced reads text that is nothing but fenced blocks of calls. The last may lack its closing fence.
 func readFenced(text string, cut bool) (calls []llm.Call) {
 	for strings.TrimSpace(text) != "" {
-		open := fenceOpen.FindStringSubmatch(text)
+		open := fenceOpen().FindStringSubmatch(text)
 		if open == nil {
 			return nil
 		}
@@ -81,7 +81,7 @@ func readFenced(text string, cut bool) (calls []llm.Call) {
 			return nil
 		}
 		if last := found[len(found)-1]; isBroken(last) && rest == "" && !cut &&
-			(wordsAfterFence.MatchString(last.Broken) || opensJSON(body) && len(callKey.FindAllString(last.Broken, 2)) < 2) {
+			(wordsAfterFence().MatchString(last.Broken) || opensJSON(body) && len(callKey().FindAllString(last.Broken, 2)) < 2) {
 			return nil
 		}
 		calls = append(calls, found...)

@@ -3,6 +3,8 @@ package ignore
 import (
 	"regexp"
 	"strings"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // rule is one line of a .gitignore.
@@ -48,7 +50,7 @@ func (r *rule) matches(name, base string, isFolder bool) bool {
 }
 
 // token is one element of a pattern's segment: an escape, a class, a run of stars or a character.
-var token = regexp.MustCompile(`\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\*+|.`)
+var token = pattern.Lazy(`\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\*+|.`)
 
 // translate writes a pattern as a regular expression, whose time is linear however many stars there are.
 func translate(pattern string) (string, bool) {
@@ -64,7 +66,7 @@ func translate(pattern string) (string, bool) {
 			}
 			continue
 		}
-		for _, t := range token.FindAllString(segment, -1) {
+		for _, t := range token().FindAllString(segment, -1) {
 			if t == "[" || t == `\` {
 				return "", false
 			}

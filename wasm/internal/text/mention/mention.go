@@ -2,11 +2,12 @@
 package mention
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 const (
@@ -17,9 +18,9 @@ const (
 )
 
 var (
-	written = regexp.MustCompile(lead + `(@(?:["“„]([^"“”\n]+)["“”](` + word + `*)|(` + word + `+)))`)
-	open    = regexp.MustCompile(lead + `(@` + word + `*)$`)
-	lines   = regexp.MustCompile(`^(.+?)(?::|#L)(\d{1,8})(?:[-–]L?(\d{1,8}))?$`)
+	written = pattern.Lazy(lead + `(@(?:["“„]([^"“”\n]+)["“”](` + word + `*)|(` + word + `+)))`)
+	open    = pattern.Lazy(lead + `(@` + word + `*)$`)
+	lines   = pattern.Lazy(`^(.+?)(?::|#L)(\d{1,8})(?:[-–]L?(\d{1,8}))?$`)
 )
 
 // closers may belong to the sentence around a mention.
@@ -43,7 +44,7 @@ type Mention struct {
 
 // Find lists the mentions of a message in order.
 func Find(message string) (found []Mention) {
-	for _, at := range written.FindAllStringSubmatchIndex(message, -1) {
+	for _, at := range written().FindAllStringSubmatchIndex(message, -1) {
 		m := Mention{At: at[2]}
 		if at[4] >= 0 {
 			m.Text = message[at[4]:at[5]] + message[at[6]:at[7]]
@@ -73,7 +74,7 @@ func (m Mention) Place(resolve func(string) string) (Place, bool) {
 		if path := resolve(text); path != "" {
 			return Place{Path: path}, true
 		}
-		if match := lines.FindStringSubmatch(text); match != nil && resolve(match[1]) != "" {
+		if match := lines().FindStringSubmatch(text); match != nil && resolve(match[1]) != "" {
 			from, _ := strconv.Atoi(match[2]) // the pattern has made sure of it
 			to, err := strconv.Atoi(match[3])
 			if err != nil {
@@ -96,7 +97,7 @@ func Of(path string) string {
 // Open finds the mention that is being typed at the end of a text: what comes before its @, and what follows that.
 func Open(text string) (before, typed string, ok bool) {
 	last := strings.LastIndexAny(text, " \t\n") + 1
-	at := open.FindStringSubmatchIndex(text[last:])
+	at := open().FindStringSubmatchIndex(text[last:])
 	if at == nil {
 		return "", "", false
 	}

@@ -1,15 +1,16 @@
 package patch
 
 import (
-	"regexp"
 	"strings"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
 	// aside is a line that could hold a remark to the reader: a comment, a bracket or an ellipsis.
-	aside = regexp.MustCompile(`^(?://|#|/\*|\{\s*/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(?:\.\.\.|…)$|^[Rr]est of\b|/\*|\s//|<!--`)
+	aside = pattern.Lazy(`^(?://|#|/\*|\{\s*/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(?:\.\.\.|…)$|^[Rr]est of\b|/\*|\s//|<!--`)
 	// elision is the wording with which models leave text out.
-	elision = regexp.MustCompile(`(?i)\b(?:unchanged|omitted|for brevity|same as (?:before|above)|as before|(?:remains?|stays?) the same|` +
+	elision = pattern.Lazy(`(?i)\b(?:unchanged|omitted|for brevity|same as (?:before|above)|as before|(?:remains?|stays?) the same|` +
 		`(?:rest|remainder) of\b|the rest\b|no (?:\w+ )?changes?\b|(?:existing|previous|remaining|original|other) (?:\w+ )?(?:code|content|functions|methods|lines|styles|rows|implementation))` +
 		`|^\W*(?:\.\.\.|…)\W*$|(?://|#|/\*|<!--)\s*(?:\.\.\.|…)`)
 )
@@ -26,7 +27,7 @@ func Placeholder(before, after string) string {
 	}
 	placeholder, length := "", len(after)
 	for line := range strings.Lines(Plain(after)) {
-		if line = strings.TrimSpace(line); !had[line] && len(line) < 160 && aside.MatchString(line) && elision.MatchString(line) {
+		if line = strings.TrimSpace(line); !had[line] && len(line) < 160 && aside().MatchString(line) && elision().MatchString(line) {
 			placeholder, length = line, length-len(line)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/problem"
 	"buttercup/wasm/internal/tools/tool"
 )
@@ -28,7 +28,7 @@ const (
 )
 
 // toolName is what every vendor accepts.
-var toolName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+var toolName = pattern.Lazy(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 
 // readMadeTools reads the definitions in MadeFolder, and says what is wrong with each that it leaves out.
 func readMadeTools(tree fs.FS, client func() toolchain.Client) (tools []madeTool, problems []error) {
@@ -113,7 +113,7 @@ func readMade(tree fs.FS, file string, programs []string, client func() toolchai
 	switch {
 	case made.Name != "" && made.Name != name:
 		return wrong("name", "the name %.80q must be the file's own, %q", made.Name, name)
-	case !toolName.MatchString(name):
+	case !toolName().MatchString(name):
 		return wrong("name", "a tool's name is up to 64 of A-Z, a-z, 0-9, _ and -, and starts with a letter or _")
 	case isBuiltIn(name):
 		return wrong("name", "%s is a built-in tool and cannot be replaced; choose another name", name)

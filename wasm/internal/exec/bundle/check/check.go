@@ -5,13 +5,13 @@ package check
 import (
 	"cmp"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/exec/bundle"
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
 )
 
@@ -60,11 +60,11 @@ func (s source) check() []toolchain.Finding {
 }
 
 // placeholder matches what a server or a build fills in before anything parses the text. ${{ }} is plain text to YAML.
-var placeholder = regexp.MustCompile(`(?:^|[^$=]|= )\{\{[^{}\n]+\}\}|\{%.*%\}|<%|<\?(?:php|=)`)
+var placeholder = pattern.Lazy(`(?:^|[^$=]|= )\{\{[^{}\n]+\}\}|\{%.*%\}|<%|<\?(?:php|=)`)
 
 func (s source) page() (findings []toolchain.Finding) {
 	for _, inline := range bundle.InlineCode(s.text) {
-		if placeholder.MatchString(inline.Code) || strings.Contains(inline.Code, "<![CDATA[") {
+		if placeholder().MatchString(inline.Code) || strings.Contains(inline.Code, "<![CDATA[") {
 			continue
 		}
 		piece := source{s.files, s.path, s.path + inline.Extension, strings.Repeat("\n", s.lineAt(inline.Offset)-1) + inline.Code}

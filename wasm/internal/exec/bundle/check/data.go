@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"sort"
 	"strings"
 
@@ -12,15 +11,16 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // takesComments matches the files whose readers allow comments and trailing commas.
-var takesComments = regexp.MustCompile(`(?i)\.jsonc$|(?:^|/)\.[^/]+(?:/[^/]+)?\.json$|config[^/]*\.json$|` +
+var takesComments = pattern.Lazy(`(?i)\.jsonc$|(?:^|/)\.[^/]+(?:/[^/]+)?\.json$|config[^/]*\.json$|` +
 	`(?:^|/)(?:deno|biome|turbo|nx|rush|tsdoc|tsdoc-metadata|typedoc|tslint|api-extractor|devcontainer|cspell|wrangler|renovate|appsettings)[^/]*\.json$`)
 
 func (s source) json() []toolchain.Finding {
 	data := []byte(s.text)
-	if takesComments.MatchString(s.name) && !strings.HasSuffix("/"+s.name, "/config.json") || strings.Contains(s.text, `"compilerOptions"`) {
+	if takesComments().MatchString(s.name) && !strings.HasSuffix("/"+s.name, "/config.json") || strings.Contains(s.text, `"compilerOptions"`) {
 		if data = jsonc.ToJSON(data); strings.TrimSpace(string(data)) == "" { // of the same length, so faults keep their places
 			return nil
 		}
@@ -37,15 +37,15 @@ func (s source) json() []toolchain.Finding {
 }
 
 var (
-	yamlVersion = regexp.MustCompile(`(?m)^%YAML 1\.2`) // the parser reads it, but refuses the number
-	yamlPrefix  = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	yamlVersion = pattern.Lazy(`(?m)^%YAML 1\.2`) // the parser reads it, but refuses the number
+	yamlPrefix  = pattern.Lazy(`^yaml: (line \d+: )?`)
 )
 
 func (s source) yaml() []toolchain.Finding {
-	text := yamlVersion.ReplaceAllString(s.text, "%YAML 1.1")
+	text := yamlVersion().ReplaceAllString(s.text, "%YAML 1.1")
 	cause, twice := readYAML(text)
 	switch {
-	case cause == "" && twice == nil || placeholder.MatchString(text):
+	case cause == "" && twice == nil || placeholder().MatchString(text):
 		return nil
 	case cause == "":
 		return []toolchain.Finding{{Path: s.path, Line: twice.Line, Text: "not valid YAML: the key " + twice.Value + " is given twice"}}
@@ -67,7 +67,7 @@ func readYAML(text string) (cause string, twice *yaml.Node) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return yamlPrefix.ReplaceAllString(err.Error(), ""), nil
+			return yamlPrefix().ReplaceAllString(err.Error(), ""), nil
 		}
 		twice = repeatedKey(&document)
 	}

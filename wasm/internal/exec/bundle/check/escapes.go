@@ -2,21 +2,21 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 const escapedLine = `it has the two characters \n where a line break was meant; send real line breaks`
 
 var (
-	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|(?:\B|\b[rbfu]{1,2})'(?:[^'\\]|\\.)*'`)
+	quoted = pattern.Lazy(`"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|(?:\B|\b[rbfu]{1,2})'(?:[^'\\]|\\.)*'`)
 	// otherBackslash matches a Windows path, TeX, a regular expression, or text about escapes.
-	otherBackslash = regexp.MustCompile(`\\[^nt"']|\b[A-Za-z]:\\|\$[^$]*\\n|\s\\n[\s,.)]`)
+	otherBackslash = pattern.Lazy(`\\[^nt"']|\b[A-Za-z]:\\|\$[^$]*\\n|\s\\n[\s,.)]`)
 	// codeInComment matches a comment that has swallowed the code after it, and so still parses.
-	codeInComment = regexp.MustCompile(`^\s*(?://|#!).*?\\n.*[;{}](?:\\n|$)`)
+	codeInComment = pattern.Lazy(`^\s*(?://|#!).*?\\n.*[;{}](?:\\n|$)`)
 )
 
 // escapedLines finds a line that was meant to be several, where no parser would: in prose, in data and behind a comment mark.
@@ -43,13 +43,13 @@ func (s source) isEscaped(line string, alone bool) bool {
 	if isScript(s.name) && !strings.HasPrefix(strings.TrimSpace(line), "//") && !strings.HasPrefix(line, "#!") {
 		return false
 	}
-	bare := quoted.ReplaceAllString(line, "_")
+	bare := quoted().ReplaceAllString(line, "_")
 	breaks := strings.Count(bare, `\n`)
 	switch {
-	case breaks == 0 || otherBackslash.MatchString(bare):
+	case breaks == 0 || otherBackslash().MatchString(bare):
 		return false
 	case isScript(s.name):
-		return (alone || breaks > 1 && !strings.ContainsAny(bare, "\"'`")) && codeInComment.MatchString(bare)
+		return (alone || breaks > 1 && !strings.ContainsAny(bare, "\"'`")) && codeInComment().MatchString(bare)
 	case toolchain.LanguageOf(s.name) == toolchain.HTML:
 		return strings.Contains(bare, `>\n`) && (alone || strings.HasPrefix(strings.TrimSpace(bare), "<") && breaks > 1)
 	case alone:

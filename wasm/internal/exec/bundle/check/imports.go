@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,19 +14,20 @@ import (
 
 	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 var (
-	mayImport = regexp.MustCompile("(?:from|import|require|url)\\s*\\(?\\s*[\"'`]?\\.\\.?[/\"']")
-	relative  = regexp.MustCompile(`^\.\.?(?:/|$)`)
+	mayImport = pattern.Lazy("(?:from|import|require|url)\\s*\\(?\\s*[\"'`]?\\.\\.?[/\"']")
+	relative  = pattern.Lazy(`^\.\.?(?:/|$)`)
 	// unknowable matches a path outside the workspace, in a package, or among the types that a framework generates.
-	unknowable = regexp.MustCompile(`(?:^|/)(?:\.\.|node_modules|\$types(?:\.js)?|\+types)(?:/|$)`)
-	exportsAll = regexp.MustCompile(`export\s*\*\s*from\s*["']([^"']+)`)
+	unknowable = pattern.Lazy(`(?:^|/)(?:\.\.|node_modules|\$types(?:\.js)?|\+types)(?:/|$)`)
+	exportsAll = pattern.Lazy(`export\s*\*\s*from\s*["']([^"']+)`)
 
-	unresolved = regexp.MustCompile(`^Could not resolve (".*")$`)
-	noExport   = regexp.MustCompile(`^No matching export in "\w+:(.*)" for import (".*")$`)
-	noExports  = regexp.MustCompile(`^Import (".*") will always be undefined because the file "\w+:(.*)" has no exports$`)
-	didYouMean = regexp.MustCompile(`^Did you mean to import (".*") instead`)
+	unresolved = pattern.Lazy(`^Could not resolve (".*")$`)
+	noExport   = pattern.Lazy(`^No matching export in "\w+:(.*)" for import (".*")$`)
+	noExports  = pattern.Lazy(`^Import (".*") will always be undefined because the file "\w+:(.*)" has no exports$`)
+	didYouMean = pattern.Lazy(`^Did you mean to import (".*") instead`)
 )
 
 // The namespaces of a build: the text that is checked, and the modules that it imports.
@@ -47,7 +47,7 @@ type importer struct {
 
 // imports also reports whether esbuild got as far as linking, which it does only for a text that parses.
 func (s source) imports() (findings []toolchain.Finding, linked bool) {
-	if !mayImport.MatchString(s.text) || declarations.MatchString(s.name) {
+	if !mayImport().MatchString(s.text) || declarations().MatchString(s.name) {
 		return nil, false
 	}
 	im := &importer{source: s, missing: map[string]string{}}
@@ -77,23 +77,23 @@ func (im *importer) link() (findings []toolchain.Finding, linked bool) {
 			findings = append(findings, finding)
 		}
 	}
-	return findings, len(result.Errors) == 0 || noExport.MatchString(result.Errors[0].Text)
+	return findings, len(result.Errors) == 0 || noExport().MatchString(result.Errors[0].Text)
 }
 
 // explain words a message about an import. It gives nothing for the others, which are about bundling.
 func (im *importer) explain(m api.Message) (text, missing string) {
-	if match := unresolved.FindStringSubmatch(m.Text); match != nil {
+	if match := unresolved().FindStringSubmatch(m.Text); match != nil {
 		if specifier, _ := strconv.Unquote(match[1]); im.missing[specifier] != "" {
 			return fmt.Sprintf("it imports %s, but there is no file %s", match[1], im.missing[specifier]), im.missing[specifier]
 		}
 	}
-	if match := noExports.FindStringSubmatch(m.Text); match != nil {
+	if match := noExports().FindStringSubmatch(m.Text); match != nil {
 		return fmt.Sprintf("it imports %s from %s, which exports nothing", match[1], match[2]), ""
 	}
-	if match := noExport.FindStringSubmatch(m.Text); match != nil {
+	if match := noExport().FindStringSubmatch(m.Text); match != nil {
 		text = fmt.Sprintf("it imports %s from %s, which does not export it", match[2], match[1])
 		for _, note := range m.Notes {
-			if near := didYouMean.FindStringSubmatch(note.Text); near != nil {
+			if near := didYouMean().FindStringSubmatch(note.Text); near != nil {
 				text += "; did you mean " + near[1] + "?"
 			}
 		}
@@ -107,12 +107,12 @@ func (im *importer) resolve(args api.OnResolveArgs) (api.OnResolveResult, error)
 		return api.OnResolveResult{Namespace: checked, Path: im.path}, nil
 	}
 	passedOn, _ := args.PluginData.([]string)
-	if !relative.MatchString(args.Path) || args.Kind == api.ResolveCSSURLToken || args.Namespace == imported && !slices.Contains(passedOn, args.Path) {
+	if !relative().MatchString(args.Path) || args.Kind == api.ResolveCSSURLToken || args.Namespace == imported && !slices.Contains(passedOn, args.Path) {
 		return outside, nil
 	}
 	specifier, _, hasQuery := strings.Cut(strings.Replace(args.Path, "#", "?", 1), "?")
 	name := path.Join(path.Dir(args.Importer), specifier)
-	if unknowable.MatchString(name) {
+	if unknowable().MatchString(name) {
 		return outside, nil
 	}
 	file, exists := im.find(name, args.Importer)
@@ -141,7 +141,7 @@ func (im *importer) find(name, from string) (module string, exists bool) {
 			return "", true
 		}
 	}
-	if len(found) == 1 && isScript(found[0]) && !declarations.MatchString(found[0]) && !vfs.IsSecret(found[0]) {
+	if len(found) == 1 && isScript(found[0]) && !declarations().MatchString(found[0]) && !vfs.IsSecret(found[0]) {
 		return found[0], true
 	}
 	decoded, err := url.PathUnescape(name)
@@ -159,12 +159,12 @@ func (im *importer) sources(name string) []string {
 }
 
 // ending matches what a resolver may add to a name.
-var ending = regexp.MustCompile(`^(?:\.(?:d|web|native|ios|android))?\.(?:[cm]?[jt]sx?|json|node|vue|svelte|coffee|css)$`)
+var ending = pattern.Lazy(`^(?:\.(?:d|web|native|ios|android))?\.(?:[cm]?[jt]sx?|json|node|vue|svelte|coffee|css)$`)
 
 func (im *importer) withStem(stem string) (files []string) {
 	entries, _ := fs.ReadDir(im.files, path.Dir(stem)) // a folder that is not there holds nothing
 	for _, entry := range entries {
-		if rest, ok := strings.CutPrefix(entry.Name(), path.Base(stem)); ok && !entry.IsDir() && ending.MatchString(rest) {
+		if rest, ok := strings.CutPrefix(entry.Name(), path.Base(stem)); ok && !entry.IsDir() && ending().MatchString(rest) {
 			files = append(files, stem+rest)
 		}
 	}
@@ -194,7 +194,7 @@ func (im *importer) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		text = anyExports
 	}
 	var passedOn []string
-	for _, match := range exportsAll.FindAllStringSubmatch(text, -1) {
+	for _, match := range exportsAll().FindAllStringSubmatch(text, -1) {
 		passedOn = append(passedOn, match[1])
 	}
 	return api.OnLoadResult{Contents: &text, Loader: loaderFor(args.Path), PluginData: passedOn}, nil

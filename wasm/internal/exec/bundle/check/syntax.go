@@ -3,13 +3,13 @@ package check
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 func loaderFor(name string) api.Loader {
@@ -28,8 +28,8 @@ func loaderFor(name string) api.Loader {
 const tsconfig = `{"compilerOptions": {"experimentalDecorators": true, "importsNotUsedAsValues": "preserve"}}`
 
 var (
-	declarations = regexp.MustCompile(`\.d(\.\w+)?\.[cm]?ts$`)
-	flowTypes    = regexp.MustCompile(`(?m)^\s*(?://|/?\*+)\s*@(?:no)?flow\b`)
+	declarations = pattern.Lazy(`\.d(\.\w+)?\.[cm]?ts$`)
+	flowTypes    = pattern.Lazy(`(?m)^\s*(?://|/?\*+)\s*@(?:no)?flow\b`)
 )
 
 func (s source) script() []toolchain.Finding {
@@ -42,25 +42,25 @@ func (s source) script() []toolchain.Finding {
 	if len(faults) == 0 {
 		return findings
 	}
-	if strings.HasPrefix(s.text, "<?xml") || flowTypes.MatchString(s.text) { // Qt's translations end in .ts
+	if strings.HasPrefix(s.text, "<?xml") || flowTypes().MatchString(s.text) { // Qt's translations end in .ts
 		return nil
 	}
 	return slices.DeleteFunc(s.findings(faults), func(f toolchain.Finding) bool {
 		// A file of declarations has a grammar of its own, which esbuild does not know.
-		return declarations.MatchString(s.name) && !f.AtEnd && f.Text != escapedLine || strings.Contains(f.Text, "xperimental decorators")
+		return declarations().MatchString(s.name) && !f.AtEnd && f.Text != escapedLine || strings.Contains(f.Text, "xperimental decorators")
 	})
 }
 
 // preprocessed matches a line that is meant for PostCSS or an old browser: $variables, #{these}, @mixins and *hacks.
-var preprocessed = regexp.MustCompile(`\$[\w(-]|#\{|(?:^|[{;])\s*[*_+][a-z-]+\s*:|progid:|expression\(|@(?:value|define-mixin|mixin)\b`)
+var preprocessed = pattern.Lazy(`\$[\w(-]|#\{|(?:^|[{;])\s*[*_+][a-z-]+\s*:|progid:|expression\(|@(?:value|define-mixin|mixin)\b`)
 
 // sheet takes warnings for faults: esbuild, like a browser, skips what it cannot read.
 func (s source) sheet() []toolchain.Finding {
 	result := api.Transform(s.text, api.TransformOptions{Loader: api.LoaderCSS})
 	faults := slices.DeleteFunc(append(result.Errors, result.Warnings...), func(m api.Message) bool {
-		return m.ID != "" && m.ID != "css-syntax-error" || m.Location == nil || preprocessed.MatchString(m.Location.LineText)
+		return m.ID != "" && m.ID != "css-syntax-error" || m.Location == nil || preprocessed().MatchString(m.Location.LineText)
 	})
-	if len(faults) == 0 || placeholder.MatchString(s.text) {
+	if len(faults) == 0 || placeholder().MatchString(s.text) {
 		findings, _ := s.imports()
 		return findings
 	}
@@ -82,10 +82,10 @@ func (s source) findings(messages []api.Message) (findings []toolchain.Finding) 
 }
 
 // lineEnd is what esbuild counts as one.
-var lineEnd = regexp.MustCompile("[\n\r\u2028\u2029]")
+var lineEnd = pattern.Lazy("[\n\r\u2028\u2029]")
 
 func (s source) offsetOf(at *api.Location) int {
-	ends := lineEnd.FindAllStringIndex(s.text, at.Line-1)
+	ends := lineEnd().FindAllStringIndex(s.text, at.Line-1)
 	if len(ends) == 0 {
 		return at.Column
 	}

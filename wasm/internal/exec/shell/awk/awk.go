@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // Host is all that a program can see.
@@ -168,12 +170,12 @@ func (m *machine) reseed(seed float64) {
 	m.seed, m.random = seed, rand.New(rand.NewPCG(uint64(int64(seed)), 0))
 }
 
-var patternToken = regexp.MustCompile(`\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|[()]`)
+var patternToken = pattern.Lazy(`\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|[()]`)
 
 // inGoSyntax rewrites gawk's edges of words, and a bracket that closes nothing, which stands for itself.
 func inGoSyntax(source string) string {
 	open := 0
-	return "(?s)" + patternToken.ReplaceAllStringFunc(source, func(token string) string {
+	return "(?s)" + patternToken().ReplaceAllStringFunc(source, func(token string) string {
 		switch {
 		case token == `\y` || token == `\<` || token == `\>`:
 			return `\b`

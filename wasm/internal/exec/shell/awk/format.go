@@ -3,14 +3,15 @@ package awk
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // directive captures flags, width, precision and verb.
-var directive = regexp.MustCompile(`^%([-+ #0']*)(\*|\d*)(\.\*|\.\d*)?[lh]*([%cdiouxXeEfFgGs])`)
+var directive = pattern.Lazy(`^%([-+ #0']*)(\*|\d*)(\.\*|\.\d*)?[lh]*([%cdiouxXeEfFgGs])`)
 
 // maxWidth is the most that package fmt takes.
 const maxWidth = 1e6
@@ -42,7 +43,7 @@ func format(layout string, args []value, convfmt string) string {
 			return out.String() + rest
 		}
 		out.WriteString(rest[:at])
-		parts := directive.FindStringSubmatch(rest[at:])
+		parts := directive().FindStringSubmatch(rest[at:])
 		if parts == nil {
 			parts = []string{"%", "", "", "", "%"}
 		}

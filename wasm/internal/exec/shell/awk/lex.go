@@ -2,10 +2,11 @@ package awk
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // The kinds of token other than keywords and signs, whose kind is their text.
@@ -20,10 +21,10 @@ const (
 )
 
 var (
-	blanks      = regexp.MustCompile(`^(?:[ \t\r]|\\\r?\n|#.*)*`)
-	anyToken    = regexp.MustCompile(`^(?s:(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[A-Za-z_]\w*|"(?:\\.|[^"\\\n])*"|\*\*=?|[-+*/%^<>=!]=|\+\+|--|&&|\|\||>>|!~|.)`)
-	regexpToken = regexp.MustCompile(`^/((?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\n])*\]|[^/\\\n])*)/`)
-	escape      = regexp.MustCompile(`\\(?:[0-7]{1,3}|x[[:xdigit:]]{1,2}|["/\\abfnrtv\n])`)
+	blanks      = pattern.Lazy(`^(?:[ \t\r]|\\\r?\n|#.*)*`)
+	anyToken    = pattern.Lazy(`^(?s:(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[A-Za-z_]\w*|"(?:\\.|[^"\\\n])*"|\*\*=?|[-+*/%^<>=!]=|\+\+|--|&&|\|\||>>|!~|.)`)
+	regexpToken = pattern.Lazy(`^/((?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\n])*\]|[^/\\\n])*)/`)
+	escape      = pattern.Lazy(`\\(?:[0-7]{1,3}|x[[:xdigit:]]{1,2}|["/\\abfnrtv\n])`)
 	keywords    = strings.Fields("BEGIN END break continue delete do else exit for func function getline if in next nextfile print printf return while")
 )
 
@@ -35,8 +36,8 @@ type lexer struct {
 }
 
 func (l *lexer) advance() {
-	l.start = l.end + len(blanks.FindString(l.source[l.end:]))
-	l.text = anyToken.FindString(l.source[l.start:])
+	l.start = l.end + len(blanks().FindString(l.source[l.end:]))
+	l.text = anyToken().FindString(l.source[l.start:])
 	l.end = l.start + len(l.text)
 	switch first := (l.text + " ")[0]; {
 	case l.text == "":
@@ -60,7 +61,7 @@ func (l *lexer) advance() {
 
 // takeRegexp reads again from a slash, which only the parser can tell from a division.
 func (l *lexer) takeRegexp() string {
-	found := regexpToken.FindStringSubmatch(l.source[l.start:])
+	found := regexpToken().FindStringSubmatch(l.source[l.start:])
 	if found == nil {
 		l.fail("a regular expression is not closed")
 	}
@@ -107,7 +108,7 @@ func (l *lexer) fail(format string, args ...any) {
 
 // unescape leaves an unknown escape as it is, so that "\." still means a dot in a pattern.
 func unescape(text string) string {
-	return escape.ReplaceAllStringFunc(text, func(found string) string {
+	return escape().ReplaceAllStringFunc(text, func(found string) string {
 		if at := strings.IndexByte(`"/\abfnrtv`, found[1]); at >= 0 {
 			return "\"/\\\a\b\f\n\r\t\v"[at : at+1]
 		}
