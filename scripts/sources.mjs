@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Script } from "node:vm";
+import { dropBuckets } from "./buckets.mjs";
 import { run } from "./command.mjs";
 import { directJumps } from "./jumps.mjs";
 import { stripLines } from "./lines.mjs";
@@ -67,8 +68,9 @@ export function goDependencies(program, options) {
 }
 
 /** @param {Asset} whole @returns {Asset} */
-function withoutLines(whole) {
-  return process.env.BUTTERCUP_LINES === "1" ? whole : { ...whole, bytes: stripLines(whole.bytes) };
+function trimmed(whole) {
+  const bytes = process.env.BUTTERCUP_LINES === "1" ? whole.bytes : stripLines(whole.bytes);
+  return { ...whole, bytes: dropBuckets(bytes) };
 }
 
 /** @param {string} root @returns {Asset[]} the WebAssembly half of js/vendor/wllama.mjs */
@@ -136,7 +138,7 @@ export function innerFolders(root) {
 export async function compileAssets(root) {
   const inner = innerFolders(root).flatMap(innerProgram);
   const vendor = await Promise.all(entries(join(root, "js/vendor"), ".mjs").map((path) => vendorBundle(root, path)));
-  const [core, toolchain] = [goModule(root, "core", CORE_FLAGS), goModule(root, "toolchain")].map(withoutLines);
+  const [core, toolchain] = [goModule(root, "core", CORE_FLAGS), goModule(root, "toolchain")].map(trimmed);
   const assets = [goRuntime(root), ...inner, core, ...vendor, toolchain, ...llamaCpp(root)];
   const names = ["manifest", ...assets.map(({ name }) => name)];
   const twice = names.find((name, index) => names.indexOf(name) !== index);
