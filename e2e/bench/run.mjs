@@ -14,6 +14,7 @@ const ALL = [
   "grep",
   "transcript",
   "review",
+  "growth",
   "memory",
   "capacity",
   "preview",
@@ -22,6 +23,7 @@ const ALL = [
   "node",
   "mcp",
   "folder",
+  "terminal",
   "tab",
 ];
 

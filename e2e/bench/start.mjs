@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { compress } from "../../scripts/pack.mjs";
 import { ROOT, run } from "../../scripts/command.mjs";
@@ -37,16 +38,31 @@ function noteReady() {
   Object.defineProperty(window, "buttercup", { get: () => api, set });
 }
 
+/** Also notes when the chat's last reply has been painted, with a prompt that has the focus and heeds Enter. */
+const noteShown = `(${noteReady})(); (${() => {
+  window.shownAt = new Promise((resolve) => {
+    requestAnimationFrame(function look() {
+      const last = [...document.querySelectorAll("#items .assistant")].at(-1);
+      const takesText = document.activeElement?.id === "prompt" && document.activeElement.onkeydown;
+      if (!takesText || last?.textContent.trim() !== "Done.") return requestAnimationFrame(look);
+      scheduler.postTask(() => resolve(performance.now()), { priority: "user-blocking" }); // the task after this frame
+    });
+  });
+}})()`;
+
+/** A page that is left open for a moment stores the unpacked core and a copy of its chat. */
+const linger = () => sleep(3000);
+
 function start(url, profile, files) {
   return withBrowser(async (browser) => {
     const before = await processorTime(browser);
-    const page = await openPage(browser, url, { init: noteReady, unwatched: true });
+    const page = await openPage(browser, url, { init: files ? noteShown : noteReady, unwatched: true });
     const time = await page.evaluate(() => window.readyAt);
     const processor = (await processorTime(browser)) - before;
     await page.evaluate(() => window.painted());
     const paint = await page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0].startTime);
     if (files) assert.equal((await page.evaluate(() => buttercup.files.list())).length, files);
-    return { time, paint, processor };
+    return { time, paint, processor, shown: await page.evaluate(() => window.shownAt ?? 0) };
   }, profile);
 }
 
@@ -61,20 +77,32 @@ async function fill(browser, url) {
   }
   model.script([...Array.from({ length: 50 }, (_, n) => writes(n)), says(["Done."])]);
   await timeLine(page, "Go.");
+  await linger();
   return (await page.evaluate(() => buttercup.files.list())).length;
 }
 
 const [url, floorURL] = [await address("single-disk"), await floorPage()];
 const [emptyProfile, fullProfile] = [temporaryFolder(), temporaryFolder()];
 const files = await withBrowser((browser) => fill(browser, url), fullProfile);
-await start(url, emptyProfile);
-const { floor, empty, full } = await interleave({
+await withBrowser(
+  (browser) =>
+    openPage(browser, url)
+      .then((page) => page.evaluate(() => buttercup.ready))
+      .then(linger),
+  emptyProfile,
+);
+const { floor, empty, full, first } = await interleave({
   floor: () => start(floorURL, emptyProfile),
   empty: () => start(url, emptyProfile),
   full: () => start(url, fullProfile, files),
+  first: () => start(url, temporaryFolder()),
 });
 heading("Start until ready, from disk, in a browser that has just started");
 compare(["empty", empty.time], ["a Go page that only links JSON, regexp and ZIP", floor.time], 2.5);
 verdict(`painted at ${ms(empty.paint)}, before it is ready`, empty.paint < empty.time);
-compare([`with 20 MB in ${files} files`, full.time], ["empty", empty.time], 1.5);
+compare([`with 20 MB in ${files} files`, full.time], ["empty", empty.time], 1.2);
+compare(["there, until the last chat is shown and takes text", full.shown], ["the Go page", floor.time], 1);
+note(
+  `the first start ever, which unpacks the core: ${ms(first.time)}, ${(first.time / floor.time).toFixed(2)} times the Go page`,
+);
 note(`processor time: the Go page ${ms(floor.processor)}, empty ${ms(empty.processor)}, full ${ms(full.processor)}`);
