@@ -257,3 +257,60 @@ test("three workspaces run at once through 200 switches, and no file, message or
     );
   }
 });
+
+/** Runs in the page. The core does not get its module until `releaseCore` is called. */
+function holdCore() {
+  const released = new Promise((resolve) => (window.releaseCore = resolve));
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (...args) {
+    if (args[0] instanceof WebAssembly.Module) released.then(() => post.apply(this, args));
+    else post.apply(this, args);
+  };
+}
+
+test("the last chat is shown and takes a line before the core runs, but never after a later save", async () => {
+  const own = await open({ model });
+  const { page } = own;
+  const said = () => page.locator(".item.user").allTextContents();
+  const stored = () =>
+    page.evaluate(async () => {
+      const [core, chat] = await Promise.all(["core", "last chat"].map(App.DatabasePlace.cacheGet));
+      const copy = chat && JSON.parse(new TextDecoder().decode(chat));
+      return core?.size > 1e6 && copy?.generation === JSON.parse(App.LocalPlace.root()).root.generation;
+    });
+  const release = () => page.evaluate(() => (window.releaseCore(), buttercup.ready));
+  await own.send("About bees", ["Buzz."]);
+  await own.send("/new");
+  await own.send("About wasps", [call("write", { path: "wasps.txt", content: "w" }), "They **sting**."]);
+  await eventually(stored, true);
+  await page.evaluate(async () => {
+    const bytes = await (await App.DatabasePlace.cacheGet("core")).bytes();
+    bytes.set(new TextEncoder().encode("DAMAGE"), bytes.length - 6);
+    await App.DatabasePlace.cachePut({ core: new Blob([bytes]) });
+  });
+
+  await own.context.addInitScript(holdCore);
+  await page.reload();
+  await eventually(said, ["About wasps"]);
+  assert.equal(await page.textContent(".item.assistant strong"), "sting");
+  assert.equal(await page.textContent("#chat-title"), "About wasps");
+  await own.type("And hornets?", ["They too."]);
+  await page.keyboard.type("half a thought");
+  await own.screenshot("last-chat");
+  await release();
+  assert.deepEqual(await own.done(), { ok: true, text: "They too." });
+  assert.deepEqual(await said(), ["About wasps", "And hornets?"]);
+  assert.equal(await page.inputValue("#prompt"), "half a thought");
+  const ending = () => page.evaluate(async () => (await App.DatabasePlace.cacheGet("core")).slice(-6).text());
+  await eventually(async () => (await ending()) === "DAMAGE", false);
+
+  await eventually(stored, true);
+  await page.evaluate(() => (App.DatabasePlace.cachePut = async () => {})); // as if the tab closed before the next copy
+  await page.evaluate(() => App.Current.show({ workspace: "w1", chat: "w1c1" }));
+  await page.reload();
+  await page.evaluate(() => App.Early.lastChat.then(() => new Promise(requestAnimationFrame)));
+  assert.deepEqual(await said(), []);
+  await release();
+  assert.deepEqual([await said(), own.errors], [["About bees"], []]);
+  await own.context.close();
+});

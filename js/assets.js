@@ -1,5 +1,7 @@
 "use strict";
 
+/** @typedef {{module: WebAssembly.Module, bytes?: ArrayBuffer}} Compiled with its bytes, if they had to be unpacked */
+
 /**
  * What the build packed for the page, unpacked on first use.
  *
@@ -63,9 +65,8 @@ App.Assets = (() => {
   /**
    * It also runs in a worker, so it uses nothing from around it.
    * @param {string} text base64 or, if it starts with a digit, what scripts/base85.mjs writes
-   * @param {ResponseInit} [init]
    */
-  function inflate(text, init) {
+  function inflate(text) {
     function fromBase85() {
       const words = new DataView(new ArrayBuffer(((text.length - 1) / 5) * 4));
       for (let at = 1, word = 0; word < words.byteLength; word += 4) {
@@ -79,29 +80,61 @@ App.Assets = (() => {
       return new Uint8Array(words.buffer, 0, words.byteLength - Number(text[0]));
     }
     const gzip = new Response(/^\d/.test(text) ? fromBase85() : Uint8Array.fromBase64(text)).body;
-    return new Response(gzip?.pipeThrough(new DecompressionStream("gzip")), init);
+    return new Response(gzip?.pipeThrough(new DecompressionStream("gzip")));
   }
 
   /** @param {string} name */
   const text = async (name) => inflate((await packed(name))()).text();
 
-  const COMPILER = `onmessage = ({ data }) =>
-    WebAssembly.compileStreaming((${inflate})(data, { headers: { "Content-Type": "application/wasm" } }))
-      .then(postMessage, reportError);`;
+  /**
+   * Runs in a worker, beside inflate. It answers null to a copy that is not the one wanted.
+   * @param {{packed: string} | {copy: Blob, hash: string}} source
+   * @returns {Promise<Compiled | null>}
+   */
+  async function compileSource(source) {
+    if ("packed" in source) {
+      const bytes = await inflate(source.packed).arrayBuffer();
+      return { module: await WebAssembly.compile(bytes), bytes };
+    }
+    try {
+      const bytes = await source.copy.arrayBuffer();
+      const [module, digest] = await Promise.all([WebAssembly.compile(bytes), crypto.subtle.digest("SHA-256", bytes)]);
+      return new Uint8Array(digest).toHex() === source.hash ? { module } : null;
+    } catch {
+      return null;
+    }
+  }
 
-  /** A worker unpacks the megabytes, while the page is still being read or is in use. @param {string} name */
-  async function compile(name) {
+  const COMPILER = `${inflate}
+    onmessage = ({ data }) =>
+      (${compileSource})(data).then((made) => postMessage(made, made?.bytes ? [made.bytes] : []), reportError);`;
+
+  /**
+   * A worker unpacks the megabytes, while the page is still being read or is in use.
+   * @param {string} name
+   * @param {Promise<{copy: Blob, hash: string} | undefined>} [stored] spares the unpacking, if the copy has that hash
+   * @returns {Promise<Compiled>}
+   */
+  async function compile(name, stored) {
     const address = URL.createObjectURL(new Blob([COMPILER], { type: "text/javascript" }));
     const worker = new Worker(address, { name: "compiler" });
-    /** @type {PromiseWithResolvers<WebAssembly.Module>} */
-    const { promise, resolve, reject } = Promise.withResolvers();
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      reject(new Error(`${name} could not be compiled: ${event.message || "its worker did not start"}`));
-    };
-    packed(name).then((read) => worker.postMessage(read()), reject);
-    return promise.finally(() => {
+    /** @type {Promise<never>} */
+    const failed = new Promise((_, reject) => {
+      worker.onerror = (event) => {
+        event.preventDefault();
+        reject(new Error(`${name} could not be compiled: ${event.message || "its worker did not start"}`));
+      };
+    });
+    /** @param {Parameters<typeof compileSource>[0]} source @returns {Promise<Compiled>} */
+    function ask(source) {
+      worker.postMessage(source);
+      return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+    }
+    async function firstThatWorks() {
+      const copy = await stored;
+      return (copy && (await ask(copy))) || ask({ packed: (await packed(name))() });
+    }
+    return Promise.race([failed, firstThatWorks()]).finally(() => {
       worker.terminate();
       URL.revokeObjectURL(address);
     });
@@ -117,7 +150,8 @@ App.Assets = (() => {
       await load(address).finally(() => URL.revokeObjectURL(address));
     }),
     /** Compiles a WebAssembly module, once. */
-    module: once(compile),
+    module: once(async (name) => (await compile(name)).module),
+    compile,
     /** Called by the build's scripts. @param {string} name @param {() => string} read gives the packed text */
     deliver: (name, read) => arrival(name).resolve(read),
   };

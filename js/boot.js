@@ -2,7 +2,7 @@
 
 // Starts the core in a worker, and starts it again from the last save if it crashes.
 (() => {
-  const { Api, Assets, Banner, Bridge, Current, DatabasePlace, LocalPlace, Outbox, Ownership, Sessions, Socket } = App;
+  const { Api, Banner, Bridge, Current, Early, LastChat, Outbox, Ownership, Sessions, Socket } = App;
 
   /** A core that dies this often within a minute is left dead: restarting it would only hide the cause. */
   const MAX_CRASHES = 3;
@@ -15,20 +15,10 @@
 
   Bridge.provide("reload", () => location.reload());
 
-  /** A page opened from disk can start a worker only from a blob. */
-  async function launch() {
-    const sources = await Promise.all([Assets.text("wasm_exec"), Assets.text("launch")]);
-    const started = new Worker(URL.createObjectURL(new Blob(sources, { type: "text/javascript" })));
-    // Both stores load while the core compiles.
-    void DatabasePlace.connect().catch(() => {});
-    LocalPlace.open();
-    started.postMessage(await Assets.module("core"));
-    return started;
-  }
-
   /** Waits until this tab owns the store: at once, or when the user takes it over. */
   async function own() {
     if (await Ownership.acquire()) return;
+    LastChat.drop(); // the other tab may change it
     await new Promise((run) => {
       const text = "ButterCup is open in another tab. Only one tab at a time can save your work.";
       Banner.block(text, [{ label: "TAKE OVER", run: () => run(null) }]);
@@ -53,16 +43,16 @@
 
   async function run() {
     if (!App.built) throw new Error("This page is not built yet. Run make in its folder, then reload.");
-    Assets.module("core").catch(() => {}); // compiles while the lock is asked for; launch reports a failure
     await own();
     if (history.state !== "rescue") Sessions.restore();
     /** @type {number[]} */
     let crashes = [];
     for (;;) {
-      const exited = Bridge.attach(await launch());
+      const exited = Bridge.attach(await Early.launch());
       await start();
       if (crashes.length === 0) Sessions.connect();
       Api.started.resolve();
+      Early.keepCore();
       const reason = await exited;
       crashes = [...crashes.filter((time) => Date.now() - time < 60_000), Date.now()];
       if (crashes.length >= MAX_CRASHES)
@@ -78,6 +68,7 @@
     const reason = error instanceof Error ? error : new Error(String(error));
     Bridge.close(reason);
     Socket.close();
+    LastChat.drop();
     Bridge.publish({ type: "restart", seq: 0 });
     Bridge.publish({ type: "lamp", seq: 0, state: "notready", usable: false });
     Banner.show(reason.message, reason.cause === "crash" ? [RELOAD, RESCUE] : [RELOAD]);

@@ -1,18 +1,12 @@
 "use strict";
 
-// The list of the page's scripts, in the order in which they run. scripts/fold.mjs puts them in its place.
-// They are written, not appended, so that window.buttercup is there for whatever follows in the page.
+// The scripts that follow those in the page's head, in the order in which they run. scripts/fold.mjs puts them in its
+// place. They are written, not appended, so that window.buttercup is there for whatever follows in the page.
 document.write(
   [
-    "js/namespace.js",
-    "build/manifest.js",
-    "js/assets.js",
     "js/bridge.js",
     "js/current.js",
-    "js/lock.js",
-    "js/slices.js",
     "js/storage/local.js",
-    "js/storage/database.js",
     "js/outbox.js",
     "js/storage.js",
     "js/linked-folder.js",
@@ -42,6 +36,7 @@ document.write(
     "js/views/completions.js",
     "js/views/attachments.js",
     "js/views/prompt.js",
+    "js/views/last-chat.js",
     "js/views/model-picker.js",
     "js/views/queue.js",
     "js/views/switcher.js",

@@ -10,6 +10,9 @@ const App = {};
 /** Set by build/manifest.js: each asset's script, or "" if it is inside this page. @type {Record<string, string> | undefined} */
 App.built = undefined;
 
+/** Set by build/manifest.js: the SHA-256 of the unpacked core, in hexadecimal. */
+App.coreHash = "";
+
 /** Replaced by js/vendor/editor.mjs. @type {CreateCodeEditor} */
 App.createCodeEditor = () => {
   throw new Error("the editor is not loaded");

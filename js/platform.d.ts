@@ -2,6 +2,10 @@ interface Uint8ArrayConstructor {
   fromBase64(text: string): Uint8Array<ArrayBuffer>;
 }
 
+interface Uint8Array {
+  toHex(): string;
+}
+
 interface Navigator {
   deviceMemory?: number;
   gpu?: { requestAdapter(): Promise<{ info: { isFallbackAdapter?: boolean } } | null> };

@@ -52,13 +52,19 @@ function styleTag(root, path, esbuild) {
 /** An asset over this size is written more tightly, and read more slowly. Not the core, which each start waits for. */
 const LARGE = 2_000_000;
 
-/** The browser skips over an inert element without parsing it as code. @param {string} root @param {import("./pack.mjs").Packed} asset */
+/** The core's worker is started from these, ahead of the rest of the page. */
+const IN_HEAD = ["wasm_exec", "launch"];
+
+/** Chromium reads text in pieces of this length in less than half the time that it takes over one long run. */
+const PIECE = /[^]{1,8000}/g;
+
+/** A template is inert: the browser neither runs nor draws what it holds. @param {string} root @param {import("./pack.mjs").Packed} asset */
 function assetTags(root, { name, size }) {
   const base64 = readBase64(root, name);
   const text = size > LARGE && name !== "core" ? toBase85(Buffer.from(base64, "base64")) : base64;
   const [id, label] = [JSON.stringify(`asset-${name}`), JSON.stringify(name)];
-  const inert = `<script type="text/plain" id=${id}>${text}</script>`;
-  return `${inert}\n<script>App.Assets.deliver(${label}, () => document.getElementById(${id}).text)</script>`;
+  const inert = `<template id=${id}>${text.match(PIECE)?.join("<br>")}</template>`;
+  return `${inert}\n<script>App.Assets.deliver(${label}, () => document.getElementById(${id}).content.textContent)</script>`;
 }
 
 /**
@@ -74,8 +80,16 @@ export async function fold(root) {
     const path = LOCAL_ADDRESS.exec(tag)?.[0];
     if (!path || tag.startsWith("<!--")) return tag;
     if (/\srel="stylesheet"/.test(tag)) return styleTag(root, path, esbuild);
-    if (path === "build/manifest.js") return scriptTag(manifest(packed.map(({ name }) => [name, ""])), path);
-    if (path === SCRIPT_LIST) return listedTags(root).replace(LOADERS, inline);
+    if (path === "build/manifest.js")
+      return scriptTag(
+        manifest(packed, () => ""),
+        path,
+      );
+    // Between two scripts the browser may stop to draw the page, and it would do so a dozen times.
+    if (path === SCRIPT_LIST)
+      return listedTags(root)
+        .replace(LOADERS, inline)
+        .replace(/<\/script>\s*<script>/g, "\n;");
     const bytes = readFileSync(join(root, path));
     if (!tag.startsWith("<script")) {
       return tag.replace(LOCAL_ADDRESS, `data:${MEDIA_TYPES[extname(path)]};base64,${bytes.toString("base64")}`);
@@ -86,8 +100,13 @@ export async function fold(root) {
   const page = readFileSync(join(root, "index.html"), "utf8");
   const end = page.lastIndexOf("</body>");
   if (end < 0) throw new Error("index.html has no </body>.");
-  const body = page.slice(0, end).replace(LOADERS, inline);
+  const tagsOf = (/** @type {typeof packed} */ assets) => assets.map((asset) => assetTags(root, asset)).join("\n");
+  const head = page.includes("</head>") ? packed.filter(({ name }) => IN_HEAD.includes(name)) : [];
+  const body = page
+    .slice(0, end)
+    .replace("</head>", () => `${tagsOf(head)}\n</head>`)
+    .replace(LOADERS, inline);
   const licences = notices(root, packed).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  const assets = packed.map((asset) => assetTags(root, asset));
-  return [body, `<template id="licences">\n${licences}\n</template>`, ...assets, page.slice(end)].join("\n");
+  const tail = tagsOf(packed.filter((asset) => !head.includes(asset)));
+  return [body, `<template id="licences">\n${licences}\n</template>`, tail, page.slice(end)].join("\n");
 }

@@ -11,14 +11,11 @@ import { compileAssets } from "./sources.mjs";
  * One line of build/assets.json.
  * @typedef {object} Packed
  * @property {string} name
- * @property {string} hash of its bytes before packing
+ * @property {string} hash the SHA-256 of its bytes before packing
  * @property {number} level of gzip
  * @property {number} size in bytes, gzipped
  * @property {import("./sources.mjs").Borrowed[]} borrowed
  */
-
-/** What a packed script calls. It is hashed too, so that a change to it packs everything again. */
-const DELIVER = "App.Assets.deliver";
 
 /** Writes by renaming, so that a page that loads meanwhile gets a whole file. @param {string} path @param {string} text */
 export function replaceFile(path, text) {
@@ -39,8 +36,12 @@ export function readBase64(root, name) {
   return readFileSync(join(root, "build", `${name}.js`), "utf8").split("`")[1];
 }
 
-/** @param {[name: string, address: string][]} assets */
-export const manifest = (assets) => `App.built = ${JSON.stringify(Object.fromEntries(assets))};\n`;
+/** @param {Packed[]} packed @param {(name: string) => string} addressOf */
+export function manifest(packed, addressOf) {
+  const built = Object.fromEntries(packed.map(({ name }) => [name, addressOf(name)]));
+  const hash = packed.find(({ name }) => name === "core")?.hash;
+  return `App.built = ${JSON.stringify(built)};\nApp.coreHash = ${JSON.stringify(hash)};\n`;
+}
 
 /** In about the time of zlib's best level, libdeflate's packs a Go module a twentieth smaller. */
 const [FAST, TIGHT] = [1, 12];
@@ -66,17 +67,20 @@ export async function pack(root, { fast = false } = {}) {
   const before = readPacked(root);
   const packing = (await compileAssets(root)).map(async ({ name, bytes, borrowed }) => {
     const path = join(root, "build", `${name}.js`);
-    const hash = createHash("sha256").update(DELIVER).update(bytes).digest("hex").slice(0, 16);
+    const hash = createHash("sha256").update(bytes).digest("hex");
     const kept = before.find((old) => old.name === name && old.hash === hash && old.level >= level);
     if (kept && existsSync(path)) return { ...kept, borrowed };
     const gzip = await compress(bytes, level);
-    replaceFile(path, `${DELIVER}(${JSON.stringify(name)}, () => \`${gzip.toString("base64")}\`);\n`);
+    replaceFile(path, `App.Assets.deliver(${JSON.stringify(name)}, () => \`${gzip.toString("base64")}\`);\n`);
     console.log(`build/${name}.js: ${Math.ceil(gzip.length / 1000)} kB gzipped`);
     return { name, hash, level, size: gzip.length, borrowed };
   });
   const packed = await Promise.all(packing);
   replaceFile(join(root, "build/assets.json"), JSON.stringify(packed, null, 2));
-  replaceFile(join(root, "build/manifest.js"), manifest(packed.map(({ name }) => [name, `build/${name}.js`])));
+  replaceFile(
+    join(root, "build/manifest.js"),
+    manifest(packed, (name) => `build/${name}.js`),
+  );
   return packed;
 }
 

@@ -45,7 +45,7 @@ export function stampedSite(root) {
   function stampAssets(path) {
     const packed = readPacked(root);
     if (!packed.length) return path;
-    const content = manifest(packed.map(({ name }) => [name, stamp(`build/${name}.js`)]));
+    const content = manifest(packed, (name) => stamp(`build/${name}.js`));
     return stamp(path, { content, hash: integrity(content) });
   }
 

@@ -20,7 +20,8 @@ function innerArguments(folder) {
 
 /** What tsc cannot see: that every script is listed, and after the members of App that it takes at its start. */
 function checkScriptList() {
-  const listed = listedTags(ROOT).match(/(?<=src=")js\/[^"]+/g) ?? [];
+  const listed =
+    (readFileSync(join(ROOT, "index.html"), "utf8") + listedTags(ROOT)).match(/(?<=src=")js\/[^"]+/g) ?? [];
   const unlisted = readdirSync(join(ROOT, "js"), { recursive: true, encoding: "utf8" })
     .map((path) => `js/${path.replaceAll("\\", "/")}`)
     .find(

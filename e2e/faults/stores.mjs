@@ -41,6 +41,7 @@ export function failWrites({ at, lasting }) {
   ]) {
     const write = type.prototype[method];
     type.prototype[method] = function (...args) {
+      if (this.name === "cache") return write.apply(this, args); // no part of a save
       if (++window.writes === at || (lasting && window.writes > at))
         throw new DOMException("disk fault", "UnknownError");
       return write.apply(this, args);

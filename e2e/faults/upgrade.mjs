@@ -121,7 +121,7 @@ function announceWrites() {
   ]) {
     const write = type.prototype[method];
     type.prototype[method] = function (...args) {
-      console.log(`write ${++writes}`);
+      if (this.name !== "cache") console.log(`write ${++writes}`);
       return write.apply(this, args);
     };
   }

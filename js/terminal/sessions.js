@@ -178,8 +178,9 @@ App.Sessions = (() => {
   return {
     /** Puts back on screen the session that was there before a reload. It is called before the core starts. */
     restore() {
+      if (!Socket.hasToken) return;
       const where = remembered();
-      if (Socket.hasToken && Current.inTerminal(where)) Current.show(where).catch(App.Toast.fail);
+      if (Current.inTerminal(where)) Current.show(where).catch(App.Toast.fail);
     },
     /** It is called once the core has started, so that the start waits for nothing. */
     connect() {

@@ -22,6 +22,8 @@ App.Folders = (() => {
   const files = new Map();
   /** @type {Intl.Collator | undefined} */
   let collator;
+  /** Making the collator takes some 20 ms, so an empty tree does without. @param {string} a @param {string} b */
+  const compare = (a, b) => (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
 
   /** @param {{path: string, size: number}} file */
   function put({ path, size }) {
@@ -59,7 +61,6 @@ App.Folders = (() => {
 
   /** @param {FolderEntry} folder */
   function childrenOf(folder) {
-    const { compare } = (collator ??= new Intl.Collator("en", { numeric: true }));
     return (folder.sorted ??= [...(folder.children?.values() ?? [])].sort(
       (a, b) => Number(!a.children) - Number(!b.children) || compare(a.name, b.name),
     ));

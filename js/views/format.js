@@ -1,16 +1,19 @@
 "use strict";
 
-/** Numbers as people read them. Each formatter is made on first use: making one delays the first paint. */
+/** Numbers as people read them. Intl.NumberFormat would hold up the start for 30 ms, to list its languages. */
 App.Format = (() => {
-  /** @param {Intl.NumberFormatOptions} options @returns {(n: number) => string} */
-  function numbers(options) {
-    /** @type {Intl.NumberFormat | undefined} */
-    let formatter;
-    return (n) => (formatter ??= new Intl.NumberFormat("en", options)).format(n);
-  }
+  /** @param {number} n */
+  const grouped = (n) => String(n).replace(/\B(?=(\d{3})+\b)/g, ",");
+  /** @param {number} n */
+  const whole = (n) => grouped(Math.round(n));
+  /** @param {number} n */
+  const tenths = (n) => grouped(Math.round(n * 10) / 10);
 
-  const whole = numbers({});
-  const tenths = numbers({ maximumFractionDigits: 1 });
+  /** Such as 1.2K. @param {number} n */
+  function short(n) {
+    const power = [3, 2, 1].find((power) => n >= 999.95 * 1000 ** (power - 1)) ?? 0;
+    return tenths(n / 1000 ** power) + ["", "K", "M", "B"][power];
+  }
 
   /** @param {[size: number, unit: string][]} units largest first @returns {(n: number) => string} */
   const scaled = (units) => (n) => {
@@ -20,8 +23,9 @@ App.Format = (() => {
 
   return {
     whole,
-    short: numbers({ notation: "compact", maximumFractionDigits: 1 }),
-    percent: numbers({ style: "percent" }),
+    short,
+    /** @param {number} share */
+    percent: (share) => `${whole(100 * share)}%`,
     bytes: scaled([
       [2 ** 30, "GB"],
       [2 ** 20, "MB"],

@@ -20,6 +20,8 @@ App.Transcript = (() => {
   let lastTop = 0;
   /** @type {Core.Delta | null} */
   let gathered = null;
+  /** @type {Core.Ids | undefined} The chat that showCopy has drawn; without ids, if there is none to draw. */
+  let copyOf;
 
   const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END_PX;
 
@@ -138,6 +140,7 @@ App.Transcript = (() => {
   /** @param {Core.Transcript} transcript */
   function replace({ items, earlier }) {
     shown = new Map();
+    list.inert = false;
     Items.closeAll();
     Dom.fill(list, (items ?? []).map(enter));
     offerEarlier(earlier);
@@ -157,6 +160,17 @@ App.Transcript = (() => {
     return true;
   }
 
+  /**
+   * Shows stored items, which cannot be operated, until the core sends its first chat.
+   * @param {Core.Ids} where @param {Core.Item[]} items @param {{empty: boolean}} chat
+   */
+  function showCopy(where, items, { empty }) {
+    copyOf = where;
+    Dom.fill(list, items.map(Items.draw));
+    list.inert = true;
+    Dom.id("layout").classList.toggle("switching", !empty);
+  }
+
   Bridge.onAny(({ type }) => type === "delta" || extend());
   Bridge.on("transcript", (transcript) => {
     Outbox.forget(replyKey(transcript));
@@ -164,9 +178,10 @@ App.Transcript = (() => {
     Dom.id("layout").classList.remove("switching");
   });
   Current.onChange((before) => {
+    if (!before.workspace && copyOf && (!copyOf.workspace || Current.is(copyOf))) return;
     extend();
     replace({ items: [] });
-    Dom.id("layout").classList.toggle("switching", Boolean(before.workspace));
+    Dom.id("layout").classList.add("switching");
   });
   Bridge.on("done", (done) => Current.is(done) || Outbox.forget(replyKey(done)));
   Bridge.on("item", put);
@@ -194,5 +209,5 @@ App.Transcript = (() => {
   latestButton.onclick = follow;
   earlierButton.onclick = () => loadEarlier().catch(Toast.fail);
 
-  return { follow, reveal };
+  return { follow, reveal, showCopy };
 })();

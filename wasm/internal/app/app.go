@@ -12,6 +12,7 @@ import (
 	"buttercup/wasm/internal/app/command"
 	"buttercup/wasm/internal/app/connection"
 	"buttercup/wasm/internal/app/cost"
+	"buttercup/wasm/internal/app/lastchat"
 	"buttercup/wasm/internal/app/link"
 	"buttercup/wasm/internal/app/maintenance"
 	"buttercup/wasm/internal/app/scheduler"
@@ -107,6 +108,9 @@ func (a *App) start(ctx context.Context, client *broadcast.Client, log *workspac
 		go a.links.Run()
 		go c.Servers.Warm(a.lifetime)
 		go maintenance.Store{Set: all}.Watch(a.lifetime)
+		if all.Host.Store.InPage() {
+			go lastchat.Keep(a.lifetime, all)
+		}
 	})
 	a.Scheduler.Wake()
 	return c.Where

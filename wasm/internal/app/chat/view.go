@@ -81,7 +81,7 @@ func (c *Chat) drawConversation(begin func() protocol.Sink) {
 	var late []transcript.Placed
 	c.live.Redraw(func() {
 		var page protocol.Transcript
-		page, err = transcript.Page(c.Log, c.Log.Len(), append(c.endingItems(), c.takeUnseen()...))
+		page, err = transcript.Page(c.Log, c.Log.Len(), transcript.PageSize, append(c.endingItems(), c.takeUnseen()...))
 		send = begin()
 		send(page)
 		late = c.takeUnseen()
@@ -103,7 +103,12 @@ func (c *Chat) takeUnseen() (notices []transcript.Placed) {
 
 // Earlier draws the messages that come before an index.
 func (c *Chat) Earlier(before int) (protocol.Transcript, error) {
-	return transcript.Page(c.Log, before, c.endingItems())
+	return transcript.Page(c.Log, before, transcript.PageSize, c.endingItems())
+}
+
+// Latest draws the newest messages, without the notices that are only on screen.
+func (c *Chat) Latest(messages int) (protocol.Transcript, error) {
+	return transcript.Page(c.Log, c.Log.Len(), messages, c.endingItems())
 }
 
 // plan is the newest in the conversation. One that came from elsewhere is searched for it once.

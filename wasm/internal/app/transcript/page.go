@@ -17,16 +17,16 @@ type Placed struct {
 	After int
 }
 
-// Page draws the messages that come before an index, never parting a call from its result. Among them
+// Page draws up to size messages that come before an index, never parting a call from its result. Among them
 // it puts what each request changed, and those of some more items that belong there.
-func Page(c *workspace.Chat, before int, more []Placed) (protocol.Transcript, error) {
+func Page(c *workspace.Chat, before, size int, more []Placed) (protocol.Transcript, error) {
 	before = min(max(before, 0), c.Len())
 	for ; before < c.Len(); before++ {
 		if next, err := c.Messages(before, before+1); err != nil || next[0].Role != llm.Tool {
 			break
 		}
 	}
-	from := max(before-PageSize, 0)
+	from := max(before-size, 0)
 	messages, err := c.Messages(from, before)
 	for err == nil && from > 0 && messages[0].Role == llm.Tool {
 		from--

@@ -30,6 +30,8 @@ type Store struct {
 	root     root
 	deflater deflater
 	erased   bool
+	// superseded is closed, and replaced, by each save.
+	superseded chan struct{}
 }
 
 // Open reads a backend's newest root. Objects are read when they are asked for.
@@ -52,7 +54,7 @@ func Open(ctx context.Context, backend Backend) (*Store, error) {
 }
 
 func newStore(backend Backend, places int) *Store {
-	return &Store{backend: backend, places: places, deflater: deflater{}, suspect: make(chan struct{}, 1)}
+	return &Store{backend: backend, places: places, deflater: deflater{}, suspect: make(chan struct{}, 1), superseded: make(chan struct{})}
 }
 
 // Warning is what the user should be told of this store when it opens, or "".
@@ -129,7 +131,8 @@ func (s *Store) write(ctx context.Context, save Save, data json.RawMessage, link
 	if err := s.backend.Save(ctx, save); err != nil {
 		return err
 	}
-	s.root = next
+	close(s.superseded)
+	s.root, s.superseded = next, make(chan struct{})
 	return nil
 }
 

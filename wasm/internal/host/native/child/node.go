@@ -27,11 +27,12 @@ var nodeEngineScript string
 
 // asset unpacks one of the scripts that the single file holds: see scripts/fold.mjs.
 func asset(page, name string) (string, error) {
-	_, rest, found := strings.Cut(page, `<script type="text/plain" id="asset-`+name+`">`)
+	_, rest, found := strings.Cut(page, `<template id="asset-`+name+`">`)
 	if !found {
 		return "", fmt.Errorf("this program was built without %s. Build it with make cli", name)
 	}
-	packed, _, _ := strings.Cut(rest, "<")
+	pieces, _, _ := strings.Cut(rest, "</template>")
+	packed := strings.ReplaceAll(pieces, "<br>", "")
 	reader, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
 	if err != nil {
 		return "", err

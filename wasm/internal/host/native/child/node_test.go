@@ -50,7 +50,8 @@ func writePage(t *testing.T) {
 		writer := gzip.NewWriter(&packed)
 		_, _ = writer.Write(script)
 		require.NoError(t, writer.Close())
-		page = fmt.Appendf(page, `<script type="text/plain" id="asset-%s">%s</script>`, name, base64.StdEncoding.EncodeToString(packed.Bytes()))
+		text := base64.StdEncoding.EncodeToString(packed.Bytes())
+		page = fmt.Appendf(page, `<template id="asset-%s">%s<br>%s</template>`, name, text[:10], text[10:])
 	}
 	require.NoError(t, os.WriteFile(pageFile(os.Getpid()), page, 0o600))
 	t.Cleanup(func() { _ = os.Remove(pageFile(os.Getpid())) })
