@@ -2,6 +2,8 @@
 
 /** @typedef {{module: WebAssembly.Module, bytes?: ArrayBuffer}} Compiled with its bytes, if they had to be unpacked */
 
+/** @typedef {{database: string, table: string, key: string, hash: string}} StoredCopy a Blob in IndexedDB, and the SHA-256 that it must have */
+
 /**
  * What the build packed for the page, unpacked on first use.
  *
@@ -87,8 +89,28 @@ App.Assets = (() => {
   const text = async (name) => inflate((await packed(name))()).text();
 
   /**
-   * Runs in a worker, beside inflate. It answers null to a copy that is not the one wanted.
-   * @param {{packed: string} | {copy: Blob, hash: string}} source
+   * Runs in a worker, because the page is too busy at its start to pass the copy on.
+   * @param {StoredCopy} copy
+   * @returns {Promise<Blob>}
+   */
+  function readCopy({ database, table, key }) {
+    return new Promise((resolve, reject) => {
+      const opening = Object.assign(indexedDB.open(database), { onerror: reject });
+      opening.onupgradeneeded = () => opening.transaction?.abort(); // the page makes the database
+      opening.onsuccess = () => {
+        const db = opening.result;
+        if (db.objectStoreNames.contains(table)) {
+          const reading = db.transaction(table).objectStore(table).get(key);
+          Object.assign(reading, { onsuccess: () => resolve(reading.result), onerror: reject });
+        } else reject(new Error(`there is no ${table}`));
+        db.close();
+      };
+    });
+  }
+
+  /**
+   * Runs in that worker too. It answers null if a copy is missing or is not the one wanted.
+   * @param {{packed: string} | StoredCopy} source
    * @returns {Promise<Compiled | null>}
    */
   async function compileSource(source) {
@@ -97,7 +119,7 @@ App.Assets = (() => {
       return { module: await WebAssembly.compile(bytes), bytes };
     }
     try {
-      const bytes = await source.copy.arrayBuffer();
+      const bytes = await (await readCopy(source)).arrayBuffer();
       const [module, digest] = await Promise.all([WebAssembly.compile(bytes), crypto.subtle.digest("SHA-256", bytes)]);
       return new Uint8Array(digest).toHex() === source.hash ? { module } : null;
     } catch {
@@ -105,17 +127,17 @@ App.Assets = (() => {
     }
   }
 
-  const COMPILER = `${inflate}
+  const COMPILER = `${inflate} ${readCopy}
     onmessage = ({ data }) =>
       (${compileSource})(data).then((made) => postMessage(made, made?.bytes ? [made.bytes] : []), reportError);`;
 
   /**
    * A worker unpacks the megabytes, while the page is still being read or is in use.
    * @param {string} name
-   * @param {Promise<{copy: Blob, hash: string} | undefined>} [stored] spares the unpacking, if the copy has that hash
+   * @param {StoredCopy} [copy] spares the unpacking
    * @returns {Promise<Compiled>}
    */
-  async function compile(name, stored) {
+  async function compile(name, copy) {
     const address = URL.createObjectURL(new Blob([COMPILER], { type: "text/javascript" }));
     const worker = new Worker(address, { name: "compiler" });
     /** @type {Promise<never>} */
@@ -131,7 +153,6 @@ App.Assets = (() => {
       return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
     }
     async function firstThatWorks() {
-      const copy = await stored;
       return (copy && (await ask(copy))) || ask({ packed: (await packed(name))() });
     }
     return Promise.race([failed, firstThatWorks()]).finally(() => {

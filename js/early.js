@@ -9,18 +9,13 @@ App.Early = (() => {
   /** Writing that holds up saves for a moment, so it keeps clear of the start. */
   const KEEP_AFTER_MS = 1000;
 
-  async function storedCore() {
-    const copy = await DatabasePlace.cacheGet(CORE).catch(() => {});
-    return copy instanceof Blob ? { copy, hash: App.coreHash } : undefined;
-  }
-
   /** A page opened from disk can start a worker only from a blob. */
   async function newWorker() {
     const sources = await Promise.all([Assets.text("wasm_exec"), Assets.text("launch")]);
     return new Worker(URL.createObjectURL(new Blob(sources, { type: "text/javascript" })));
   }
 
-  const compiled = Assets.compile("core", storedCore());
+  const compiled = Assets.compile("core", { ...DatabasePlace.CACHE, key: CORE, hash: App.coreHash });
   const lastChat = Promise.all([DatabasePlace.cacheGet("last chat"), DatabasePlace.root()]);
   const unused = [newWorker()];
   for (const promise of [compiled, lastChat, ...unused]) promise.catch(() => {}); // whoever awaits it gets the failure

@@ -146,7 +146,8 @@ App.DatabasePlace = (() => {
   }
 
   return {
-    connect,
+    /** For a worker that reads the cache itself. */
+    CACHE: { database: NAME, table: "cache" },
     open,
     write,
     /** Settles when the browser next closes the connection, as it does to clear the database. */
