@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // Named takes the name as an import would spell it, so "react@18" and "three/src/Three.js" do too.
@@ -42,9 +44,9 @@ func describePackage(pkg *Package) (string, error) {
 		fact("homepage", about.Homepage) +
 		fact("main file", strings.TrimPrefix(main, "/")) +
 		fact("types", cmp.Or(about.Types, about.Typings)) +
-		fact("imports", firstOf(pkg.Entries(), 40)) +
-		fact("dependencies", firstOf(pairs(pkg.Dependencies), 40)) +
-		fact("peer dependencies", firstOf(pairs(pkg.PeerDependencies), 40)), nil
+		fact("imports", phrase.First(pkg.Entries(), 40)) +
+		fact("dependencies", phrase.First(pairs(pkg.Dependencies), 40)) +
+		fact("peer dependencies", phrase.First(pairs(pkg.PeerDependencies), 40)), nil
 }
 
 // describeReleases cannot fail: the lists come from a second host, and the rest is of use without them.
@@ -59,7 +61,7 @@ func (c Catalog) describeReleases(name string) string {
 			stable = append(stable, release.Version)
 		}
 	}
-	return fact("tags", firstOf(pairs(releases.Tags), 10)) + fact("versions", firstOf(stable, 15))
+	return fact("tags", phrase.First(pairs(releases.Tags), 10)) + fact("versions", phrase.First(stable, 15))
 }
 
 func fact(label, value string) string {
@@ -74,13 +76,6 @@ func pairs(table map[string]string) (list []string) {
 		list = append(list, key+" "+table[key])
 	}
 	return list
-}
-
-func firstOf(list []string, most int) string {
-	if len(list) <= most {
-		return strings.Join(list, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(list[:most], ", "), len(list)-most)
 }
 
 // ReadOrList gives a file of a package, or the listing of a folder. The name starts with a slash.
@@ -110,7 +105,7 @@ func (c Catalog) ReadOrList(pkg *Package, name string) ([]byte, error) {
 		}
 	}
 	if alike != nil {
-		return nil, fmt.Errorf("%w; did you mean %s?", missing, firstOf(alike, 5))
+		return nil, fmt.Errorf("%w; did you mean %s?", missing, phrase.First(alike, 5))
 	}
 	return nil, fmt.Errorf("%w; omit path to list the package's files", missing)
 }

@@ -31,8 +31,10 @@ func Thousands(n int) string {
 func Lines(texts []string) string { return "  " + strings.Join(texts, "\n  ") }
 
 // Some lists the first of many names.
-func Some(names []string) string {
-	const most = 12
+func Some(names []string) string { return First(names, 12) }
+
+// First lists at most so many names, and counts the rest.
+func First(names []string, most int) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}

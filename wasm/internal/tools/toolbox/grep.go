@@ -165,7 +165,7 @@ func (w Workspace) toSearch(ctx context.Context, files []vfs.File, in grepInput)
 		return true
 	})
 	if len(secrets) > 0 {
-		w.remark("Not searched, as they may hold secrets: %s. To search one, give it as path.", firstOf(secrets, 3))
+		w.remark("Not searched, as they may hold secrets: %s. To search one, give it as path.", phrase.First(secrets, 3))
 	}
 	return files, err
 }
@@ -196,7 +196,7 @@ func (w Workspace) byGlob(ctx context.Context, files []vfs.File, root, glob stri
 // noteSkipped keeps "no match" honest about the files that could not be searched.
 func noteSkipped(out *output, skipped []string, damage error) {
 	if len(skipped) > 0 {
-		out.note("Not searched (binary, damaged, or text in an unknown encoding): %s.", firstOf(skipped, 3))
+		out.note("Not searched (binary, damaged, or text in an unknown encoding): %s.", phrase.First(skipped, 3))
 	}
 	if damage != nil {
 		out.note("%v", damage)

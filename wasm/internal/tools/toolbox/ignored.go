@@ -35,9 +35,9 @@ func (w Workspace) withoutIgnored(ctx context.Context, files []vfs.File, asked .
 	}
 	if len(causes) > 0 {
 		skipped := phrase.Count(len(causes), "file")
-		w.remark("Skipped %s that .gitignore names (%s). Set ignored to include them.", skipped, firstOf(slices.Compact(causes), 3))
+		w.remark("Skipped %s that .gitignore names (%s). Set ignored to include them.", skipped, phrase.First(slices.Compact(causes), 3))
 	} else if unlisted := w.unlisted(w.start(asked[0])); len(unlisted) > 0 {
-		w.remark("Skipped what git ignores (%s). Set ignored to include it.", firstOf(unlisted, 3))
+		w.remark("Skipped what git ignores (%s). Set ignored to include it.", phrase.First(unlisted, 3))
 	}
 	return kept, nil
 }

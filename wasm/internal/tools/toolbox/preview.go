@@ -9,6 +9,7 @@ import (
 	"buttercup/wasm/internal/exec/sandbox"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/picture"
+	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/tool"
 )
 
@@ -40,7 +41,7 @@ func Preview(viewer Viewer) tool.Tool {
 			}
 			text := slices.Concat([]string{"Opened " + pageName(report) + "."}, pageConsole(report), sceneLines(report.Scene))
 			if len(report.Stored) > 0 {
-				text = append(text, "localStorage is kept from earlier previews, with the keys "+firstOf(report.Stored, 5)+".")
+				text = append(text, "localStorage is kept from earlier previews, with the keys "+phrase.First(report.Stored, 5)+".")
 			}
 			if report.Met != nil {
 				text = append(text, "Earlier: "+report.Met.String())
@@ -175,7 +176,7 @@ func pageResult(report sandbox.Report, text []string) tool.Result {
 		summary = "empty page"
 	}
 	if len(report.Stale) > 0 {
-		text = append(text, "This page was loaded before "+firstOf(report.Stale, 5)+" changed. Call preview to load it again.")
+		text = append(text, "This page was loaded before "+phrase.First(report.Stale, 5)+" changed. Call preview to load it again.")
 	}
 	if report.ModelCalls > 0 {
 		text = append(text, fmt.Sprintf("(model calls by this page: %d)", report.ModelCalls))

@@ -69,7 +69,7 @@ func (w Workspace) proposeScaffold(in scaffoldInput, files func(string) ([]resou
 	}
 	if len(taken) > 0 {
 		return refused(title, fmt.Errorf("nothing was written, because it would overwrite %s: "+
-			"choose another directory, or build on what is there", firstOf(taken, 5)))
+			"choose another directory, or build on what is there", phrase.First(taken, 5)))
 	}
 	note, _ := resources.Note(in.Framework)
 	return proposal{

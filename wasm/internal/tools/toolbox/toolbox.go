@@ -66,10 +66,3 @@ func (w Workspace) remark(format string, args ...any) {
 
 // remarked is the call's remarks so far, a line each.
 func (w Workspace) remarked() string { return strings.Join(*w.remarks, "") }
-
-func firstOf(list []string, most int) string {
-	if len(list) <= most {
-		return strings.Join(list, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(list[:most], ", "), len(list)-most)
-}
