@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -154,6 +155,14 @@ func (j *job) askForPaths(text string) (existing, fresh []string) {
 	defer j.goBack(j.mark())
 	answer, _ := j.ask(question{text: text, maxTokens: 48, enough: func(text string) bool { return strings.Count(text, "\n") > mostFiles }})
 	existing, fresh = j.project.Paths(answer)
+	fresh = slices.DeleteFunc(fresh, func(name string) bool { // a real file in a folder that the model has made up
+		found, _ := j.project.Paths(path.Base(name))
+		if len(found) != 1 || slices.Contains(j.fresh, name) {
+			return false
+		}
+		existing = repomap.Unique(append(existing, found...))
+		return true
+	})
 	name, err := vfs.Clean(strings.Trim(answer, "`\"' "))
 	if err == nil && len(existing)+len(fresh) == 0 && !strings.ContainsAny(name, " \n") && (strings.Contains(j.request.text, name) || repomap.IsCode(name) || repomap.HasExtension(name, "html css md txt")) && !j.exists(name) {
 		fresh = []string{name} // such as a Dockerfile

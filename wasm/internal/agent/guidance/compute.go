@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // programForm takes the lines that load the data, the model's function, and its arguments.
@@ -71,7 +72,7 @@ func (j *job) compute() (caveat string) {
 				continue
 			}
 			if !result.IsError && !isEmptyResult(result.Text) {
-				j.tell(phrased("computed", "output", cut(result.Text, wholeBytes/2)))
+				j.tell(phrased("computed", "output", phrase.ClipBytes(result.Text, wholeBytes/2)))
 				return strings.Join(doubts, " ")
 			}
 			hint = "\n" + phrased("avoid", "failure", "it printed "+brief(result.Text)) + "\n"
@@ -97,7 +98,7 @@ func functionsOf(code string) string {
 	lines := repomap.Lines(code)
 	for _, b := range repomap.Blocks(lines) {
 		if b.Name != "" && (strings.Contains(b.Head, "function") || strings.Contains(b.Head, "=>")) {
-			kept.WriteString(strings.Replace(strings.Join(lines[b.Start:b.End], ""), "export ", "", 1))
+			kept.WriteString(strings.Replace(b.Text(lines), "export ", "", 1))
 		}
 	}
 	return kept.String()

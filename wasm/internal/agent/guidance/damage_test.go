@@ -59,11 +59,10 @@ func TestAReplyWithOnlyAPieceRemovesNothing(t *testing.T) {
 	for i := range 70 {
 		long += fmt.Sprintf("item %d\n", i)
 	}
-	const rules, counter = "h1 {\n  color: red;\n}\np {\n  margin: 0;\n}\n", "class Counter {\n  add() {\n    this.n++;\n  }\n  reset() {\n    this.n = 0;\n  }\n}\n"
+	const rules = "h1 {\n  color: red;\n}\np {\n  margin: 0;\n}\n"
 	expect(t, "Add eggs to a.txt.", writing("a.txt", "eggs\n"), files{"a.txt": "milk\nflour\n"}, files{}, "left out part of a.txt")
 	expect(t, "In a.txt, item 5 is eggs.", writing("a.txt", "eggs\n", "Which part", "item 0"), files{"a.txt": long}, files{}, "left out")
 	expect(t, "Make h1 blue in a.css.", writing("a.css", "h1 {\n  color: blue;\n}\n/* ... rest unchanged ... */\n"), files{"a.css": rules + rules}, files{}, "left out")
-	expect(t, "In a.js, add() counts twice.", writing("a.js", "class Counter {\n  add() {\n    this.n += 2;\n  }\n}\n"), files{"a.js": counter}, files{}, "left out")
 	expect(t, "Drop the first line of a.txt.", writing("a.txt", "flour\n", "to be removed", "Yes"), files{"a.txt": "milk\nflour\n"}, files{"a.txt": "flour\n"}, "Changed")
 
 	const hi, hello = "function greet() {\n  return 'Hi';\n}\n", "function greet() {\n  return 'Hello';\n}\n"

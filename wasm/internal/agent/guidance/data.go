@@ -68,7 +68,7 @@ func (d data) shape(name string) string {
 	const samples, fewValues = 3, 8
 	lines := []string{fmt.Sprintf("%s has %s. The first are:", name, phrase.Count(len(d.records), d.noun))}
 	for _, record := range d.records[:min(len(d.records), samples)] {
-		lines = append(lines, cut(strings.Join(strings.Fields(string(record)), " "), 300))
+		lines = append(lines, phrase.ClipBytes(strings.Join(strings.Fields(string(record)), " "), 300))
 	}
 	values := map[string][]string{}
 	for _, record := range d.records {
@@ -82,7 +82,7 @@ func (d data) shape(name string) string {
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if n := len(values[key]); n <= fewValues && n < len(d.records) && len(lines) < 16 {
-			lines = append(lines, cut(fmt.Sprintf("%s is one of %s.", key, strings.Join(values[key], ", ")), 200))
+			lines = append(lines, phrase.ClipBytes(fmt.Sprintf("%s is one of %s.", key, strings.Join(values[key], ", ")), 200))
 		}
 	}
 	return strings.Join(append(lines, d.doubts...), "\n")

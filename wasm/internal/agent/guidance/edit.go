@@ -59,6 +59,8 @@ func (j *job) attempt(hint string) {
 	j.supplyImports()
 	j.dropStrayChanges(paths)
 	j.dropSecondCopies(paths)
+	j.supply()
+	j.replaceElsewhere()
 }
 
 // dropSecondCopies takes back a file that the request does not name, if it has only gained what a named one has gained too.

@@ -2,14 +2,14 @@ package guidance
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 const mostExamples = 3
@@ -23,16 +23,12 @@ type example struct {
 }
 
 var (
-	callStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w$.])([A-Za-z_$][\w$]*)\(`) })
-	number    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-?\d+(?:[.,]\d+)?`) })
-	crash     = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`ReferenceError|is not a function|is not iterable|Cannot read|has no member`)
-	})
-	literal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|\b\d+(?:\.\d+)?`) })
+	callStart = pattern.Lazy(`(?:^|[^\w$.])([A-Za-z_$][\w$]*)\(`)
+	number    = pattern.Lazy(`-?\d+(?:[.,]\d+)?`)
+	crash     = pattern.Lazy(`ReferenceError|is not a function|is not iterable|Cannot read|has no member`)
+	literal   = pattern.Lazy(`"[^"\n]*"|'[^'\n]*'|\b\d+(?:\.\d+)?`)
 	// plainToken is one token of a literal value.
-	plainToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w$]+\s*:|-?[\d.]+|true|false|null|undefined|new Date\(|[\[\]{}(),:])`)
-	})
+	plainToken = pattern.Lazy(`^\s*(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w$]+\s*:|-?[\d.]+|true|false|null|undefined|new Date\(|[\[\]{}(),:])`)
 )
 
 // examples finds them in the request.
@@ -47,7 +43,7 @@ func (j *job) describedExample(origin thread) []*example {
 		now := j.file(name)
 		lines := repomap.Lines(now.Text)
 		for _, b := range repomap.Blocks(lines) {
-			if j.isLoadable(name) && slices.Contains(repomap.Exports(now), b.Name) && strings.Contains(b.Head, "(") && !strings.Contains(before.Text, strings.Join(lines[b.Start:b.End], "")) {
+			if j.isLoadable(name) && slices.Contains(repomap.Exports(now), b.Name) && strings.Contains(b.Head, "(") && !strings.Contains(before.Text, b.Text(lines)) {
 				functions = append(functions, b.Name)
 			}
 		}
@@ -125,7 +121,7 @@ func (e *example) program(module string) string {
 func (e *example) valueIn(results map[string]llm.Result) string {
 	result := results[e.call]
 	if at := strings.LastIndex(result.Text, gives); ran(result) && !result.IsError && at >= 0 {
-		return cut(strings.TrimSpace(result.Text[at+len(gives):]), 300)
+		return phrase.ClipBytes(strings.TrimSpace(result.Text[at+len(gives):]), 300)
 	}
 	return ""
 }
@@ -162,13 +158,16 @@ func (j *job) verifyExample(o *outcome, e *example, value string) {
 		o.fail(exampleFault, fmt.Sprintf("`%s` gives %s, but should give %s.", e.call, value, e.expected), j.exporterOf(e.name))
 	case e.expected != "" && bare(e.expected) == bare(e.before): // it is to stay as it is, or the model has misread the complaint
 		o.remarks = append(o.remarks, fmt.Sprintf("`%s` gives %s, and gave %s.", e.call, value, e.before))
-	case stillWrong && names(prose, value):
+	case stillWrong:
 		o.fail(exampleFault, fmt.Sprintf("`%s` still gives %s.", e.call, value), j.exporterOf(e.name))
 	case strings.HasPrefix(value, throws) && crash().MatchString(value) && !strings.Contains(prose, "Error"):
 		o.fail(exampleFault, fmt.Sprintf("`%s` gives %s", e.call, value), j.exporterOf(e.name))
 	case bare(e.expected) != bare(value) && !isPlain:
 		o.remarks = append(o.remarks, fmt.Sprintf("`%s` gives %s.", e.call, value))
 	default:
+		if e.before != "" {
+			o.gains++
+		}
 		o.passed = append(o.passed, fmt.Sprintf("`%s` gives %s", e.call, value))
 	}
 }

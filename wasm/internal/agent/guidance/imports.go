@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // declares matches a line that may declare a name, with NUL in the name's place: a function or a method,
 // an assignment or a key, a list of names, or a pattern.
-var declares = pattern(`function\*? *\x00|^[^(=]*\x00\((?:.*\) *\{.*)?$|\x00 *(?:=[^=]|=$|:)|^[\w$, \t]*\x00[\w$, ]*$|^ *(?:export )?(?:const|let|var) [^=]*\x00`)
+var declares = pattern.Lazy(`function\*? *\x00|^[^(=]*\x00\((?:.*\) *\{.*)?$|\x00 *(?:=[^=]|=$|:)|^[\w$, \t]*\x00[\w$, ]*$|^ *(?:export )?(?:const|let|var) [^=]*\x00`)
 
-var namedImport = pattern(`\{ *([\w$]+) *\} *from *["'](\.[^"']*)["']`)
+var namedImport = pattern.Lazy(`\{ *([\w$]+) *\} *from *["'](\.[^"']*)["']`)
 
 // withImports puts right the imports of names that just one other module exports: a new one from the wrong file, and one that is missing.
 func (j *job) withImports(name, before, after string) string {
@@ -34,8 +35,9 @@ func (j *job) withImports(name, before, after string) string {
 			after = strings.Replace(after, match[0], strings.Replace(match[0], match[2], respelt(match[2], name, owners[0]), 1), 1)
 		}
 	}
+	imported := importedBy(before)
 	for _, used := range repomap.Names(after) {
-		if len(exporters[used]) == 1 && !hasWord(before, used) && isUndeclared(after, used) {
+		if len(exporters[used]) == 1 && (!hasWord(before, used) || slices.Contains(imported, used)) && isUndeclared(after, used) {
 			after = withPrefix(importOf(used, name, exporters[used][0]), after)
 		}
 	}
@@ -60,7 +62,7 @@ func (j *job) withExtensions(name, before, after string) string {
 	return after
 }
 
-var exportList = pattern(`(?m)^export \{([^}/]*)\}.*\n`)
+var exportList = pattern.Lazy(`(?m)^export \{([^}/]*)\}.*\n`)
 
 // withoutRepeatedExports leaves each name in the first list that exports it. A model that is to add one name lists the others again.
 func withoutRepeatedExports(text string) string {
@@ -101,7 +103,7 @@ func withPrefix(imports, text string) string {
 func importsOf(text string) (statements []string) {
 	lines := repomap.Lines(text)
 	for _, b := range repomap.Blocks(lines) {
-		if statement := strings.Join(lines[b.Start:b.End], ""); isImport(b) {
+		if statement := b.Text(lines); isImport(b) {
 			statements = append(statements, statement[strings.Index(statement, b.Head):])
 		}
 	}
@@ -116,12 +118,17 @@ func boundBy(statement string) []string {
 	})
 }
 
+// importedBy lists the names that a module imports.
+func importedBy(module string) (names []string) {
+	for _, statement := range importsOf(module) {
+		names = append(names, boundBy(statement)...)
+	}
+	return names
+}
+
 // newImports gives the import statements of some code, without the names that a module already imports.
 func newImports(module, code string) (text string) {
-	var known []string
-	for _, statement := range importsOf(module) {
-		known = append(known, boundBy(statement)...)
-	}
+	known := importedBy(module)
 	isKnown := func(name string) bool { return slices.Contains(known, name) }
 	for _, statement := range importsOf(code) {
 		head, rest, _ := strings.Cut(statement, "{")
@@ -178,21 +185,4 @@ func importedNames(text string, r repomap.Reference) (names []string, from, to i
 		}
 	}
 	return names, from, len(head)
-}
-
-// supplyImports has a module written from which a changed file has begun to import a name that it lacks.
-func (j *job) supplyImports() {
-	for _, importer := range j.changed() {
-		before, _ := j.project.File(importer)
-		file := j.file(importer)
-		for _, r := range j.project.References(file) {
-			names, _, _ := importedNames(file.Text, r)
-			for _, name := range names {
-				text := j.file(r.Target).Text
-				if !strings.Contains(name, " ") && !hasWord(before.Text, name) && !hasWord(text, name) && !strings.Contains(text, "export *") && hasWord(j.request.text, name) {
-					j.write(r.Target, phrased("supply", "importer", importer, "name", name, "path", r.Target))
-				}
-			}
-		}
-	}
 }

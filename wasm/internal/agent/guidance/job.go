@@ -48,6 +48,7 @@ type job struct {
 	corrected   []string          // the parts that it has been asked to correct
 	failing     []string          // the tests that failed at the start
 	tried       []string          // the code that the first of those runs
+	called      []string          // the definitions that it runs, or that the request's examples do
 	assertion   string            // the line at which it fails
 	complaint   string            // how it fails
 	touched     []string          // the files that have been written, moved or deleted
@@ -85,6 +86,10 @@ func (j *job) work() string {
 	case kind == toolKind:
 		j.err = agent.ErrUnguided
 		return ""
+	case kind == editKind && j.isMove():
+		if report, done := j.applied(j.moveOfDefinition()); done {
+			return report
+		}
 	case kind == renameKind:
 		if report, done := j.rename(); done {
 			return report
@@ -110,7 +115,7 @@ func (j *job) kinds() []string {
 	if j.canWrite() && j.uses(Rename) && len(j.project.Files) > 0 {
 		kinds = append(kinds, renameKind)
 	}
-	if j.canWrite() && j.has("delete") && len(j.named) > 0 {
+	if j.canWrite() && j.has("delete") && (len(j.named) > 0 || len(j.removable()) > 0) {
 		kinds = append(kinds, deleteKind)
 	}
 	return kinds
@@ -150,20 +155,6 @@ func (j *job) answer(section string) (text string, done bool) {
 		return "", false
 	}
 	return strings.TrimSpace(text + "\n\n" + caveat), true
-}
-
-// delete removes the files that the request names, each only if the model is sure of it.
-func (j *job) delete() (report string, done bool) {
-	for _, name := range j.named {
-		if j.confirms(phrased("delete", "path", name)) {
-			j.touched = append(j.touched, name)
-			j.do(call{"delete", map[string]any{"path": name}})
-		}
-	}
-	if len(j.changed()) == 0 {
-		return "", false
-	}
-	return j.report(j.verify(checks{})), true
 }
 
 // restated is the request for a later question. A follow-up comes with the request that its "it" may mean.

@@ -8,6 +8,7 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/patch"
 )
 
@@ -108,7 +109,7 @@ func (j *job) lookFurther() {
 // defining lists the files that define a name of a text.
 func (j *job) defining(text string) (paths []string) {
 	for _, name := range repomap.CodeNames(text) {
-		paths = append(paths, j.project.Definers(name)...)
+		paths = append(paths, j.project.Owners(name)...)
 	}
 	return repomap.Unique(paths)
 }
@@ -137,7 +138,7 @@ func (j *job) show(paths ...string) {
 		if _, isText := j.text(unread[i]); !result.IsError && isText {
 			j.inView = append(j.inView, unread[i])
 		} else {
-			j.tellFile(unread[i], result.Text, unread[i]+"\n"+fenced("", cut(result.Text, wholeBytes))) // a document's text, or why there is none
+			j.tellFile(unread[i], result.Text, unread[i]+"\n"+fenced("", phrase.ClipBytes(result.Text, wholeBytes))) // a document's text, or why there is none
 		}
 	}
 	for _, name := range paths {
@@ -171,13 +172,6 @@ func isShort(text string) bool {
 	return len(text) <= wholeBytes && patch.CountLines(text) <= wholeLines
 }
 
-func cut(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
-}
-
 func (j *job) exists(name string) bool { return j.Files().Version(name) != "" }
 
 // text is a file as it is now, with plain line ends.
@@ -186,7 +180,7 @@ func (j *job) text(name string) (string, bool) { return textOf(j.Files(), name) 
 // file is a source file as it is now.
 func (j *job) file(name string) repomap.File {
 	text, _ := j.text(name)
-	return repomap.File{Path: name, Text: text, Defines: repomap.Definitions(text)}
+	return repomap.File{Path: name, Text: text, Defines: repomap.Definitions(text), Methods: repomap.Methods(text)}
 }
 
 func textOf(tree vfs.Tree, name string) (string, bool) {

@@ -36,6 +36,7 @@ func (j *job) withOmitted(name, before, code string) string {
 	old, written := repomap.Blocks(repomap.Lines(before)), repomap.Blocks(repomap.Lines(code))
 	isStatement := func(b repomap.Block) bool { return b.Name == "" && b.Head != "" && !isImport(b) }
 	lacks = lacks || len(defined) > 0 && len(written) < len(old) && slices.ContainsFunc(old, isStatement) && !slices.ContainsFunc(written, isStatement) && j.omitted(name, before, code) != ""
+	lacks = lacks || repomap.IsScript(name) && len(methodsIn(code)) > 0 && len(repomap.Methods(before)) > 0 && j.omitted(name, before, code) != ""
 	if !lacks || !repomap.IsCode(name) {
 		return code
 	}
@@ -49,16 +50,16 @@ func named(name string) func(repomap.Block) bool {
 // spliced puts each definition of some pieces in the place of the one with its name, a new import at the top, and a new function or constant
 // at the end. Other statements are dropped: they are the model's examples of use.
 func spliced(before, pieces string) string {
+	before, pieces = withMethods(before, pieces)
 	oldLines, newLines := repomap.Lines(strings.TrimRight(before, "\n")+"\n"), repomap.Lines(pieces)
 	old, written := repomap.Blocks(oldLines), repomap.Blocks(newLines)
-	textOf := func(lines []string, b repomap.Block) string { return strings.Join(lines[b.Start:b.End], "") }
 	find := func(blocks []repomap.Block, name string) int { return slices.IndexFunc(blocks, named(name)) }
 	var out strings.Builder
 	done := 0
 	for _, b := range old {
 		// A long definition is never shown whole, so a much shorter one of its name is a sketch of it.
 		if at := find(written, b.Name); at >= 0 && (b.End-b.Start <= wholeLines || 2*(written[at].End-written[at].Start) > b.End-b.Start) {
-			text := textOf(newLines, written[at])
+			text := written[at].Text(newLines)
 			if head := written[at].Head; strings.HasPrefix(b.Head, "export ") && !strings.HasPrefix(head, "export ") {
 				text = strings.Replace(text, head, "export "+head, 1)
 			}
@@ -69,10 +70,33 @@ func spliced(before, pieces string) string {
 	out.WriteString(strings.Join(oldLines[done:], ""))
 	for _, b := range written {
 		if b.Name != "" && find(old, b.Name) < 0 && (!strings.Contains(b.Head, "=") || strings.Contains(b.Head, "=>") || strings.HasPrefix(b.Head, "export ") || isUpper(b.Name)) {
-			out.WriteString("\n" + textOf(newLines, b))
+			out.WriteString("\n" + b.Text(newLines))
 		}
 	}
 	return withPrefix(newImports(before, pieces), out.String())
+}
+
+// othersApart takes out of a rewrite the definitions that it has copied from other files in view. It returns those of them
+// that it has changed too: the model has named the file that calls the fault, and mended it all the same.
+func (j *job) othersApart(name, before, code string) (own, others string) {
+	if !j.uses(Mend) || !repomap.IsScript(name) || before == "" {
+		return code, ""
+	}
+	lines := repomap.Lines(code)
+	for _, b := range slices.Backward(repomap.Blocks(lines)) {
+		owners := j.project.Definers(b.Name)
+		if len(owners) != 1 || owners[0] == name || !j.mayShow(owners[0]) || slices.Contains(j.named, owners[0]) && hasWord(j.request.text, b.Name) {
+			continue // or it is to move here
+		}
+		isCopy := strings.Contains(j.file(owners[0]).Text, strings.TrimSpace(b.Text(lines)))
+		if isImported := slices.Contains(importedBy(before), b.Name); isCopy || isImported {
+			if !isCopy {
+				others += b.Text(lines)
+			}
+			lines = withoutBlock(lines, b)
+		}
+	}
+	return strings.Join(lines, ""), others
 }
 
 // mayDrop reports whether a definition may be missing on purpose: nothing uses it any more, and it is private or the request names it.
@@ -102,6 +126,19 @@ func (j *job) isUsed(name string) bool {
 	return slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
 		return repomap.IsCode(file.Path) && !repomap.IsTest(file.Path) && !slices.Contains(file.Defines, name) && hasWord(file.Text, name)
 	})
+}
+
+// withoutBlock deletes a block, and the blank line that parted it from the rest.
+func withoutBlock(lines []string, b repomap.Block) []string {
+	isBlank := func(at int) bool { return at < 0 || at == len(lines) || strings.TrimSpace(lines[at]) == "" }
+	switch {
+	case !isBlank(b.Start-1) || !isBlank(b.End):
+	case b.End < len(lines):
+		b.End++
+	case b.Start > 0:
+		b.Start--
+	}
+	return slices.Delete(lines, b.Start, b.End)
 }
 
 func isUpper(name string) bool { return name == strings.ToUpper(name) }

@@ -88,12 +88,29 @@ func respelt(old, from, target string) string {
 func (j *job) definitionToMove() (name, source string) {
 	for _, name := range repomap.Names(j.request.text) {
 		for _, source := range j.project.Definers(name) {
-			if len(j.file(source).Defines) > 1 && name != repomap.Stem(source) && (repomap.LooksLikeCode(name) || slices.Contains(j.named, source)) {
+			isSingledOut := repomap.LooksLikeCode(name) || slices.Contains(j.named, source)
+			getsItsOwn := len(j.fresh) == 1 && repomap.Stem(j.fresh[0]) == name
+			if name != repomap.Stem(source) && (getsItsOwn || isSingledOut && len(j.file(source).Defines) > 1) {
 				return name, source
 			}
 		}
 	}
 	return "", ""
+}
+
+// isMove reports whether an edit is one that code can do: the request names a definition and its file, or a new file of its name.
+func (j *job) isMove() bool {
+	name, source := j.definitionToMove()
+	if name == "" || !j.uses(Rename) || len(j.fresh) != 1 || len(j.newFunctions()) > 0 || !slices.Contains(j.named, source) && repomap.Stem(j.fresh[0]) != name {
+		return false
+	}
+	return !repomap.IsTest(j.fresh[0]) && j.movingDefinition(name, source) != nil &&
+		j.confirms(phrased("move", "request", j.restated(), "name", name, "source", source, "path", j.fresh[0]))
+}
+
+func (j *job) moveOfDefinition() (calls []call, narration string) {
+	name, source := j.definitionToMove()
+	return j.movingDefinition(name, source), "`" + name + "` moves out of `" + source + "`."
 }
 
 // movingDefinition gives the calls that move an export to the other module that the request names, and mend the imports of it.
@@ -131,7 +148,7 @@ func (j *job) movingDefinition(name, source string) []call {
 			return nil // it takes the whole module
 		}
 	}
-	return append(calls, saving(source, file.Text, rest))
+	return append(calls, j.savingRest(source, file.Text, rest))
 }
 
 // repointed makes a module's text import or export a name from target instead of source.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/patch"
 )
 
@@ -44,7 +45,7 @@ func (j *job) omitted(name, before, after string) string {
 		isHelper := b.Name != "" && slices.Contains(repomap.Definitions(before), b.Name) && j.mayDrop(b.Name, after)
 		isKept := strings.Contains(after, b.Head) || slices.ContainsFunc(outline(after), named(b.Name))
 		if !isKept && !isSpokenOf && !isHelper && !isImport(b) {
-			return cut(b.Head, 160)
+			return phrase.ClipBytes(b.Head, 160)
 		}
 	}
 	return ""
@@ -56,10 +57,7 @@ func outline(text string) (all []repomap.Block) {
 	for _, b := range repomap.Blocks(lines) {
 		b.Head = cmp.Or(b.Head, strings.TrimSpace(lines[b.Start])) // a comment
 		all = append(all, b)
-		if hasWord(b.Head, "class") && b.Name != "" {
-			body := slices.DeleteFunc(slices.Clone(lines[b.Start:b.End]), func(line string) bool { return line[0] != ' ' && line[0] != '\t' })
-			all = append(all, repomap.Blocks(body)...)
-		}
+		all = append(all, repomap.Members(lines, b)...)
 	}
 	return all
 }

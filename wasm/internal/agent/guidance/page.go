@@ -2,27 +2,34 @@ package guidance
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 var (
-	idSought = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:getElementById\(["']|querySelector\(["']#)([\w-]+)["']`)
-	})
-	idGiven = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bid *= *["']?([\w-]+)`) })
+	idSought = pattern.Lazy(`(?:[bB]yId\(["']|querySelector\(["']#)([\w-]+)["']`)
+	idGiven  = pattern.Lazy(`\bid *= *["']?([\w-]+)`)
 )
+
+func isPage(name string) bool { return repomap.HasExtension(name, "html htm") }
+
+// idsIn lists the ids that a text gives to elements.
+func idsIn(text string) (ids []string) {
+	for _, match := range idGiven().FindAllStringSubmatch(text, -1) {
+		ids = append(ids, match[1])
+	}
+	return ids
+}
 
 // pageOf finds the page that one of some files is, or is run by.
 func (j *job) pageOf(paths []string) string {
-	isPage := func(name string) bool { return repomap.HasExtension(name, "html htm") && j.exists(name) }
 	for range 3 {
-		if at := slices.IndexFunc(paths, isPage); at >= 0 {
+		if at := slices.IndexFunc(paths, func(name string) bool { return isPage(name) && j.exists(name) }); at >= 0 {
 			return paths[at]
 		}
 		paths = j.project.Importers(paths...)
@@ -47,13 +54,10 @@ func pageErrors(result llm.Result) string {
 // pageFailure words a page's errors. Where an element was null, it says which id is missing, as a small model does not see that.
 func (j *job) pageFailure(page, errors string) string {
 	failure, script := "the page shows an error: "+errors, j.pageSuspects(page, errors)[0]
-	var ids []string
-	for _, match := range idGiven().FindAllStringSubmatch(j.file(page).Text+j.file(script).Text, -1) {
-		ids = append(ids, match[1])
-	}
+	ids := idsIn(j.file(page).Text + j.file(script).Text)
 	for _, match := range idSought().FindAllStringSubmatch(j.file(script).Text, -1) {
 		if strings.Contains(errors, "null") && !slices.Contains(ids, match[1]) {
-			return fmt.Sprintf("%s\n%s looks for the id %q, but %s has only these: %s.", failure, script, match[1], page, cut(strings.Join(repomap.Unique(ids), ", "), 200))
+			return fmt.Sprintf("%s\n%s looks for the id %q, but %s has only these: %s.", failure, script, match[1], page, phrase.ClipBytes(strings.Join(repomap.Unique(ids), ", "), 200))
 		}
 	}
 	return failure

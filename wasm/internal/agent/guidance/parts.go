@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/patch"
 )
 
@@ -25,7 +26,7 @@ func (j *job) likelyParts(name string, lines []string) []repomap.Block {
 func (j *job) excerpt(name string, lines []string) string {
 	keep, room := make([]bool, len(lines)), wholeBytes/2
 	for i, part := range j.likelyParts(name, lines) {
-		if room -= len(strings.Join(lines[part.Start:part.End], "")); i > 0 && (room < 0 || i >= mostShown) {
+		if room -= len(part.Text(lines)); i > 0 && (room < 0 || i >= mostShown) {
 			break
 		}
 		for n := part.Start; n < part.End; n++ {
@@ -40,7 +41,7 @@ func (j *job) excerpt(name string, lines []string) string {
 			out.WriteString("…\n")
 		}
 	}
-	return cut(out.String(), wholeBytes)
+	return phrase.ClipBytes(out.String(), wholeBytes)
 }
 
 // writePart has one part of a long file written again, or a new one added, and reports whether that changed the file.
@@ -49,7 +50,11 @@ func (j *job) writePart(name, hint string) bool {
 	lines := repomap.Lines(before)
 	part, exists := j.choosePart(name, lines)
 	if !exists {
-		code, ok := j.draft("append", name, "", hint)
+		section := "append"
+		if blocks := repomap.Blocks(lines); repomap.IsScript(name) && len(blocks) > 0 && len(repomap.Members(lines, blocks[len(blocks)-1])) > 0 {
+			section = "new method"
+		}
+		code, ok := j.draft(section, name, "", hint)
 		return ok && j.saveText(name, before, j.withImports(name, before, appended(name, before, code)))
 	}
 	return j.rewritePart("rewrite part", name, before, part, hint)
@@ -58,13 +63,17 @@ func (j *job) writePart(name, hint string) bool {
 // rewritePart asks a question that is answered with one part of a file, and reports whether that changed the file.
 func (j *job) rewritePart(section, name, before string, part repomap.Block, hint string) bool {
 	lines := repomap.Lines(before)
-	head, old, tail := strings.Join(lines[:part.Start], ""), strings.Join(lines[part.Start:part.End], ""), strings.Join(lines[part.End:], "")
+	head, old, tail := strings.Join(lines[:part.Start], ""), part.Text(lines), strings.Join(lines[part.End:], "")
 	if len(old) > wholeBytes {
 		j.obstacle = "the lines of " + name + " are too long to write again"
 		return false
 	}
 	elsewhere := ""
 	code, ok := j.draftInFull(section, name, old, hint, func(code string) string {
+		if own, others := j.methodApart(name, before, part, code); own != "" {
+			elsewhere = others
+			return own
+		}
 		if code, elsewhere = j.apart(withoutSurroundings(code, old, head+tail), old, head+tail); j.uses(Mend) {
 			code = j.withOmitted(name, old, code)
 		}
@@ -83,6 +92,9 @@ func (j *job) rewritePart(section, name, before string, part repomap.Block, hint
 // choosePart asks unless the request names the part. The likeliest is listed last, since a small model leans to the last choice.
 func (j *job) choosePart(name string, lines []string) (_ repomap.Block, exists bool) {
 	parts := j.likelyParts(name, lines)
+	if len(j.newFunctions()) > 0 && repomap.IsCode(name) && !slices.ContainsFunc(j.changed(), repomap.IsCode) {
+		return repomap.Block{}, false
+	}
 	if slices.Contains(repomap.CodeNames(j.request.text), parts[0].Name) && !slices.Contains(j.touched, name) {
 		return parts[0], true
 	}
@@ -93,9 +105,9 @@ func (j *job) choosePart(name string, lines []string) (_ repomap.Block, exists b
 	slices.Reverse(parts)
 	labels := []string{phrased("new part")}
 	for _, part := range parts {
-		label := cut(part.Head, 80)
+		label := phrase.ClipBytes(part.Head, 80)
 		if label == "" || slices.Contains(labels, label) {
-			label = fmt.Sprintf("line %d: %s", part.Start+1, cut(strings.TrimSpace(lines[part.Start]), 80))
+			label = fmt.Sprintf("line %d: %s", part.Start+1, phrase.ClipBytes(strings.TrimSpace(lines[part.Start]), 80))
 		}
 		labels = append(labels, label)
 	}
@@ -129,7 +141,7 @@ func withoutSurroundings(code, old, rest string) string {
 	}
 	kept := slices.Clone(lines[from:to])
 	for _, b := range slices.Backward(repomap.Blocks(kept)) {
-		text := strings.Join(kept[b.Start:b.End], "")
+		text := b.Text(kept)
 		isNeighbour := b.End-b.Start > 1 && strings.Contains(rest, text) && !strings.Contains(old, text)
 		if isNeighbour || b.Head == "" && patch.Placeholder(old, text) != "" {
 			kept = slices.Delete(kept, b.Start, b.End)
@@ -144,7 +156,7 @@ func (j *job) apart(code, old, rest string) (part, elsewhere string) {
 	for _, b := range slices.Backward(repomap.Blocks(lines)) {
 		isOthers := slices.Contains(known, b.Name) && !slices.ContainsFunc(repomap.Blocks(repomap.Lines(old)), named(b.Name)) || isImport(b) && !strings.Contains(old, "import ")
 		if isOthers && (isImport(b) || hasWord(j.request.text, b.Name)) {
-			elsewhere += strings.Join(lines[b.Start:b.End], "")
+			elsewhere += b.Text(lines)
 		}
 		if isOthers || b.Head == "…" {
 			lines = slices.Delete(lines, b.Start, b.End)
@@ -160,7 +172,7 @@ func (j *job) apart(code, old, rest string) (part, elsewhere string) {
 func appended(name, before, code string) string {
 	before = strings.TrimRight(before, "\n") + "\n"
 	switch {
-	case repomap.IsCode(name) && len(repomap.Definitions(code)) > 0:
+	case repomap.IsCode(name) && len(repomap.Definitions(code))+len(methodsIn(code)) > 0:
 		return patch.Retyped(before, spliced(before, code))
 	case isProgram(name) || repomap.HasExtension(name, "md"):
 		return before + "\n" + code

@@ -1,12 +1,12 @@
 package guidance
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // rename has the model name the old and the new, and does the rest by code, which misses no file. It is not done
@@ -21,22 +21,32 @@ func (j *job) rename() (report string, done bool) {
 		return strings.Trim(words[len(words)-1], "`'\"*(),.")
 	}
 	from, to := lastWord(left), lastWord(right)
-	calls := j.renaming(from, to)
-	narration := "`" + from + "` becomes `" + to + "`."
+	calls, narration := j.renaming(from, to), ""
 	existing, fresh := j.project.Paths(to)
-	if name, source := j.definitionToMove(); calls == nil && name != "" && len(existing)+len(fresh) > 0 {
-		calls, narration = j.movingDefinition(name, source), "`"+name+"` moves out of `"+source+"`."
+	if name, _ := j.definitionToMove(); calls == nil && name != "" && len(existing)+len(fresh) > 0 {
+		calls, narration = j.moveOfDefinition()
 	} else if calls == nil {
 		calls = j.moving(from, to)
 	}
+	if calls == nil && len(j.fresh) == 0 { // the model has named the file for what it defines
+		from, to = repomap.Stem(from), repomap.Stem(to)
+		calls, narration = j.renaming(from, to), ""
+	}
 	if calls == nil {
 		j.goBack(before)
+	}
+	return j.applied(calls, cmp.Or(narration, "`"+from+"` becomes `"+to+"`."))
+}
+
+// applied makes the calls that code has worked out, and checks the result. It is not done if there are none, or if the request wants more.
+func (j *job) applied(calls []call, narration string) (report string, done bool) {
+	if calls == nil {
 		return "", false
 	}
 	c := j.prepareTests()
 	j.narration = narration
 	saved := j.save(calls...)
-	if j.confirms(phrased("more")) {
+	if j.confirms(phrased("more", "done", narration)) {
 		j.fresh = slices.DeleteFunc(j.fresh, j.exists)
 		return "", false
 	}
@@ -101,10 +111,10 @@ func (j *job) defines(name string) func(path string) bool {
 }
 
 var (
-	receiver = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w$]*)[)\]?]?\.$`) })
+	receiver = pattern.Lazy(`([\w$]*)[)\]?]?\.$`)
 	// shorthand matches the line of a property that is written by its name alone, with NUL in the name's place.
-	shorthand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[(=n] *\{ (?:[^{}()\[\]]*, )?\x00(?:,[^{}]*)? \}`) })
-	linking   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:import|require|exports)\b|^export \{`) })
+	shorthand = pattern.Lazy(`[(=n] *\{ (?:[^{}()\[\]]*, )?\x00(?:,[^{}]*)? \}`)
+	linking   = pattern.Lazy(`\b(?:import|require|exports)\b|^export \{`)
 )
 
 // renamedIn replaces a name outside paths. One that is also an ordinary word is left in prose, comments and strings, unless it is called there.

@@ -26,10 +26,15 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
 		files, thread, changed, met := j.Files(), j.mark(), j.changed(), j.wordsMet()
 		switch seeksFault := len(changed) == 0 || c.failedBefore(); {
-		case try == 0 && (len(changed) > 0 || !c.failedBefore()) || best.breaks && try == 1:
+		case try == 0 && (len(changed) > 0 || !c.failedBefore()):
 			j.repair(best)
-		case seeksFault && try != 2:
-			startOver()
+		case best.breaks && try == 1:
+			j.temperature = resampling
+			j.repair(best)
+		case seeksFault && (try != 2 || best.gains > 0):
+			if best.gains == 0 { // half of a repair is built on
+				startOver()
+			}
 			j.correct(j.suspectFiles(best, c))
 		case try < mostRetries-1:
 			startOver()
@@ -43,7 +48,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		}
 		// A check that passed at the start is easily passed again by taking back what was asked for.
 		keepsChange := j.wordsMet() >= met && slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(changed, name) })
-		isNoBetterThanNothing := len(changed) == 0 && c.failedBefore() && next.faults >= max(c.failing, 1)
+		isNoBetterThanNothing := len(changed) == 0 && c.failedBefore() && next.failure != "" && next.gains == 0
 		if isNoBetterThanNothing && next.faults < noChangeFault {
 			j.obstacle = "no attempt passed the checks. In the last, " + next.failure
 		}
@@ -103,7 +108,7 @@ func (j *job) correct(paths []string) {
 		lines := repomap.Lines(j.file(name).Text)
 		for _, part := range repomap.Parts(lines, partLines) {
 			if j.mayShow(name) && slices.ContainsFunc(repomap.Blocks(lines[part.Start:part.End]), func(b repomap.Block) bool { return !isImport(b) }) {
-				owners, parts, texts = append(owners, name), append(parts, part), append(texts, strings.Join(lines[part.Start:part.End], ""))
+				owners, parts, texts = append(owners, name), append(parts, part), append(texts, part.Text(lines))
 			}
 		}
 	}
@@ -114,6 +119,8 @@ func (j *job) correct(paths []string) {
 	for i, text := range texts {
 		if hasWord(j.assertion, parts[i].Name) {
 			scores[i]++
+		} else if slices.Contains(j.called, parts[i].Name) {
+			scores[i] += 0.6
 		}
 		if slices.Contains(j.corrected, text) {
 			scores[i] -= 1.5
@@ -173,8 +180,8 @@ func (j *job) splice(paths []string, code string) bool {
 		if j.mayShow(name) && isShort(before) && hasSameEnds(code, before) && j.omitted(name, before, j.mended(name, before, code)) == "" {
 			return j.saveText(name, before, j.mended(name, before, code))
 		}
-		known := repomap.Definitions(before)
-		if j.mayShow(name) && repomap.IsCode(name) && slices.ContainsFunc(repomap.Definitions(code), func(d string) bool { return slices.Contains(known, d) }) {
+		known := slices.Concat(repomap.Definitions(before), repomap.Methods(before))
+		if j.mayShow(name) && repomap.IsCode(name) && slices.ContainsFunc(repomap.Definitions(atMargin(repomap.Lines(code))), func(d string) bool { return slices.Contains(known, d) }) {
 			after := j.withImports(name, before, patch.Retyped(before, spliced(before, j.withoutOthers(name, code))))
 			if j.omitted(name, before, after) == "" && j.saveText(name, before, after) {
 				return true

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // A project whose tests need the host's programs has them run by bash, where that is on offer.
@@ -106,21 +106,17 @@ func (j *job) runOnHost(command string) llm.Result {
 	return llm.Result{}
 }
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 // What bash, go test, pytest and unittest print.
 var (
-	testedNothing = pattern(`(?m)\A\[(Killed|The command failed|Exit status 12[67]\.)|: No module named pytest$|^Ran 0 tests|^no tests ran`)
-	noGoTests     = pattern(`\A(?:\?\s.*\[no test files\]\n?|go: .*\n)+\z`)
-	cutShort      = pattern(`\A\[Killed`)
-	doesNotBuild  = pattern(`(?m)^FAIL\s.*\[(build|setup) failed\]|^_+ ERROR collecting|^ImportError(: Failed to import test| while loading conftest)`)
+	testedNothing = pattern.Lazy(`(?m)\A\[(Killed|The command failed|Exit status 12[67]\.)|: No module named pytest$|^Ran 0 tests|^no tests ran`)
+	noGoTests     = pattern.Lazy(`\A(?:\?\s.*\[no test files\]\n?|go: .*\n)+\z`)
+	cutShort      = pattern.Lazy(`\A\[Killed`)
+	doesNotBuild  = pattern.Lazy(`(?m)^FAIL\s.*\[(build|setup) failed\]|^_+ ERROR collecting|^ImportError(: Failed to import test| while loading conftest)`)
 	// failureStart captures the test's name, if there is one.
-	failureStart = pattern(`(?m)^(?:--- FAIL: (\w+).*|(?:FAIL|ERROR): (\w+) \(.*|_+ (?:\w+\.)?(test\w*).* _+|_+ ERROR .* _+|# [\w.-]+(?:/[\w.~-]+)*(?: \[.*\])?\n.*\.go:\d+.*)$`)
-	pythonTotals = pattern(`(?m)^(?:FAILED \(.*\)|=* ?\d+ (?:failed|passed|error).* in [\d.]+s.*)$`)
-	pythonCount  = pattern(`[( ](?:failures|errors)=(\d+)|(\d+) (?:failed|error)`)
-	sourceLine   = pattern(`[\pL\pN_@./-]+\.(?:go|py|[cm]?[jt]sx?)\b`)
+	failureStart = pattern.Lazy(`(?m)^(?:--- FAIL: (\w+).*|(?:FAIL|ERROR): (\w+) \(.*|_+ (?:\w+\.)?(test\w*).* _+|_+ ERROR .* _+|# [\w.-]+(?:/[\w.~-]+)*(?: \[.*\])?\n.*\.go:\d+.*)$`)
+	pythonTotals = pattern.Lazy(`(?m)^(?:FAILED \(.*\)|=* ?\d+ (?:failed|passed|error).* in [\d.]+s.*)$`)
+	pythonCount  = pattern.Lazy(`[( ](?:failures|errors)=(\d+)|(\d+) (?:failed|error)`)
+	sourceLine   = pattern.Lazy(`[\pL\pN_@./-]+\.(?:go|py|[cm]?[jt]sx?)\b`)
 )
 
 // failure is what the test program of Go or Python says of one test, or of code that it cannot build.
@@ -171,7 +167,7 @@ func (f failure) brief() string {
 			break
 		}
 		if strings.Trim(bare, "-^~ ") != "" {
-			kept = append(kept, cut(strings.Trim(bare, "_ "), 160))
+			kept = append(kept, phrase.ClipBytes(strings.Trim(bare, "_ "), 160))
 		}
 	}
 	if len(kept) > mostLines {

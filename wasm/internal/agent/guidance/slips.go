@@ -6,16 +6,18 @@ import (
 	"unicode"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 var (
-	acts          = pattern(`(?i)<script|<form|\son\w+=|popovertarget`)
-	signature     = pattern(`([\w$]+)\(([a-z]\w*(?:, *[a-z]\w*)*)\)`)
-	template      = pattern("(?s)`.*`")
-	callStatement = pattern(`(?m)^[ \t]+(?:[\w$]+\.)+([\w$]+)\(.*\);$`)
-	namedAsCalled = pattern(`(?:const|let) ([\w$]+) = (?:await )?([\w$]+)\(`)
+	acts          = pattern.Lazy(`(?i)<script|<form|\son\w+=|popovertarget`)
+	signature     = pattern.Lazy(`([\w$]+)\(([a-z]\w*(?:, *[a-z]\w*)*)\)`)
+	template      = pattern.Lazy("(?s)`.*`")
+	callStatement = pattern.Lazy(`(?m)^[ \t]+(?:[\w$]+\.)+([\w$]+)\(.*\);$`)
+	namedAsCalled = pattern.Lazy(`(?:const|let) ([\w$]+) = (?:await )?([\w$]+)\(`)
 	// notCode is a string or a comment.
-	notCode = pattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|(?s:/\*.*?\*/)`)
+	notCode = pattern.Lazy(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|(?s:/\*.*?\*/)`)
 )
 
 // globalFunctions are those of browsers and Node that have a capital inside their name.
@@ -26,6 +28,9 @@ const globalFunctions = "parseInt parseFloat isNaN isFinite encodeURI decodeURI 
 
 // verifyMeaning finds the slips that parse and load, and that show in the text all the same.
 func (j *job) verifyMeaning(o *outcome, changed []string) {
+	if name := j.missingFunction(); name != "" {
+		o.fail(exampleFault, phrased("undefined", "name", name), j.homeOfNew())
+	}
 	for _, name := range changed {
 		before, _ := j.project.File(name)
 		for _, slip := range j.slipsIn(before, j.file(name)) {
@@ -35,7 +40,7 @@ func (j *job) verifyMeaning(o *outcome, changed []string) {
 }
 
 func (j *job) slipsIn(before, now repomap.File) (slips []string) {
-	if repomap.HasExtension(now.Path, "html htm") && before.Text == "" && strings.Contains(now.Text, "<button") && !acts().MatchString(now.Text) {
+	if button, _ := j.idleButton(now.Path); button != "" || isPage(now.Path) && before.Text == "" && strings.Contains(now.Text, "<button") && !acts().MatchString(now.Text) {
 		slips = append(slips, "has a button, but no script that makes it do anything")
 	}
 	for _, lost := range repomap.Exports(before) {
@@ -67,7 +72,7 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 	lines := repomap.Lines(code)
 	for _, match := range signature().FindAllStringSubmatch(j.request.text, -1) {
 		for _, b := range repomap.Blocks(lines) {
-			_, body, found := strings.Cut(strings.Join(lines[b.Start:b.End], ""), "("+match[2]+")")
+			_, body, found := strings.Cut(b.Text(lines), "("+match[2]+")")
 			for _, parameter := range repomap.Names(match[2]) {
 				if found && b.Name == match[1] && !slices.Contains(before.Defines, b.Name) && !hasWord(body, parameter) {
 					slips = append(slips, "does not use the parameter "+parameter+" of "+b.Name)
@@ -86,7 +91,7 @@ func unreachable(text string) string {
 		returns := strings.HasPrefix(last, "return ") && strings.HasSuffix(last, ";") && !strings.HasSuffix(opener, ")") && opener != "else"
 		first, _, _ := strings.Cut(line, " ")
 		if returns && repomap.Depth(lines[i]) == repomap.Depth(lines[i-1]) && !slices.Contains([]string{"function", "async", "case", "default:", "break;"}, first) && line[0] != '}' {
-			return cut(line, 80)
+			return phrase.ClipBytes(line, 80)
 		}
 	}
 	return ""
@@ -109,7 +114,7 @@ func lostCall(before, after, request string) string {
 		callee, _, _ := strings.Cut(match[0], "(")
 		isSpokenOf := slices.ContainsFunc(repomap.AddedWords("", callee), func(word string) bool { return hasWord(strings.ToLower(request), word) })
 		if !hasWord(after, match[1]) && !isSpokenOf {
-			return cut(strings.TrimSpace(match[0]), 120)
+			return phrase.ClipBytes(strings.TrimSpace(match[0]), 120)
 		}
 	}
 	return ""

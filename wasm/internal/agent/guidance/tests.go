@@ -9,9 +9,11 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
-var failingCount = pattern(`(?m)^[#ℹ] fail +(\d+)|Tests:? +(\d+) failed|(\d+) failing`)
+var failingCount = pattern.Lazy(`(?m)^[#ℹ] fail +(\d+)|Tests:? +(\d+) failed|(\d+) failing`)
 
 // findTests notes how the project runs its tests, if it has any.
 func (j *job) findTests(c *checks) {
@@ -54,7 +56,11 @@ func countFailing(result llm.Result) int {
 }
 
 func (j *job) verifyTests(o *outcome, c checks, result llm.Result) {
-	switch failing := countFailing(result); {
+	failing := countFailing(result)
+	if ran(result) {
+		o.gains += max(c.failing-failing, 0)
+	}
+	switch {
 	case !ran(result):
 	case failing == 0 && noGoTests().MatchString(result.Text):
 		o.passed = append(o.passed, "it builds, but `"+c.tests+"` finds no test")
@@ -89,12 +95,30 @@ func (j *job) suspects(c checks, output string) []string {
 		paths = filesIn(j.project, failures(output))
 	}
 	if at := slices.IndexFunc(paths, repomap.IsTest); at >= 0 {
-		return append([]string{paths[at]}, j.reached(paths[at])...)
+		_, runs := j.project.Called(j.testAt(paths[at], failures(output)))
+		if len(runs) == 0 {
+			runs = j.reached(paths[at])
+		}
+		return append([]string{paths[at]}, runs[:min(len(runs), mostShown)]...)
 	}
 	return paths[:min(len(paths), 2)]
 }
 
-var place = pattern(`([\w./-]+\.\w+):(\d+)`)
+var place = pattern.Lazy(`([\w./-]+\.\w+):(\d+)`)
+
+// testAt gives the top-level block of a file of tests that a failure points into, without its strings, or "".
+func (j *job) testAt(name, failure string) string {
+	lines := repomap.Lines(j.file(name).Text)
+	for _, match := range place().FindAllStringSubmatch(failure, -1) {
+		n, _ := strconv.Atoi(match[2])
+		for _, b := range repomap.Blocks(lines) {
+			if strings.HasSuffix(match[1], name) && b.Start < n && n <= b.End {
+				return notCode().ReplaceAllString(b.Text(lines), "")
+			}
+		}
+	}
+	return ""
+}
 
 // lineOf gives the test, or the line of one, that a failure points at, or "".
 func (j *job) lineOf(failure string) string {
@@ -109,7 +133,7 @@ func (j *job) lineOf(failure string) string {
 			if len(block) > 0 && block[0].End <= 8 && repomap.Depth(lines[n-1]) == 0 {
 				return strings.TrimSpace(strings.Join(lines[n-1:n-1+block[0].End], ""))
 			}
-			return cut(strings.TrimSpace(lines[n-1]), 200)
+			return phrase.ClipBytes(strings.TrimSpace(lines[n-1]), 200)
 		}
 	}
 	return ""
@@ -160,7 +184,7 @@ func (c checks) firstFailure(output, before string) string {
 			bare = before
 		}
 		if bare != "" {
-			kept = append(kept, cut(bare, 160))
+			kept = append(kept, phrase.ClipBytes(bare, 160))
 		}
 	}
 	return strings.Join(kept, "\n")

@@ -53,6 +53,11 @@ func (t *thread) tellFile(name, version, text string) {
 
 func (t *thread) knows(name, version string) bool { return t.lastShown(name) == hash(version) }
 
+// holds reports whether the model has been shown a text.
+func (t *thread) holds(text string) bool {
+	return slices.ContainsFunc(t.exchanges, func(e llm.Exchange) bool { return strings.Contains(e.Question, text) })
+}
+
 func (t *thread) lastShown(name string) string {
 	if h, ok := t.shown[name]; ok {
 		return h

@@ -2,13 +2,13 @@ package guidance
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // checks is what can be run to judge a change, with how each stood before it.
@@ -32,6 +32,7 @@ func (c checks) failedBefore() bool {
 type outcome struct {
 	faults  int    // the fewer the better
 	failure string // the first one, for the model and the user; "" if there is none
+	gains   int    // how many checks pass that failed at the start
 	breaks  bool   // something no longer parses or loads, which is worse than no change
 	paths   []string
 	passed  []string
@@ -69,7 +70,9 @@ func (j *job) prepareChecks() (c checks) {
 	c.builds = !doesNotBuild().MatchString(results["tests"].Text)
 	for _, e := range c.examples {
 		if e.before = e.valueIn(results); e.before != "" {
-			j.show(j.reached(j.exporterOf(e.name))...) // the fault may lie there
+			called, paths := j.project.Called(e.name)
+			j.called, j.tried = append(j.called, called...), repomap.Unique(append(j.tried, paths[:min(len(paths), mostShown)]...))
+			j.show(j.tried...) // the fault may lie there
 			j.tell(phrased("failing", "failure", e.call+" gives "+e.before))
 		}
 	}
@@ -86,6 +89,7 @@ func (j *job) prepareChecks() (c checks) {
 			j.show(suspects...)
 			j.complaint = c.firstFailure(c.output, "")
 			j.assertion = j.lineOf(j.complaint)
+			j.called, _ = j.project.Called(j.assertion)
 			j.tell(phrased("failing", "failure", "a test fails:\n"+fenced("", strings.TrimSpace(j.assertion+"\n"+j.complaint))))
 		}
 	}
@@ -198,11 +202,9 @@ func (j *job) isLoadable(name string) bool {
 }
 
 var (
-	loadError       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:Reference|Syntax|Type)Error`) })
-	missingPlatform = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:document|window|localStorage|navigator|location|process|Buffer|HTMLElement|customElements|Intl|fetch)\b`)
-	})
-	notDefined = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`ReferenceError: ([\w$]+) is not defined`) })
+	loadError       = pattern.Lazy(`(?:Reference|Syntax|Type)Error`)
+	missingPlatform = pattern.Lazy(`\b(?:document|window|localStorage|navigator|location|process|Buffer|HTMLElement|customElements|Intl|fetch)\b`)
+	notDefined      = pattern.Lazy(`ReferenceError: ([\w$]+) is not defined`)
 )
 
 // lacksGlobal reports whether modules fail to load only for a global that the sandbox lacks: the platform's, or one that they used before.
@@ -217,5 +219,5 @@ func (j *job) lacksGlobal(failure string, modules []string) bool {
 // brief keeps the start of an error.
 func brief(text string) string {
 	lines := repomap.Lines(text)
-	return cut(strings.TrimSpace(strings.Join(lines[:min(len(lines), 3)], "")), 300)
+	return phrase.ClipBytes(strings.TrimSpace(strings.Join(lines[:min(len(lines), 3)], "")), 300)
 }

@@ -51,10 +51,12 @@ func (j *job) writeWhole(name, before, hint string) {
 		}
 		j.tell(j.moduleStyle(name))
 	}
-	var code string
+	var code, others string
 	after, ok := j.draftInFull(section, name, before, hint, func(drafted string) string {
 		code = drafted
-		return j.mended(name, before, code)
+		var own string
+		own, others = j.othersApart(name, before, code)
+		return j.mended(name, before, own)
 	})
 	if !ok {
 		return
@@ -67,6 +69,9 @@ func (j *job) writeWhole(name, before, hint string) {
 	}
 	if !j.saveText(name, before, after) && !slices.Contains(j.touched, name) {
 		j.copied = append(j.copied, name)
+	}
+	for _, defined := range repomap.Definitions(others) {
+		j.splice(j.project.Definers(defined), others)
 	}
 }
 

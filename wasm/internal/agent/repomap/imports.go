@@ -2,15 +2,13 @@ package repomap
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
-var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\bfrom|\bimport|\brequire|\bsrc=|\bhref=|\burl|\bfetch|\bURL)\s*\(?\s*["']([^"'\s:?#]+)["']`)
-})
+var reference = pattern.Lazy(`(?:\bfrom|\bimport|\brequire|\bsrc=|\bhref=|\burl|\bfetch|\bURL)\s*\(?\s*["']([^"'\s:?#]+)["']`)
 
 // Reference is a place where a file names another: an import, a script or a link.
 type Reference struct {
@@ -56,6 +54,26 @@ func (m Map) Importers(targets ...string) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// Called follows the names in some code to their definitions, and those in these, the nearest first. It gives a few, and their files.
+func (m Map) Called(code string) (names, paths []string) {
+	const most = 6
+	for queue := Names(code); len(queue) > 0 && len(names) < most; queue = queue[1:] {
+		definers := m.Definers(queue[0])
+		if len(definers) != 1 || slices.Contains(names, queue[0]) {
+			continue
+		}
+		names, paths = append(names, queue[0]), append(paths, definers[0])
+		file, _ := m.File(definers[0])
+		lines := Lines(file.Text)
+		for _, b := range Blocks(lines) {
+			if b.Name == queue[0] {
+				queue = append(queue, Names(b.Text(lines))...)
+			}
+		}
+	}
+	return names, Unique(paths)
 }
 
 // Stem is a file's name up to its first dot.

@@ -12,6 +12,9 @@ type Block struct {
 	Name       string // what it defines, or ""
 }
 
+// Text joins a block's lines.
+func (b Block) Text(lines []string) string { return strings.Join(lines[b.Start:b.End], "") }
+
 // Lines splits a text, keeping the line feeds.
 func Lines(text string) []string { return slices.Collect(strings.Lines(text)) }
 
@@ -66,7 +69,7 @@ func defined(line string) string {
 			declares = true
 		default:
 			name := rest[:len(rest)-len(strings.TrimLeftFunc(rest, InName))]
-			method := strings.HasPrefix(rest[len(name):], "(") && strings.HasSuffix(rest, ") {") && !strings.ContainsAny(rest, "\"'`")
+			method := strings.HasPrefix(rest[len(name):], "(") && strings.HasSuffix(rest, ") {") && !strings.ContainsAny(rest[len(name)+1:][:1], "\"'`")
 			if declares || method {
 				return name
 			}
@@ -82,6 +85,40 @@ func Definitions(text string) (names []string) {
 		if Depth(line) == 0 {
 			if name := defined(strings.TrimSpace(line)); name != "" {
 				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// Members lists what a block holds, if it is a class.
+func Members(lines []string, class Block) []Block {
+	if class.Name == "" || !strings.Contains(" "+class.Head, " class ") {
+		return nil
+	}
+	from, to := body(lines, class)
+	return blocks(lines, from, to)
+}
+
+// body gives the lines of a block between its head and its closing line.
+func body(lines []string, b Block) (from, to int) {
+	from = b.Start + 1 + max(slices.IndexFunc(lines[b.Start:b.End], func(line string) bool { return strings.TrimSpace(line) == b.Head }), 0)
+	if to = b.End; Depth(lines[to-1]) <= Depth(lines[b.Start]) {
+		to--
+	}
+	return from, max(to, from)
+}
+
+// Methods lists the names of the members of a text's classes.
+func Methods(text string) (names []string) {
+	if !strings.Contains(text, "class ") {
+		return nil
+	}
+	lines := Lines(text)
+	for _, class := range Blocks(lines) {
+		for _, member := range Members(lines, class) {
+			if member.Name != "" && member.Name != "constructor" {
+				names = append(names, member.Name)
 			}
 		}
 	}
@@ -132,13 +169,9 @@ func parts(lines []string, from, to, most int) (found []Block) {
 
 // inside splits a block that is too long. Its opening lines become a part of their own.
 func inside(lines []string, b Block, most int) []Block {
-	body := b.Start + 1 + max(slices.IndexFunc(lines[b.Start:b.End], func(line string) bool { return strings.TrimSpace(line) == b.Head }), 0)
-	end := b.End
-	if Depth(lines[end-1]) <= Depth(lines[b.Start]) {
-		end--
-	}
-	if inner := blocks(lines, body, max(end, body)); len(inner) > 1 || len(inner) == 1 && Depth(lines[inner[0].Start]) > Depth(lines[b.Start]) {
-		return append([]Block{{b.Start, body, b.Head, ""}}, parts(lines, body, end, most)...)
+	from, to := body(lines, b)
+	if inner := blocks(lines, from, to); len(inner) > 1 || len(inner) == 1 && Depth(lines[inner[0].Start]) > Depth(lines[b.Start]) {
+		return append([]Block{{b.Start, from, b.Head, ""}}, parts(lines, from, to, most)...)
 	}
 	var runs []Block
 	for start := b.Start; start < b.End; start += most {

@@ -1,23 +1,30 @@
 package repomap
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
-var quotation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`["“„«「]([^"“”„«»「」\n]{3,200})["”“»」]|(?:^|\s)'([^'\n]{3,200})'`)
-})
+var quotation = pattern.Lazy(`["“„«「]([^"“”„«»「」\n]{3,200})["”“»」]|(?:^|\s)'([^'\n]{3,200})'`)
+
+// Quotations lists the first few things that a request has in quotation marks.
+func Quotations(request string) (quoted []string) {
+	const few = 3
+	for _, match := range quotation().FindAllStringSubmatch(request, few) {
+		quoted = append(quoted, match[1]+match[2])
+	}
+	return quoted
+}
 
 // Quoting lists the few files that hold what a request quotes. A message is often put together from
 // pieces, so the longest run of its words that any file holds will do, down to two words.
 func (m Map) Quoting(request string) (paths []string) {
 	const few, mostWords = 3, 12
-	for _, match := range quotation().FindAllStringSubmatch(request, few) {
-		words := strings.Fields(match[1] + match[2])
+	for _, quoted := range Quotations(request) {
+		words := strings.Fields(quoted)
 		words = words[:min(len(words), mostWords)]
 		var holders []string
 		for length := len(words); length >= 2 && holders == nil; length-- {

@@ -28,7 +28,7 @@ const (
 func (m Map) Rank(request string, recent []string) []Ranked {
 	texts, titles := make([]string, len(m.Files)), make([]string, len(m.Files))
 	for i, file := range m.Files {
-		texts[i], titles[i] = file.Text, file.Path+" "+strings.Join(file.Defines, " ")
+		texts[i], titles[i] = file.Text, file.Path+" "+strings.Join(slices.Concat(file.Defines, file.Methods), " ")
 	}
 	inText, inTitle := Scores(request, texts), Scores(request, titles)
 	named, _ := m.Paths(request)
@@ -39,7 +39,7 @@ func (m Map) Rank(request string, recent []string) []Ranked {
 		score := (inText[i] + inTitle[i]) / 2
 		if IsTest(file.Path) || HasExtension(file.Path, "md") {
 			score /= 2 // they speak of everything, and in the request's own words
-		} else if slices.ContainsFunc(file.Defines, func(name string) bool { return slices.Contains(names, name) }) {
+		} else if slices.ContainsFunc(slices.Concat(file.Defines, file.Methods), func(name string) bool { return slices.Contains(names, name) }) {
 			score += definesScore
 		}
 		if slices.Contains(named, file.Path) {

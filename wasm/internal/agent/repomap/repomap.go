@@ -28,6 +28,8 @@ type File struct {
 	Text string
 	// Defines lists the names of its top-level functions, classes and constants.
 	Defines []string
+	// Methods lists the members of those classes.
+	Methods []string
 }
 
 // Map is the files of one snapshot, without those that .gitignore names, lock files and the agent's own.
@@ -60,7 +62,7 @@ func Read(tree vfs.Tree, request string, yield func()) Map {
 		if text, _, err := vfs.Decode(content.Data); err == nil {
 			file := &m.Files[m.index[content.Path]]
 			if file.Text = patch.Plain(text); IsCode(file.Path) {
-				file.Defines = Definitions(file.Text)
+				file.Defines, file.Methods = Definitions(file.Text), Methods(file.Text)
 			}
 		}
 	}
@@ -85,6 +87,20 @@ func (m Map) File(name string) (File, bool) {
 func (m Map) Definers(name string) (paths []string) {
 	for _, file := range m.Files {
 		if slices.Contains(file.Defines, name) && !IsTest(file.Path) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// Owners lists the files that define a name or, if none does, that have a method of it.
+func (m Map) Owners(name string) []string {
+	paths := m.Definers(name)
+	if len(paths) > 0 {
+		return paths
+	}
+	for _, file := range m.Files {
+		if slices.Contains(file.Methods, name) && !IsTest(file.Path) {
 			paths = append(paths, file.Path)
 		}
 	}

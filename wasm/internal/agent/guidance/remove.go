@@ -1,0 +1,99 @@
+package guidance
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+)
+
+// delete removes the files that the request names or, failing that, a definition. Each goes only if the model is sure of it.
+func (j *job) delete() (report string, done bool) {
+	for _, name := range j.removable() {
+		if calls := j.removing(name); calls != nil && j.confirms(phrased("remove", "name", name)) {
+			return j.applied(calls, "`"+name+"` is taken out.")
+		}
+	}
+	for _, name := range j.named {
+		if len(j.removable()) == 0 && j.confirms(phrased("delete", "path", name)) {
+			j.touched = append(j.touched, name)
+			j.do(call{"delete", map[string]any{"path": name}})
+		}
+	}
+	if len(j.changed()) == 0 {
+		return "", false
+	}
+	return j.report(j.verify(checks{})), true
+}
+
+// removable lists the request's words that one script defines, and that cannot be ordinary words.
+func (j *job) removable() []string {
+	prose := j.request.text
+	for _, name := range j.named {
+		prose = strings.ReplaceAll(prose, path.Base(name), "")
+	}
+	return slices.DeleteFunc(repomap.Names(prose), func(name string) bool {
+		definers := j.project.Definers(name)
+		return !j.uses(Rename) || len(definers) != 1 || !repomap.IsScript(definers[0]) || !slices.Contains(repomap.CodeNames(prose), name) && repomap.Stem(definers[0]) != name
+	})
+}
+
+// removing gives the calls that take out a definition with its imports, its tests and its entries in documents. They are nil if other code needs it.
+func (j *job) removing(name string) (calls []call) {
+	source := j.project.Definers(name)[0]
+	var last call
+	for _, file := range j.project.Files {
+		rest := file.Text
+		switch {
+		case !hasWord(rest, name):
+		case repomap.HasExtension(file.Path, "md"):
+			rest = j.withoutEntries(rest, name)
+		case repomap.IsScript(file.Path):
+			if rest = withoutName(file, name); hasWord(notCode().ReplaceAllString(rest, ""), name) || strings.Contains(rest, "/"+name+".") {
+				return nil
+			}
+		}
+		if file.Path == source {
+			last = j.savingRest(source, file.Text, rest)
+		} else if rest != file.Text {
+			calls = append(calls, saving(file.Path, file.Text, rest))
+		}
+	}
+	return append(calls, last)
+}
+
+// withoutName drops a script's definition of a name, its place in the lists of imports and exports, and the short tests of it.
+func withoutName(file repomap.File, name string) string {
+	lines := repomap.Lines(file.Text)
+	for _, b := range slices.Backward(repomap.Blocks(lines)) {
+		head, rest, _ := strings.Cut(b.Text(lines), "{")
+		list, tail, _ := strings.Cut(rest, "}")
+		entries := strings.Split(list, ",")
+		others := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return strings.TrimSpace(entry) == name })
+		isList := (isImport(b) || strings.HasPrefix(b.Head, "export {")) && len(others) < len(entries)
+		switch kept := strings.TrimSpace(strings.Join(others, ",")); {
+		case isList && kept != "":
+			lines = slices.Replace(lines, b.Start, b.End, head+"{ "+kept+" }"+tail)
+		case isList, b.Name == name, repomap.IsTest(file.Path) && b.Name == "" && hasWord(b.Head, name):
+			lines = withoutBlock(lines, b)
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+// withoutEntries drops the items of a list and the rows of a table that speak of a name, and of no other definition.
+func (j *job) withoutEntries(text, name string) string {
+	return strings.Join(slices.DeleteFunc(repomap.Lines(text), func(line string) bool {
+		isOther := func(other string) bool { return other != name && len(j.project.Definers(other)) > 0 }
+		return strings.ContainsAny(line[:1], "-*|") && hasWord(line, name) && !slices.ContainsFunc(repomap.CodeNames(line), isOther)
+	}), "")
+}
+
+// savingRest saves what is left of a module, or deletes it if that is only imports.
+func (j *job) savingRest(name, before, rest string) call {
+	if j.has("delete") && !slices.ContainsFunc(repomap.Blocks(repomap.Lines(rest)), func(b repomap.Block) bool { return !isImport(b) }) {
+		return call{"delete", map[string]any{"path": name}}
+	}
+	return saving(name, before, rest)
+}

@@ -1,0 +1,38 @@
+package guidance_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestADefinitionIsRemovedWithItsExportsTestsAndEntries(t *testing.T) {
+	const imports, kept = "import { price, tax } from \"./index.js\";\n", "\ntest(\"price\", () => {\n  price(1);\n});\n"
+	given := files{
+		"price.js": price, "index.js": "export { price, tax } from \"./price.js\";\n",
+		"a.test.js": imports + kept + "\ntest(\"tax\", () => {\n  tax(1);\n});\n",
+		"README.md": "We pay tax.\n- `price(n)`: twice\n- `tax(n)`: a fifth\n- `price(n)` is before tax\n",
+	}
+	rest, _, _ := strings.Cut(price, "\nexport function tax")
+	want := files{
+		"price.js": rest, "index.js": "export { price } from \"./price.js\";\n", "a.test.js": "import { price } from \"./index.js\";\n" + kept,
+		"README.md": "We pay tax.\n- `price(n)`: twice\n- `price(n)` is before tax\n",
+	}
+	expect(t, "Remove tax() from price.js.", answering("What kind", "Kind: delete", "to be deleted", "Yes"), given, want, "Changed")
+}
+
+func TestADefinitionThatIsNeededOrNotMeantStaysAndSoDoesItsFile(t *testing.T) {
+	given := files{"price.js": price, "cart.js": cart}
+	expect(t, "Remove price() from price.js.", answering("What kind", "Kind: delete", "to be deleted", "Yes"), given, files{}, "No file was changed")
+	expect(t, "Remove the comment on tax().", answering("What kind", "Kind: delete"), given, files{}, "No file was changed")
+}
+
+func TestCodeRenamesAndMovesWhereTheModelHasMisnamedTheJob(t *testing.T) {
+	const uniq = "export const uniq = (list) => list;\n"
+	given := files{"uniq.js": uniq, "index.js": "export { uniq } from \"./uniq.js\";\n"}
+	want := files{"uniq.js": "export const unique = (list) => list;\n", "index.js": "export { unique } from \"./uniq.js\";\n"}
+	expect(t, "Rename the uniq function to unique.", renaming("uniq.js -> unique.js"), given, want, "Changed")
+
+	first, second, _ := strings.Cut(price, "\n\n")
+	model := answering("What kind", "Kind: edit", "to be moved", "Yes")
+	expect(t, "Give tax a file of its own, tax.js.", model, files{"price.js": price}, files{"price.js": first + "\n", "tax.js": second}, "Created")
+}

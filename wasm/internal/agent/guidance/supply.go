@@ -1,0 +1,147 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+)
+
+// supply has the other half of a change written. A small model names one file where a request takes two, and code can see what is then missing.
+func (j *job) supply() {
+	if len(j.changed()) == 0 || !j.uses(Mend) {
+		return
+	}
+	if name := j.missingFunction(); name != "" {
+		j.write(j.homeOfNew(), phrased("undefined", "name", name))
+	}
+	for _, name := range j.changed() {
+		if button, script := j.idleButton(name); button != "" {
+			j.write(script, phrased("idle button", "path", name, "button", button))
+			j.supplyImports()
+		}
+		if id, page := j.missingElement(name); id != "" {
+			j.write(page, phrased("missing element", "script", name, "id", id, "path", page))
+		}
+		j.supplyUse(name)
+	}
+}
+
+// supplyImports has a module written from which a changed file has begun to import a name that it lacks.
+func (j *job) supplyImports() {
+	for _, importer := range j.changed() {
+		before, _ := j.project.File(importer)
+		file := j.file(importer)
+		for _, r := range j.project.References(file) {
+			names, _, _ := importedNames(file.Text, r)
+			for _, name := range names {
+				text := j.file(r.Target).Text
+				if !strings.Contains(name, " ") && !hasWord(before.Text, name) && !hasWord(text, name) && !strings.Contains(text, "export *") && hasWord(j.request.previous+" "+j.request.text, name) {
+					j.write(r.Target, phrased("supply", "importer", importer, "name", name, "path", r.Target))
+				}
+			}
+		}
+	}
+}
+
+// newFunctions lists what the request writes as a function with parameters, and the project does not have.
+func (j *job) newFunctions() (names []string) {
+	for _, match := range signature().FindAllStringSubmatch(j.request.text, -1) {
+		isKnown := slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
+			return repomap.IsCode(file.Path) && !repomap.IsTest(file.Path) && (strings.Contains(file.Text, match[1]+"(") || slices.Contains(file.Defines, match[1]))
+		})
+		if !isKnown && len(match[2]) > 1 { // not "file(s)"
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+// missingFunction gives one of those that the changed code neither defines nor calls, or "".
+func (j *job) missingFunction() string {
+	code := slices.DeleteFunc(j.changed(), func(name string) bool { return !repomap.IsCode(name) })
+	for _, name := range j.newFunctions() {
+		if len(code) > 0 && !slices.ContainsFunc(code, func(path string) bool {
+			file := j.file(path)
+			return slices.Contains(file.Defines, name) || strings.Contains(file.Text, name+"(")
+		}) {
+			return name
+		}
+	}
+	return ""
+}
+
+// homeOfNew is the file for a new function: one that the request names, or that defines most of its words, or that has changed.
+func (j *job) homeOfNew() (home string) {
+	most := -1
+	for _, name := range slices.Concat(j.fresh, j.named, j.changed(), j.inView) {
+		count := len(slices.DeleteFunc(j.file(name).Defines, func(defined string) bool { return !hasWord(j.request.text, defined) }))
+		if isCode := repomap.IsCode(name) && !repomap.IsTest(name); isCode && slices.Contains(slices.Concat(j.fresh, j.named), name) {
+			return name
+		} else if repomap.IsCode(name) && count > most {
+			home, most = name, count
+		}
+	}
+	return home
+}
+
+var buttonTag = pattern.Lazy(`<button\b[^>]*\bid *= *["']?([\w-]+)[^>]*>`)
+
+// idleButton finds a new button that none of its page's scripts knows, and the likeliest of those.
+func (j *job) idleButton(page string) (button, script string) {
+	before, _ := j.project.File(page)
+	now := j.file(page)
+	scripts := slices.DeleteFunc(j.project.Imports(now), func(name string) bool { return !repomap.IsScript(name) })
+	at := slices.IndexFunc(j.listed, func(name string) bool { return slices.Contains(scripts, name) })
+	if at < 0 || !isPage(page) {
+		return "", ""
+	}
+	for _, match := range buttonTag().FindAllStringSubmatch(now.Text, -1) {
+		isKnown := slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool {
+			text := j.file(name).Text
+			return repomap.IsScript(name) && (strings.Contains(text, match[1]+`"`) || strings.Contains(text, match[1]+"'"))
+		})
+		if !isKnown && !hasWord(before.Text, match[1]) && !acts().MatchString(match[0]) && !strings.Contains(match[0], "submit") && strings.Count(now.Text, match[1]) == strings.Count(match[0], match[1]) {
+			return match[0], j.listed[at]
+		}
+	}
+	return "", ""
+}
+
+// missingElement finds an id that a script has begun to look for, and the page that lacks it.
+func (j *job) missingElement(script string) (id, page string) {
+	before, _ := j.project.File(script)
+	now := j.file(script)
+	if page = j.pageOf([]string{script}); page == "" || !repomap.IsScript(script) {
+		return "", ""
+	}
+	for _, match := range idSought().FindAllStringSubmatch(now.Text, -1) {
+		isGiven := slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool { return slices.Contains(idsIn(j.file(name).Text), match[1]) })
+		if !isGiven && !strings.Contains(before.Text, match[0]) && hasWord(j.request.text, match[1]) {
+			return match[1], page
+		}
+	}
+	return "", ""
+}
+
+// supplyUse asks about the file that might use what another has gained, if nothing uses that yet.
+func (j *job) supplyUse(name string) {
+	before, _ := j.project.File(name)
+	now := j.file(name)
+	for _, gained := range repomap.Exports(now) {
+		isUsed := strings.Count(now.Text, gained) > 1 || slices.ContainsFunc(j.changed(), func(other string) bool { return other != name && hasWord(j.file(other).Text, gained) })
+		if isUsed || slices.Contains(before.Defines, gained) || !repomap.IsScript(name) || before.Text == "" {
+			continue
+		}
+		users := slices.DeleteFunc(j.project.Importers(name), func(user string) bool {
+			file := j.file(user)
+			isSpokenOf := slices.ContainsFunc(file.Defines, func(defined string) bool { return hasWord(j.request.text, defined) })
+			return slices.Contains(j.touched, user) || slices.Contains(j.copied, user) || repomap.IsTest(user) || !slices.Contains(j.inView, user) || !isSpokenOf && !isUpper(gained)
+		})
+		if len(users) > 0 && j.confirms(phrased("unused", "request", j.restated(), "name", gained, "path", users[0])) {
+			j.write(users[0], phrased("use", "name", gained, "path", name))
+			return
+		}
+	}
+}

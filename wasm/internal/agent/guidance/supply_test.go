@@ -1,0 +1,53 @@
+package guidance_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func fenced(text string) string { return "```\n" + text + "```" }
+
+func TestAFunctionThatWasAskedForIsWrittenOrMissed(t *testing.T) {
+	const request, half = "Add half(amount) beside price and tax, and let total halve.", "\nexport const half = (amount) => amount / 2;\n"
+	given, halved := files{"price.js": price, "cart.js": cart}, strings.Replace(cart, "price(n)", "price(n) / 2", 1)
+	expect(t, request, writing("cart.js", halved, "Write price.js", fenced(price+half)), given, files{"price.js": price + half, "cart.js": halved}, "Nothing was run")
+	expect(t, request, writing("cart.js", halved, "Write price.js", fenced(price)), given, files{"cart.js": halved}, "There is no function half yet")
+}
+
+func TestANewButtonAndItsScriptAreWrittenTogether(t *testing.T) {
+	const (
+		page, script = "<p>Hi</p>\n<script src=\"main.js\"></script>\n", "start();\n"
+		button, acts = "<button id=\"wipe\">Wipe</button>\n" + page, script + "document.getElementById(\"wipe\").onclick = start;\n"
+	)
+	given := files{"index.html": page, "main.js": script}
+	for _, first := range []string{"index.html", "main.js"} {
+		model := writing(first, button, "Write main.js", fenced(acts))
+		expect(t, "Add a button with the id wipe.", model, given, files{"index.html": button, "main.js": acts}, "Changed")
+	}
+	expect(t, "Add a button.", writing("index.html", button, "Write main.js", fenced(script)), given, files{"index.html": button}, "no script that makes it do anything")
+}
+
+func TestANewConstantIsPutToUseIfTheRequestSaysSo(t *testing.T) {
+	const fee = price + "\nexport const FEE = 5;\n"
+	given, charged := files{"price.js": price, "cart.js": cart}, strings.Replace(cart, "price(n)", "price(n) + FEE", 1)
+	want := files{"price.js": fee, "cart.js": "import { FEE } from \"./price.js\";\n" + charged}
+	expect(t, "Add FEE, and charge it.", writing("price.js", fee, "must use it", "Yes", "Write cart.js", fenced(charged)), given, want, "Changed")
+	expect(t, "Add FEE.", writing("price.js", fee, "Write cart.js", fenced(charged)), given, files{"price.js": fee}, "Changed")
+}
+
+func TestADefinitionThatIsWrittenIntoItsCallerGoesHome(t *testing.T) {
+	given := files{"price.js": price, "cart.js": cart}
+	expect(t, "total() is too low.", writing("cart.js", triple+"\nexport const total = (n) => price(n);\n"), given, files{"price.js": triple}, "Changed `price.js`.")
+}
+
+func TestAFileInAFolderThatTheModelMadeUpIsTheRealOne(t *testing.T) {
+	expect(t, "It costs too little.", writing("lib/price.js", triple), files{"src/price.js": price, "src/cart.js": cart}, files{"src/price.js": triple}, "Changed `src/price.js`.")
+}
+
+func TestAnAddressIsChangedInEachFileThatTheModelAgreesTo(t *testing.T) {
+	const old, now = "Write to a@x.example today.\n", "Write to b@x.example today.\n"
+	model := writing("one.txt", now, "changed in two.txt", "Yes")
+	given := files{"one.txt": old, "two.txt": old, "history.txt": old}
+	expect(t, "a@x.example is now b@x.example.", model, given, files{"one.txt": now, "two.txt": now}, "Changed")
+	expect(t, "In one.txt, a@x.example is now b@x.example.", model, given, files{"one.txt": now}, "Changed")
+}
