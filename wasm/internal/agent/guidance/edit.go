@@ -106,7 +106,9 @@ func (j *job) filesToWrite() []string {
 		if quoting := j.project.Quoting(j.request.text); len(quoting) == 1 && !j.isData(quoting[0]) {
 			proposed, mentioned = slices.Concat(quoting, proposed), append(mentioned, quoting...)
 		} else if len(j.tried) > 0 {
-			proposed, mentioned = slices.DeleteFunc(proposed, func(name string) bool { return !slices.Contains(j.tried, name) }), j.tried
+			if proposed = slices.DeleteFunc(proposed, func(name string) bool { return !slices.Contains(j.tried, name) }); len(proposed) == 0 {
+				mentioned = j.tried[:1]
+			}
 		}
 	}
 	wanted := slices.DeleteFunc(repomap.Unique(slices.Concat(j.fresh, proposed, mentioned)), j.isOnlyRead)

@@ -110,6 +110,20 @@ func TestAFailureIsHandedBackAndThenSampledAgainFromTheSnapshot(t *testing.T) {
 	}, testedBy(`if grep -q 9 src/price.js; then echo nine is wrong; exit 1; fi`)...)
 }
 
+func TestAFaultThatIsOnlyCopiedIsHiddenAndWrittenAnew(t *testing.T) {
+	const test = "import { total } from \"../src/cart.js\";\ntest(\"total\", () => equal(total(1), 3));\n"
+	for line, want := range map[string]string{"return n * 3;": triple, "export function price(n) {\n  return n * 3;\n}": triple, "return n * 4;": price} {
+		guided(t, func(tab *Tab) {
+			tab.Always(writing("src/price.js", price, "???", fenced(line+"\n")))
+			tab.Start("A test fails.")()
+			assert.Equal(t, want, tab.File("src/price.js"), line)
+			for _, asked := range tab.Sent() {
+				assert.False(t, strings.Contains(asked.Last(), "???") && strings.Contains(asked.All(), "n * 2"), "the line was shown")
+			}
+		}, append(testedBy(`grep -q '\* 3' src/price.js || { echo test/a.test.js:2; exit 1; }`), "test/a.test.js", test)...)
+	}
+}
+
 func TestWhatStillFailsIsSaidAndWhatIsBrokenIsTakenBack(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		tab.Always(Says("src/price.js\n```js\n" + triple + "```"))

@@ -41,6 +41,17 @@ func TestALineThatStandsTwiceChangesInTheNamedSection(t *testing.T) {
 	}
 }
 
+func TestASettingThatIsChangedInTheWrongSectionMovesToTheNamedOne(t *testing.T) {
+	for name, form := range map[string]string{
+		"a.yaml": "read:\n  limit: %d\nwrite:\n  limit: %d\n",
+		"a.json": "{\n  \"read\": {\n    \"limit\": %d,\n    \"on\": true\n  },\n  \"write\": {\n    \"limit\": %d\n  }\n}\n",
+	} {
+		given := files{name: fmt.Sprintf(form, 1, 5)}
+		expect(t, "In "+name+", the write limit is 2.", writing(name, fmt.Sprintf(form, 2, 5)), given, files{name: fmt.Sprintf(form, 1, 2)}, "Changed")
+		expect(t, "In "+name+", the read limit is 2.", writing(name, fmt.Sprintf(form, 2, 5)), given, files{name: fmt.Sprintf(form, 2, 5)}, "Changed")
+	}
+}
+
 func TestCodeThatCannotRunOrHasLostAStepIsNotCalledDone(t *testing.T) {
 	const before = "export function save(list) {\n  list.sort();\n  return list;\n}\n"
 	for after, said := range map[string]string{

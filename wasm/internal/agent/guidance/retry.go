@@ -23,6 +23,9 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		j.restore(j.base)
 		j.goBack(origin) // or the model would copy its own attempt
 	}
+	if best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || j.assertion != "") {
+		best = j.fillBlanks(best, c)
+	}
 	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
 		files, thread, changed, met := j.Files(), j.mark(), j.changed(), j.wordsMet()
 		switch seeksFault := len(changed) == 0 || c.failedBefore(); {

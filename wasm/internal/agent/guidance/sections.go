@@ -5,36 +5,57 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 )
 
-// inNamedSections keeps a change to a line that stands in several sections only where the request names the section.
-// A small model changes every line that looks the same.
-func inNamedSections(request, before, after string) string {
+var settingKey = pattern.Lazy(`^\s*"?[\w.-]+"? *[:=]`)
+
+// inNamedSections moves a change to the section that the request names, where a line or a setting stands in several.
+// A small model changes the first that looks the same, or all of them.
+func inNamedSections(request, name, before, after string) string {
 	old, lines := repomap.Lines(before), repomap.Lines(after)
 	if len(old) != len(lines) {
 		return after
 	}
-	twins := map[[2]string][]int{}
-	for i := range old {
-		if change := [2]string{old[i], lines[i]}; old[i] != lines[i] {
-			twins[change] = append(twins[change], i)
+	asked, written := repomap.AddedWords("", request), slices.Clone(lines)
+	for at := range old {
+		if old[at] == written[at] {
+			continue
 		}
-	}
-	asked := repomap.AddedWords("", request)
-	for _, changed := range twins {
-		others := slices.DeleteFunc(slices.Clone(changed), func(i int) bool {
-			return slices.ContainsFunc(repomap.AddedWords("", heading(old, i)), func(word string) bool {
-				isShared := !slices.ContainsFunc(changed, func(other int) bool { return !slices.Contains(repomap.AddedWords("", heading(old, other)), word) })
-				return slices.Contains(asked, word) && !isShared
-			})
-		})
-		for _, i := range others {
-			if len(others) < len(changed) {
-				lines[i] = old[i]
+		var twins []int
+		key := settingKey().FindString(old[at])
+		for i, line := range old {
+			isSetting := !isProgram(name) && key != "" && strings.HasPrefix(line, key) && strings.HasPrefix(written[at], key)
+			if line == old[at] && written[i] == written[at] || isSetting {
+				twins = append(twins, i)
 			}
 		}
+		meant := slices.DeleteFunc(slices.Clone(twins), func(i int) bool {
+			return !slices.ContainsFunc(repomap.AddedWords("", heading(old, i)), func(word string) bool {
+				return slices.Contains(asked, word) && slices.ContainsFunc(twins, func(other int) bool { return !slices.Contains(repomap.AddedWords("", heading(old, other)), word) })
+			})
+		})
+		if len(meant) == 0 || slices.Contains(meant, at) {
+			continue
+		}
+		if to := meant[0]; len(meant) == 1 && written[to] == old[to] {
+			ending := old[to][len(strings.TrimRight(old[to], ",\n")):]
+			lines[to] = strings.TrimRight(written[at], ",\n") + ending
+		}
+		lines[at] = old[at]
 	}
 	return strings.Join(lines, "")
+}
+
+// sectionWords is the request or, if that names no section of a text, the request before it.
+func (j *job) sectionWords(text string) string {
+	lines, asked := repomap.Lines(text), repomap.AddedWords("", j.request.text)
+	for i := range lines {
+		if slices.ContainsFunc(repomap.AddedWords("", heading(lines, i)), func(word string) bool { return slices.Contains(asked, word) }) {
+			return j.request.text
+		}
+	}
+	return j.request.previous
 }
 
 // heading is the nearest line above one that is less indented or, for one at the margin, that starts a section of INI, TOML or Markdown.
