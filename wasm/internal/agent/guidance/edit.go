@@ -50,11 +50,16 @@ func isProgram(name string) bool {
 func (j *job) attempt(hint string) {
 	paths := j.filesToWrite()
 	for i, name := range paths {
-		if later := paths[i+1:]; len(later) > 0 {
-			j.write(name, strings.TrimSpace(hint+"\n"+phrased("one of several", "path", name, "others", strings.Join(later, " and "))))
-		} else {
-			j.write(name, hint)
+		hints := []string{hint}
+		for _, earlier := range paths[:i] {
+			if gained := j.gained(earlier); len(gained) > 0 && slices.Contains(j.project.Importers(earlier), name) {
+				hints = append(hints, phrased("use", "name", strings.Join(gained, ", "), "path", earlier))
+			}
 		}
+		if later := paths[i+1:]; len(later) > 0 {
+			hints = append(hints, phrased("one of several", "path", name, "others", strings.Join(later, " and ")))
+		}
+		j.write(name, strings.TrimSpace(strings.Join(hints, "\n")))
 	}
 	j.supplyImports()
 	j.dropStrayChanges(paths)
@@ -63,19 +68,21 @@ func (j *job) attempt(hint string) {
 	j.replaceElsewhere()
 }
 
+// gained lists what a file defines now and did not at the start.
+func (j *job) gained(name string) []string {
+	before, _ := j.project.File(name)
+	return slices.DeleteFunc(j.file(name).Defines, func(defined string) bool { return slices.Contains(before.Defines, defined) })
+}
+
 // dropSecondCopies takes back a file that the request does not name, if it has only gained what a named one has gained too.
 func (j *job) dropSecondCopies(paths []string) {
-	gained := func(name string) []string {
-		before, _ := j.project.File(name)
-		return slices.DeleteFunc(j.file(name).Defines, func(defined string) bool { return slices.Contains(before.Defines, defined) })
-	}
 	named := slices.Concat(j.named, j.fresh)
 	var wanted []string
 	for _, name := range named {
-		wanted = append(wanted, gained(name)...)
+		wanted = append(wanted, j.gained(name)...)
 	}
 	j.restoreSome(j.base, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		own := gained(name)
+		own := j.gained(name)
 		return slices.Contains(named, name) || len(own) == 0 || slices.ContainsFunc(own, func(defined string) bool { return !slices.Contains(wanted, defined) })
 	}))
 }
@@ -141,6 +148,12 @@ func (j *job) proposed() []string {
 	if len(j.fresh) == 0 { // or the request's own names for new files hold
 		existing = append(existing, fresh...)
 	}
+	// What it has seen comes before what it guesses from a name, and a follow-up is likelier about the last change than about a guess.
+	seen := slices.DeleteFunc(slices.Clone(existing), func(name string) bool { return j.exists(name) && !slices.Contains(j.inView, name) })
+	if len(seen) == 0 && len(existing) > 2 {
+		existing = slices.Concat(j.request.recent, existing[:1])
+	}
+	existing = repomap.Unique(append(seen, existing...))
 	return existing[:min(len(existing), mostFiles)]
 }
 

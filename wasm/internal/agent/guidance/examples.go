@@ -19,6 +19,7 @@ type example struct {
 	name, call string
 	before     string // what it gave before any change, or ""
 	expected   string // as the request writes it, or ""
+	described  bool   // the model has written the call, from the request's words
 	asked      bool   // for expected
 }
 
@@ -71,7 +72,7 @@ func (j *job) describedExample(origin thread) []*example {
 	if len(values) == 0 || slices.ContainsFunc(values, func(value string) bool { return !names(given, value) || bare(value) == bare(result) }) {
 		return nil
 	}
-	found[0].expected, found[0].asked = result, true
+	found[0].expected, found[0].asked, found[0].described = result, true, true
 	return found
 }
 
@@ -133,6 +134,9 @@ func (j *job) verifyExample(o *outcome, e *example, value string) {
 			o.fail(exampleFault, j.definesOnly(e.name)+" does not export "+e.name+".", j.definesOnly(e.name))
 		}
 		return
+	}
+	if e.described && strings.HasPrefix(value, throws+"TypeError") {
+		return // the call most likely lacks something that the request takes for granted
 	}
 	prose := j.request.text
 	for _, other := range j.examples() {

@@ -86,6 +86,9 @@ func (j *job) likeliest(ranked []repomap.Ranked) (paths []string) {
 	tiny := len(ranked) <= 2*mostShown && all < wholeBytes
 	for _, r := range ranked {
 		likely := len(paths) < mostShown && r.Score > max(min(leastScore, ranked[0].Score/2), likelyShare*min(ranked[0].Score, 2.5)) && r.Text != "" && !repomap.IsTest(r.Path)
+		if isPage(r.Path) && slices.ContainsFunc(paths, isPage) {
+			likely = false // a site's pages share most of their words
+		}
 		if size := min(len(r.Text), wholeBytes); size <= room && (slices.Contains(j.named, r.Path) || likely || tiny && r.Text != "") {
 			paths, room = append(paths, r.Path), room-size
 		}

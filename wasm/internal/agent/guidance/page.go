@@ -37,6 +37,21 @@ func (j *job) pageOf(paths []string) string {
 	return ""
 }
 
+var inlineHandler = pattern.Lazy(`(<\w+[^>]*\bid=[^>]*?) on\w+="(\w+)\([^"]*"`)
+
+// withoutDeadHandlers drops a new attribute that calls a function in a page of modules, where no function is global. A listener is then written.
+func withoutDeadHandlers(name, before, after string) string {
+	if scripts := strings.Count(after, "<script"); !isPage(name) || scripts == 0 || scripts != strings.Count(after, `type="module"`) {
+		return after
+	}
+	for _, match := range inlineHandler().FindAllStringSubmatch(after, -1) {
+		if !hasWord(before, match[2]) && strings.Count(after, match[2]) == 1 && !hasWord(globalFunctions, match[2]) {
+			after = strings.Replace(after, match[0], match[1], 1)
+		}
+	}
+	return after
+}
+
 // pageSuspects lists the file in which a page's first error arose, and the page.
 func (j *job) pageSuspects(page, errors string) []string {
 	paths, _ := j.project.Paths(errors)

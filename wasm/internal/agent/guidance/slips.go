@@ -20,8 +20,9 @@ var (
 	notCode = pattern.Lazy(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|(?s:/\*.*?\*/)`)
 )
 
-// globalFunctions are those of browsers and Node that have a capital inside their name.
-const globalFunctions = "parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent structuredClone " +
+// globalFunctions are those of browsers and Node whose names might be a project's own.
+const globalFunctions = "fetch alert confirm prompt open close print escape require " +
+	"parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent structuredClone " +
 	"setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate queueMicrotask requestAnimationFrame cancelAnimationFrame " +
 	"requestIdleCallback getComputedStyle getSelection matchMedia addEventListener removeEventListener dispatchEvent postMessage scrollTo scrollBy " +
 	"createImageBitmap reportError"
@@ -59,7 +60,7 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 	}
 	code := notCode().ReplaceAllString(now.Text, `""`)
 	for _, name := range repomap.Names(code) {
-		isOwn := isConstant(name) || repomap.LooksLikeCode(name) && unicode.IsLower(rune(name[0])) && !hasWord(globalFunctions, name)
+		isOwn := isConstant(name) || len(j.project.Definers(name)) > 0 && !hasWord(globalFunctions, name) || repomap.LooksLikeCode(name) && unicode.IsLower(rune(name[0])) && !hasWord(globalFunctions, name)
 		if isOwn && !hasWord(before.Text, name) && isUndeclared(now.Text, name) && isUndeclared(template().ReplaceAllString(code, `""`), name) {
 			slips = append(slips, "uses "+name+", which is not defined")
 		}

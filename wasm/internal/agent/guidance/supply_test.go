@@ -27,6 +27,13 @@ func TestANewButtonAndItsScriptAreWrittenTogether(t *testing.T) {
 	expect(t, "Add a button.", writing("index.html", button, "Write main.js", fenced(script)), given, files{"index.html": button}, "no script that makes it do anything")
 }
 
+func TestAnInlineHandlerThatModulesCannotServeBecomesAListener(t *testing.T) {
+	const page, listener = "<script type=\"module\" src=\"main.js\"></script>\n", "start();\nbyId(\"wipe\").onclick = start;\n"
+	model := writing("index.html", "<button id=\"wipe\" onclick=\"wipeAll()\">Wipe</button>\n"+page, "Write main.js", fenced(listener))
+	want := files{"index.html": "<button id=\"wipe\">Wipe</button>\n" + page, "main.js": listener}
+	expect(t, "Add a button.", model, files{"index.html": page, "main.js": "start();\n"}, want, "Changed")
+}
+
 func TestANewConstantIsPutToUseIfTheRequestSaysSo(t *testing.T) {
 	const fee = price + "\nexport const FEE = 5;\n"
 	given, charged := files{"price.js": price, "cart.js": cart}, strings.Replace(cart, "price(n)", "price(n) + FEE", 1)
