@@ -25,9 +25,11 @@ func (j *job) dataFiles() []string {
 	paths := repomap.Unique(slices.Concat(j.named, []string{j.focus}, j.inView))
 	if earlier, _ := j.project.Paths(j.request.previous); !slices.ContainsFunc(j.named, j.isData) && aboutData && slices.ContainsFunc(earlier, j.isData) && len(j.hintedData()) == 0 {
 		paths = earlier // a follow-up is about the same data, unless it speaks of other
-		j.show(slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !j.isData(name) })...)
+	} else if !slices.ContainsFunc(j.named, j.isData) { // or it joins the two
+		used := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool { return !j.holds("`, from " + name + ",") })
+		paths = repomap.Unique(append(used[:min(len(used), 1)], paths...))
 	}
-	paths = slices.DeleteFunc(paths, func(name string) bool { return !aboutData || !j.isData(name) || !j.mayShow(name) })
+	paths = slices.DeleteFunc(paths, func(name string) bool { return !aboutData || !j.isData(name) })
 	return paths[:min(len(paths), max(len(j.named), 2))]
 }
 
@@ -47,7 +49,8 @@ func (j *job) writesFromData() bool {
 // It returns what the user must know of the result.
 func (j *job) compute() (caveat string) {
 	paths := j.dataFiles()
-	if len(paths) == 0 || !j.uses(Compute) || !j.has("run_js") {
+	j.show(paths...)
+	if paths = slices.DeleteFunc(paths, func(name string) bool { return !j.mayShow(name) }); len(paths) == 0 || !j.uses(Compute) || !j.has("run_js") {
 		return ""
 	}
 	var names, loads, shapes, doubts []string

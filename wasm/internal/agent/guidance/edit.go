@@ -108,7 +108,11 @@ func (j *job) dropStrayChanges(paths []string) {
 
 // filesToWrite puts a file that is imported before its importer. One for which only the model or only the request speaks is asked about.
 func (j *job) filesToWrite() []string {
-	proposed, mentioned := j.proposed(), slices.Concat(j.named, j.hinted())
+	proposed, hinted := j.proposed(), j.hinted()
+	if len(hinted) > 1 && len(proposed) > 0 { // the word then says little, and a model that is asked agrees to each
+		hinted = slices.DeleteFunc(hinted, func(name string) bool { return !slices.Contains(proposed, name) })
+	}
+	mentioned := slices.Concat(j.named, hinted)
 	if len(j.named)+len(j.fresh)+len(j.defining(j.request.text)) == 0 { // what code has found then counts for more than a guess
 		if quoting := j.project.Quoting(j.request.text); len(quoting) == 1 && !j.isData(quoting[0]) {
 			proposed, mentioned = slices.Concat(quoting, proposed), append(mentioned, quoting...)

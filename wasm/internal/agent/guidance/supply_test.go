@@ -47,6 +47,12 @@ func TestADefinitionThatIsWrittenIntoItsCallerGoesHome(t *testing.T) {
 	expect(t, "total() is too low.", writing("cart.js", triple+"\nexport const total = (n) => price(n);\n"), given, files{"price.js": triple}, "Changed `price.js`.")
 }
 
+func TestABrokenImportInTheLikeliestFileIsToldWithItsModule(t *testing.T) {
+	given := files{"price.js": price, "cart.js": strings.ReplaceAll(cart, "price }", "cost }")}
+	model := answering("What kind", "Kind: edit", "Which file", "cart.js", "which does not export it", fenced(cart))
+	expect(t, "total() crashes.", model, given, files{"cart.js": cart}, "Changed")
+}
+
 func TestAFileInAFolderThatTheModelMadeUpIsTheRealOne(t *testing.T) {
 	expect(t, "It costs too little.", writing("lib/price.js", triple), files{"src/price.js": price, "src/cart.js": cart}, files{"src/price.js": triple}, "Changed `src/price.js`.")
 }

@@ -58,7 +58,9 @@ func (j *job) prepareChecks() (c checks) {
 	if !j.uses(Verify) {
 		return c
 	}
-	for _, p := range j.problems(j.named) {
+	for _, p := range j.problems(repomap.Unique(slices.Concat(j.named, j.inView[max(len(j.inView)-1, 0):]))) {
+		concerned, _ := j.project.Paths(p.Text)
+		j.show(concerned...)
 		j.tell(phrased("failing", "failure", p.String()))
 	}
 	if len(j.fresh) > 0 && !slices.ContainsFunc(j.fresh, isProgram) {
