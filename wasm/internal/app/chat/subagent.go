@@ -51,9 +51,10 @@ func (c *Chat) delegate(ctx context.Context, task string, readOnly bool) ([]llm.
 // withoutPictures keeps the steps small: they are stored inside one result.
 func withoutPictures(steps []llm.Message) []llm.Message {
 	for _, m := range steps {
-		for _, p := range m.Parts {
+		for i, p := range m.Parts {
 			if p.Result != nil {
-				p.Result.Images = nil
+				result := *p.Result // the model's client remembers it as it was sent
+				result.Images, m.Parts[i].Result = nil, &result
 			}
 		}
 	}

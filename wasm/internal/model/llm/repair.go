@@ -32,6 +32,18 @@ const ContinueText = "Continue."
 // replies, so a server's prompt cache stays valid as the log grows.
 func Repair(log []Message, to Origin) []Message {
 	h := history{to: to, messages: make([]Message, 0, len(log)+1), taken: make(map[string]bool, len(log)/2)}
+	h.add(log)
+	return h.messages
+}
+
+type history struct {
+	to       Origin
+	messages []Message
+	taken    map[string]bool // call ids
+	follows  bool            // messages come before these, and give the model the turn
+}
+
+func (h *history) add(log []Message) {
 	for i, m := range log {
 		switch m.Role {
 		case User:
@@ -41,13 +53,6 @@ func Repair(log []Message, to Origin) []Message {
 		}
 	}
 	h.giveModelTheTurn()
-	return h.messages
-}
-
-type history struct {
-	to       Origin
-	messages []Message
-	taken    map[string]bool // call ids
 }
 
 func (h *history) endsWith(role Role) bool {
@@ -55,7 +60,7 @@ func (h *history) endsWith(role Role) bool {
 }
 
 func (h *history) giveModelTheTurn() {
-	if !h.endsWith(User) && !h.endsWith(Tool) {
+	if !h.endsWith(User) && !h.endsWith(Tool) && (len(h.messages) > 0 || !h.follows) {
 		h.messages = append(h.messages, Say(User, ContinueText))
 	}
 }

@@ -73,6 +73,15 @@ func (r *eventReader) next() ([]byte, error) {
 	}
 }
 
+// arrived is what can be read without waiting. It is valid until the next read.
+func (r *eventReader) arrived() []byte {
+	data, _ := r.in.Peek(r.in.Buffered()) // so much is there
+	return data
+}
+
+// skip passes over some of what has arrived.
+func (r *eventReader) skip(count int) { _, _ = r.in.Discard(count) }
+
 // readLine returns one line without the blanks around it. A last line needs no line end.
 func (r *eventReader) readLine() ([]byte, error) {
 	r.line = r.line[:0]

@@ -2,12 +2,17 @@ package wire_test
 
 import (
 	"encoding/json"
+	"io"
+	"strconv"
+	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/require"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/model/wire"
+	"buttercup/wasm/internal/model/wire/wiretest"
 )
 
 func learned(event string) (*wire.FastPath, *wire.Block) {
@@ -30,6 +35,26 @@ func FuzzFastPath(f *testing.F) {
 		require.Equal(t, isText, fast.Take([]byte(`{"id":1,"content":`+quoted+`,"n":2}`)))
 		require.Equal(t, want, block.Text())
 	})
+}
+
+func TestEventsThatArriveTogetherGiveTheSameTextInFewerPieces(t *testing.T) {
+	var events []string
+	var want string
+	for n := range 300 {
+		piece := []string{"word ", "é\n", `"\`, "\t", "<b>", "🧈"}[n%6]
+		quoted, _ := json.Marshal(piece)
+		events, want = append(events, `{"id":`+strconv.Itoa(n/100)+`,"choices":[{"delta":{"content":`+string(quoted)+`}}]}`), want+piece
+	}
+	body := wiretest.Events(append(events, "[DONE]")...).Body
+	for _, arriving := range []io.Reader{strings.NewReader(body), iotest.OneByteReader(strings.NewReader(body)), strings.NewReader(strings.ReplaceAll(body, "\n", "\r\n"))} {
+		got := format("chat").decode(t.Context(), arriving)
+		require.NoError(t, got.err)
+		require.Equal(t, []string{want, want}, []string{got.Text(), got.streamed[llm.TextDelta]})
+	}
+	pieces := 0
+	_, err := format("chat").client(wiretest.Serve(wiretest.Answer{Body: body})).Stream(t.Context(), llm.Request{}, func(llm.Delta) { pieces++ })
+	require.NoError(t, err)
+	require.Less(t, pieces, 50)
 }
 
 func TestTheFastPathIsTakenOnlyWhereItIsSure(t *testing.T) {

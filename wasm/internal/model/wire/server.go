@@ -47,10 +47,15 @@ func Bearer(key string) map[string]string {
 	return map[string]string{"Authorization": "Bearer " + key}
 }
 
-// Stream posts body as JSON and passes each event of the answer to handle,
+// Stream posts body, which may be a Body, as JSON and passes each event of the answer to handle,
 // until the answer ends, reports an error, or handle returns one. The bytes of
 // an event are valid only during the call.
 func (s Server) Stream(ctx context.Context, path string, body any, handle func(event []byte) error) error {
+	return s.StreamFast(ctx, path, body, handle, nil)
+}
+
+// StreamFast is Stream for a handler that teaches a FastPath, which then takes what it can without the handler.
+func (s Server) StreamFast(ctx context.Context, path string, body any, handle func(event []byte) error, fast *FastPath) error {
 	answer, err := s.open(ctx, path, body)
 	if err != nil {
 		return s.explain(ctx, err)
@@ -64,6 +69,9 @@ func (s Server) Stream(ctx context.Context, path string, body any, handle func(e
 			if reported := reportedIn(event); reported != nil {
 				err = reported
 			}
+		}
+		if err == nil && fast != nil && fast.to != nil {
+			events.skip(fast.takeLines(ctx, events.arrived()))
 		}
 	}
 	if errors.Is(err, ErrDone) || errors.Is(err, io.EOF) && ctx.Err() == nil {
@@ -121,7 +129,7 @@ func (s Server) open(ctx context.Context, path string, body any) (*openBody, err
 	req := fetch.Request{URL: s.BaseURL + path, Header: map[string]string{}, NoRedirect: s.Key != ""}
 	maps.Copy(req.Header, s.Header)
 	if body != nil {
-		data, err := json.Marshal(body)
+		data, err := marshal(body)
 		if err != nil {
 			return nil, fmt.Errorf("the request could not be encoded: %w", err)
 		}

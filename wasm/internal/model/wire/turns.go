@@ -15,11 +15,16 @@ const afterResults = "I have the results."
 // models are spared words that they did not write. The zero value is ready, and safe for concurrent use.
 type TurnOrder struct{ strict atomic.Bool }
 
-// History repairs a log for a format whose results hold only text.
-func (o *TurnOrder) History(log []llm.Message, to llm.Origin) []llm.Message {
-	history := MovePicturesToUser(llm.Repair(log, to))
+// IsStrict reports whether a model needs that turn.
+func (o *TurnOrder) IsStrict(model string) bool {
 	// The name covers Mistral, Ministral, Devstral, Codestral and Magistral. Learn covers any other name.
-	if !o.strict.Load() && !strings.Contains(strings.ToLower(to.Model), "stral") {
+	return o.strict.Load() || strings.Contains(strings.ToLower(model), "stral")
+}
+
+// Ordered fits repaired messages to a format whose results hold only text.
+func Ordered(repaired []llm.Message, strict bool) []llm.Message {
+	history := MovePicturesToUser(repaired)
+	if !strict {
 		return history
 	}
 	ordered := make([]llm.Message, 0, len(history))

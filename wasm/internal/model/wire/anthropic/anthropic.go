@@ -22,6 +22,8 @@ func Header(key string) map[string]string {
 type Client struct {
 	target   wire.Target
 	thinking wire.ReasoningFallback[thinkingMode]
+	tools    wire.Tools
+	history  wire.History[turn]
 }
 
 // New returns a client for the target.

@@ -3,6 +3,7 @@ package anthropic
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
@@ -12,16 +13,13 @@ import (
 // defaultMaxTokens fills a field that the API requires.
 const defaultMaxTokens = 32_000
 
-// request has no sampling fields: newer models refuse them.
+// request is followed by the tools, the system prompt and the messages. It has no sampling fields: newer models refuse them.
 type request struct {
 	Model        string                `json:"model"`
 	Stream       bool                  `json:"stream"`
 	MaxTokens    int                   `json:"max_tokens"`
 	Thinking     thinking              `json:"thinking,omitzero"`
 	OutputConfig map[string]llm.Effort `json:"output_config,omitempty"`
-	Tools        []tool                `json:"tools,omitempty"`
-	System       []block               `json:"system,omitempty"`
-	Messages     []message             `json:"messages"`
 }
 
 type tool struct {
@@ -33,6 +31,7 @@ type tool struct {
 type message struct {
 	Role    string  `json:"role"`
 	Content []block `json:"content"`
+	encoded wire.Items
 }
 
 type block struct {
@@ -56,40 +55,75 @@ type source struct {
 	Data      []byte `json:"data"`
 }
 
+// turn is some messages, and the digest of the request up to their end.
+type turn struct {
+	messages []message
+	sent     prefix
+}
+
+// opening is all that a turn depends on, besides the turns before it.
+type opening struct {
+	tools, system string
+	pastThinking  bool
+}
+
 // encode returns the request, and the digest that its reply's thinking will be bound to.
-func (c *Client) encode(req llm.Request, mode thinkingMode) (request, string) {
-	body := request{
+func (c *Client) encode(req llm.Request, mode thinkingMode) (wire.Body, string) {
+	head := request{
 		Model:     c.target.Model,
 		Stream:    true,
 		MaxTokens: min(cmp.Or(req.MaxTokens, defaultMaxTokens), cmp.Or(c.target.Info.MaxOutput, defaultMaxTokens)),
 	}
-	for _, spec := range req.Tools {
-		body.Tools = append(body.Tools, tool(spec))
-	}
+	tools := c.tools.Encode(req.Tools, func(spec llm.ToolSpec) any { return tool(spec) })
+	var system []block
 	for _, text := range req.System {
-		body.System = appendText(body.System, text)
+		system = appendText(system, text)
 	}
-	sent := newPrefix(body.Tools, body.System)
-	for _, m := range llm.Repair(req.Messages, c.target.Origin()) {
-		content := blocksOf(m, mode != withoutPastThinking && m.Origin.Prefix == sent.digest())
-		sent.add(content)
-		body.add(m.Role, content)
+	o := opening{tools.String(), wire.Encode(system).String(), mode != withoutPastThinking}
+	turns := c.history.Encode(req.Messages, c.target.Origin(), o, o.encode)
+	messages := make([]message, 0, 2*len(turns))
+	for _, t := range turns {
+		messages = append(messages, t.messages...)
 	}
-	body.askToThink(mode, req.Effort)
-	body.markForCache()
-	return body, sent.digest()
+	head.askToThink(mode, req.Effort, messages)
+	markForCache(system, messages)
+	encoded := make([]wire.Items, len(messages))
+	for i, m := range messages {
+		encoded[i] = m.encoded
+	}
+	tail := []wire.Field{wire.List("tools", tools), wire.List("system", wire.Encode(system)), wire.List("messages", encoded...)}
+	return wire.Body{Head: head, Tail: tail}, turns[len(turns)-1].sent.digest()
 }
 
-// add puts results, and whatever the user said after them, into one user turn.
-func (r *request) add(from llm.Role, content []block) {
-	last := len(r.Messages) - 1
+func (o opening) encode(repaired []llm.Message, before []turn) (t turn) {
+	if len(before) == 0 {
+		t.sent = newPrefix(o.tools, o.system)
+	} else {
+		t.sent = before[len(before)-1].sent.clone()
+	}
+	for _, m := range repaired {
+		content := blocksOf(m, o.pastThinking && m.Origin.Prefix == t.sent.digest())
+		t.sent.add(content)
+		t.add(m.Role, content)
+	}
+	for i := range t.messages {
+		t.messages[i].encode()
+	}
+	return t
+}
+
+func (m *message) encode() { m.encoded = wire.Encode([]message{*m}) }
+
+// add puts results, and whatever the user said after them, into one user message.
+func (t *turn) add(from llm.Role, content []block) {
+	last := len(t.messages) - 1
 	switch {
 	case from == llm.Assistant:
-		r.Messages = append(r.Messages, message{Role: "assistant", Content: content})
-	case last >= 0 && r.Messages[last].Role == "user":
-		r.Messages[last].Content = append(r.Messages[last].Content, content...)
+		t.messages = append(t.messages, message{Role: "assistant", Content: content})
+	case last >= 0 && t.messages[last].Role == "user":
+		t.messages[last].Content = append(t.messages[last].Content, content...)
 	default:
-		r.Messages = append(r.Messages, message{Role: "user", Content: content})
+		t.messages = append(t.messages, message{Role: "user", Content: content})
 	}
 }
 
@@ -142,17 +176,18 @@ func resultBlock(result llm.Result) block {
 // markForCache spends the four marks allowed: on the system block that changes
 // least, on the whole system prompt, on the end of this request, and on the end
 // of the one before, since a mark finds an earlier entry only within 20 blocks.
-func (r *request) markForCache() {
+func markForCache(system []block, messages []message) {
 	mark := func(blocks []block) {
 		blocks[len(blocks)-1].CacheControl = map[string]string{"type": "ephemeral"}
 	}
-	if len(r.System) > 0 {
-		mark(r.System[:1])
-		mark(r.System)
+	if len(system) > 0 {
+		mark(system[:1])
+		mark(system)
 	}
-	last := len(r.Messages) - 1 // a user turn, and turns alternate
-	mark(r.Messages[last].Content)
-	if last >= 2 {
-		mark(r.Messages[last-2].Content)
+	last := len(messages) - 1 // a user's, and the roles alternate
+	for i := last; i >= max(last-2, 0); i -= 2 {
+		messages[i].Content = slices.Clone(messages[i].Content) // the history keeps it unmarked
+		mark(messages[i].Content)
+		messages[i].encode()
 	}
 }

@@ -53,7 +53,7 @@ func (c *Client) thinkingModes(effort llm.Effort) []thinkingMode {
 	return []thinkingMode{adaptive, budgeted, withoutPastThinking}
 }
 
-func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
+func (r *request) askToThink(mode thinkingMode, effort llm.Effort, messages []message) {
 	const leastBudget = 1024
 	switch mode {
 	case adaptive:
@@ -61,7 +61,7 @@ func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
 		r.OutputConfig = map[string]llm.Effort{"effort": effort}
 	case budgeted:
 		budgets := map[llm.Effort]int{llm.EffortLow: 2048, llm.EffortMedium: 8192, llm.EffortHigh: 16_000}
-		if budget := min(budgets[effort], r.MaxTokens/2); budget >= leastBudget && !r.inTurnWithoutThinking() {
+		if budget := min(budgets[effort], r.MaxTokens/2); budget >= leastBudget && !inTurnWithoutThinking(messages) {
 			r.Thinking = thinking{Type: "enabled", Budget: budget}
 		}
 	case disabled:
@@ -69,16 +69,16 @@ func (r *request) askToThink(mode thinkingMode, effort llm.Effort) {
 	case betweenTools:
 		r.Thinking = thinking{Type: "between_tools"}
 	case leastEffort:
-		r.askToThink(adaptive, llm.EffortLow)
+		r.askToThink(adaptive, llm.EffortLow, messages)
 	}
 }
 
 // inTurnWithoutThinking reports whether the request goes on with a run of tool calls
 // that did not open with thinking. A budget cannot be switched on halfway.
-func (r *request) inTurnWithoutThinking() bool {
+func inTurnWithoutThinking(messages []message) bool {
 	without := false
-	for i := len(r.Messages) - 1; i > 0 && r.Messages[i].Content[0].Type == "tool_result"; i -= 2 {
-		without = r.Messages[i-1].Content[0].signed == signed{}
+	for i := len(messages) - 1; i > 0 && messages[i].Content[0].Type == "tool_result"; i -= 2 {
+		without = messages[i-1].Content[0].signed == signed{}
 	}
 	return without
 }
@@ -91,11 +91,22 @@ func (r *request) inTurnWithoutThinking() bool {
 // Cache marks move at each step and are no part of the binding, so they are set afterwards.
 type prefix struct{ hash hash.Hash }
 
-func newPrefix(tools []tool, system []block) prefix {
+// newPrefix takes the items of two lists, and digests them as add would the lists.
+func newPrefix(tools, system string) prefix {
 	p := prefix{sha256.New()}
-	p.add(tools)
-	p.add(system)
+	for _, items := range []string{tools, system} {
+		list := "null\n"
+		if items != "" {
+			list = "[" + items + "]\n"
+		}
+		p.hash.Write([]byte(list))
+	}
 	return p
+}
+
+func (p prefix) clone() prefix {
+	copied, _ := p.hash.(hash.Cloner).Clone() // SHA-256 can be cloned
+	return prefix{copied}
 }
 
 func (p prefix) add(v any) {

@@ -22,9 +22,11 @@ type Quirks struct {
 
 // Client is an llm.Model behind chat completions.
 type Client struct {
-	target wire.Target
-	quirks Quirks
-	effort wire.ReasoningFallback[effortFields]
+	target  wire.Target
+	quirks  Quirks
+	effort  wire.ReasoningFallback[effortFields]
+	tools   wire.Tools
+	history wire.History[wire.Items]
 	// A gateway can be any server, so these are learned from its refusals.
 	order                                          wire.TurnOrder
 	needsReasoning, refusesCaching, refusesChoices atomic.Bool
@@ -39,7 +41,7 @@ func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delt
 	d := newDecoder(reply)
 	err := c.effort.Try(req.Effort, c.effortSettings(req.Effort), func(fields effortFields) error {
 		for {
-			if err := c.target.Stream(ctx, "/chat/completions", c.encode(req, fields), d.handle); !c.learn(err) {
+			if err := c.target.StreamFast(ctx, "/chat/completions", c.encode(req, fields), d.handle, &d.fastPath); !c.learn(err) {
 				return err
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"buttercup/wasm/internal/model/wire"
 )
 
+// request is followed by the tools and the messages.
 type request struct {
 	Model         string          `json:"model"`
 	Stream        bool            `json:"stream"`
@@ -16,8 +17,6 @@ type request struct {
 	cacheFields
 	effortFields
 	samplingFields
-	Tools    []tool    `json:"tools,omitempty"`
-	Messages []message `json:"messages"`
 }
 
 type tool struct {
@@ -53,8 +52,8 @@ type function struct {
 	Arguments string `json:"arguments"`
 }
 
-func (c *Client) encode(req llm.Request, effort effortFields) request {
-	body := request{
+func (c *Client) encode(req llm.Request, effort effortFields) wire.Body {
+	head := request{
 		Model:          c.target.Model,
 		Stream:         true,
 		StreamOptions:  map[string]bool{"include_usage": true},
@@ -62,27 +61,35 @@ func (c *Client) encode(req llm.Request, effort effortFields) request {
 		cacheFields:    c.cacheFields(),
 		effortFields:   effort,
 		samplingFields: c.samplingFields(req),
-		Messages:       make([]message, 0, len(req.Messages)+1),
 	}
-	for _, spec := range req.Tools {
-		body.Tools = append(body.Tools, tool{Type: "function", Function: spec})
+	var system []message
+	if text := wire.Paragraphs(req.System); text != "" {
+		system = []message{{Role: "system", Content: text}}
 	}
-	if system := wire.Paragraphs(req.System); system != "" {
-		body.Messages = append(body.Messages, message{Role: "system", Content: system})
-	}
-	for _, m := range c.order.History(req.Messages, c.target.Origin()) {
+	tools := c.tools.Encode(req.Tools, func(spec llm.ToolSpec) any { return tool{Type: "function", Function: spec} })
+	f := form{strict: c.order.IsStrict(c.target.Model), needsReasoning: c.quirks.NeedsReasoning || c.needsReasoning.Load()}
+	messages := append([]wire.Items{wire.Encode(system)}, c.history.Encode(req.Messages, c.target.Origin(), f, f.encode)...)
+	return wire.Body{Head: head, Tail: []wire.Field{wire.List("tools", tools), wire.List("messages", messages...)}}
+}
+
+// form is what the server needs of the messages.
+type form struct{ strict, needsReasoning bool }
+
+func (f form) encode(turn []llm.Message, _ []wire.Items) wire.Items {
+	var messages []message
+	for _, m := range wire.Ordered(turn, f.strict) {
 		switch m.Role {
 		case llm.User:
-			body.Messages = append(body.Messages, userMessage(m))
+			messages = append(messages, userMessage(m))
 		case llm.Assistant:
-			body.Messages = append(body.Messages, c.assistantMessage(m))
+			messages = append(messages, assistantMessage(m, f.needsReasoning))
 		case llm.Tool:
 			for _, p := range m.Parts {
-				body.Messages = append(body.Messages, message{Role: "tool", Content: p.Result.Text, ToolCallID: p.Result.CallID})
+				messages = append(messages, message{Role: "tool", Content: p.Result.Text, ToolCallID: p.Result.CallID})
 			}
 		}
 	}
-	return body
+	return wire.Encode(messages)
 }
 
 func userMessage(m llm.Message) message {
@@ -100,7 +107,7 @@ func userMessage(m llm.Message) message {
 	return message{Role: "user", Content: parts}
 }
 
-func (c *Client) assistantMessage(m llm.Message) message {
+func assistantMessage(m llm.Message, needsReasoning bool) message {
 	out := message{Role: "assistant", Content: m.Text()}
 	for _, p := range m.Parts {
 		switch p.Type {
@@ -119,7 +126,7 @@ func (c *Client) assistantMessage(m llm.Message) message {
 			}
 		}
 	}
-	if (c.quirks.NeedsReasoning || c.needsReasoning.Load()) && len(out.ToolCalls) > 0 && out.ReasoningContent == "" {
+	if needsReasoning && len(out.ToolCalls) > 0 && out.ReasoningContent == "" {
 		out.ReasoningContent = " "
 	}
 	return out

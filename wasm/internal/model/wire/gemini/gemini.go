@@ -21,6 +21,8 @@ const maxContinuations = 8
 type Client struct {
 	target   wire.Target
 	thinking wire.ReasoningFallback[thinkingConfig]
+	tools    wire.Tools
+	history  wire.History[wire.Items]
 }
 
 // New returns a client for the target.
@@ -34,13 +36,13 @@ func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delt
 	body := c.encode(req)
 	err := c.thinking.Try(req.Effort, c.thinkingConfigs(req.Effort), func(config thinkingConfig) error {
 		body.Config.Thinking = config
-		return c.target.Stream(ctx, path, body, d.handle)
+		return c.target.Stream(ctx, path, body.body(), d.handle)
 	})
-	for n := 0; err == nil && d.continuation != "" && d.continuation != body.Continuation && n < maxContinuations; n++ {
-		body.Continuation = d.resume()
-		err = c.target.Stream(ctx, path, body, d.handle)
+	for n := 0; err == nil && d.continuation != "" && d.continuation != body.continuation && n < maxContinuations; n++ {
+		body.continuation = d.resume()
+		err = c.target.Stream(ctx, path, body.body(), d.handle)
 	}
-	if body.Continuation != "" && llm.FaultOf(err) == llm.Rejected {
+	if body.continuation != "" && llm.FaultOf(err) == llm.Rejected {
 		reply.Stop, err = llm.StopLength, nil // the token was refused, and what came before it stands
 	}
 	return reply.Finish(err)

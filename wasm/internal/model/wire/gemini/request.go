@@ -12,12 +12,20 @@ import (
 const unsigned = "skip_thought_signature_validator"
 
 type request struct {
-	Config   config    `json:"generationConfig,omitzero"`
-	System   *content  `json:"systemInstruction,omitempty"`
-	Tools    []toolSet `json:"tools,omitempty"`
-	Contents []content `json:"contents"`
-	// Continuation resumes the reply to this same request.
-	Continuation string `json:"continuationToken,omitempty"`
+	Config config   `json:"generationConfig,omitzero"`
+	System *content `json:"systemInstruction,omitempty"`
+	// These follow the fields above. The token resumes the reply to this same request.
+	tools        wire.Items
+	contents     []wire.Items
+	continuation string
+}
+
+func (r request) body() wire.Body {
+	tail := []wire.Field{wire.List("tools", r.tools.Within(`{"functionDeclarations":[`, `]}`)), wire.List("contents", r.contents...)}
+	if r.continuation != "" {
+		tail = append(tail, wire.Field{Name: "continuationToken", Items: []wire.Items{wire.Encode([]string{r.continuation})}, Single: true})
+	}
+	return wire.Body{Head: r, Tail: tail}
 }
 
 type config struct {
@@ -29,10 +37,6 @@ type thinkingConfig struct {
 	Summaries bool       `json:"includeThoughts,omitempty"`
 	Level     llm.Effort `json:"thinkingLevel,omitempty"`
 	Budget    *int       `json:"thinkingBudget,omitempty"`
-}
-
-type toolSet struct {
-	Functions []declaration `json:"functionDeclarations"`
 }
 
 type declaration struct {
@@ -78,23 +82,24 @@ func (c *Client) encode(req llm.Request) request {
 	if system := wire.Paragraphs(req.System); system != "" {
 		body.System = &content{Parts: []part{{Text: &system}}}
 	}
-	if len(req.Tools) > 0 {
-		body.Tools = []toolSet{{}}
-	}
-	for _, spec := range req.Tools {
-		body.Tools[0].Functions = append(body.Tools[0].Functions, declaration(spec))
-	}
+	body.tools = c.tools.Encode(req.Tools, func(spec llm.ToolSpec) any { return declaration(spec) })
+	body.contents = c.history.Encode(req.Messages, c.target.Origin(), nil, c.encodeTurn)
+	return body
+}
+
+func (c *Client) encodeTurn(turn []llm.Message, _ []wire.Items) wire.Items {
+	var contents []content
 	numbered := map[string]string{} // the ids that go back, by themselves
 	// Only Gemini 3 takes a picture inside a result; all take one in a turn after it.
-	for _, m := range wire.MovePicturesToUser(llm.Repair(req.Messages, c.target.Origin())) {
-		turn := content{Role: "user", Parts: partsOf(m, numbered)}
+	for _, m := range wire.MovePicturesToUser(turn) {
+		next := content{Role: "user", Parts: partsOf(m, numbered)}
 		if m.Role == llm.Assistant {
-			turn.Role = "model"
-			c.signFirstCall(turn.Parts)
+			next.Role = "model"
+			c.signFirstCall(next.Parts)
 		}
-		body.Contents = append(body.Contents, turn)
+		contents = append(contents, next)
 	}
-	return body
+	return wire.Encode(contents)
 }
 
 func partsOf(m llm.Message, numbered map[string]string) []part {

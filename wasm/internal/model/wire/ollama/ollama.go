@@ -16,9 +16,11 @@ import (
 
 // Client is an llm.Model served by Ollama.
 type Client struct {
-	target wire.Target
-	think  wire.ReasoningFallback[any]
-	order  wire.TurnOrder
+	target  wire.Target
+	think   wire.ReasoningFallback[any]
+	order   wire.TurnOrder
+	tools   wire.Tools
+	history wire.History[wire.Items]
 }
 
 // New returns a client that runs the model with a window of target.Info.Window tokens.

@@ -7,6 +7,7 @@ import (
 	"buttercup/wasm/internal/model/wire"
 )
 
+// request is followed by the tools and the messages.
 type request struct {
 	Model   string  `json:"model"`
 	Stream  bool    `json:"stream"`
@@ -15,10 +16,8 @@ type request struct {
 	Options options `json:"options"`
 	// Truncate and Shift are always sent false. Left out, they let Ollama forget
 	// old messages when the window is full; we want the error, and compact.
-	Truncate bool      `json:"truncate"`
-	Shift    bool      `json:"shift"`
-	Tools    []tool    `json:"tools,omitempty"`
-	Messages []message `json:"messages"`
+	Truncate bool `json:"truncate"`
+	Shift    bool `json:"shift"`
 }
 
 type options struct {
@@ -53,35 +52,43 @@ type function struct {
 }
 
 // encode spells out the whole conversation: the server keeps none of it between requests.
-func (c *Client) encode(req llm.Request, think any) request {
-	body := request{
+func (c *Client) encode(req llm.Request, think any) wire.Body {
+	head := request{
 		Model:   c.target.Model,
 		Stream:  true,
 		Think:   think,
 		Options: options{Window: c.target.Info.Window, MaxTokens: req.MaxTokens, Temperature: req.Temperature},
 	}
 	if len(req.Choices) > 0 { // the reply is then a JSON string, with its quotes
-		body.Format = map[string]any{"type": "string", "enum": req.Choices}
+		head.Format = map[string]any{"type": "string", "enum": req.Choices}
 	}
-	for _, spec := range req.Tools {
-		body.Tools = append(body.Tools, tool{Type: "function", Function: spec})
+	var system []message
+	if text := wire.Paragraphs(req.System); text != "" {
+		system = []message{{Role: "system", Content: text}}
 	}
-	if system := wire.Paragraphs(req.System); system != "" {
-		body.Messages = append(body.Messages, message{Role: "system", Content: system})
-	}
-	for _, m := range c.order.History(req.Messages, c.target.Origin()) {
+	tools := c.tools.Encode(req.Tools, func(spec llm.ToolSpec) any { return tool{Type: "function", Function: spec} })
+	strict := c.order.IsStrict(c.target.Model)
+	turns := c.history.Encode(req.Messages, c.target.Origin(), strict, func(turn []llm.Message, _ []wire.Items) wire.Items {
+		return wire.Encode(messagesOf(wire.Ordered(turn, strict)))
+	})
+	messages := append([]wire.Items{wire.Encode(system)}, turns...)
+	return wire.Body{Head: head, Tail: []wire.Field{wire.List("tools", tools), wire.List("messages", messages...)}}
+}
+
+func messagesOf(turn []llm.Message) (messages []message) {
+	for _, m := range turn {
 		switch m.Role {
 		case llm.User:
-			body.Messages = append(body.Messages, userMessage(m))
+			messages = append(messages, userMessage(m))
 		case llm.Assistant:
-			body.Messages = append(body.Messages, assistantMessage(m))
+			messages = append(messages, assistantMessage(m))
 		case llm.Tool:
 			for _, p := range m.Parts {
-				body.Messages = append(body.Messages, resultMessage(*p.Result))
+				messages = append(messages, resultMessage(*p.Result))
 			}
 		}
 	}
-	return body
+	return messages
 }
 
 func userMessage(m llm.Message) message {

@@ -7,6 +7,7 @@ import (
 	"buttercup/wasm/internal/model/wire"
 )
 
+// request is followed by the tools and the input.
 type request struct {
 	Model        string    `json:"model"`
 	Stream       bool      `json:"stream"`
@@ -16,8 +17,6 @@ type request struct {
 	Reasoning    reasoning `json:"reasoning,omitzero"`
 	Include      []string  `json:"include,omitempty"`
 	Instructions string    `json:"instructions,omitempty"`
-	Tools        []tool    `json:"tools,omitempty"`
-	Input        []item    `json:"input"`
 }
 
 type tool struct {
@@ -51,7 +50,7 @@ type part struct {
 	Annotations []struct{} `json:"annotations,omitzero"`
 }
 
-func (c *Client) encode(req llm.Request) request {
+func (c *Client) encode(req llm.Request) (request, []wire.Field) {
 	const longestCacheKey = 64
 	body := request{
 		Model:        c.target.Model,
@@ -63,22 +62,26 @@ func (c *Client) encode(req llm.Request) request {
 	if c.quirks.NoMaxTokens {
 		body.MaxTokens = 0
 	}
-	for _, spec := range req.Tools {
-		body.Tools = append(body.Tools, tool{Type: "function", ToolSpec: spec})
-	}
-	for _, m := range llm.Repair(req.Messages, c.target.Origin()) {
+	tools := c.tools.Encode(req.Tools, func(spec llm.ToolSpec) any { return tool{Type: "function", ToolSpec: spec} })
+	input := c.history.Encode(req.Messages, c.target.Origin(), nil, encodeTurn)
+	return body, []wire.Field{wire.List("tools", tools), wire.List("input", input...)}
+}
+
+func encodeTurn(turn []llm.Message, _ []wire.Items) wire.Items {
+	var items []item
+	for _, m := range turn {
 		switch m.Role {
 		case llm.User:
-			body.Input = append(body.Input, userItem(m))
+			items = append(items, userItem(m))
 		case llm.Assistant:
-			body.Input = append(body.Input, replyItems(m)...)
+			items = append(items, replyItems(m)...)
 		case llm.Tool:
 			for _, p := range m.Parts {
-				body.Input = append(body.Input, resultItem(*p.Result))
+				items = append(items, resultItem(*p.Result))
 			}
 		}
 	}
-	return body
+	return wire.Encode(items)
 }
 
 func userItem(m llm.Message) item {

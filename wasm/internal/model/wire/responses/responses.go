@@ -17,6 +17,8 @@ type Client struct {
 	target    wire.Target
 	quirks    Quirks
 	reasoning wire.ReasoningFallback[reasoning]
+	tools     wire.Tools
+	history   wire.History[wire.Items]
 }
 
 // Quirks is where a server departs from OpenAI's own API.
@@ -34,7 +36,7 @@ func New(target wire.Target, quirks Quirks) *Client { return &Client{target: tar
 func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Message, error) {
 	reply := wire.NewReply(c.target.Origin(), emit)
 	d := decoder{reply: reply, blocks: map[int]*wire.Block{}}
-	body := c.encode(req)
+	body, tail := c.encode(req)
 	server := c.target.Server
 	if c.quirks.CacheHeader != "" && body.CacheKey != "" {
 		server.Header = map[string]string{c.quirks.CacheHeader: url.PathEscape(body.CacheKey)}
@@ -45,7 +47,7 @@ func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(llm.Delt
 		if setting != (reasoning{}) { // a model that cannot reason refuses this too
 			body.Include = []string{"reasoning.encrypted_content"}
 		}
-		return server.Stream(ctx, "/responses", body, d.handle)
+		return server.Stream(ctx, "/responses", wire.Body{Head: body, Tail: tail}, d.handle)
 	})
 	return reply.Finish(err)
 }
