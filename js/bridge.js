@@ -31,7 +31,7 @@
 App.Bridge = (() => {
   /** @type {Map<string, Provided>} */
   const provided = new Map();
-  /** @type {Map<number, {resolve: (answer: Answer) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, {resolve: (answer: Answer) => void, reject: (error: Error) => void, isCommand: boolean}>} */
   const waiting = new Map();
   /** @type {Map<number, AbortController>} */
   const running = new Map();
@@ -72,7 +72,7 @@ App.Bridge = (() => {
       if (closed) throw closed;
       /** @type {Envelope} */
       const envelope = { kind: "call", id: ++lastId, within, name, json: JSON.stringify(args), blobs };
-      waiting.set(envelope.id, { resolve, reject });
+      waiting.set(envelope.id, { resolve, reject, isCommand: !within });
       post(envelope);
     });
   }
@@ -99,7 +99,7 @@ App.Bridge = (() => {
    */
   async function perform(name, json, context) {
     try {
-      if (!/^(storage|mcp|tab)\./.test(name)) draw(); // a view that is called on is up to date
+      if (!/^(storage\.|mcp\.|tab\.|toolchain$)/.test(name)) draw(); // a view that is called on is up to date
       const fn = provided.get(name);
       if (!fn) throw new Error(`the page provides no ${name}`);
       const outcome = await fn(JSON.parse(json || "null"), context);
@@ -226,7 +226,7 @@ App.Bridge = (() => {
           case "call":
             return answer(worker, data);
           case "answer":
-            draw(); // whoever awaits a command has seen its events
+            if (waiting.get(data.id)?.isCommand) draw(); // whoever awaits a command has seen its events
             return settle(data);
           case "abort":
             return running.get(data.id)?.abort();

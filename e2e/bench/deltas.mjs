@@ -33,7 +33,7 @@ const { ours, peer, bare } = await race(await startServer(), {
   },
 });
 heading("A reply of 20,000 deltas of Markdown, saved and drawn");
-compare(["ButterCup", ours.time], [PEER, peer.time], 3);
+compare(["ButterCup", ours.time], [PEER, peer.time], 1.2);
 const longest = ours.worst.longest
   ? `${ms(ours.longest)} (${ms(ours.worst.longest)} in the worst run)`
   : "none in any run";

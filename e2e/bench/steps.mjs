@@ -23,6 +23,6 @@ async function again(page) {
 
 const { ours, peer, bare } = await race(model, { replies, answer: "Done.", after: again });
 heading("200 tool steps, each saved and drawn");
-compare(["ButterCup", ours.time], [PEER, peer.time], 3);
+compare(["ButterCup", ours.time], [PEER, peer.time], 1.5);
 compare(["from each answer to the next request: the last 20 steps", ours.last], ["the first 20", ours.first], 2);
 note(`bare fetch ${ms(bare.time)}; processor time: ButterCup ${ms(ours.processor)}, pi ${ms(peer.processor)}`);

@@ -124,7 +124,7 @@ func (c Context) cut(budget int) int {
 // liveRequest returns the user's own words from the latest request, as far as they
 // come before keep. It reads the log, so they survive any number of compactions.
 func liveRequest(log Log, keep int) ([]llm.Part, error) {
-	at, _, err := findLast(log, log.Len(), llm.Message.OpensRequest)
+	at, _, err := sinceLast(log, log.Len(), llm.Message.OpensRequest)
 	if err != nil || at < 0 || at >= keep {
 		return nil, err
 	}

@@ -26,21 +26,26 @@ type Context struct {
 // Load computes the context of a log.
 func Load(log Log) (Context, error) {
 	c := Context{end: log.Len()}
-	at, summary, err := findLast(log, c.end, func(m llm.Message) bool { return m.Kind == llm.Summary })
+	at, rest, err := sinceLast(log, c.end, func(m llm.Message) bool { return m.Kind == llm.Summary })
 	if err != nil {
 		return c, err
 	}
-	from := 0
-	if at >= 0 {
-		from = min(summary.Keep, at)
-		c.add(at, summary)
+	if at < 0 {
+		c.Messages, c.indexes = rest, make([]int, len(rest))
+		for i := range c.indexes {
+			c.indexes[i] = i
+		}
+		return c, nil
 	}
-	rest, err := log.Messages(from, c.end)
+	from := min(rest[0].Keep, at)
+	c.add(at, rest[0])
+	kept, err := log.Messages(from, at)
 	if err != nil {
 		return c, err
 	}
+	rest = slices.Concat(kept, rest)
 	c.Messages, c.indexes = slices.Grow(c.Messages, len(rest)), slices.Grow(c.indexes, len(rest))
-	lastStep := lastIndex(rest[:max(at-from, 0)], func(m llm.Message) bool { return m.Role == llm.Assistant })
+	lastStep := lastIndex(kept, func(m llm.Message) bool { return m.Role == llm.Assistant })
 	for i, m := range rest {
 		if from+i == at {
 			c.fresh = len(c.Messages)
@@ -96,25 +101,29 @@ func withoutScreenshots(m llm.Message) llm.Message {
 	return m
 }
 
-// findLast returns the last message before end that matches, and its index or -1.
-func findLast(log Log, end int, match func(llm.Message) bool) (int, llm.Message, error) {
+// sinceLast returns the index of the last message before end that matches, and the messages from there to end.
+// If none matches, it returns -1 and all of them.
+func sinceLast(log Log, end int, match func(llm.Message) bool) (at int, since []llm.Message, err error) {
 	const batch = 128
-	for ; end > 0; end -= batch {
+	var batches [][]llm.Message
+	for at = -1; end > 0 && at < 0; end -= batch {
 		from := max(end-batch, 0)
 		messages, err := log.Messages(from, end)
 		if err != nil {
-			return -1, llm.Message{}, err
+			return -1, nil, err
 		}
 		if i := lastIndex(messages, match); i >= 0 {
-			return from + i, messages[i], nil
+			at, messages = from+i, messages[i:]
 		}
+		batches = append(batches, messages)
 	}
-	return -1, llm.Message{}, nil
+	slices.Reverse(batches)
+	return at, slices.Concat(batches...), nil
 }
 
 func lastIndex(messages []llm.Message, match func(llm.Message) bool) int {
-	for i, m := range slices.Backward(messages) {
-		if match(m) {
+	for i := len(messages) - 1; i >= 0; i-- {
+		if match(messages[i]) {
 			return i
 		}
 	}

@@ -32,9 +32,9 @@ func Overhead(req llm.Request) int {
 // Estimate guesses the tokens of messages.
 func Estimate(messages ...llm.Message) int {
 	tokens := 0
-	for _, m := range messages {
+	for i := range messages {
 		tokens += messageTokens
-		for _, p := range m.Parts {
+		for _, p := range messages[i].Parts {
 			tokens += TextTokens(p.Text)
 			switch p.Type {
 			case llm.ImagePart:

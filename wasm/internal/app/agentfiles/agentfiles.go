@@ -10,6 +10,7 @@ import (
 	"buttercup/wasm/internal/agent/skill"
 	"buttercup/wasm/internal/agent/task"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/storage/store"
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/tools/toolbox"
 )
@@ -35,6 +36,7 @@ func Version(tree vfs.Tree) string {
 // Cache keeps the last value that was read from one workspace's agent files. The zero value is empty.
 type Cache[T any] struct {
 	mu      sync.Mutex
+	tree    store.ID // the last that was asked about
 	version string
 	value   T
 }
@@ -43,9 +45,13 @@ type Cache[T any] struct {
 func (c *Cache[T]) Get(tree vfs.Tree, read func(vfs.Tree) T) T {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.version != "" && tree.ID() == c.tree {
+		return c.value
+	}
 	if version := Version(tree); version != c.version {
 		c.value, c.version = read(tree), version
 	}
+	c.tree = tree.ID()
 	return c.value
 }
 

@@ -35,12 +35,12 @@ func withDates(messages []llm.Message) []llm.Message {
 		year, month, day := time.UnixMilli(m.Time).Date()
 		return time.Date(year, month, day+1, 0, 0, 0, 0, time.Local).UnixMilli()
 	}
-	dated, known := slices.Grow([]llm.Message(nil), len(messages)+1), midnightAfter(messages[0])
-	for _, m := range messages {
-		if m.Time >= known && (m.OpensRequest() || m.Kind == llm.Steer) {
-			dated, known = append(dated, llm.NewNote("The date is now "+time.UnixMilli(m.Time).Format(dateFormat)+".")), midnightAfter(m)
+	dated, known := messages, midnightAfter(messages[0])
+	for i := range messages {
+		if m := &messages[i]; m.Time >= known && (m.OpensRequest() || m.Kind == llm.Steer) {
+			note := llm.NewNote("The date is now " + time.UnixMilli(m.Time).Format(dateFormat) + ".")
+			dated, known = slices.Insert(slices.Clip(dated), i+len(dated)-len(messages), note), midnightAfter(*m)
 		}
-		dated = append(dated, m)
 	}
 	return dated
 }

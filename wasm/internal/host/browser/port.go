@@ -70,7 +70,9 @@ func (p *Port) answer(m envelope, handle bridge.Handler) {
 		if crash := recover(); crash != nil {
 			reply.err = fmt.Sprintf("%s crashed: %v", m.name, crash)
 		}
-		p.flush() // whoever awaits a command has seen its events
+		if m.within == 0 {
+			p.flush() // whoever awaits a command has seen its events
+		}
 		post(reply)
 	}()
 	ctx := context.Background()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
+
+	"buttercup/wasm/internal/storage/store"
 )
 
 // NearKey gives one key to names that a model cannot tell apart, or spells in its own way: they differ in Unicode
@@ -63,17 +66,18 @@ func Resolve(files fs.FS, name string) (string, error) {
 		return "", err
 	}
 	written := path.Join(folder, path.Base(name))
-	entries, _ := fs.ReadDir(files, folder) // a folder that is not there has no other spelling
-	key := NearKey(path.Base(name))
+	base := path.Base(name)
+	key := NearKey(base)
 	var near []string
-	for _, entry := range entries {
-		if entry.Name() == path.Base(name) {
+	for _, other := range namesIn(files, folder) {
+		if other == base {
 			return written, nil
 		}
-		if NearKey(entry.Name()) == key {
-			near = append(near, path.Join(folder, entry.Name()))
+		if NearKey(other) == key {
+			near = append(near, path.Join(folder, other))
 		}
 	}
+	slices.Sort(near)
 	switch len(near) {
 	case 0:
 		return written, nil
@@ -81,6 +85,38 @@ func Resolve(files fs.FS, name string) (string, error) {
 		return near[0], nil
 	}
 	return "", fmt.Errorf("%s does not exist, and several names look like it: give one of %+q", name, near)
+}
+
+// namesIn lists what can be read of a folder, in any order. Each new file is looked for here, so a tree is spared the making of paths.
+func namesIn(files fs.FS, folder string) (names []string) {
+	stored, ok := files.(interface{ Tree() Tree })
+	if !ok {
+		entries, _ := fs.ReadDir(files, folder) // a folder that is not there has no other spelling
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		return names
+	}
+	t := stored.Tree()
+	defer runtime.KeepAlive(t.pin)
+	top, err := t.find(folder)
+	if err != nil || !top.folder || top.id.IsZero() {
+		return nil
+	}
+	for level := []store.ID{top.id}; len(level) > 0; {
+		nodes, _ := store.Decode(t.pin.Store, decodeNode, level...) // those that cannot be read are nil
+		level = nil
+		for _, n := range nodes {
+			for i := 0; n != nil && i < len(n.entries); i++ {
+				if n.branch {
+					level = append(level, n.entries[i].id)
+				} else {
+					names = append(names, n.entries[i].name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // Nearest picks the few paths that a missing one may have been meant for: those of the same name,
