@@ -224,3 +224,29 @@ test("UPDATES opens the news in development and beside the single file, and says
   cpSync(join(ROOT, "docs/updates"), fileURLToPath(new URL("updates", single)), { recursive: true });
   await follow();
 });
+
+test("a long block is drawn in parts that read as one, streamed and after a reload", async () => {
+  const lines = (count, line) => Array.from({ length: count }, (_, n) => `${line(n)}\n`).join("");
+  const code = lines(900, (n) => `  const step${n} = "<${n}>";`);
+  const table = `| n | file |\n|--:|---|\n${lines(500, (n) => `| ${n} | \`src/step${n}.js\` |`)}`;
+  const tab = await open({ from: "disk", provider: "openai" });
+  const { page } = tab;
+  await tab.send("Go", [`${table}\n${lines(900, (n) => `1. item ${n}`)}\n\`\`\`js\n${code}\`\`\`\n\nThe end.`]);
+  for (const reloaded of [false, true]) {
+    if (reloaded) await tab.reload();
+    await page.locator("#items .assistant").waitFor();
+    await page.evaluate(() => (navigator.clipboard.writeText = async (text) => void (window.copied = text)));
+    await page.locator("#items .copyable button").dispatchEvent("click");
+    assert.equal(await page.evaluate(() => window.copied), code);
+    assert.equal(await page.locator("#items tbody tr").count(), 500);
+    assert.equal(
+      await page
+        .locator("#items ol")
+        .last()
+        .evaluate((list) => list.start + list.children.length),
+      901,
+    );
+    for (const block of ["table", "ol", "pre"])
+      assert.ok(await page.locator(`#items ${block}.continued`).count(), block);
+  }
+});

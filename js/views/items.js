@@ -10,13 +10,13 @@ App.Items = (() => {
   const MOST_CHANGES = 20;
   /** @type {Set<string>} The folds that the reader has opened, which stay open when their item is redrawn. */
   const opened = new Set();
-  /** @type {WeakMap<Element, string>} The unfinished HTML that a reply shows. The core repeats a long one. */
-  const openBlocks = new WeakMap();
 
   /** @param {Core.Item} item */
   function text({ text, html }) {
-    if (html) return Dom.make("div", { className: "text markdown" }, Markup.parse(html));
-    return Dom.make("div", { className: "text plain" }, text);
+    if (!html) return Dom.make("div", { className: "text plain" }, text);
+    const box = Dom.make("div", { className: "text markdown" });
+    Markup.extend(box, html);
+    return box;
   }
 
   /** @param {Core.Item} item */
@@ -122,16 +122,6 @@ App.Items = (() => {
     return node;
   }
 
-  /** Finished blocks are left alone, so a selection in them survives the stream. @param {Element} box @param {Core.Delta} delta */
-  function extendMarkdown(box, { settled = "", open = "" }) {
-    if (!settled && openBlocks.get(box) === open) return;
-    openBlocks.set(box, open);
-    if (box.classList.replace("plain", "markdown")) box.replaceChildren();
-    if (box.lastElementChild?.matches(".open")) box.lastElementChild.remove();
-    box.append(Markup.parse(settled));
-    if (open) box.append(Dom.make("div", { className: "open" }, Markup.parse(open)));
-  }
-
   /**
    * Adds a delta to a streaming item and to the node that shows it.
    * @param {Core.Item} item
@@ -144,8 +134,9 @@ App.Items = (() => {
     if (delta.settled) item.html = (item.html ?? "") + delta.settled;
     const box = node.querySelector(item.card ? ".listing" : ".text");
     if (!box) return;
-    if (delta.settled || delta.open) extendMarkdown(box, delta);
-    else if (!box.classList.contains("markdown")) box.append(delta.text);
+    if ((delta.settled || delta.open) && box.classList.replace("plain", "markdown")) box.replaceChildren();
+    if (box.classList.contains("markdown")) Markup.extend(box, delta.settled ?? "", delta.open);
+    else box.append(delta.text);
   }
 
   /** The index in the log of an item's message; NaN for an item that is only on screen. @param {string | null} id */

@@ -27,21 +27,22 @@ App.Listing = (() => {
     return block;
   }
 
-  /** @param {HTMLElement} block @param {HTMLElement} button */
-  async function copy(block, button) {
+  /** @param {Element[]} blocks which read as one @param {HTMLElement} button */
+  async function copy(blocks, button) {
     try {
-      await navigator.clipboard.writeText(block.textContent ?? "");
+      await navigator.clipboard.writeText(blocks.map((block) => block.textContent).join(""));
       button.textContent = "COPIED";
       setTimeout(() => (button.textContent = "COPY"), COPIED_MS);
     } catch {
-      getSelection()?.selectAllChildren(block);
+      const last = blocks[blocks.length - 1];
+      getSelection()?.setBaseAndExtent(blocks[0], 0, last, last.childNodes.length);
       Toast.show("This browser keeps the clipboard closed to the page. The text is selected: press Ctrl+C.");
     }
   }
 
-  /** Wraps a block, where it stands, with a COPY button. @param {HTMLElement} block */
-  function copyable(block) {
-    const button = Dom.button("COPY", () => copy(block, button));
+  /** Wraps a block, where it stands, with a COPY button. @param {HTMLElement} block @param {() => Element[]} [whole] if it goes on in others */
+  function copyable(block, whole = () => [block]) {
+    const button = Dom.button("COPY", () => copy(whole(), button));
     const wrapper = Dom.make("div", { className: "copyable" });
     block.replaceWith(wrapper);
     wrapper.append(block, button);
@@ -53,7 +54,7 @@ App.Listing = (() => {
     return text.split(/`([^`\n]+)`/).map((part, i) => {
       if (i % 2 === 0) return part;
       const command = Dom.make("code", {}, part);
-      const button = Dom.button("COPY", () => copy(command, button), { ariaLabel: `Copy ${part}` });
+      const button = Dom.button("COPY", () => copy([command], button), { ariaLabel: `Copy ${part}` });
       return Dom.make("span", { className: "snippet" }, command, button);
     });
   }

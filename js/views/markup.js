@@ -4,56 +4,85 @@
 App.Markup = (() => {
   const { Dom, Listing } = App;
 
-  /** Laying out more HTML than this at once would make the page stutter. */
-  const LONG = 8000;
-  const BLOCKS_A_CHUNK = 20;
+  /** As in wasm/internal/text/markdown/stream.go. */
+  const PART_END = "<!--part-->";
+  /** Parts are filled for this long at a time. */
+  const SLICE_MS = 12;
+  const CONTINUED = /^<\w+[^>]* class="continued/;
+  /** @type {Map<Element, string>} Parts that are still empty, with their HTML. */
+  const unfilled = new Map();
+  /** @type {WeakMap<Element, {part: Element, open: string}>} Where a reply grows, and its unfinished HTML. */
+  const ends = new WeakMap();
+  let timer = 0;
 
-  /** @template T @param {T[]} all */
-  function chunks(all) {
-    const length = Math.ceil(all.length / BLOCKS_A_CHUNK);
-    return Array.from({ length }, (_, i) => all.slice(i * BLOCKS_A_CHUNK, (i + 1) * BLOCKS_A_CHUNK));
-  }
-
-  /** Cuts a long list into lists that read as one. @param {Element} list */
-  function cutList(list) {
-    const parts = chunks([...list.children]).map((items, i) => {
-      const part = /** @type {Element} */ (list.cloneNode());
-      if (part instanceof HTMLOListElement) part.start += i * BLOCKS_A_CHUNK;
-      part.className = i ? "chunk continued" : "chunk";
-      part.append(...items);
-      return part;
-    });
-    list.replaceWith(...parts);
-  }
-
-  /** Cuts an endless paragraph between words, at the price of one short line in a hundred. @param {Element} paragraph */
-  function cutParagraph(paragraph) {
-    const pieces = paragraph.textContent?.match(/[^]{1,8000}\S*\s*/g) ?? [];
-    if (pieces.length > 1) paragraph.replaceChildren(...pieces.map((text) => Dom.span("chunk", text)));
-  }
-
-  /** Groups blocks into chunks, which the browser lays out only as they come into view. @param {DocumentFragment} content */
-  function postpone(content) {
-    for (const block of [...content.children]) {
-      if (block.matches("ul, ol") && block.childElementCount > BLOCKS_A_CHUNK) cutList(block);
-      else if (block.matches("p") && block.childElementCount === 0) cutParagraph(block);
-    }
-    const groups = chunks([...content.children]);
-    if (groups.length < 2) return;
-    content.replaceChildren(...groups.map((blocks) => Dom.make("div", { className: "chunk" }, ...blocks)));
+  /** A block of code, and those in later parts that go on with it. @param {Element} block */
+  function wholeCode(block) {
+    const box = block.closest(".markdown");
+    box?.querySelectorAll(".part").forEach(fill);
+    const all = [...(box?.querySelectorAll("pre") ?? [block])];
+    const from = all.indexOf(block);
+    const end = all.findIndex((other, i) => i > from && !other.matches(".continued"));
+    return all.slice(from, end < 0 ? undefined : end);
   }
 
   /** @param {string} html which the core has escaped */
   function parse(html) {
     const { content } = Dom.make("template", { innerHTML: html });
-    for (const link of content.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener" });
-    for (const box of content.querySelectorAll("input")) box.ariaLabel = "Done";
     for (const block of content.querySelectorAll("pre")) {
-      Listing.copyable(Object.assign(block, { className: "listing", tabIndex: 0 }));
+      block.classList.add("listing");
+      if (block.matches(".continued")) continue;
+      block.tabIndex = 0;
+      Listing.copyable(block, block.matches(".continues") ? () => wholeCode(block) : undefined);
     }
-    if (html.length > LONG) postpone(content);
     return content;
   }
 
-  return { parse };
+  /** @param {Element} part @param {string} html @param {string} [className] of a wrapper for it */
+  function add(part, html, className) {
+    if (!html) return;
+    if (!part.firstChild && CONTINUED.test(html)) part.classList.add("joined");
+    part.append(className ? Dom.make("div", { className }, parse(html)) : parse(html));
+  }
+
+  /** @param {Element} part */
+  function fill(part) {
+    add(part, unfilled.get(part) ?? "");
+    unfilled.delete(part);
+    part.removeAttribute("aria-busy");
+  }
+
+  /** The newest come first, as the reader is at the end. */
+  function fillSome() {
+    const until = performance.now() + SLICE_MS;
+    for (const part of [...unfilled.keys()].reverse()) {
+      if (!part.isConnected) unfilled.delete(part);
+      else if (performance.now() < until) fill(part);
+    }
+    timer = unfilled.size ? window.setTimeout(fillSome) : 0;
+  }
+
+  /**
+   * Adds finished blocks to a reply, and replaces its unfinished ones. The others are left alone, so a selection in
+   * them survives the stream. Whole parts get their nodes a little later, so that the page is never held for long.
+   * @param {Element} box
+   * @param {string} settled
+   * @param {string} [open]
+   */
+  function extend(box, settled, open = "") {
+    let { part, open: before } = ends.get(box) ?? { part: box, open: "" };
+    if (!settled && open === before) return;
+    if (before) part.lastElementChild?.remove();
+    const [rest, ...parts] = settled.split(PART_END);
+    add(part, rest);
+    for (const [i, html] of parts.entries()) {
+      part = box.appendChild(Dom.make("div", { className: "part" }));
+      if (i === parts.length - 1) add(part, html);
+      else unfilled.set(Object.assign(part, { ariaBusy: "true" }), html);
+    }
+    add(part, open, "open");
+    ends.set(box, { part, open });
+    if (unfilled.size) timer ||= window.setTimeout(fillSome);
+  }
+
+  return { extend };
 })();

@@ -17,14 +17,14 @@ function watchTasks() {
 /**
  * Runs a job at `size` and at ten times that, each time in a new tab with `settings`, and prints the verdicts.
  * `prepare(page, size)` is not timed. `work(page, size)` resolves to `{time}`, as `timeLine` does.
- * `check(page, size)` then asserts that the work was done.
+ * `check(page, size)` then asserts that the work was done. Set `reloads` if the work starts with a reload.
  */
-export async function growth(title, { size, settings, prepare, work, check }) {
+export async function growth(title, { size, settings, prepare, work, check, reloads }) {
   async function trial(browser, size) {
     const page = await openApp(browser, settings);
     await prepare?.(page, size);
     await settle(browser);
-    await page.evaluate(watchTasks);
+    await (reloads ? page.evaluateOnNewDocument(watchTasks) : page.evaluate(watchTasks));
     const before = await processorTime(browser);
     const { time } = await work(page, size);
     await settle(browser);

@@ -160,8 +160,11 @@ func (l *Live) Record(index int, m llm.Message) {
 // a long reply is neither rendered nor drawn a second time.
 func (l *Live) render(text string) string {
 	for _, s := range l.streams {
-		if s.item.Kind == "assistant" && s.sent > 0 && s.text.String() == text && markdown.Piecewise(text) {
+		if s.item.Kind == "assistant" && s.sent > 0 && s.text.String() == text {
 			rest, whole := s.markdown.Close(text[s.sent:])
+			if s.markdown.DefinesLinks() {
+				break
+			}
 			l.emit(protocol.Delta{ID: s.item.ID, Text: text[s.sent:], Settled: rest})
 			return whole
 		}

@@ -33,9 +33,12 @@ var engine = sync.OnceValue(func() goldmark.Markdown {
 // Render converts GitHub-flavoured Markdown. Raw HTML and images are shown as
 // text, and only http, https and mailto addresses become links.
 func Render(text string) string {
-	var out bytes.Buffer
-	_ = engine().Convert([]byte(text), &out) // only the writer can fail, and a buffer does not
-	return out.String()
+	var first Stream
+	_, whole := first.Close(text)
+	if first.DefinesLinks() && strings.Contains(whole, PartEnd) {
+		_, whole = (&Stream{links: first.found}).Close(text)
+	}
+	return whole
 }
 
 // inert renders the nodes through which a reply could otherwise act on the page.
@@ -45,7 +48,9 @@ type inert struct{}
 type piece func(node ast.Node, source []byte) (before, after string)
 
 func (inert) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	r.Register(ast.KindHTMLBlock, piece(htmlBlock).render)
+	r.Register(ast.KindHTMLBlock, piece(code).render)
+	r.Register(ast.KindCodeBlock, piece(code).render)
+	r.Register(ast.KindFencedCodeBlock, piece(code).render)
 	r.Register(ast.KindRawHTML, piece(inlineHTML).render)
 	r.Register(ast.KindLink, piece(link).render)
 	r.Register(ast.KindAutoLink, piece(autoLink).render)
@@ -54,21 +59,39 @@ func (inert) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 }
 
 func (p piece) render(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering && !node.HasChildren() {
+		return ast.WalkContinue, nil
+	}
 	part, after := p(node, source)
 	if !entering {
 		part = after
+	} else if !node.HasChildren() {
+		part += after
 	}
 	_, err := w.WriteString(part)
 	return ast.WalkContinue, err
 }
 
-func htmlBlock(node ast.Node, source []byte) (before, after string) {
-	block := node.(*ast.HTMLBlock)
-	raw := block.Lines().Value(source)
-	if block.HasClosure() {
-		raw = append(raw, block.ClosureLine.Value(source)...)
+// code also shows a block of HTML. Unlike goldmark's own, it writes the class of a block that is cut.
+func code(node ast.Node, source []byte) (before, after string) {
+	raw, pre, inner := node.Lines().Value(source), "<pre>", "<code>"
+	if class, ok := node.AttributeString("class"); ok {
+		pre = `<pre class="` + escape(class.([]byte)) + `">`
+		if bytes.HasSuffix(class.([]byte), []byte("continues")) && !bytes.HasSuffix(source, []byte("\n")) {
+			raw = bytes.TrimSuffix(raw, []byte("\n")) // the line goes on in the next part
+		}
 	}
-	return "<pre><code>" + escape(raw), "</code></pre>\n"
+	switch block := node.(type) {
+	case *ast.HTMLBlock:
+		if block.HasClosure() {
+			raw = append(raw, block.ClosureLine.Value(source)...)
+		}
+	case *ast.FencedCodeBlock:
+		if language := block.Language(source); language != nil {
+			inner = `<code class="language-` + escape(language) + `">`
+		}
+	}
+	return pre + inner + escape(raw), "</code></pre>\n"
 }
 
 func inlineHTML(node ast.Node, source []byte) (before, after string) {

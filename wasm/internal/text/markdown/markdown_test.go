@@ -65,21 +65,19 @@ func TestStreamRendersLittleTwice(t *testing.T) {
 	}
 
 	var endless Stream
-	work, last := 0, 0
 	for range 5000 {
-		endless.Write("twenty bytes of text")
-		if endless.rendered != last {
-			work, last = work+endless.rendered, endless.rendered
-		}
+		_, open := endless.Write("twenty bytes of text")
+		require.Less(t, len(open), 2*partWeight)
 	}
-	assert.Less(t, work, 2*regrowth*5000*20)
 }
 
 func TestNestingIsBoundedAndNoWordIsLost(t *testing.T) {
 	for _, marks := range [][2]string{{">", ""}, {"- ", ""}, {"1. > ", ""}, {"*a ", " a*"}, {"![", "](x)"}, {"~~a _b ", " b_ a~~"}} {
 		html := Render(strings.Repeat(marks[0], 5000) + "word" + strings.Repeat(marks[1], 5000))
 		assert.Contains(t, html, "word", marks[0])
-		assert.LessOrEqual(t, strings.Count(html, "</")+strings.Count(html, "[image"), mostMarks, marks[0])
+		for part := range strings.SplitSeq(html, PartEnd) {
+			assert.LessOrEqual(t, strings.Count(part, "</")+strings.Count(part, "[image"), mostMarks, marks[0])
+		}
 	}
 	assert.Equal(t, 3000, strings.Count(Render(strings.Repeat("- *item*\n", 3000)), "<em>"), "the limit is for each paragraph")
 }

@@ -2,14 +2,18 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
 
-// An unfinished block over longBlock bytes is rendered again only once it has
-// grown by a regrowth-th, which keeps the cost of one endless block linear too.
+// PartEnd stands in the HTML after each part of a long reply but the last. What lies between two is whole elements.
+const PartEnd = "<!--part-->"
+
+// An unfinished block over longBlock bytes is rendered again only once it has grown by a regrowth-th.
 const (
 	longBlock = 4 << 10
 	regrowth  = 32
@@ -18,9 +22,13 @@ const (
 // Stream renders a reply as it arrives, and each finished block once. The zero value is ready to use.
 type Stream struct {
 	settled  strings.Builder // the HTML of the finished blocks
-	pending  []byte          // the text after them
-	open     string          // the HTML of pending[:rendered]
+	pending  []byte          // the source of the part that is growing
+	done     int             // how much of pending is settled
+	seam     seam            // that pending[done:] starts with
+	open     string          // the HTML of pending[done:rendered]
 	rendered int
+	// links are the definitions of links that all parts are rendered with, and found those that they hold.
+	links, found []parser.Reference
 }
 
 // Write adds text. It returns the HTML of the blocks that the text finished,
@@ -28,49 +36,115 @@ type Stream struct {
 // replaces that of the previous call.
 func (s *Stream) Write(text string) (settled, open string) {
 	s.pending = append(s.pending, text...)
-	if s.rendered > longBlock && len(s.pending)-s.rendered < s.rendered/regrowth {
+	if drawn := s.rendered - s.done; drawn > longBlock && len(s.pending)-s.rendered < drawn/regrowth {
 		return "", s.open
 	}
-	settled, cut := finished(s.pending)
-	s.settled.WriteString(settled)
-	s.pending = s.pending[cut:]
-	s.open, s.rendered = Render(string(s.pending)), len(s.pending)
-	return settled, s.open
+	from := s.settled.Len()
+	s.settleParts()
+	if source := wholeLines(s.pending[s.done:]); bytes.Contains(source, []byte("\n\n")) || bytes.Contains(source, []byte("\n\r\n")) {
+		s.settleBlocks(s.parse(source), source)
+	}
+	s.open, s.rendered = s.rest(), len(s.pending)
+	return s.settled.String()[from:], s.open
 }
 
 // Close adds the last text. It returns the HTML that was not settled before, and that of the whole reply.
-// The whole is what Render gives, if the reply is Piecewise.
+// The whole is what Render gives, unless the reply DefinesLinks.
 func (s *Stream) Close(text string) (rest, whole string) {
-	rest = Render(string(s.pending) + text)
-	return rest, s.settled.String() + rest
+	s.pending = append(s.pending, text...)
+	from := s.settled.Len()
+	s.settleParts()
+	s.settled.WriteString(s.rest())
+	return s.settled.String()[from:], s.settled.String()
 }
 
-// Piecewise reports whether a text's blocks can be rendered apart. A link's definition reaches across them.
-func Piecewise(text string) bool { return !strings.Contains(text, "]:") }
+// DefinesLinks reports whether a link's definition has come, which reaches across blocks that were rendered apart.
+func (s *Stream) DefinesLinks() bool { return len(s.found) > 0 }
 
-// finished renders what comes before the last top-level block that follows a blank
-// line, and says where that block starts: no later text changes the blocks before it.
-// The incomplete last line is ignored, because "2" may yet become the list item "2. ".
-func finished(source []byte) (html string, cut int) {
-	source = source[:bytes.LastIndexByte(source, '\n')+1]
-	document := engine().Parser().Parse(text.NewReader(source))
-	for cut == 0 && document.HasChildren() {
-		cut = startAfterBlank(document.LastChild(), source)
+func (s *Stream) rest() string {
+	source := s.pending[s.done:]
+	return renderTree(s.parse(source), source)
+}
+
+// settleParts settles every part that is full. Where they end does not depend on how the text arrived.
+func (s *Stream) settleParts() {
+	for full := fitting(s.pending); full < len(s.pending); full = fitting(s.pending) {
+		source := wholeLines(s.pending[s.done:full])
+		document, next := s.parse(source), seam{}
+		if s.settleBlocks(document, source); s.done == 0 {
+			if full-len(source) > longLine {
+				source = s.pending[:full]
+				document = s.parse(source)
+			}
+			s.done, next = cutInside(document, source, s.seam)
+			document = s.parse(source[:s.done])
+			next.suspend(document)
+			s.settled.WriteString(renderTree(document, source[:s.done]))
+		}
+		s.settled.WriteString(PartEnd)
+		s.pending, s.done, s.seam = prepend(s.pending, s.done, next.opening), 0, next
+	}
+}
+
+// prepend replaces the first bytes of data. It copies no more than it must, since the rest may be megabytes.
+func prepend(data []byte, count int, start []byte) []byte {
+	if len(start) > count {
+		return append(start[:len(start):len(start)], data[count:]...)
+	}
+	data = data[count-len(start):]
+	copy(data, start)
+	return data
+}
+
+// settleBlocks settles the finished blocks of pending[done:], given its whole lines and their tree.
+func (s *Stream) settleBlocks(document ast.Node, source []byte) {
+	last, cut := lastAfterBlank(document, source)
+	if cut == 0 {
+		return
+	}
+	for document.LastChild() != last {
 		document.RemoveChild(document, document.LastChild())
 	}
-	var out strings.Builder
-	_ = engine().Renderer().Render(&out, source, document) // only the writer can fail, and a builder does not
-	return out.String(), cut
+	document.RemoveChild(document, last)
+	s.settled.WriteString(renderTree(document, source))
+	s.done, s.seam = s.done+cut, seam{}
 }
 
-// startAfterBlank returns where a block's first line starts, or 0 if the line before it is not blank.
-func startAfterBlank(block ast.Node, source []byte) int {
-	if block.Pos() <= 0 || block.Pos() > len(source) {
-		return 0
+// parse takes some of pending[done:].
+func (s *Stream) parse(source []byte) ast.Node {
+	p := engine().Parser() // first, as a context has room only for the keys that exist when it is made
+	context := parser.NewContext()
+	for _, link := range s.links {
+		context.AddReference(link)
 	}
-	before := source[:bytes.LastIndexByte(source[:block.Pos()], '\n')+1]
-	if bytes.HasSuffix(before, []byte("\n\n")) || bytes.HasSuffix(before, []byte("\n\r\n")) {
-		return len(before)
+	document := p.Parse(text.NewReader(slices.Clip(source)), parser.WithContext(context))
+	for _, link := range context.References() {
+		if s.links == nil { // they point into the source, which is written over
+			s.found = append(s.found, parser.NewReference(bytes.Clone(link.Label()), bytes.Clone(link.Destination()), bytes.Clone(link.Title())))
+		}
 	}
-	return 0
+	s.seam.resume(document)
+	return document
+}
+
+func renderTree(document ast.Node, source []byte) string {
+	var out strings.Builder
+	source = slices.Clip(source)                           // goldmark appends a line end to code that lacks one
+	_ = engine().Renderer().Render(&out, source, document) // only the writer can fail, and a builder does not
+	return out.String()
+}
+
+// wholeLines drops an incomplete last line, because "2" may yet become the list item "2. ".
+func wholeLines(source []byte) []byte { return source[:bytes.LastIndexByte(source, '\n')+1] }
+
+// lastAfterBlank finds the last top-level block that follows a blank line, and where its
+// first line starts, or 0: no later text changes the blocks before it.
+func lastAfterBlank(document ast.Node, source []byte) (block ast.Node, start int) {
+	for block = document.LastChild(); block != nil; block = block.PreviousSibling() {
+		before := source[:lineStart(source, block.Pos())]
+		if block.Pos() <= len(source) && (bytes.HasSuffix(before, []byte("\n\n")) || bytes.HasSuffix(before, []byte("\n\r\n"))) {
+			return block, len(before)
+		}
+	}
+	return nil, 0
 }

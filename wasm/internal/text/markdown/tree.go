@@ -10,6 +10,7 @@ func Parse(source []byte) ast.Node { return engine().Parser().Parse(text.NewRead
 
 // Finished says how many bytes of a reply that is arriving no later text can change the meaning of.
 func Finished(source []byte) int {
-	_, cut := finished(source)
+	source = wholeLines(source)
+	_, cut := lastAfterBlank(Parse(source), source)
 	return cut
 }
