@@ -8,6 +8,7 @@ import { RUNS } from "./lib/measure.mjs";
 const ALL = [
   "start",
   "deltas",
+  "replies",
   "steps",
   "edit",
   "check",
