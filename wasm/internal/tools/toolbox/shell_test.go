@@ -91,6 +91,26 @@ func TestManyFilesAreReadWithFewQuestions(t *testing.T) {
 	assert.Less(t, questions, 15)
 }
 
+func TestManyFoldersAreReadWithFewQuestionsAndOneLookAtTheConversation(t *testing.T) {
+	many, questions, looks := map[string]string{}, 0, 0
+	for i := range 1000 {
+		many[fmt.Sprintf("src/%d/%d/%d.js", i%20, i%200, i)] = "old\n"
+	}
+	shell := shellOver(vfs.Memory(many), transportFunc(func(ctx context.Context, route string, body []byte, host bridge.Handler) ([]byte, error) {
+		return handler.Local{}.RoundTrip(ctx, route, body, func(ctx context.Context, name string, in bridge.Payload) (bridge.Payload, error) {
+			questions++
+			return host(ctx, name, in)
+		})
+	}))
+	shell.Workspace.Unseen = func() func(string) bool {
+		looks++
+		return func(string) bool { return false }
+	}
+	assert.Regexp(t, `and 988 more.]\n1000$`, runIn(t, shell, "grep -rl old src | xargs sed -i s/old/new/; grep -r new src | wc -l").Text)
+	assert.Less(t, questions, 40)
+	assert.Equal(t, 1, looks)
+}
+
 func TestAnInstanceThatIsStuckIsKilledFromOutside(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stuck := shellOver(vfs.Memory(nil), transportFunc(func(ctx context.Context, _ string, _ []byte, host bridge.Handler) ([]byte, error) {

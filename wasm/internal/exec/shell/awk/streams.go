@@ -46,7 +46,7 @@ func (m *machine) write(to io.Writer, text string) {
 // records reads by RS, as it is at each call.
 func (m *machine) records(name string, r io.Reader) func() (string, bool) {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 64<<10), maxString)
+	scanner.Buffer(nil, maxString)
 	scanner.Split(m.cutRecord)
 	return func() (string, bool) {
 		m.tick()

@@ -21,7 +21,7 @@ func checksum(c *call) error {
 	}
 	c.each(c.args, func(name string, r io.Reader) error {
 		sum := map[string]func() hash.Hash{"md5sum": md5.New, "sha1sum": sha1.New, "sha256sum": sha256.New}[c.name]()
-		_, err := io.Copy(sum, r)
+		_, err := copyAll(sum, r)
 		if err == nil {
 			c.printf("%x  %s\n", sum.Sum(nil), name)
 		}

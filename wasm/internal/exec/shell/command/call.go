@@ -221,7 +221,7 @@ var errTooLarge = errors.New("the input is larger than the limit of " + vfs.Size
 
 func readAll(r io.Reader) (string, error) {
 	var text strings.Builder
-	n, err := io.Copy(&text, io.LimitReader(r, vfs.MaxFileSize+1))
+	n, err := copyAll(&text, io.LimitReader(r, vfs.MaxFileSize+1))
 	if n > vfs.MaxFileSize {
 		return "", errTooLarge
 	}
@@ -234,7 +234,8 @@ func asText(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOv
 // records yields r's records with their ends. A failure is left in failed.
 func records(r io.Reader, end byte, failed *error) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		buffered := bufio.NewReaderSize(r, chunk)
+		buffered, done := buffer(r)
+		defer done()
 		var record []byte
 		for {
 			part, err := buffered.ReadSlice(end)

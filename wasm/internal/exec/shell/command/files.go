@@ -240,7 +240,7 @@ func (c *call) copy(from, to string) error {
 				return err
 			}
 			c.Files.MarkCopy(c.Path(from), c.Path(to))
-			_, err = io.Copy(file, r)
+			_, err = copyAll(file, r)
 			return errors.Join(err, file.Close())
 		})
 	}

@@ -138,7 +138,11 @@ func (g *grepper) file(name string) {
 	} else if base := path.Base(name); !g.wanted(base) || g.excluded(base) || g.found && *g.quiet {
 		return
 	}
-	err := g.read(name, func(r io.Reader) error { return g.search(label, bufio.NewReaderSize(asText(r), chunk)) })
+	err := g.read(name, func(r io.Reader) error {
+		buffered, done := buffer(asText(r))
+		defer done()
+		return g.search(label, buffered)
+	})
 	if err != nil && *g.silent {
 		g.status = g.errorStatus
 	} else if err != nil {

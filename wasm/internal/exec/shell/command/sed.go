@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -156,8 +157,13 @@ func (s *sed) rewrite(name, suffix string) error {
 	}
 	var edited strings.Builder
 	s.out, s.owed = &edited, false
-	if s.run(records(strings.NewReader(text), s.end[0], &err)); err != nil || s.stopped() != nil || s.failed {
-		return err
+	s.runOver(func() (line string, ok bool) {
+		end := cmp.Or(strings.Index(text, s.end)+1, len(text))
+		line, text = text[:end], text[end:]
+		return line, end > 0
+	})
+	if s.stopped() != nil || s.failed {
+		return nil
 	}
 	data, err := encoding.Encode(edited.String())
 	if err != nil {
@@ -167,9 +173,13 @@ func (s *sed) rewrite(name, suffix string) error {
 }
 
 func (s *sed) run(lines iter.Seq[string]) {
-	var stop func()
-	s.next, stop = iter.Pull(lines)
+	next, stop := iter.Pull(lines)
 	defer stop()
+	s.runOver(next)
+}
+
+func (s *sed) runOver(next func() (string, bool)) {
+	s.next = next
 	for _, in := range s.program {
 		in.opened, in.open = 0, in.from.isLine() && in.from.line == 0
 	}

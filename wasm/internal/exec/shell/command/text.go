@@ -29,7 +29,7 @@ func cat(c *call) error {
 			return errors.New("input file is output file")
 		}
 		if c.flags.NFlag() == 0 {
-			_, err = io.Copy(c, r)
+			_, err = copyAll(c, r)
 			return err
 		}
 		for record := range records(r, '\n', &err) {
@@ -141,7 +141,9 @@ func copyFront(w io.Writer, r *bufio.Reader, n int64, inBytes bool) (err error) 
 func head(c *call) error {
 	return c.portion(func(r io.Reader, n int64, sign string, inBytes bool) error {
 		if sign != "-" {
-			return copyFront(c, bufio.NewReaderSize(r, chunk), n, inBytes)
+			buffered, done := buffer(r)
+			defer done()
+			return copyFront(c, buffered, n, inBytes)
 		}
 		front, _, err := splitEnd(r, n, inBytes)
 		c.print(front)
