@@ -34,7 +34,10 @@ App.LocalPlace = (() => {
       if ((bits += 8) >= 15) units[at++] = BASE + ((held >>> (bits -= 15)) & 0x7fff);
     }
     if (bits) units[at] = BASE + ((held << (15 - bits)) & 0x7fff);
-    return new TextDecoder("utf-16le").decode(units);
+    // Each string of a decoder's lies outside the script heap, and thousands of those make one long collection.
+    return units.length < 2048
+      ? Reflect.apply(String.fromCharCode, null, units)
+      : new TextDecoder("utf-16le").decode(units);
   }
 
   /** Damaged text gives wrong bytes, which the core finds out by their hash. @param {string} text */
@@ -114,7 +117,16 @@ App.LocalPlace = (() => {
       }
     },
     root: () => localStorage.getItem(ROOT) ?? "",
-    list: () => keys(OBJECT).map((key) => key.slice(OBJECT.length)),
+    /** A write in between may hide a name. That only keeps its garbage for longer, or has it copied again. */
+    async list() {
+      /** @type {string[]} */
+      const names = [];
+      await Slices.each(Array.from({ length: localStorage.length }), (_, index) => {
+        const key = localStorage.key(index);
+        if (key?.startsWith(OBJECT)) names.push(key.slice(OBJECT.length));
+      });
+      return names;
+    },
     /** @param {string[]} ids */
     async read(ids) {
       /** @type {Uint8Array[]} */

@@ -6,7 +6,8 @@
  * @property {string} name
  * @property {string} path
  * @property {number} size
- * @property {Map<string, FolderEntry>} [children]
+ * @property {FolderEntry} [parent]
+ * @property {Set<FolderEntry>} [children]
  * @property {FolderEntry[]} [sorted] the children in order, until one comes or goes
  */
 
@@ -17,7 +18,8 @@ App.Folders = (() => {
   const { Bridge, Current } = App;
 
   /** @type {FolderEntry} */
-  const root = { name: "", path: "", size: 0, children: new Map() };
+  const root = { name: "", path: "", size: 0, children: new Set() };
+  const folders = new Map([["", root]]);
   /** @type {Map<string, FolderEntry>} */
   const files = new Map();
   /** @type {Intl.Collator | undefined} */
@@ -25,37 +27,44 @@ App.Folders = (() => {
   /** Making the collator takes some 20 ms, so an empty tree does without. @param {string} a @param {string} b */
   const compare = (a, b) => (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
 
+  /** Makes an entry, and each folder above it that is missing. @param {string} path @returns {FolderEntry} */
+  function make(path) {
+    const slash = path.lastIndexOf("/");
+    const above = path.slice(0, Math.max(slash, 0));
+    const parent = folders.get(above) ?? make(above);
+    const entry = { name: path.slice(slash + 1), path, size: 0, parent };
+    if (!parent.children) folders.set(above, Object.assign(parent, { children: new Set() }));
+    parent.children?.add(entry);
+    parent.sorted = undefined;
+    return entry;
+  }
+
   /** @param {{path: string, size: number}} file */
   function put({ path, size }) {
-    let entry = root;
-    for (const name of path.split("/")) {
-      const children = (entry.children ??= new Map());
-      if (!children.has(name)) {
-        children.set(name, { name, path: entry === root ? name : `${entry.path}/${name}`, size: 0 });
-        entry.sorted = undefined;
-      }
-      entry = children.get(name);
-    }
+    const entry = files.get(path) ?? make(path);
     entry.size = size;
     files.set(path, entry);
   }
 
-  /** Takes an entry out, and each folder that this leaves empty. @param {FolderEntry} folder @param {string[]} names */
-  function prune(folder, [name, ...rest]) {
-    const child = folder.children?.get(name);
-    if (child && rest.length > 0) prune(child, rest);
-    if (child?.children?.size) return;
-    folder.children?.delete(name);
-    folder.sorted = undefined;
+  /** Takes an entry out, and each folder that this leaves empty. @param {FolderEntry} entry */
+  function prune(entry) {
+    const { parent, path } = entry;
+    if (!parent) return;
+    (entry.children ? folders : files).delete(path);
+    parent.children?.delete(entry);
+    parent.sorted = undefined;
+    if (!parent.children?.size) prune(parent);
   }
 
   /** @param {Core.Files} update */
   function apply({ reset, put: added = [], removed = [] }) {
     if (reset) {
-      Object.assign(root, { children: new Map(), sorted: undefined });
+      Object.assign(root, { children: new Set(), sorted: undefined });
+      folders.clear();
+      folders.set("", root);
       files.clear();
     }
-    for (const path of removed) if (files.delete(path)) prune(root, path.split("/"));
+    for (const path of removed) prune(files.get(path) ?? root);
     added.forEach(put);
   }
 

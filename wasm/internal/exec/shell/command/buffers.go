@@ -6,8 +6,11 @@ import (
 	"sync"
 )
 
-// readers are lent, because a command may go through thousands of files that are far smaller than a buffer.
-var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, chunk) }}
+// Buffers are lent, because a command may go through thousands of files that are far smaller than one.
+var (
+	readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, chunk) }}
+	chunks  = sync.Pool{New: func() any { return new([chunk]byte) }}
+)
 
 // buffer reads r a chunk at a time, until done is called.
 func buffer(r io.Reader) (buffered *bufio.Reader, done func()) {
@@ -24,7 +27,7 @@ func buffer(r io.Reader) (buffered *bufio.Reader, done func()) {
 
 // copyAll is io.Copy with a lent buffer.
 func copyAll(w io.Writer, r io.Reader) (int64, error) {
-	buffered, done := buffer(r)
-	defer done()
-	return buffered.WriteTo(w)
+	lent := chunks.Get().(*[chunk]byte)
+	defer chunks.Put(lent)
+	return io.CopyBuffer(w, r, lent[:])
 }
