@@ -18,7 +18,7 @@ const BLOCKS = {
   paragraph: ["", (n) => `Step ${n} writes a file, and **checks** it. `, "\n"],
 };
 
-/** Deltas of 40 characters, and the numbers of the lines in them. */
+/** Deltas of 40 characters, and the number of lines in them. */
 function reply([start, line, end], kilobytes) {
   let [text, lines] = [start, 0];
   while (text.length < 1000 * kilobytes) text += line(lines++);
@@ -44,7 +44,7 @@ for (const [name, block] of Object.entries(BLOCKS)) {
     settings: { ...model.settings, autoCompact: false },
     async check(page, size) {
       const text = await page.$eval("#items .assistant", (item) => item.textContent);
-      assert.equal(text.match(/step ?\d+(?![\d.])|^\d+$/gim).length, reply(block, size).lines);
+      assert.equal(text.match(/written|writes|export/g).length, reply(block, size).lines);
       assert.match(text, /THE END\s*$/);
     },
   };
