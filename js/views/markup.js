@@ -69,9 +69,10 @@ App.Markup = (() => {
    * @param {string} [open]
    */
   function extend(box, settled, open = "") {
-    let { part, open: before } = ends.get(box) ?? { part: box, open: "" };
-    if (!settled && open === before) return;
-    if (before) part.lastElementChild?.remove();
+    const before = ends.get(box) ?? { part: box, open: "" };
+    if (!settled && open === before.open) return;
+    let { part } = before;
+    if (before.open) part.lastElementChild?.remove();
     const [rest, ...parts] = settled.split(PART_END);
     add(part, rest);
     for (const [i, html] of parts.entries()) {
