@@ -38,6 +38,9 @@ App.Assets = (() => {
     };
   }
 
+  /** @param {string} code */
+  const addressOf = (code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+
   /** @param {string} address @returns {Promise<void>} */
   function load(address) {
     return new Promise((resolve, reject) => {
@@ -138,7 +141,7 @@ App.Assets = (() => {
    * @returns {Promise<Compiled>}
    */
   async function compile(name, copy) {
-    const address = URL.createObjectURL(new Blob([COMPILER], { type: "text/javascript" }));
+    const address = addressOf(COMPILER);
     const worker = new Worker(address, { name: "compiler" });
     /** @type {Promise<never>} */
     const failed = new Promise((_, reject) => {
@@ -167,9 +170,14 @@ App.Assets = (() => {
     blob: async (name) => inflate((await packed(name))()).blob(),
     /** Runs a script in the page, once. */
     script: once(async (name) => {
-      const address = URL.createObjectURL(new Blob([await text(name)], { type: "text/javascript" }));
+      const address = addressOf(await text(name));
       await load(address).finally(() => URL.revokeObjectURL(address));
     }),
+    /**
+     * Joins scripts, whose names spaces separate, and gives their address for a worker.
+     * A page opened from disk can start one only from a blob.
+     */
+    program: once(async (names) => addressOf((await Promise.all(names.split(" ").map(text))).join("\n"))),
     /** Compiles a WebAssembly module, once. */
     module: once(async (name) => (await compile(name)).module),
     compile,

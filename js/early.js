@@ -9,11 +9,7 @@ App.Early = (() => {
   /** Writing that holds up saves for a moment, so it keeps clear of the start. */
   const KEEP_AFTER_MS = 1000;
 
-  /** A page opened from disk can start a worker only from a blob. */
-  async function newWorker() {
-    const sources = await Promise.all([Assets.text("wasm_exec"), Assets.text("launch")]);
-    return new Worker(URL.createObjectURL(new Blob(sources, { type: "text/javascript" })));
-  }
+  const newWorker = async () => new Worker(await Assets.program("wasm_exec launch"));
 
   const compiled = Assets.compile("core", { ...DatabasePlace.CACHE, key: CORE, hash: App.coreHash });
   const lastChat = Promise.all([DatabasePlace.cacheGet("last chat"), DatabasePlace.root()]);

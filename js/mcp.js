@@ -75,7 +75,7 @@ App.Mcp = (() => {
 
   // This call lasts as long as the connection, and fails with the cause of its end.
   Bridge.provide("mcp.open", async ({ id, ...settings }, { ask, signal }) => {
-    const address = URL.createObjectURL(new Blob([await Assets.text("mcp-client")], { type: "text/javascript" }));
+    const address = await Assets.program("mcp-client");
     const [worker, failed] = [new Worker(address, { name: "mcp" }), new AbortController()];
     const ended = AbortSignal.any([signal, failed.signal]);
     worker.onerror = (event) => {
@@ -94,7 +94,6 @@ App.Mcp = (() => {
       throw error;
     } finally {
       connections.delete(id);
-      URL.revokeObjectURL(address);
       const end = () => worker.terminate();
       call(worker, "close", null, AbortSignal.timeout(FAREWELL_MS)).then(end, end);
     }

@@ -2,9 +2,8 @@
 
 // Reads each PDF for the core in a worker of its own, which STOP can end. PDF.js is loaded at the first.
 App.Bridge.provide("pdf", async (_, { blobs, signal }) => {
-  const sources = await Promise.all([App.Assets.text("pdfjs"), App.Assets.text("pdf-worker")]);
+  const address = await App.Assets.program("pdfjs pdf-worker");
   signal.throwIfAborted();
-  const address = URL.createObjectURL(new Blob([sources.join("\n")], { type: "text/javascript" }));
   const worker = new Worker(address, { name: "pdf" });
   try {
     return await new Promise((resolve, reject) => {
@@ -18,6 +17,5 @@ App.Bridge.provide("pdf", async (_, { blobs, signal }) => {
     });
   } finally {
     worker.terminate();
-    URL.revokeObjectURL(address);
   }
 });

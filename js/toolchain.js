@@ -10,18 +10,15 @@
 
   /** A lasting instance serves the edits and previews that are likely to follow, so there is less hurry beside one. */
   const [SPARE_DELAY_MS, LASTING_DELAY_MS] = [600, 1500];
-  /** @type {string | undefined} */
-  let address;
   /** @type {Instance | undefined} */
   let spare;
   let spareTimer = 0;
 
   async function load() {
-    const [module, ...sources] = await Promise.all([
+    const [module, address] = await Promise.all([
       Assets.module("toolchain"),
-      ...(address ? [] : [Assets.text("wasm_exec"), Assets.text("toolchain-worker")]),
+      Assets.program("wasm_exec toolchain-worker"),
     ]);
-    address ??= URL.createObjectURL(new Blob([sources.join("\n")], { type: "text/javascript" }));
     return { module, address };
   }
 

@@ -10,14 +10,8 @@
   let loaded;
   /** @type {Promise<unknown>} A reply that was stopped still runs to the end of its batch. */
   let idle = Promise.resolve();
-  /** @type {string | undefined} */
-  let address;
 
-  async function start() {
-    const sources = await Promise.all([Assets.text("wllama"), Assets.text("model-worker")]);
-    address ??= URL.createObjectURL(new Blob([sources.join("\n")], { type: "text/javascript" }));
-    return new Worker(address, { name: "model" });
-  }
+  const start = async () => new Worker(await Assets.program("wllama model-worker"), { name: "model" });
 
   /**
    * @param {Worker} worker @param {string} action @param {object} args @param {(chunk: unknown) => void} [onChunk]
