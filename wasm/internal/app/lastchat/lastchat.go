@@ -87,7 +87,7 @@ func (k *keeper) copyOf(ctx context.Context, generation int64) *Copy {
 		}
 		k.source, k.items = now, items
 	}
-	return &Copy{generation, c.Where, log.Workspace.Name(), log.Title(), log.Len() == 0, k.items}
+	return &Copy{generation, c.Where, log.Name(), log.Title(), log.Len() == 0, k.items}
 }
 
 // lastItems are as many as fit.
