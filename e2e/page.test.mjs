@@ -116,7 +116,8 @@ test("a very long reply is drawn whole, with its list numbered through", async (
   const items = Array.from({ length: 100 }, (_, i) => `item ${i + 3}`);
   await say(tab, "Go on", [`${words}\n\n${items.map((text, i) => `${i + 3}. ${text}`).join("\n")}`]);
   const reply = page.locator(".item.assistant").last();
-  assert.equal(await reply.locator("p").textContent(), words);
+  await reply.getByText("item 102").waitFor();
+  assert.deepEqual((await reply.locator("p").allTextContents()).join(" ").split(/\s+/), words.split(" "));
   const numbered = (all) => all.map((li) => `item ${li.parentNode.start + [...li.parentNode.children].indexOf(li)}`);
   assert.deepEqual(await reply.locator("li").evaluateAll(numbered), items);
   assert.deepEqual(await reply.locator("li").allTextContents(), items);

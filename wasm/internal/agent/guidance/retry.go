@@ -23,7 +23,9 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		j.restore(j.base)
 		j.goBack(origin) // or the model would copy its own attempt
 	}
-	if best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || j.assertion != "") {
+	// A hidden line takes the attempt's place, so that must have brought in nothing that was asked for.
+	isOnlyARepair := j.assertion != "" && len(c.examples) == 0 && j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
+	if best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair) {
 		best = j.fillBlanks(best, c)
 	}
 	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
