@@ -180,10 +180,10 @@ func (j *job) exists(name string) bool { return j.Files().Version(name) != "" }
 // text is a file as it is now, with plain line ends.
 func (j *job) text(name string) (string, bool) { return textOf(j.Files(), name) }
 
-// file is a source file as it is now.
+// file is a source file as it is now, without its Methods.
 func (j *job) file(name string) repomap.File {
 	text, _ := j.text(name)
-	return repomap.File{Path: name, Text: text, Defines: repomap.Definitions(text), Methods: repomap.Methods(text)}
+	return repomap.File{Path: name, Text: text, Defines: repomap.Definitions(text)}
 }
 
 func textOf(tree vfs.Tree, name string) (string, bool) {

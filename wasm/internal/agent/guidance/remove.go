@@ -8,15 +8,16 @@ import (
 	"buttercup/wasm/internal/agent/repomap"
 )
 
-// delete removes the files that the request names or, failing that, a definition. Each goes only if the model is sure of it.
+// delete removes a definition that the request names or, if it names none, its files. Each goes only if the model is sure of it.
 func (j *job) delete() (report string, done bool) {
-	for _, name := range j.removable() {
+	definitions := j.removable()
+	for _, name := range definitions {
 		if calls := j.removing(name); calls != nil && j.confirms(phrased("remove", "name", name)) {
 			return j.applied(calls, "`"+name+"` is taken out.")
 		}
 	}
 	for _, name := range j.named {
-		if len(j.removable()) == 0 && j.confirms(phrased("delete", "path", name)) {
+		if len(definitions) == 0 && j.confirms(phrased("delete", "path", name)) {
 			j.touched = append(j.touched, name)
 			j.do(call{"delete", map[string]any{"path": name}})
 		}

@@ -60,7 +60,7 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 	}
 	code := notCode().ReplaceAllString(now.Text, `""`)
 	for _, name := range repomap.Names(code) {
-		isOwn := isConstant(name) || len(j.project.Definers(name)) > 0 && !hasWord(globalFunctions, name) || repomap.LooksLikeCode(name) && unicode.IsLower(rune(name[0])) && !hasWord(globalFunctions, name)
+		isOwn := isConstant(name) || !hasWord(globalFunctions, name) && (repomap.LooksLikeCode(name) && unicode.IsLower(rune(name[0])) || len(j.project.Definers(name)) > 0)
 		if isOwn && !hasWord(before.Text, name) && isUndeclared(now.Text, name) && isUndeclared(template().ReplaceAllString(code, `""`), name) {
 			slips = append(slips, "uses "+name+", which is not defined")
 		}

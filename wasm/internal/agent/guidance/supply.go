@@ -90,16 +90,19 @@ var buttonTag = pattern.Lazy(`<button\b[^>]*\bid *= *["']?([\w-]+)[^>]*>`)
 
 // idleButton finds a new button that none of its page's scripts knows, and the likeliest of those.
 func (j *job) idleButton(page string) (button, script string) {
+	if !isPage(page) {
+		return "", ""
+	}
 	before, _ := j.project.File(page)
 	now := j.file(page)
 	scripts := slices.DeleteFunc(j.project.Imports(now), func(name string) bool { return !repomap.IsScript(name) })
 	at := slices.IndexFunc(j.listed, func(name string) bool { return slices.Contains(scripts, name) })
-	if at < 0 || !isPage(page) {
+	if at < 0 {
 		return "", ""
 	}
 	for _, match := range buttonTag().FindAllStringSubmatch(now.Text, -1) {
 		isKnown := slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool {
-			text := j.file(name).Text
+			text, _ := j.text(name)
 			return repomap.IsScript(name) && (strings.Contains(text, match[1]+`"`) || strings.Contains(text, match[1]+"'"))
 		})
 		if !isKnown && !hasWord(before.Text, match[1]) && !acts().MatchString(match[0]) && !strings.Contains(match[0], "submit") && strings.Count(now.Text, match[1]) == strings.Count(match[0], match[1]) {
@@ -111,14 +114,16 @@ func (j *job) idleButton(page string) (button, script string) {
 
 // missingElement finds an id that a script has begun to look for, and the page that lacks it.
 func (j *job) missingElement(script string) (id, page string) {
-	before, _ := j.project.File(script)
-	now := j.file(script)
-	if page = j.pageOf([]string{script}); page == "" || !repomap.IsScript(script) {
+	if !repomap.IsScript(script) {
 		return "", ""
 	}
-	for _, match := range idSought().FindAllStringSubmatch(now.Text, -1) {
-		isGiven := slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool { return slices.Contains(idsIn(j.file(name).Text), match[1]) })
-		if !isGiven && !strings.Contains(before.Text, match[0]) && hasWord(j.request.text, match[1]) {
+	before, _ := j.project.File(script)
+	for _, match := range idSought().FindAllStringSubmatch(j.file(script).Text, -1) {
+		gives := func(name string) bool { return slices.Contains(idsIn(j.file(name).Text), match[1]) }
+		if strings.Contains(before.Text, match[0]) || !hasWord(j.request.text, match[1]) || slices.ContainsFunc(slices.Concat(j.listed, j.touched), gives) {
+			continue
+		}
+		if page = j.pageOf([]string{script}); page != "" {
 			return match[1], page
 		}
 	}
@@ -128,10 +133,13 @@ func (j *job) missingElement(script string) (id, page string) {
 // supplyUse asks about the file that might use what another has gained, if nothing uses that yet.
 func (j *job) supplyUse(name string) {
 	before, _ := j.project.File(name)
+	if !repomap.IsScript(name) || before.Text == "" {
+		return
+	}
 	now := j.file(name)
 	for _, gained := range repomap.Exports(now) {
 		isUsed := strings.Count(now.Text, gained) > 1 || slices.ContainsFunc(j.changed(), func(other string) bool { return other != name && hasWord(j.file(other).Text, gained) })
-		if isUsed || slices.Contains(before.Defines, gained) || !repomap.IsScript(name) || before.Text == "" {
+		if isUsed || slices.Contains(before.Defines, gained) {
 			continue
 		}
 		users := slices.DeleteFunc(j.project.Importers(name), func(user string) bool {
