@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/agent"
 	"buttercup/wasm/internal/agent/compact"
-	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/agent/resources"
 	"buttercup/wasm/internal/model/llm"
-	"buttercup/wasm/internal/storage/vfs"
 )
 
 // question is one thing to ask, and how to treat its reply.
@@ -148,27 +145,6 @@ func (j *job) confirms(text string) bool {
 }
 
 func (j *job) goBack(to thread) { j.thread = to.mark() }
-
-// askForPaths asks a question that is answered with paths, and keeps neither in the thread.
-// The reply is free: held to a list, a small model takes the folder that most files are in.
-func (j *job) askForPaths(text string) (existing, fresh []string) {
-	defer j.goBack(j.mark())
-	answer, _ := j.ask(question{text: text, maxTokens: 48, enough: func(text string) bool { return strings.Count(text, "\n") > mostFiles }})
-	existing, fresh = j.project.Paths(answer)
-	fresh = slices.DeleteFunc(fresh, func(name string) bool { // a real file in a folder that the model has made up
-		found, _ := j.project.Paths(path.Base(name))
-		if len(found) != 1 || slices.Contains(j.fresh, name) {
-			return false
-		}
-		existing = repomap.Unique(append(existing, found...))
-		return true
-	})
-	name, err := vfs.Clean(strings.Trim(answer, "`\"' "))
-	if err == nil && len(existing)+len(fresh) == 0 && !strings.ContainsAny(name, " \n") && (strings.Contains(j.request.text, name) || repomap.IsCode(name) || repomap.HasExtension(name, "html css md txt")) && !j.exists(name) {
-		fresh = []string{name} // such as a Dockerfile
-	}
-	return slices.DeleteFunc(existing, func(name string) bool { return vfs.IsSecret(name) && !slices.Contains(j.named, name) }), fresh
-}
 
 // amend changes the last exchange, which must not be logged yet.
 func (j *job) amend(change func(*llm.Exchange)) {

@@ -79,6 +79,9 @@ func (j *job) describedExample(origin thread) []*example {
 // callsIn finds the calls in a text whose arguments are plain values.
 func callsIn(text string) (found []*example) {
 	for _, at := range callStart().FindAllStringSubmatchIndex(text, -1) {
+		if strings.HasSuffix(text[:at[2]], "new ") {
+			continue
+		}
 		end := at[1]
 		for depth := 1; depth > 0 && end > 0; {
 			token := plainToken().FindString(text[end:])

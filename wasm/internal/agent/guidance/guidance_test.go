@@ -97,6 +97,7 @@ func TestAFollowUpExtendsTheThreadAcrossAReloadAndIsShownWhatTheUserChanged(t *t
 func TestAFailureIsHandedBackAndThenSampledAgainFromTheSnapshot(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		wrong := strings.Replace(price, "* 2", "* 9", 1)
+		tab.Configure(settings.Patch{"guidanceWithout": "afresh"})
 		said := tab.Send("Make price() triple it.", edit, path, code(wrong), code(wrong), Says("src/price.js"), code(wrong), path, code(triple))
 		assert.Equal(t, triple, tab.File("src/price.js"))
 		assert.Contains(t, said, "`npm test` passes")
@@ -267,12 +268,13 @@ func TestAutoGuidesASmallModelOrOneThatHasFailedToCall(t *testing.T) {
 
 func TestAFileThatIsOnlyCopiedHasOnePartCorrected(t *testing.T) {
 	guided(t, func(tab *Tab) {
-		tab.Send("Make price() triple it.", edit, path, code(price), code(price), code("export function price(n) {\n  return n * 3;\n}\n"))
+		tab.Configure(settings.Patch{"guidanceWithout": "afresh"})
+		tab.Send("Make price() triple it.", edit, path, code(price), code("export function price(n) {\n  return n * 3;\n}\n"))
 		assert.Equal(t, triple, tab.File("src/price.js"))
 		sent := tab.Sent()
 		extendEachOther(t, sent)
-		assert.Contains(t, sent[4].Last(), "return n * 2")
-		assert.NotContains(t, sent[4].Last(), "function tax")
+		assert.Contains(t, sent[3].Last(), "return n * 2")
+		assert.NotContains(t, sent[3].Last(), "function tax")
 	})
 }
 

@@ -35,11 +35,13 @@ const (
 	Rename     Technique = "rename"     // renaming and moving by code
 	Compute    Technique = "compute"    // answering from data with a program
 	Verify     Technique = "verify"     // running the result, and trying again
+	Afresh     Technique = "afresh"     // asking again in a thread of its own: for a file, or for a hidden line
+	Supply     Technique = "supply"     // having the other half of a change written
 )
 
 // Techniques lists them all.
 func Techniques() []Technique {
-	return []Technique{Context, Constraint, Mend, Rename, Compute, Verify}
+	return []Technique{Context, Constraint, Mend, Rename, Compute, Verify, Afresh, Supply}
 }
 
 // Problem is something wrong in a file that shows without running it.

@@ -34,31 +34,32 @@ type job struct {
 	took      int64
 	ending    llm.Stop
 
-	temperature float64
-	beforeKind  thread
-	start       vfs.Tree          // the files before any change
-	base        vfs.Tree          // the files before the first attempt
-	project     repomap.Map       // of start
-	listed      []string          // the files that the model has been told of, the likeliest first
-	inView      []string          // those that it has been shown for this request
-	focus       string            // the likeliest of those
-	named       []string          // the files that the request names
-	fresh       []string          // the files that it names and that are not there
-	copied      []string          // the files that the model was asked to change, and did not
-	corrected   []string          // the parts that it has been asked to correct
-	failing     []string          // the tests that failed at the start
-	tried       []string          // the code that the first of those runs
-	called      []string          // the definitions that it runs, or that the request's examples do
-	assertion   string            // the line at which it fails
-	complaint   string            // how it fails
-	touched     []string          // the files that have been written, moved or deleted
-	left        map[string]string // the version in which each was left
-	shared      []string          // those that hold a change of the user's too
-	byCode      bool              // code has made all changes, and not the model
-	obstacle    string            // why the last write came to nothing, if that is known
-	tested      bool              // the host has run the tests
-	untested    string            // why it cannot, for the report
-	ifDenied    func()            // set while the work can go on without the running call
+	temperature    float64
+	beforeKind     thread
+	start          vfs.Tree          // the files before any change
+	base           vfs.Tree          // the files before the first attempt
+	project        repomap.Map       // of start
+	listed         []string          // the files that the model has been told of, the likeliest first
+	inView         []string          // those that it has been shown for this request
+	focus          string            // the likeliest of those
+	named          []string          // the files that the request names
+	fresh          []string          // the files that it names and that are not there
+	copied         []string          // the files that the model was asked to change, and did not
+	corrected      []string          // the parts that it has been asked to correct
+	failing        []string          // the tests that failed at the start
+	tried          []string          // the code that the first of those runs
+	called         []string          // the definitions that it runs, or that the request's examples do
+	assertion      string            // the line at which it fails
+	complaint      string            // how it fails
+	touched        []string          // the files that have been written, moved or deleted
+	left           map[string]string // the version in which each was left
+	shared         []string          // those that hold a change of the user's too
+	guessedSeveral bool              // the model has named more than two files to change
+	byCode         bool              // code has made all changes, and not the model
+	obstacle       string            // why the last write came to nothing, if that is known
+	tested         bool              // the host has run the tests
+	untested       string            // why it cannot, for the report
+	ifDenied       func()            // set while the work can go on without the running call
 }
 
 func newJob(env Env, r request, step agent.Step) *job {

@@ -166,7 +166,9 @@ func (j *job) tellText(name string) {
 	if d, ok := readData(name, text); ok {
 		shown = d.shape(name)
 	} else {
-		shown = name + " (in part)\n" + fenced(name, j.excerpt(name, repomap.Lines(text)))
+		lines := repomap.Lines(text)
+		parts := j.likelyParts(name, lines)
+		shown = excerpt(name, lines, parts[:min(len(parts), mostShown)])
 	}
 	j.tellFile(name, shown, shown)
 }

@@ -19,7 +19,7 @@ func (j *job) mended(name, before, code string) string {
 	}
 	after := patch.Retyped(before, code)
 	if j.uses(Mend) {
-		after = withoutRepeatedExports(inNamedSections(j.sectionWords(before), name, before, after))
+		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
 		after = withoutDeadHandlers(name, before, after)
 	}
 	return j.withImports(name, before, after)

@@ -20,6 +20,9 @@ func (j *job) draftInFull(section, name, old, hint string, mend func(code string
 		if text = mend(code); j.omitted(name, old, text) == "" {
 			return text, true
 		}
+		if whole := withEnds(old, text); j.uses(Mend) && whole != old && j.omitted(name, old, whole) == "" {
+			return whole, true
+		}
 		section = "in full"
 	}
 	if patch.Placeholder(old, text) == "" && j.confirms(phrased("removed", "request", j.request.text, "line", j.omitted(name, old, text))) {
@@ -27,6 +30,23 @@ func (j *job) draftInFull(section, name, old, hint string, mend func(code string
 	}
 	j.obstacle = "the model left out part of " + name
 	return "", false
+}
+
+// withEnds puts back the start and the end of a text, where a rewrite has only left them out.
+func withEnds(before, after string) string {
+	c := patch.Compare(strings.TrimRight(before, "\n")+"\n", strings.TrimRight(after, "\n")+"\n")
+	for _, hunk := range c.Hunks {
+		for _, s := range hunk.Splices {
+			switch lost := strings.Join(c.Before[s.Start:s.End], ""); {
+			case s.ReplEnd > s.ReplStart:
+			case s.Start == 0:
+				after = lost + after
+			case s.End == len(c.Before):
+				after = strings.TrimRight(after, "\n") + "\n" + lost
+			}
+		}
+	}
+	return patch.Retyped(before, after)
 }
 
 // omitted gives the first line of something that a rewrite lacks, and of which the request does not speak, or "".

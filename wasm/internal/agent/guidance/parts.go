@@ -19,14 +19,19 @@ func (j *job) likelyParts(name string, lines []string) []repomap.Block {
 	if len(parts) == 0 {
 		return []repomap.Block{{End: len(lines)}}
 	}
-	return repomap.RankParts(j.request.text, name, lines, parts)
+	request := j.request.text
+	isNamed := func(part repomap.Block) bool { return slices.Contains(repomap.CodeNames(request), part.Name) }
+	if slices.Contains(j.request.recent, name) && !slices.ContainsFunc(parts, isNamed) {
+		request += "\n" + j.request.previous // a follow-up is likeliest about the same part
+	}
+	return repomap.RankParts(request, name, lines, parts)
 }
 
-// excerpt joins a long file's likeliest parts, in their order.
-func (j *job) excerpt(name string, lines []string) string {
+// excerpt shows as many of some parts of a long file as fit, in the file's order.
+func excerpt(name string, lines []string, parts []repomap.Block) string {
 	keep, room := make([]bool, len(lines)), wholeBytes/2
-	for i, part := range j.likelyParts(name, lines) {
-		if room -= len(part.Text(lines)); i > 0 && (room < 0 || i >= mostShown) {
+	for i, part := range parts {
+		if room -= len(part.Text(lines)); i > 0 && room < 0 {
 			break
 		}
 		for n := part.Start; n < part.End; n++ {
@@ -41,7 +46,7 @@ func (j *job) excerpt(name string, lines []string) string {
 			out.WriteString("…\n")
 		}
 	}
-	return phrase.ClipBytes(out.String(), wholeBytes)
+	return name + " (in part)\n" + fenced(name, phrase.ClipBytes(out.String(), wholeBytes))
 }
 
 // writePart has one part of a long file written again, or a new one added, and reports whether that changed the file.
@@ -50,14 +55,38 @@ func (j *job) writePart(name, hint string) bool {
 	lines := repomap.Lines(before)
 	part, exists := j.choosePart(name, lines)
 	if !exists {
-		section := "append"
+		section, unasked := "append", j.mark()
 		if blocks := repomap.Blocks(lines); repomap.IsScript(name) && len(blocks) > 0 && len(repomap.Members(lines, blocks[len(blocks)-1])) > 0 {
 			section = "new method"
 		}
 		code, ok := j.draft(section, name, "", hint)
-		return ok && j.saveText(name, before, j.withImports(name, before, appended(name, before, code)))
+		unseen := j.unseen(before, code)
+		if !ok || len(unseen) == 0 || unseen[0].End-unseen[0].Start > partLines {
+			return ok && j.saveText(name, before, j.withImports(name, before, appended(name, before, code)))
+		}
+		j.goBack(unasked)
+		part = unseen[0] // it has guessed at a part that is there
 	}
 	return j.rewritePart("rewrite part", name, before, part, hint)
+}
+
+// unseen lists the definitions and methods of a file that some code would replace, and that the model has not been shown.
+func (j *job) unseen(before, code string) []repomap.Block {
+	lines, written := repomap.Lines(before), outline(code)
+	return slices.DeleteFunc(outline(before), func(b repomap.Block) bool {
+		return !slices.ContainsFunc(written, named(b.Name)) || len(repomap.Members(lines, b)) > 0 || j.holds(b.Text(lines))
+	})
+}
+
+// withoutUnseen drops the model's guesses at those.
+func (j *job) withoutUnseen(before, code string) string {
+	lines, unseen := repomap.Lines(code), j.unseen(before, code)
+	for _, b := range slices.Backward(outline(code)) {
+		if slices.ContainsFunc(unseen, named(b.Name)) {
+			lines = slices.Delete(lines, b.Start, b.End)
+		}
+	}
+	return strings.Join(lines, "")
 }
 
 // rewritePart asks a question that is answered with one part of a file, and reports whether that changed the file.
@@ -85,6 +114,9 @@ func (j *job) rewritePart(section, name, before string, part repomap.Block, hint
 	after := head + patch.Retyped(old, patch.IndentedLike(old, code)) + tail
 	if elsewhere != "" {
 		after = patch.Retyped(after, spliced(after, elsewhere))
+	}
+	if after == before && !slices.Contains(j.touched, name) {
+		j.copied = append(j.copied, name)
 	}
 	return j.saveText(name, before, j.withImports(name, before, after))
 }

@@ -6,9 +6,11 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/text/phrase"
+	"buttercup/wasm/internal/tools/patch"
 )
 
 // replaceElsewhere carries a change of an address or a message to the other files that have it, unless the request has said where it is.
+// The model is asked only about a file that may be an exception, since it says no to most.
 func (j *job) replaceElsewhere() {
 	const mostAsked = 8
 	from, to := j.replacement()
@@ -19,14 +21,50 @@ func (j *job) replaceElsewhere() {
 		file, _ := j.project.File(name)
 		return !strings.Contains(file.Text, from) || !strings.Contains(j.file(name).Text, from) || slices.Contains(j.touched, name)
 	})
+	isPlaced := slices.ContainsFunc(j.changed(), j.isSpokenOf)
 	for _, name := range holders[:min(len(holders), mostAsked)] {
 		text := j.file(name).Text
+		isSure := !isPlaced && !j.isSpokenOf(name) && !j.isData(name) && !slices.Contains([]string{"changelog", "changes", "history"}, strings.ToLower(repomap.Stem(name)))
 		lines := repomap.Lines(text)
 		line := lines[slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, from) })]
-		if j.confirms(phrased("same elsewhere", "request", j.restated(), "path", name, "line", phrase.OneLine(line, 200))) {
+		if isSure || j.confirms(phrased("same elsewhere", "request", j.restated(), "path", name, "line", phrase.OneLine(line, 200))) {
 			j.saveText(name, text, strings.ReplaceAll(text, from, to))
 		}
 	}
+}
+
+// isSpokenOf reports whether a file's name is a word of the request.
+func (j *job) isSpokenOf(name string) bool {
+	return hasWord(strings.ToLower(j.request.text), strings.ToLower(repomap.Stem(name)))
+}
+
+// repeatElsewhere carries a change of a page to the pages that have the same lines, such as a menu, if the model
+// has named many files and the request has not named that page. Asked outright, a small model says "all" to any request.
+func (j *job) repeatElsewhere() {
+	changed := j.changed()
+	if len(changed) == 0 || !isPage(changed[0]) || !j.uses(Supply) || !j.guessedSeveral || j.isSpokenOf(changed[0]) {
+		return
+	}
+	before, _ := j.project.File(changed[0])
+	change := patch.Compare(before.Text, j.file(changed[0]).Text)
+	for _, name := range j.listed {
+		if text, _ := j.text(name); isPage(name) && !slices.Contains(j.touched, name) && repeated(change, text) != "" {
+			j.saveText(name, text, repeated(change, text))
+		}
+	}
+}
+
+// repeated makes a change in another text. It is "" unless each changed place stands there once, with the lines on both its sides.
+func repeated(change patch.Comparison, text string) string {
+	for _, hunk := range change.Hunks {
+		head, tail := change.Before[max(hunk.Start-1, 0):hunk.Start], change.Before[hunk.End:min(hunk.End+1, len(change.Before))]
+		old := strings.Join(slices.Concat(head, change.Before[hunk.Start:hunk.End], tail), "")
+		if old == "" || strings.Count(text, old) != 1 {
+			return ""
+		}
+		text = strings.Replace(text, old, strings.Join(slices.Concat(head, change.After[hunk.ReplStart:hunk.ReplEnd], tail), ""), 1)
+	}
+	return text
 }
 
 // replacement finds two quotations or addresses of the request, of which the model has put the second in the place of the first.

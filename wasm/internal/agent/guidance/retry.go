@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
-	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/storage/vfs"
-	"buttercup/wasm/internal/tools/patch"
 )
 
 const (
@@ -25,43 +23,46 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 	}
 	// A hidden line takes the attempt's place, so that must have brought in nothing that was asked for.
 	isOnlyARepair := j.assertion != "" && len(c.examples) == 0 && j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
-	if best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair) {
+	if j.uses(Afresh) && best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair) {
 		best = j.fillBlanks(best, c)
 	}
-	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
-		files, thread, changed, met := j.Files(), j.mark(), j.changed(), j.wordsMet()
-		switch seeksFault := len(changed) == 0 || c.failedBefore(); {
-		case try == 0 && (len(changed) > 0 || !c.failedBefore()):
-			j.repair(best)
-		case best.breaks && try == 1:
-			j.temperature = resampling
-			j.repair(best)
-		case seeksFault && (try != 2 || best.gains > 0):
-			if best.gains == 0 { // half of a repair is built on
-				startOver()
-			}
-			j.correct(j.suspectFiles(best, c))
-		case try < mostRetries-1:
+	afresh := func(paths ...string) func() {
+		return func() {
 			startOver()
-			j.temperature = resampling
-			j.show(slices.DeleteFunc(slices.Clone(best.paths), func(name string) bool { return !repomap.IsTest(name) })...)
-			j.attempt(phrased("avoid", "failure", best.failure))
+			for _, name := range paths {
+				j.writeAfresh(name, j.failingTest())
+			}
+			j.finishAttempt(paths)
 		}
-		next := best
-		if len(vfs.Changed(files, j.Files())) > 0 {
-			next = j.verify(c)
+	}
+	for _, name := range j.afreshTargets() {
+		if len(j.changed()) == 0 && j.uses(Afresh) {
+			best = j.keepBetter(best, c, afresh(name))
 		}
-		// A check that passed at the start is easily passed again by taking back what was asked for.
-		keepsChange := j.wordsMet() >= met && slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(changed, name) })
-		isNoBetterThanNothing := len(changed) == 0 && c.failedBefore() && next.failure != "" && next.gains == 0
-		if isNoBetterThanNothing && next.faults < noChangeFault {
-			j.obstacle = "no attempt passed the checks. In the last, " + next.failure
-		}
-		if next.faults < best.faults && !isNoBetterThanNothing && (keepsChange || len(changed) == 0 || len(next.passed) > len(best.passed) && best.faults >= exampleFault || c.failing > 0) {
-			best = next
-		} else {
-			j.restore(files)
-			j.goBack(thread)
+	}
+	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
+		changed := j.changed()
+		best = j.keepBetter(best, c, func() {
+			switch seeksFault := len(changed) == 0 || c.failedBefore(); {
+			case try == 0 && len(changed) > 0:
+				j.repair(best)
+			case best.breaks && try == 1:
+				j.temperature = resampling
+				j.repair(best)
+			case seeksFault && (try != 2 || best.gains > 0):
+				if best.gains == 0 { // half of a repair is built on
+					startOver()
+				}
+				j.correct(j.suspectFiles(best, c))
+			case try < mostRetries-1:
+				startOver()
+				j.temperature = resampling
+				j.show(slices.DeleteFunc(slices.Clone(best.paths), func(name string) bool { return !repomap.IsTest(name) })...)
+				j.attempt(phrased("avoid", "failure", best.failure))
+			}
+		})
+		if isEdit := !slices.ContainsFunc(changed, func(name string) bool { return j.base.Version(name) == "" }); try == 0 && len(changed) > 0 && isEdit && best.gains == 0 && j.uses(Afresh) {
+			best = j.keepBetter(best, c, afresh(changed...))
 		}
 		if try == 1 { // a model calls any test stale, so two tries come first
 			best = j.updateStaleTest(best, c)
@@ -71,6 +72,48 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		j.restore(j.base)
 	}
 	return best
+}
+
+// keepBetter makes another try, if the best so far has failed. It takes that back unless it is better.
+func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
+	if best.failure == "" {
+		return best
+	}
+	files, thread, changed, met := j.Files(), j.mark(), j.changed(), j.wordsMet()
+	try()
+	next := best
+	if slices.ContainsFunc(vfs.Changed(files, j.Files()), func(d vfs.Difference) bool { return !differsInComments(files, j.Files(), d.Path) }) {
+		next = j.verify(c)
+	}
+	// A check that passed at the start is easily passed again by taking back what was asked for.
+	keepsChange := j.wordsMet() >= met && slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(changed, name) })
+	isNoBetterThanNothing := len(changed) == 0 && c.failedBefore() && next.failure != "" && next.gains == 0
+	if isNoBetterThanNothing && next.faults < noChangeFault {
+		j.obstacle = "no attempt passed the checks. In the last, " + next.failure
+	}
+	if next.faults < best.faults && !isNoBetterThanNothing && (keepsChange || len(changed) == 0 || len(next.passed) > len(best.passed) && best.faults >= exampleFault || c.failing > 0) {
+		return next
+	}
+	j.restore(files)
+	j.goBack(thread)
+	return best
+}
+
+// differsInComments reports whether only those of a script differ. A model that is pressed for a change, and sees none, writes one.
+func differsInComments(before, after vfs.Tree, name string) bool {
+	code := func(tree vfs.Tree) []string {
+		text, _ := textOf(tree, name)
+		return strings.Fields(notCode().ReplaceAllStringFunc(text, withoutComment))
+	}
+	return repomap.IsScript(name) && slices.Equal(code(before), code(after))
+}
+
+// failingTest says how a test fails, or is "". "The tests fail" does not say what is wanted.
+func (j *job) failingTest() string {
+	if j.assertion == "" {
+		return ""
+	}
+	return phrased("failing test", "failure", fenced("", j.assertion+"\n"+j.complaint))
 }
 
 // wordsMet counts the request's names and numbers that the change has brought into the files.
@@ -86,125 +129,6 @@ func (j *job) wordsMet() (count int) {
 		}
 	}
 	return count
-}
-
-// suspectFiles lists where a fault may lie. With no check to tell a wrong guess from a right one, the model's own choice is tried first.
-func (j *job) suspectFiles(failed outcome, c checks) []string {
-	if c.pageErrors != "" && len(j.corrected) < 2 {
-		return j.pageSuspects(c.page, c.pageErrors)[:1]
-	}
-	if len(j.tried) > 0 && len(j.named) == 0 {
-		return j.tried
-	}
-	if !c.failedBefore() && len(j.corrected) == 0 && len(j.copied) > 0 {
-		return j.copied
-	}
-	return slices.DeleteFunc(slices.Concat(j.copied, failed.paths, j.inView), func(name string) bool {
-		return !slices.Contains(j.copied, name) && (repomap.IsTest(name) || !isProgram(name))
-	})
-}
-
-// correct has the likeliest part of some files written again that has not been yet. It is shown by itself and
-// called wrong, since a model that is asked for a whole file copies the fault.
-func (j *job) correct(paths []string) {
-	var owners, texts []string
-	var parts []repomap.Block
-	for _, name := range repomap.Unique(paths) {
-		lines := repomap.Lines(j.file(name).Text)
-		for _, part := range repomap.Parts(lines, partLines) {
-			if j.mayShow(name) && slices.ContainsFunc(repomap.Blocks(lines[part.Start:part.End]), func(b repomap.Block) bool { return !isImport(b) }) {
-				owners, parts, texts = append(owners, name), append(parts, part), append(texts, part.Text(lines))
-			}
-		}
-	}
-	if len(parts) == 0 {
-		return
-	}
-	scores := repomap.Scores(j.request.text+"\n"+j.assertion, texts)
-	for i, text := range texts {
-		if hasWord(j.assertion, parts[i].Name) {
-			scores[i]++
-		} else if slices.Contains(j.called, parts[i].Name) {
-			scores[i] += 0.6
-		}
-		if slices.Contains(j.corrected, text) {
-			scores[i] -= 1.5
-		}
-	}
-	at := slices.Index(scores, slices.Max(scores))
-	if slices.Contains(j.corrected, texts[at]) {
-		j.temperature = resampling
-	}
-	j.corrected = append(j.corrected, texts[at])
-	hint := ""
-	if j.assertion != "" { // "the tests fail" does not say what is wanted
-		hint = phrased("failing test", "failure", fenced("", j.assertion+"\n"+j.complaint))
-	}
-	j.rewritePart("correct part", owners[at], j.file(owners[at]).Text, parts[at], hint)
-	j.supplyImports()
-}
-
-// repair lets the model answer a failure in its own way, since a whole file tempts it to copy the fault.
-// Definitions that it gives are put in their places. Failing that, it picks a file and writes that again.
-func (j *job) repair(failed outcome) {
-	suspects := slices.Concat(failed.paths, j.changed(), []string{j.focus}, j.inView)
-	if failed.breaks {
-		suspects = failed.paths
-	}
-	suspects = slices.DeleteFunc(repomap.Unique(suspects), func(name string) bool {
-		return !j.exists(name) || repomap.IsTest(name) && !slices.Contains(j.touched, name) && !failed.breaks
-	})
-	if len(suspects) == 0 {
-		return
-	}
-	j.show(suspects[:min(len(suspects), 2)]...)
-	hint := phrased("avoid", "failure", failed.failure)
-	if !failed.breaks && slices.ContainsFunc(suspects, repomap.IsCode) {
-		answer, stop := j.ask(question{
-			text:   phrased("failed", "failure", hint, "request", j.restated()),
-			showAs: llm.Delta{Type: llm.TextDelta}, enough: goesOnAfterBlock,
-		})
-		code, rest, closed := firstBlock(answer, false)
-		if j.narration = strings.TrimSuffix(answer, rest); stop == llm.StopEnd && closed && j.splice(suspects, code) {
-			j.supplyImports()
-			return
-		}
-		if len(repomap.Definitions(code)) > 0 {
-			return // it has sent the same again, and would once more
-		}
-	}
-	if name := j.choose(phrased("repair file"), suspects...); name != "" {
-		j.write(name, hint)
-	}
-}
-
-// splice puts code into the first of some files that it is the whole of, or that has one of its definitions, and reports whether that changed it.
-func (j *job) splice(paths []string, code string) bool {
-	for _, name := range paths {
-		before, _ := j.text(name)
-		if j.mayShow(name) && isShort(before) && hasSameEnds(code, before) && j.omitted(name, before, j.mended(name, before, code)) == "" {
-			return j.saveText(name, before, j.mended(name, before, code))
-		}
-		known := slices.Concat(repomap.Definitions(before), repomap.Methods(before))
-		if j.mayShow(name) && repomap.IsCode(name) && slices.ContainsFunc(repomap.Definitions(atMargin(repomap.Lines(code))), func(d string) bool { return slices.Contains(known, d) }) {
-			after := j.withImports(name, before, patch.Retyped(before, spliced(before, j.withoutOthers(name, code))))
-			if j.omitted(name, before, after) == "" && j.saveText(name, before, after) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// withoutOthers drops the definitions that belong to other files.
-func (j *job) withoutOthers(name, code string) string {
-	lines := repomap.Lines(code)
-	for _, b := range slices.Backward(repomap.Blocks(lines)) {
-		if owners := j.project.Definers(b.Name); len(owners) > 0 && !slices.Contains(owners, name) || isImport(b) && strings.Contains(b.Head, "/"+repomap.Stem(name)+".") {
-			lines = slices.Delete(lines, b.Start, b.End)
-		}
-	}
-	return strings.Join(lines, "")
 }
 
 // updateStaleTest has a test written again that passed before, if the model finds that it only holds to what the user wanted changed.

@@ -11,13 +11,13 @@ import (
 var settingKey = pattern.Lazy(`^\s*"?[\w.-]+"? *[:=]`)
 
 // inNamedSections moves a change to the section that the request names, where a line or a setting stands in several.
-// A small model changes the first that looks the same, or all of them.
-func inNamedSections(request, name, before, after string) string {
+// A small model changes the first that looks the same, or all of them. A later one that the last request named is no such slip.
+func inNamedSections(request, previous, name, before, after string) string {
 	old, lines := repomap.Lines(before), repomap.Lines(after)
 	if len(old) != len(lines) {
 		return after
 	}
-	asked, written := repomap.AddedWords("", request), slices.Clone(lines)
+	written := slices.Clone(lines)
 	for at := range old {
 		if old[at] == written[at] {
 			continue
@@ -30,12 +30,11 @@ func inNamedSections(request, name, before, after string) string {
 				twins = append(twins, i)
 			}
 		}
-		meant := slices.DeleteFunc(slices.Clone(twins), func(i int) bool {
-			return !slices.ContainsFunc(repomap.AddedWords("", heading(old, i)), func(word string) bool {
-				return slices.Contains(asked, word) && slices.ContainsFunc(twins, func(other int) bool { return !slices.Contains(repomap.AddedWords("", heading(old, other)), word) })
-			})
-		})
-		if len(meant) == 0 || slices.Contains(meant, at) {
+		meant, last := singledOut(request, old, twins), singledOut(previous, old, twins)
+		if len(meant) == 0 {
+			meant = last
+		}
+		if len(meant) == 0 || slices.Contains(meant, at) || slices.Contains(last, at) && at != twins[0] && written[meant[0]] == old[meant[0]] {
 			continue
 		}
 		if to := meant[0]; len(meant) == 1 && written[to] == old[to] {
@@ -47,15 +46,14 @@ func inNamedSections(request, name, before, after string) string {
 	return strings.Join(lines, "")
 }
 
-// sectionWords is the request or, if that names no section of a text, the request before it.
-func (j *job) sectionWords(text string) string {
-	lines, asked := repomap.Lines(text), repomap.AddedWords("", j.request.text)
-	for i := range lines {
-		if slices.ContainsFunc(repomap.AddedWords("", heading(lines, i)), func(word string) bool { return slices.Contains(asked, word) }) {
-			return j.request.text
-		}
-	}
-	return j.request.previous
+// singledOut keeps those of some lines whose heading has a word of a request that not all their headings have.
+func singledOut(request string, lines []string, twins []int) []int {
+	asked := repomap.AddedWords("", request)
+	return slices.DeleteFunc(slices.Clone(twins), func(i int) bool {
+		return !slices.ContainsFunc(repomap.AddedWords("", heading(lines, i)), func(word string) bool {
+			return slices.Contains(asked, word) && slices.ContainsFunc(twins, func(other int) bool { return !slices.Contains(repomap.AddedWords("", heading(lines, other)), word) })
+		})
+	})
 }
 
 // heading is the nearest line above one that is less indented or, for one at the margin, that starts a section of INI, TOML or Markdown.

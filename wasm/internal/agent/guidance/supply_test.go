@@ -57,9 +57,9 @@ func TestAFileInAFolderThatTheModelMadeUpIsTheRealOne(t *testing.T) {
 	expect(t, "It costs too little.", writing("lib/price.js", triple), files{"src/price.js": price, "src/cart.js": cart}, files{"src/price.js": triple}, "Changed `src/price.js`.")
 }
 
-func TestAnAddressIsChangedInEachFileThatTheModelAgreesTo(t *testing.T) {
+func TestAnAddressIsChangedInEachFileButAHistory(t *testing.T) {
 	const old, now = "Write to a@x.example today.\n", "Write to b@x.example today.\n"
-	model := writing("one.txt", now, "changed in two.txt", "Yes")
+	model := writing("one.txt", now)
 	given := files{"one.txt": old, "two.txt": old, "history.txt": old}
 	expect(t, "a@x.example is now b@x.example.", model, given, files{"one.txt": now, "two.txt": now}, "Changed")
 	expect(t, "In one.txt, a@x.example is now b@x.example.", model, given, files{"one.txt": now}, "Changed")

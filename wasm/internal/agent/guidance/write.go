@@ -17,7 +17,7 @@ func (j *job) write(name, hint string) {
 	case j.exists(name) && !j.mayShow(name):
 		j.obstacle = name + " could not be read as text"
 	case isShort(before):
-		j.writeWhole(name, before, hint)
+		j.writeWhole("rewrite", name, before, hint)
 	default:
 		for n := 1; j.writePart(name, hint) && n < mostParts && j.confirms(phrased("next part", "path", name)); n++ {
 		}
@@ -42,8 +42,8 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	return withoutLabel(code, name, before), ok
 }
 
-func (j *job) writeWhole(name, before, hint string) {
-	section := "rewrite"
+func (j *job) writeWhole(section, name, before, hint string) {
+	unasked := j.mark()
 	if !j.exists(name) {
 		section = "create"
 		if at := slices.IndexFunc(j.listed, repomap.IsTest); at >= 0 && repomap.IsTest(name) {
@@ -61,11 +61,18 @@ func (j *job) writeWhole(name, before, hint string) {
 	if !ok {
 		return
 	}
-	if retyped := patch.Retyped(before, code); after == retyped {
-		j.amend(func(e *llm.Exchange) { e.Shown = with(e.Shown, name, after) })
-		if after == before && strings.TrimSpace(code) != strings.TrimSpace(before) && slices.Equal(j.named, []string{name}) {
-			after = code // blanks or quotes were the point
-		}
+	isAsSent := after == patch.Retyped(before, code)
+	if isAsSent && after == before && strings.TrimSpace(code) != strings.TrimSpace(before) && slices.Equal(j.named, []string{name}) {
+		after = code // blanks or quotes were the point
+	}
+	if after == before && j.exists(name) {
+		j.goBack(unasked) // a model that has copied one file copies the next
+	} else if len(j.unlogged) > 0 && len(j.exchanges) > len(unasked.exchanges) {
+		j.amend(func(e *llm.Exchange) {
+			if e.Shown = with(e.Shown, name, after); !isAsSent {
+				e.Answer = fenced(name, after) // or it would go on from its own version
+			}
+		})
 	}
 	if !j.saveText(name, before, after) && !slices.Contains(j.touched, name) {
 		j.copied = append(j.copied, name)

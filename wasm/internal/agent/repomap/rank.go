@@ -6,6 +6,8 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // Ranked is a file with how likely a request is to concern it. The most that its words alone can give is 1.
@@ -21,8 +23,12 @@ const (
 	recentScore    = 0.6
 	quotedScore    = 1.5
 	stemScore      = 0.5 // its name is a word of the request
+	styleScore     = 0.6 // it is a style sheet, and the request has a colour or a length
+	lineShare      = 0.3 // of the score of its best line
 	neighbourShare = 0.2 // of the score of a file that imports it
 )
+
+var styleValue = pattern.Lazy(`#(?:[0-9a-fA-F]{3}){1,2}\b|\d ?(?:px|rem|em)\b|\b(?:rgb|hsl)a?\(`)
 
 // Rank orders all files by a request. recent has those that the conversation was last about.
 func (m Map) Rank(request string, recent []string) []Ranked {
@@ -34,7 +40,7 @@ func (m Map) Rank(request string, recent []string) []Ranked {
 	named, _ := m.Paths(request)
 	quoting := m.Quoting(request)
 	names, said := CodeNames(request), slices.Collect(words(request))
-	ranked := make([]Ranked, len(m.Files))
+	ranked, isStyled := make([]Ranked, len(m.Files)), styleValue().MatchString(request)
 	for i, file := range m.Files {
 		score := (inText[i] + inTitle[i]) / 2
 		if IsTest(file.Path) || HasExtension(file.Path, "md") {
@@ -48,8 +54,11 @@ func (m Map) Rank(request string, recent []string) []Ranked {
 		if slices.Contains(quoting, file.Path) {
 			score += quotedScore
 		}
-		if slices.Contains(said, strings.ToLower(Stem(file.Path))) && !IsTest(file.Path) {
+		if isAmong(said, strings.ToLower(Stem(file.Path))) && !IsTest(file.Path) {
 			score += stemScore
+		}
+		if isStyled && HasExtension(file.Path, "css scss less") {
+			score += styleScore
 		}
 		if slices.Contains(recent, file.Path) {
 			score += recentScore
@@ -66,8 +75,36 @@ func (m Map) Rank(request string, recent []string) []Ranked {
 			ranked[i].Score = max(ranked[i].Score, own[i].Score+neighbourShare*min(importer.Score, namedScore))
 		}
 	}
-	sort.SliceStable(ranked, func(i, j int) bool { return ranked[i].Score > ranked[j].Score })
+	byScore := func(i, j int) bool { return ranked[i].Score > ranked[j].Score }
+	sort.SliceStable(ranked, byScore)
+	addBestLines(request, ranked[:min(len(ranked), 10)])
+	sort.SliceStable(ranked, byScore)
 	return ranked
+}
+
+// isAmong reports whether one of some words is a name, or the name with one more letter, as many plurals are.
+func isAmong(said []string, name string) bool {
+	return slices.ContainsFunc(said, func(word string) bool { return word == name || word[:len(word)-1] == name })
+}
+
+// addBestLines raises the programs in which several of a request's words share a line. Words that are spread over a file say less.
+func addBestLines(request string, ranked []Ranked) {
+	var lines []string
+	var owners []int
+	for i, file := range ranked {
+		for line := range strings.Lines(file.Text) {
+			if IsCode(file.Path) && !IsTest(file.Path) && !startsWithOneOf(strings.TrimSpace(line), "// /* * # import") {
+				lines, owners = append(lines, line), append(owners, i)
+			}
+		}
+	}
+	best := make([]float64, len(ranked))
+	for n, score := range Scores(request, lines) {
+		best[owners[n]] = max(best[owners[n]], score)
+	}
+	for i := range ranked {
+		ranked[i].Score += lineShare * best[i]
+	}
 }
 
 // CodeNames lists the names in a text that are written as code: by their form, with a bracket after them, or in backticks.
@@ -133,8 +170,11 @@ func RankParts(request, name string, lines []string, parts []Block) []Block {
 	inText, inHead, names := Scores(request, texts), Scores(request, heads), CodeNames(request)
 	scores := map[int]float64{}
 	for i, part := range parts {
-		if scores[part.Start] = inText[i] + inHead[i]/2; slices.Contains(names, part.Name) {
+		switch scores[part.Start] = inText[i] + inHead[i]/2; {
+		case slices.Contains(names, part.Name), part.Name == "constructor" && strings.Contains(request, "new "+Stem(name)+"("):
 			scores[part.Start] += definesScore
+		case strings.HasPrefix(part.Head, "import "), strings.Contains(" "+part.Head, " class ") && part.Name == "":
+			scores[part.Start] /= 4 // they only repeat the names of other parts
 		}
 	}
 	parts = slices.Clone(parts)

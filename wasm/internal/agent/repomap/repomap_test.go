@@ -59,6 +59,16 @@ func TestTheLikeliestFileComesFirstInAnyLanguage(t *testing.T) {
 	assert.Equal(t, "src/shipping.js", shop().Rank("Now double it.", []string{"src/shipping.js"})[0].Path)
 }
 
+func TestAColourAPluralAndWordsOnOneLinePointToAFile(t *testing.T) {
+	m := repomap.Read(vfs.Memory(map[string]string{
+		"look.css": "a { margin: 0 }\n", "Dvd.js": "1;\n",
+		"a.js": "use(stop);\nuse(button);\n", "b.js": "use(use);\nstop(button);\n",
+	}).Tree(), "", func() {})
+	for request, want := range map[string]string{"Make links #c0392b": "look.css", "DVDs go out": "Dvd.js", "the stop button": "b.js"} {
+		assert.Equal(t, want, m.Rank(request, nil)[0].Path, request)
+	}
+}
+
 func TestTheListingLeavesOutWhatIsIgnoredAndKeepsToItsRoom(t *testing.T) {
 	m := shop()
 	ranked := m.Rank("cartTotal hunter2", nil)

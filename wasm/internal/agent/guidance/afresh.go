@@ -1,0 +1,70 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+)
+
+// mostAfresh is how many files are tried, one after another, when an attempt has changed nothing.
+const mostAfresh = 2
+
+// writeAfresh asks for a file in a thread of its own, with only the files that it works with, and lets the model talk.
+// A thread of terse answers leads a small model to copy. This costs the server's cache, so it is kept for when that has failed.
+func (j *job) writeAfresh(name, hint string) {
+	j.show(name)
+	if !j.mayShow(name) {
+		return
+	}
+	defer j.goBack(j.mark())
+	j.thread, j.temperature = thread{}, 0
+	for _, other := range j.neighbours(name) {
+		j.tellText(other)
+	}
+	switch before, _ := j.text(name); {
+	case isShort(before):
+		j.tellText(name)
+		j.writeWhole("update", name, before, hint)
+	case repomap.IsScript(name):
+		lines := repomap.Lines(before)
+		j.tell(excerpt(name, lines, j.withCallees(name, lines)))
+		if code, ok := j.draft("update parts", name, "", hint); ok {
+			j.splice([]string{name}, j.withoutUnseen(before, code))
+		}
+	default:
+		j.writePart(name, hint)
+	}
+}
+
+// neighbours lists up to two short files in view that a file imports or is imported by, or that have just changed.
+func (j *job) neighbours(name string) []string {
+	paths := repomap.Unique(slices.Concat(j.changed(), j.project.Imports(j.file(name)), j.project.Importers(name)))
+	paths = slices.DeleteFunc(paths, func(other string) bool {
+		text, _ := j.text(other)
+		return other == name || !j.mayShow(other) || !isShort(text) || repomap.IsTest(other)
+	})
+	return paths[:min(len(paths), 2)]
+}
+
+// withCallees lists the likeliest part of a long file, and then those that it calls.
+func (j *job) withCallees(name string, lines []string) []repomap.Block {
+	parts := j.likelyParts(name, lines)
+	called := slices.DeleteFunc(slices.Clone(parts[1:]), func(part repomap.Block) bool {
+		return part.Name == "" || !strings.Contains(parts[0].Text(lines), part.Name+"(")
+	})
+	return append(parts[:1], called...)
+}
+
+// afreshTargets lists where to look once the model has changed nothing: the files that it has copied, and what those import.
+func (j *job) afreshTargets() []string {
+	paths := slices.Concat(j.copied, j.tried)
+	for _, name := range j.copied {
+		paths = append(paths, slices.DeleteFunc(j.project.Importers(name), func(other string) bool { return !j.mayShow(other) })...)
+		paths = append(paths, j.project.Imports(j.file(name))...)
+	}
+	paths = slices.DeleteFunc(repomap.Unique(paths), func(name string) bool {
+		return j.isOnlyRead(name) || repomap.IsTest(name) && !slices.Contains(j.copied, name)
+	})
+	return paths[:min(len(paths), mostAfresh)]
+}

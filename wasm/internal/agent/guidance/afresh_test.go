@@ -1,0 +1,46 @@
+package guidance_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "buttercup/wasm/internal/app/apptest"
+)
+
+func TestAFileThatIsOnlyCopiedIsAskedForInAThreadOfItsOwn(t *testing.T) {
+	guided(t, func(tab *Tab) {
+		tab.Send("Make price() triple it.", edit, path, code(price), Says("Here it is:\n"+fenced(triple)))
+		assert.Equal(t, triple, tab.File("src/price.js"))
+		asked := tab.Sent()[3]
+		assert.Contains(t, asked.Last(), price)
+		assert.NotContains(t, asked.All(), "What kind")
+		assert.NotContains(t, asked.All(), "notes.md")
+	})
+}
+
+func TestWhatACopiedFileImportsIsTriedNext(t *testing.T) {
+	model := writing("cart.js", cart, "Update price.js", fenced(triple))
+	expect(t, "total() is too low.", model, files{"price.js": price, "cart.js": cart}, files{"price.js": triple}, "Changed `price.js`.")
+}
+
+func TestACopyDoesNotStayInTheThread(t *testing.T) {
+	guided(t, func(tab *Tab) {
+		tab.Send("Triple it in price.js or cart.js.", edit, Says("src/price.js, src/cart.js"), code(price), code(strings.Replace(cart, "(n);", "(n) * 3;", 1)))
+		assert.NotContains(t, tab.Sent()[3].All(), "Write src/price.js again")
+	})
+}
+
+func TestACopiedMethodIsShownAgainWithThoseThatItCalls(t *testing.T) {
+	before := strings.Replace(counter(20, "  "), "this.n++", "this.set17()", 1)
+	const mended, guess = "set17() {\n  this.n = 70;\n}\n", "set3() {\n  guess();\n}\n"
+	model := writing("a.js", "add() {\n  this.set17();\n}\n", "this.n = 17;", fenced(mended+guess))
+	expect(t, "add() is too low.", model, files{"a.js": before}, files{"a.js": strings.Replace(before, "= 17", "= 70", 1)}, "Changed")
+}
+
+func TestARemarkIsNoRepairButMayBeAskedFor(t *testing.T) {
+	const remarked = "// Now correct.\n" + price
+	expect(t, "price() is too low.", writing("a.js", price, "Update a.js", fenced(remarked)), files{"a.js": price}, files{}, "No file was changed")
+	expect(t, "Add a comment to price().", writing("a.js", remarked), files{"a.js": price}, files{"a.js": remarked}, "Changed")
+}

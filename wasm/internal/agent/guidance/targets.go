@@ -1,0 +1,150 @@
+package guidance
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/storage/vfs"
+)
+
+const (
+	mostFiles = 5
+	// mostGuessed is how many files the model may name. Past that, it is reading the list aloud.
+	mostGuessed = 3
+)
+
+const noFile = "the model named no file"
+
+// filesToWrite puts a file that is imported before its importer. One for which only the model or only the request speaks is asked about.
+func (j *job) filesToWrite() []string {
+	proposed, hinted := j.proposed(), j.hinted()
+	if len(hinted) > 1 && len(proposed) > 0 { // the word then says little, and a model that is asked agrees to each
+		hinted = slices.DeleteFunc(hinted, func(name string) bool { return !slices.Contains(proposed, name) })
+	}
+	mentioned := slices.Concat(j.named, hinted)
+	if len(j.named)+len(j.fresh)+len(j.defining(j.request.text)) == 0 { // what code has found then counts for more than a guess
+		if quoting := j.project.Quoting(j.request.text); len(quoting) == 1 && !j.isData(quoting[0]) {
+			proposed, mentioned = slices.Concat(quoting, proposed), append(mentioned, quoting...)
+		} else if len(j.tried) > 0 {
+			if proposed = slices.DeleteFunc(proposed, func(name string) bool { return !slices.Contains(j.tried, name) }); len(proposed) == 0 {
+				mentioned = j.tried[:1]
+			}
+		}
+	}
+	wanted := slices.DeleteFunc(repomap.Unique(slices.Concat(j.fresh, proposed, mentioned)), j.isOnlyRead)
+	paths := []string{j.firstFile(wanted, proposed)}
+	if paths[0] == "" {
+		return nil
+	}
+	for _, name := range wanted {
+		if slices.Contains(paths, name) || len(paths) == mostFiles {
+			continue
+		}
+		isSure := slices.Contains(j.fresh, name) || slices.Contains(proposed, name) && slices.Contains(mentioned, name)
+		if j.show(name); isSure || j.confirms(phrased("other file", "path", name)) {
+			at := slices.IndexFunc(paths, func(path string) bool { return slices.Contains(j.project.Importers(name), path) })
+			if at < 0 {
+				at = len(paths)
+			}
+			paths = slices.Insert(paths, at, name)
+		}
+	}
+	return paths
+}
+
+// proposed lists the files that the model would change. It is not asked for a plan: its reasons are often wrong, and it then holds to them.
+func (j *job) proposed() []string {
+	if len(j.fresh) == 1 && (len(j.project.Files) == 0 || !isProgram(j.fresh[0])) || len(j.project.Files) == 1 && len(j.named) == 1 {
+		return nil
+	}
+	existing, fresh := j.askForPaths(phrased("which files", "request", j.restated()))
+	if len(j.fresh) == 0 { // or the request's own names for new files hold
+		existing = append(existing, fresh...)
+	}
+	j.guessedSeveral = len(existing) > 2
+	// What it has seen comes before what it guesses from a name, and a follow-up is likelier about the last change than about a guess.
+	seen := slices.DeleteFunc(slices.Clone(existing), func(name string) bool { return j.exists(name) && !slices.Contains(j.inView, name) })
+	switch {
+	case len(existing) > mostGuessed && slices.Contains(seen, existing[0]):
+		return append(existing[:1], slices.DeleteFunc(existing[1:], func(name string) bool { return !slices.Contains(j.named, name) })...)
+	case len(existing) > mostGuessed || len(seen) == 0 && len(existing) > 2:
+		existing, seen = slices.Concat(j.request.recent, existing[:1]), nil
+	}
+	existing = repomap.Unique(append(seen, existing...))
+	return existing[:min(len(existing), mostFiles)]
+}
+
+// isOnlyRead is true of the data that a new file is made from, and of a failing test, which is not made to fit the code unless the request names it.
+func (j *job) isOnlyRead(name string) bool {
+	return len(j.fresh) > 0 && j.isData(name) || slices.Contains(j.failing, name) && !slices.Contains(j.named, name)
+}
+
+// hinted lists the files in view whose name is a word of the request.
+func (j *job) hinted() []string {
+	prose := strings.ToLower(j.request.text)
+	for _, name := range slices.Concat(j.named, j.fresh) {
+		prose = strings.ReplaceAll(prose, strings.ToLower(path.Base(name)), "")
+	}
+	return slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool {
+		return !hasWord(prose, strings.ToLower(repomap.Stem(name))) || repomap.IsTest(name) || j.isData(name)
+	})
+}
+
+// firstFile takes the file that the request or the model puts first. Otherwise it asks for one among those that make sense, or for a new one.
+func (j *job) firstFile(wanted, proposed []string) string {
+	if len(j.fresh) > 0 {
+		return j.fresh[0]
+	}
+	if len(j.named) == 1 && slices.Contains(proposed, j.named[0]) {
+		return j.named[0]
+	}
+	if len(wanted) > 0 && slices.Contains(proposed, wanted[0]) {
+		return wanted[0]
+	}
+	if len(wanted) == 0 {
+		wanted = slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool { return j.isOnlyRead(name) || vfs.IsSecret(name) })
+	}
+	if len(wanted) > 0 {
+		return j.choose(phrased("first file"), wanted...)
+	}
+	if _, fresh := j.askForPaths(phrased("new path")); len(fresh) > 0 {
+		return fresh[0]
+	}
+	j.obstacle = noFile
+	return ""
+}
+
+// askForPaths asks a question that is answered with paths, and keeps neither in the thread.
+// The reply is free: held to a list, a small model takes the folder that most files are in.
+func (j *job) askForPaths(text string) (existing, fresh []string) {
+	defer j.goBack(j.mark())
+	answer, _ := j.ask(question{text: text, maxTokens: 48, enough: func(text string) bool { return strings.Count(text, "\n") > mostFiles }})
+	existing, fresh = j.project.Paths(answer)
+	fresh = slices.DeleteFunc(fresh, func(name string) bool {
+		if slices.Contains(j.fresh, name) {
+			return false
+		}
+		real := j.standIn(name)
+		existing = repomap.Unique(append(existing, real...))
+		first, _, _ := strings.Cut(answer, "\n")
+		return len(real) > 0 || !strings.Contains(first, name) && !hasWord(strings.ToLower(j.restated()), strings.ToLower(repomap.Stem(name)))
+	})
+	name, err := vfs.Clean(strings.Trim(answer, "`\"' "))
+	if err == nil && len(existing)+len(fresh) == 0 && !strings.ContainsAny(name, " \n") && (strings.Contains(j.request.text, name) || repomap.IsCode(name) || repomap.HasExtension(name, "html css md txt")) && !j.exists(name) {
+		fresh = []string{name} // such as a Dockerfile
+	}
+	return slices.DeleteFunc(existing, func(name string) bool { return vfs.IsSecret(name) && !slices.Contains(j.named, name) }), fresh
+}
+
+// standIn gives the real file for a path that the model has made up: one of that name in another folder, or the one that defines that name.
+func (j *job) standIn(name string) []string {
+	if found, _ := j.project.Paths(path.Base(name)); len(found) == 1 {
+		return found
+	}
+	if stem := repomap.Stem(name); !repomap.IsTest(name) && repomap.IsCode(name) && slices.Contains(repomap.CodeNames(j.request.text), stem) {
+		return j.project.Owners(stem)
+	}
+	return nil
+}

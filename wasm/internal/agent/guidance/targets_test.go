@@ -1,0 +1,74 @@
+package guidance_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "buttercup/wasm/internal/app/apptest"
+)
+
+func TestAFileThatIsMadeUpForAKnownFunctionIsTheOneThatDefinesIt(t *testing.T) {
+	after := strings.Replace(price, "/ 5", "/ 4", 1)
+	expect(t, "tax() is a quarter.", writing("src/tax.js", after), files{"price.js": price, "cart.js": cart}, files{"price.js": after}, "Changed `price.js`. Nothing")
+}
+
+func TestOfManyNamedFilesOnlyTheFirstIsWritten(t *testing.T) {
+	given := files{"a.css": "p { color: red; }\n", "b.txt": "b\n", "c.txt": "c\n", "d.txt": "d\n"}
+	model := writing("a.css\nb.txt\nc.txt\nd.txt\ne.html", "p { color: #00f; }\n", "changed too", "Yes")
+	expect(t, "Make the text #00f.", model, given, files{"a.css": "p { color: #00f; }\n"}, "Changed `a.css`. Nothing")
+}
+
+func TestAMenuChangesOnEachPageUnlessOneIsNamed(t *testing.T) {
+	page := func(links, title string) string { return "<nav>\n" + links + "</nav>\n<h1>" + title + "</h1>\n" }
+	const old, now = "<a>Shop</a>\n", "<a>Shop</a>\n<a>Jobs</a>\n"
+	given := files{"one.html": page(old, "1"), "two.html": page(old, "2"), "bare.html": "<h1>3</h1>\n"}
+	model := writing("one.html\ntwo.html\nbare.html", page(now, "1"))
+	expect(t, "Put Jobs in the menu.", model, given, files{"one.html": page(now, "1"), "two.html": page(now, "2")}, "Changed")
+	expect(t, "Put Jobs in the menu of one.html.", model, given, files{"one.html": page(now, "1")}, "Changed")
+}
+
+func TestAQuotedSentenceThatNoFileHasTakenUpIsAskedAbout(t *testing.T) {
+	const texts = "{\n  \"soon\": \"Back in ten minutes\"\n}\n"
+	model := writing("sign.txt", "Closed\n{{soon}}\n", "must get it", "en.json", "Write en.json", fenced(texts))
+	expect(t, `Add a key soon to the sign: "Back in ten minutes".`, model, files{"sign.txt": "Closed\n", "en.json": "{}\n"},
+		files{"sign.txt": "Closed\n{{soon}}\n", "en.json": texts}, "Changed")
+}
+
+func TestAFollowUpIsAboutTheSamePartAndTheSameSection(t *testing.T) {
+	const form = "[backup]\nhour = 2\n[sweep]\nhour = H\n"
+	at := func(hour string) string { return strings.Replace(form, "H", hour, 1) }
+	guided(t, func(tab *Tab) {
+		tab.Send("In a.ini, sweep at 2.", edit, Says("a.ini"), code(at("2")))
+		tab.Send("That meets the backup, so take 4.", edit, Says("a.ini"), code(at("4")))
+		assert.Equal(t, at("4"), tab.File("a.ini"))
+
+		tab.Send("set17() gives 70.", edit, Says("long.js"), code("set17() {\n  this.n = 70;\n}\n"))
+		tab.Sent()
+		tab.Send("Rather less.", edit, Says("long.js"), Says("set17() {"), code("set17() {\n  this.n = 60;\n}\n"))
+		assert.Regexp(t, `set17\(\) \{$`, tab.Sent()[2].Last(), "the likeliest part is listed last")
+	}, "a.ini", at("1"), "long.js", counter(20, "  "))
+}
+
+func TestTheModelGoesOnFromWhatWasSavedAndNotFromItsOwnSlip(t *testing.T) {
+	guided(t, func(tab *Tab) {
+		tab.Send("In a.ini, the write limit is 2.", edit, Says("a.ini"), code("[read]\nlimit = 2\n[write]\nlimit = 1\n"))
+		tab.Send("Thanks.", Says("Kind: answer"), Says("a.ini"), Says("Welcome."))
+		thread := tab.Sent()[3].All()
+		assert.Contains(t, thread, "[write]\nlimit = 2")
+		assert.NotContains(t, thread, "[read]\nlimit = 2")
+	}, "a.ini", "[read]\nlimit = 1\n[write]\nlimit = 1\n")
+}
+
+func TestTheEndOfADocumentThatARewriteLeavesOutIsKept(t *testing.T) {
+	const head, tail = "# Shop\n\n- one\n", "\n## Tests\n\nRun them.\n\n## Licence\n\nMIT.\n"
+	expect(t, "List two in a.md.", writing("a.md", head+"- two\n"+"\n## Tests\n"), files{"a.md": head + tail}, files{"a.md": head + "- two\n" + tail}, "Changed")
+}
+
+func TestAGuessAtAConstructorLeadsToTheRealOne(t *testing.T) {
+	const old, now = "constructor() {\n    this.n = 0;\n  }\n", "constructor(from) {\n    this.n = from;\n  }\n"
+	before := strings.Replace(counter(20, "  "), "set9() {\n    this.n = 9;\n  }\n", old, 1)
+	model := writing("a.js", "constructor(from) {\n  this.guess = from;\n}\n", "Which part", "(a new part at the end)", "Write this part", fenced("  "+now))
+	expect(t, "Let it start anywhere.", model, files{"a.js": before}, files{"a.js": strings.Replace(before, old, now, 1)}, "Changed")
+}
