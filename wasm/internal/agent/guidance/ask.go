@@ -138,10 +138,13 @@ func chosen(answer string, choices []string) (choice string) {
 	return choice
 }
 
-// confirms asks for a yes or a no, and keeps neither in the thread.
-func (j *job) confirms(text string) bool {
+// confirms asks for a yes or a no.
+func (j *job) confirms(text string) bool { return j.chooseApart(text, "Yes", "No") == "Yes" }
+
+// chooseApart is choose, with neither question nor answer kept in the thread.
+func (j *job) chooseApart(text string, choices ...string) string {
 	defer j.goBack(j.mark())
-	return j.choose(text, "Yes", "No") == "Yes"
+	return j.choose(text, choices...)
 }
 
 func (j *job) goBack(to thread) { j.thread = to.mark() }

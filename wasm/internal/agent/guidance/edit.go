@@ -60,6 +60,7 @@ func (j *job) attempt(hint string) {
 
 // finishAttempt takes back what an attempt should not have changed, and has what it lacks written.
 func (j *job) finishAttempt(paths []string) {
+	j.finishRemoval(paths)
 	j.supplyImports()
 	j.dropStrayChanges(paths)
 	j.dropSecondCopies(paths)
@@ -93,7 +94,8 @@ func (j *job) dropStrayChanges(paths []string) {
 	added := map[string][]string{}
 	for _, name := range j.changed() {
 		before, _ := j.project.File(name)
-		added[name] = repomap.AddedWords(before.Text, j.file(name).Text)
+		own := repomap.AddedWords("", name) // whatever is written there has these
+		added[name] = slices.DeleteFunc(repomap.AddedWords(before.Text, j.file(name).Text), func(word string) bool { return slices.Contains(own, word) })
 	}
 	asked := repomap.AddedWords("", j.request.text)
 	shares := func(a, b []string) bool {

@@ -141,24 +141,21 @@ func (j *job) verifyExample(o *outcome, e *example, value string) {
 	if e.described && strings.HasPrefix(value, throws+"TypeError") {
 		return // the call most likely lacks something that the request takes for granted
 	}
-	prose := j.request.text
-	for _, other := range j.examples() {
-		prose = strings.ReplaceAll(prose, other.call, " … ")
-	}
 	_, after, _ := strings.Cut(j.request.text, e.call)
 	for _, other := range j.examples() {
 		after, _, _ = strings.Cut(after, other.call)
 	}
-	isPlain := value != e.before && names(after, value) && len(literal().FindAllString(after, -1)) <= max(1, len(literal().FindAllString(value, -1)))
-	if !isPlain && !e.asked {
-		thread, temperature := j.mark(), j.temperature
-		j.temperature = 0
-		answer, _ := j.ask(question{text: phrased("expected", "call", e.call), maxTokens: 60})
-		j.goBack(thread)
-		if answer = strings.Trim(answer, "`. \n"); names(prose, answer) {
-			e.expected = answer
-		}
-		e.asked, j.temperature = true, temperature
+	written := literal().FindAllString(after, -1)
+	isPlain := value != e.before && names(after, value) && len(written) <= max(1, len(literal().FindAllString(value, -1)))
+	if len(written) == 1 && strings.ContainsAny(written[0][:1], `"'`) && strings.HasPrefix(value, `"`) && !isPlain && bare(written[0]) != bare(e.before) && !e.asked {
+		e.expected, e.asked = written[0], true // the one text that follows the call
+	}
+	if !isPlain {
+		j.askExpected(e)
+	}
+	if strings.HasPrefix(value, "{") && e.expected != "" && names(value, e.expected) && !names(e.before, e.expected) {
+		o.gains, o.passed = o.gains+1, append(o.passed, fmt.Sprintf("`%s` gives %s", e.call, value)) // the request gives one field of it
+		return
 	}
 	switch stillWrong := value == e.before && len(j.examples()) == 1; {
 	case e.expected != "" && bare(e.expected) != bare(value) && bare(e.expected) != bare(e.before):
@@ -167,7 +164,7 @@ func (j *job) verifyExample(o *outcome, e *example, value string) {
 		o.remarks = append(o.remarks, fmt.Sprintf("`%s` gives %s, and gave %s.", e.call, value, e.before))
 	case stillWrong:
 		o.fail(exampleFault, fmt.Sprintf("`%s` still gives %s.", e.call, value), j.exporterOf(e.name))
-	case strings.HasPrefix(value, throws) && crash().MatchString(value) && !strings.Contains(prose, "Error"):
+	case strings.HasPrefix(value, throws) && crash().MatchString(value) && !strings.Contains(j.prose(), "Error"):
 		o.fail(exampleFault, fmt.Sprintf("`%s` gives %s", e.call, value), j.exporterOf(e.name))
 	case bare(e.expected) != bare(value) && !isPlain:
 		o.remarks = append(o.remarks, fmt.Sprintf("`%s` gives %s.", e.call, value))
@@ -177,6 +174,30 @@ func (j *job) verifyExample(o *outcome, e *example, value string) {
 		}
 		o.passed = append(o.passed, fmt.Sprintf("`%s` gives %s", e.call, value))
 	}
+}
+
+// askExpected has the model say, once, which of the request's values a call should give.
+func (j *job) askExpected(e *example) {
+	if e.asked {
+		return
+	}
+	thread, temperature := j.mark(), j.temperature
+	j.temperature = 0
+	answer, _ := j.ask(question{text: phrased("expected", "call", e.call), maxTokens: 60})
+	j.goBack(thread)
+	if answer = strings.Trim(answer, "`. \n"); names(j.prose(), answer) {
+		e.expected = answer
+	}
+	e.asked, j.temperature = true, temperature
+}
+
+// prose is the request without its examples' calls.
+func (j *job) prose() string {
+	prose := j.request.text
+	for _, e := range j.examples() {
+		prose = strings.ReplaceAll(prose, e.call, " … ")
+	}
+	return prose
 }
 
 // definesOnly finds a written file that has gained a definition of a name.

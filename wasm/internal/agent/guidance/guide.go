@@ -36,12 +36,13 @@ const (
 	Compute    Technique = "compute"    // answering from data with a program
 	Verify     Technique = "verify"     // running the result, and trying again
 	Afresh     Technique = "afresh"     // asking again in a thread of its own: for a file, or for a hidden line
+	Mutate     Technique = "mutate"     // trying small changes of operators against a failing check
 	Supply     Technique = "supply"     // having the other half of a change written
 )
 
 // Techniques lists them all.
 func Techniques() []Technique {
-	return []Technique{Context, Constraint, Mend, Rename, Compute, Verify, Afresh, Supply}
+	return []Technique{Context, Constraint, Mend, Rename, Compute, Verify, Afresh, Supply, Mutate}
 }
 
 // Problem is something wrong in a file that shows without running it.

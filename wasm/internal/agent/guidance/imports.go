@@ -147,7 +147,7 @@ func newImports(module, code string) (text string) {
 	return text
 }
 
-// isUndeclared reports whether a text calls a name, or uses it as a constant, and nowhere declares or imports it.
+// isUndeclared reports whether a text calls or extends a name, or uses it as a constant, and nowhere declares or imports it.
 func isUndeclared(text, name string) (used bool) {
 	for rest := text; ; {
 		at := indexOfWord(rest, name)
@@ -160,7 +160,7 @@ func isUndeclared(text, name string) (used bool) {
 		case strings.HasSuffix(line, "#") || strings.HasSuffix(line, ".") && !strings.HasSuffix(line, "...") || strings.Contains(line, "//") || strings.HasPrefix(strings.TrimSpace(line), "*"):
 		case strings.Contains(line, "import") || strings.HasPrefix(line, "export {") || declares().MatchString(line+"\x00"+tail):
 			return false
-		case strings.HasPrefix(tail, "(") || isUpper(name):
+		case strings.HasPrefix(tail, "(") || isUpper(name) || strings.HasSuffix(line, " extends "):
 			used = true
 		default:
 			return false // it may be a parameter

@@ -53,6 +53,7 @@ type job struct {
 	complaint      string            // how it fails
 	touched        []string          // the files that have been written, moved or deleted
 	left           map[string]string // the version in which each was left
+	sent           map[string]string // the whole files that the model has sent, before any mending
 	shared         []string          // those that hold a change of the user's too
 	guessedSeveral bool              // the model has named more than two files to change
 	byCode         bool              // code has made all changes, and not the model
@@ -63,7 +64,7 @@ type job struct {
 }
 
 func newJob(env Env, r request, step agent.Step) *job {
-	return &job{Env: env, request: r, thread: threadOf(step.Request.Messages), left: map[string]string{}}
+	return &job{Env: env, request: r, thread: threadOf(step.Request.Messages), left: map[string]string{}, sent: map[string]string{}}
 }
 
 // The kinds of request, as prompts/guided.md explains them.

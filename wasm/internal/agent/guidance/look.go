@@ -40,6 +40,9 @@ func (j *job) look() {
 	if len(ranked) > 0 {
 		j.focus = ranked[0].Path
 	}
+	if len(j.fresh)+len(j.named) == 0 {
+		j.fresh = j.newClassFiles()
+	}
 	_, j.listed = j.project.Listing(ranked, j.share(12))
 	if len(j.exchanges) == 0 || j.bytes() > j.share(2) {
 		j.startAfresh()

@@ -22,6 +22,14 @@ func (j *job) mended(name, before, code string) string {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
 		after = withoutDeadHandlers(name, before, after)
 	}
+	return j.mendedScript(name, before, after)
+}
+
+// mendedScript puts a script's imports and the order of its declarations right.
+func (j *job) mendedScript(name, before, after string) string {
+	if j.uses(Mend) && repomap.IsScript(name) {
+		after = withoutShadowing(declaredFirst(before, after))
+	}
 	return j.withImports(name, before, after)
 }
 

@@ -60,7 +60,8 @@ func (j *job) omitted(name, before, after string) string {
 	for _, b := range old {
 		others := strings.Replace(before, b.Head, "", 1)
 		isSpokenOf := b.Name != "" && hasWord(j.request.text, b.Name) || slices.ContainsFunc(repomap.AddedWords("", b.Head), func(word string) bool {
-			return slices.Contains(asked, word) && !strings.Contains(strings.ToLower(others), word)
+			isStruckOut := !isShrunk && !strings.Contains(strings.ToLower(after), word)
+			return slices.Contains(asked, word) && (isStruckOut || !strings.Contains(strings.ToLower(others), word))
 		})
 		isHelper := b.Name != "" && slices.Contains(repomap.Definitions(before), b.Name) && j.mayDrop(b.Name, after)
 		isKept := strings.Contains(after, b.Head) || slices.ContainsFunc(outline(after), named(b.Name))

@@ -19,12 +19,25 @@ func (j *job) likelyParts(name string, lines []string) []repomap.Block {
 	if len(parts) == 0 {
 		return []repomap.Block{{End: len(lines)}}
 	}
-	request := j.request.text
-	isNamed := func(part repomap.Block) bool { return slices.Contains(repomap.CodeNames(request), part.Name) }
-	if slices.Contains(j.request.recent, name) && !slices.ContainsFunc(parts, isNamed) {
-		request += "\n" + j.request.previous // a follow-up is likeliest about the same part
+	ranked := repomap.RankParts(j.request.text, name, lines, parts)
+	last, at := j.lastPart(name, lines, parts), 0
+	if last == (repomap.Block{}) {
+		return ranked
 	}
-	return repomap.RankParts(request, name, lines, parts)
+	// A follow-up is likeliest about the same part, unless it has a word that only the name of another has.
+	if slices.ContainsFunc(repomap.AddedWords(last.Name, ranked[0].Name), func(word string) bool { return slices.Contains(repomap.AddedWords("", j.request.text), word) }) ||
+		len(repomap.PartsNamed(j.request.text, lines, parts)) > 0 {
+		at = 1
+	}
+	return slices.Insert(slices.DeleteFunc(ranked, func(part repomap.Block) bool { return part == last }), min(at, len(parts)-1), last)
+}
+
+// lastPart gives the part that the last request was about, if that changed this file.
+func (j *job) lastPart(name string, lines []string, parts []repomap.Block) repomap.Block {
+	if !slices.Contains(j.request.recent, name) {
+		return repomap.Block{}
+	}
+	return repomap.RankParts(j.request.previous, name, lines, parts)[0]
 }
 
 // excerpt shows as many of some parts of a long file as fit, in the file's order.
@@ -62,7 +75,7 @@ func (j *job) writePart(name, hint string) bool {
 		code, ok := j.draft(section, name, "", hint)
 		unseen := j.unseen(before, code)
 		if !ok || len(unseen) == 0 || unseen[0].End-unseen[0].Start > partLines {
-			return ok && j.saveText(name, before, j.withImports(name, before, appended(name, before, code)))
+			return ok && j.saveText(name, before, j.mendedScript(name, before, appended(name, before, code)))
 		}
 		j.goBack(unasked)
 		part = unseen[0] // it has guessed at a part that is there
@@ -118,7 +131,7 @@ func (j *job) rewritePart(section, name, before string, part repomap.Block, hint
 	if after == before && !slices.Contains(j.touched, name) {
 		j.copied = append(j.copied, name)
 	}
-	return j.saveText(name, before, j.withImports(name, before, after))
+	return j.saveText(name, before, j.mendedScript(name, before, after))
 }
 
 // choosePart asks unless the request names the part. The likeliest is listed last, since a small model leans to the last choice.
@@ -127,7 +140,9 @@ func (j *job) choosePart(name string, lines []string) (_ repomap.Block, exists b
 	if len(j.newFunctions()) > 0 && repomap.IsCode(name) && !slices.ContainsFunc(j.changed(), repomap.IsCode) {
 		return repomap.Block{}, false
 	}
-	if slices.Contains(repomap.CodeNames(j.request.text), parts[0].Name) && !slices.Contains(j.touched, name) {
+	isBuilt := parts[0].Name == "constructor" && strings.Contains(j.request.text, "new "+repomap.Stem(name)+"(")
+	isSame := parts[0].Name != "" && j.lastPart(name, lines, parts) == parts[0] && slices.Contains(repomap.CodeNames(j.request.previous), parts[0].Name)
+	if (isBuilt || isSame || slices.Contains(repomap.CodeNames(j.request.text), parts[0].Name)) && !slices.Contains(j.touched, name) {
 		return parts[0], true
 	}
 	if only := repomap.PartsNamed(strings.ReplaceAll(j.request.text, name, ""), lines, parts); len(only) == 1 && !slices.Contains(j.touched, name) {
@@ -143,8 +158,7 @@ func (j *job) choosePart(name string, lines []string) (_ repomap.Block, exists b
 		}
 		labels = append(labels, label)
 	}
-	defer j.goBack(j.mark())
-	switch at := slices.Index(labels, j.choose(phrased("which part", "path", name, "choices", strings.Join(labels, "\n")), labels...)); at {
+	switch at := slices.Index(labels, j.chooseApart(phrased("which part", "path", name, "choices", strings.Join(labels, "\n")), labels...)); at {
 	case 0:
 		return repomap.Block{}, false
 	case -1:

@@ -56,7 +56,6 @@ func TestCodeThatCannotRunOrHasLostAStepIsNotCalledDone(t *testing.T) {
 	const before = "export function save(list) {\n  list.sort();\n  return list;\n}\n"
 	for after, said := range map[string]string{
 		"export function save(list) {\n  list.sort();\n  return list;\n  list.pop();\n}\n":              "never reaches `list.pop();`",
-		"export function save(list) {\n  list.sort();\n  const cut = cut(list);\n  return cut;\n}\n":    "the name of the function cut",
 		"export function save(all) {\n  const short = all.slice(0, 5);\n  return short;\n}\n":           "no longer does `list.sort();`",
 		"export function save(list) {\n  list.sort();\n  if (!list)\n  return [];\n  return list;\n}\n": "Nothing was run",
 	} {

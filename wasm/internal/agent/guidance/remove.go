@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/storage/vfs"
 )
 
 // delete removes a definition that the request names or, if it names none, its files. Each goes only if the model is sure of it.
@@ -26,6 +27,26 @@ func (j *job) delete() (report string, done bool) {
 		return "", false
 	}
 	return j.report(j.verify(checks{})), true
+}
+
+// finishRemoval takes a definition out by code, if the model has begun to do so in an edit that includes its file.
+func (j *job) finishRemoval(paths []string) {
+	for _, name := range j.removable() {
+		isBegun := slices.ContainsFunc(paths, func(path string) bool {
+			before, _ := j.project.File(path)
+			sent, isSent := j.sent[path]
+			return isSent && hasWord(before.Text, name) && !hasWord(sent, name) && len(repomap.AddedWords(before.Text, sent)) == 0
+		})
+		isMoved := slices.ContainsFunc(j.changed(), func(path string) bool { return slices.Contains(j.gained(path), name) })
+		if !isBegun || isMoved || !slices.Contains(paths, j.project.Definers(name)[0]) || len(vfs.Changed(j.start, j.base)) > 0 {
+			continue
+		}
+		if calls := j.removing(name); calls != nil && j.confirms(phrased("remove", "name", name)) {
+			j.restore(j.base)
+			j.byCode = j.save(calls...)
+			return
+		}
+	}
 }
 
 // removable lists the request's words that one script defines, and that cannot be ordinary words.

@@ -104,7 +104,7 @@ func (j *job) splice(paths []string, code string) bool {
 		}
 		known := slices.Concat(repomap.Definitions(before), repomap.Methods(before))
 		if j.mayShow(name) && repomap.IsCode(name) && slices.ContainsFunc(repomap.Definitions(atMargin(repomap.Lines(code))), func(d string) bool { return slices.Contains(known, d) }) {
-			after := j.withImports(name, before, patch.Retyped(before, spliced(before, j.withoutOthers(name, code))))
+			after := j.mendedScript(name, before, patch.Retyped(before, spliced(before, j.withoutOthers(name, code))))
 			if j.omitted(name, before, after) == "" && j.saveText(name, before, after) {
 				return true
 			}

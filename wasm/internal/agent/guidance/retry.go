@@ -21,9 +21,12 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		j.restore(j.base)
 		j.goBack(origin) // or the model would copy its own attempt
 	}
-	// A hidden line takes the attempt's place, so that must have brought in nothing that was asked for.
-	isOnlyARepair := j.assertion != "" && len(c.examples) == 0 && j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
-	if j.uses(Afresh) && best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair) {
+	// A change of one line takes the attempt's place, so that must have brought in nothing that was asked for.
+	isOnlyARepair := j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
+	if j.uses(Mutate) && best.failure != "" && best.gains == 0 && (isOnlyARepair || len(c.examples) > 0) {
+		best = j.mutate(best, c)
+	}
+	if j.uses(Afresh) && j.assertion != "" && best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair && len(c.examples) == 0) {
 		best = j.fillBlanks(best, c)
 	}
 	afresh := func(paths ...string) func() {
@@ -40,6 +43,9 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 			best = j.keepBetter(best, c, afresh(name))
 		}
 	}
+	if j.uses(Afresh) && j.assertion == "" && len(j.changed()) == 0 {
+		best = j.fillBlanks(best, c)
+	}
 	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
 		changed := j.changed()
 		best = j.keepBetter(best, c, func() {
@@ -54,7 +60,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 					startOver()
 				}
 				j.correct(j.suspectFiles(best, c))
-			case try < mostRetries-1:
+			case try < mostRetries-1 && (len(changed) > 0 || c.failedBefore()): // with no check, any sampled change would count
 				startOver()
 				j.temperature = resampling
 				j.show(slices.DeleteFunc(slices.Clone(best.paths), func(name string) bool { return !repomap.IsTest(name) })...)

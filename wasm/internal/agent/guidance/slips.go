@@ -15,7 +15,6 @@ var (
 	signature     = pattern.Lazy(`([\w$]+)\(([a-z]\w*(?:, *[a-z]\w*)*)\)`)
 	template      = pattern.Lazy("(?s)`.*`")
 	callStatement = pattern.Lazy(`(?m)^[ \t]+(?:[\w$]+\.)+([\w$]+)\(.*\);$`)
-	namedAsCalled = pattern.Lazy(`(?:const|let) ([\w$]+) = (?:await )?([\w$]+)\(`)
 	// notCode is a string or a comment.
 	notCode = pattern.Lazy(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|(?s:/\*.*?\*/)`)
 )
@@ -63,11 +62,6 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 		isOwn := isConstant(name) || !hasWord(globalFunctions, name) && (repomap.LooksLikeCode(name) && unicode.IsLower(rune(name[0])) || len(j.project.Definers(name)) > 0)
 		if isOwn && !hasWord(before.Text, name) && isUndeclared(now.Text, name) && isUndeclared(template().ReplaceAllString(code, `""`), name) {
 			slips = append(slips, "uses "+name+", which is not defined")
-		}
-	}
-	for _, match := range namedAsCalled().FindAllStringSubmatch(code, -1) {
-		if match[1] == match[2] {
-			slips = append(slips, "gives a variable the name of the function "+match[1]+", and then cannot call that")
 		}
 	}
 	lines := repomap.Lines(code)

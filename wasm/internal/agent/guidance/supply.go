@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ func (j *job) supply() {
 			j.write(page, phrased("missing element", "script", name, "id", id, "path", page))
 		}
 		j.supplyUse(name)
+		j.supplyExport(name)
+		j.supplyReading(name)
 	}
 	j.supplyTexts()
 }
@@ -146,6 +149,45 @@ func (j *job) missingElement(script string) (id, page string) {
 		}
 	}
 	return "", ""
+}
+
+// supplyExport has a new export added to the index that lists its neighbours, if the request has that keyword.
+func (j *job) supplyExport(name string) {
+	if !repomap.IsScript(name) || !hasWord(strings.ToLower(j.request.text), "export") {
+		return
+	}
+	for _, gained := range j.gained(name) {
+		at := slices.IndexFunc(j.listed, func(index string) bool {
+			file := j.file(index)
+			return repomap.Stem(index) == "index" && strings.Contains(file.Text, "export {") && !strings.Contains(file.Text, "export *") && !hasWord(file.Text, gained) &&
+				slices.ContainsFunc(j.project.Imports(file), func(listed string) bool { return path.Dir(listed) == path.Dir(name) })
+		})
+		if at >= 0 && hasWord(j.request.text, gained) && slices.Contains(repomap.Exports(j.file(name)), gained) {
+			j.write(j.listed[at], phrased("use", "name", gained, "path", name))
+		}
+	}
+}
+
+var fieldSet = pattern.Lazy(`this\.(#?[\w$]+) = `)
+
+// supplyReading has the method written that should read a new field, which the request names and nothing reads.
+func (j *job) supplyReading(name string) {
+	before, _ := j.project.File(name)
+	text := j.file(name).Text
+	for _, match := range fieldSet().FindAllStringSubmatch(text, -1) {
+		field, lines := match[1], repomap.Lines(text)
+		if hasWord(before.Text, field) || strings.Count(text, "."+field) > 1 || !repomap.LooksLikeCode(field) || !hasWord(j.request.text, strings.TrimPrefix(field, "#")) {
+			continue
+		}
+		words := repomap.AddedWords("", field)
+		for _, method := range outline(text) { // one that has the same words in another spelling, such as a constant's
+			own := repomap.AddedWords("", method.Text(lines))
+			if repomap.Depth(lines[method.Start]) > 0 && !hasWord(method.Text(lines), field) && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(own, word) }) {
+				j.rewritePart("rewrite part", name, text, method, phrased("use", "name", "this."+field, "path", name))
+				return
+			}
+		}
+	}
 }
 
 // supplyUse asks about the file that might use what another has gained, if nothing uses that yet.

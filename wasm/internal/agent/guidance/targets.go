@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ const noFile = "the model named no file"
 // filesToWrite puts a file that is imported before its importer. One for which only the model or only the request speaks is asked about.
 func (j *job) filesToWrite() []string {
 	proposed, hinted := j.proposed(), j.hinted()
-	if len(hinted) > 1 && len(proposed) > 0 { // the word then says little, and a model that is asked agrees to each
+	if (len(hinted) > 1 || len(j.fresh) > 0) && len(proposed) > 0 { // the word then says little, and a model that is asked agrees to each
 		hinted = slices.DeleteFunc(hinted, func(name string) bool { return !slices.Contains(proposed, name) })
 	}
 	mentioned := slices.Concat(j.named, hinted)
@@ -33,13 +34,17 @@ func (j *job) filesToWrite() []string {
 			}
 		}
 	}
+	if sheets := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !repomap.IsStyle(name) }); len(sheets) > 0 &&
+		repomap.HasStyleValue(j.request.text) && len(j.named)+len(j.fresh) == 0 && !slices.ContainsFunc(proposed, func(name string) bool { return !isPage(name) }) {
+		proposed, mentioned = []string{cmp.Or(j.chooseApart(phrased("which sheet", "request", j.request.text), sheets...), sheets[0])}, nil
+	}
 	wanted := slices.DeleteFunc(repomap.Unique(slices.Concat(j.fresh, proposed, mentioned)), j.isOnlyRead)
 	paths := []string{j.firstFile(wanted, proposed)}
 	if paths[0] == "" {
 		return nil
 	}
 	for _, name := range wanted {
-		if slices.Contains(paths, name) || len(paths) == mostFiles {
+		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, paths[0]) {
 			continue
 		}
 		isSure := slices.Contains(j.fresh, name) || slices.Contains(proposed, name) && slices.Contains(mentioned, name)
@@ -69,11 +74,38 @@ func (j *job) proposed() []string {
 	switch {
 	case len(existing) > mostGuessed && slices.Contains(seen, existing[0]):
 		return append(existing[:1], slices.DeleteFunc(existing[1:], func(name string) bool { return !slices.Contains(j.named, name) })...)
+	case len(seen) == 0 && len(existing) == 1 && len(j.request.recent) > 0 && j.isOnlyAGuess(existing[0]):
+		return j.request.recent[:1]
 	case len(existing) > mostGuessed || len(seen) == 0 && len(existing) > 2:
 		existing, seen = slices.Concat(j.request.recent, existing[:1]), nil
 	}
 	existing = repomap.Unique(append(seen, existing...))
 	return existing[:min(len(existing), mostFiles)]
+}
+
+// isUnmeantTwin reports whether a file of settings lies beside the one that the user has spoken of, and has not been spoken of itself.
+func (j *job) isUnmeantTwin(name, first string) bool {
+	isBeside := path.Dir(name) == path.Dir(first) && path.Ext(name) == path.Ext(first) && repomap.HasExtension(name, "yaml yml toml ini conf env")
+	return isBeside && !j.isSpokenOf(name) && hasWord(strings.ToLower(j.restated()), strings.ToLower(repomap.Stem(first)))
+}
+
+// isOnlyAGuess reports whether a file is a program that has none of the request's longer words.
+func (j *job) isOnlyAGuess(name string) bool {
+	file, _ := j.project.File(name)
+	own := repomap.AddedWords("", name+" "+file.Text)
+	return repomap.IsCode(name) && !repomap.IsTest(name) &&
+		!slices.ContainsFunc(repomap.AddedWords("", j.request.text), func(word string) bool { return len(word) > 3 && slices.Contains(own, word) })
+}
+
+// newClassFiles gives a path for each class that the request asks for, if the likeliest file is named for its own class.
+func (j *job) newClassFiles() (paths []string) {
+	file, _ := j.project.File(j.focus)
+	for _, name := range j.newFunctions() {
+		if strings.Contains(j.request.text, "new "+name+"(") && strings.Contains(file.Text, "class "+repomap.Stem(file.Path)+" ") {
+			paths = append(paths, path.Join(path.Dir(file.Path), name+path.Ext(file.Path)))
+		}
+	}
+	return paths
 }
 
 // isOnlyRead is true of the data that a new file is made from, and of a failing test, which is not made to fit the code unless the request names it.

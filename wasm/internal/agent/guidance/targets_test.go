@@ -45,9 +45,8 @@ func TestAFollowUpIsAboutTheSamePartAndTheSameSection(t *testing.T) {
 		assert.Equal(t, at("4"), tab.File("a.ini"))
 
 		tab.Send("set17() gives 70.", edit, Says("long.js"), code("set17() {\n  this.n = 70;\n}\n"))
-		tab.Sent()
-		tab.Send("Rather less.", edit, Says("long.js"), Says("set17() {"), code("set17() {\n  this.n = 60;\n}\n"))
-		assert.Regexp(t, `set17\(\) \{$`, tab.Sent()[2].Last(), "the likeliest part is listed last")
+		tab.Send("Rather less.", edit, Says("long.js"), code("set17() {\n  this.n = 60;\n}\n"))
+		assert.Contains(t, tab.File("long.js"), "set17() {\n    this.n = 60;")
 	}, "a.ini", at("1"), "long.js", counter(20, "  "))
 }
 
@@ -71,4 +70,32 @@ func TestAGuessAtAConstructorLeadsToTheRealOne(t *testing.T) {
 	before := strings.Replace(counter(20, "  "), "set9() {\n    this.n = 9;\n  }\n", old, 1)
 	model := writing("a.js", "constructor(from) {\n  this.guess = from;\n}\n", "Which part", "(a new part at the end)", "Write this part", fenced("  "+now))
 	expect(t, "Let it start anywhere.", model, files{"a.js": before}, files{"a.js": strings.Replace(before, old, now, 1)}, "Changed")
+}
+
+func TestALengthGoesIntoAStyleSheetAndASettingNotIntoItsTwin(t *testing.T) {
+	model := writing("a.html", "h1 { font-size: 24px; }\n", "Which style sheet", "a.css")
+	expect(t, "The heading is to be 24px.", model, files{"a.css": "h1 { font-size: 32px; }\n", "a.html": "<h1>Hi</h1>\n"}, files{"a.css": "h1 { font-size: 24px; }\n"}, "Changed `a.css`.")
+	model = writing("live.yaml\ntest.yaml", "copies: 5\n", "changed too", "Yes")
+	expect(t, "Live needs 5 copies.", model, files{"live.yaml": "copies: 1\n", "test.yaml": "copies: 1\n"}, files{"live.yaml": "copies: 5\n"}, "Changed `live.yaml`.")
+}
+
+func TestANewClassGetsAFileLikeItsNeighboursAndIsExportedWithThem(t *testing.T) {
+	const book, film, index = "export class Book {}\n", "export class Film {}\n", "export { Book } from \"./Book.js\";\n"
+	const both = index + "export { Film } from \"./Film.js\";\n"
+	model := writing("Book.js", book, "new file Film.js", fenced(film), "Write index.js", fenced(both))
+	expect(t, "Add new Film(title) like Book, and export it.", model, files{"Book.js": book, "index.js": index}, files{"Film.js": film, "index.js": both}, "Created `Film.js`")
+}
+
+func TestANewFieldIsPutToUseWhereItsConstantWas(t *testing.T) {
+	before := strings.NewReplacer("add() {\n    this.n++;", "constructor() {\n    this.n = 0;", "this.n = 12;", "this.n = MAX_STEP;").Replace(counter(20, "  "))
+	const built, read = "constructor({ maxStep }) {\n    this.maxStep = maxStep;\n    this.n = 0;", "this.n = this.maxStep;"
+	after := strings.NewReplacer("constructor() {\n    this.n = 0;", built, "this.n = MAX_STEP;", read).Replace(before)
+	model := writing("Counter.js", "  "+built+"\n  }\n", "is not used yet", fenced("  set12() {\n    "+read+"\n  }\n"))
+	expect(t, "Make new Counter({ maxStep: 5 }) work.", model, files{"Counter.js": before}, files{"Counter.js": after}, "Changed")
+}
+
+func TestARemovalThatTheModelBeginsIsFinishedByCode(t *testing.T) {
+	const keep, gone = "export const keep = 1;\n", "export const oldSum = 2;\n"
+	given := files{"a.js": keep + gone, "index.js": "export { keep, oldSum } from \"./a.js\";\n"}
+	expect(t, "Nothing needs oldSum.", writing("a.js", keep, "to be deleted", "Yes"), given, files{"a.js": keep, "index.js": "export { keep } from \"./a.js\";\n"}, "Changed")
 }

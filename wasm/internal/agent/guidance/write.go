@@ -61,6 +61,7 @@ func (j *job) writeWhole(section, name, before, hint string) {
 	if !ok {
 		return
 	}
+	j.sent[name] = code
 	isAsSent := after == patch.Retyped(before, code)
 	if isAsSent && after == before && strings.TrimSpace(code) != strings.TrimSpace(before) && slices.Equal(j.named, []string{name}) {
 		after = code // blanks or quotes were the point

@@ -30,6 +30,9 @@ const (
 
 var styleValue = pattern.Lazy(`#(?:[0-9a-fA-F]{3}){1,2}\b|\d ?(?:px|rem|em)\b|\b(?:rgb|hsl)a?\(`)
 
+// HasStyleValue reports whether a text has a colour or a length, as CSS writes them.
+func HasStyleValue(text string) bool { return styleValue().MatchString(text) }
+
 // Rank orders all files by a request. recent has those that the conversation was last about.
 func (m Map) Rank(request string, recent []string) []Ranked {
 	texts, titles := make([]string, len(m.Files)), make([]string, len(m.Files))
@@ -40,7 +43,7 @@ func (m Map) Rank(request string, recent []string) []Ranked {
 	named, _ := m.Paths(request)
 	quoting := m.Quoting(request)
 	names, said := CodeNames(request), slices.Collect(words(request))
-	ranked, isStyled := make([]Ranked, len(m.Files)), styleValue().MatchString(request)
+	ranked, isStyled := make([]Ranked, len(m.Files)), HasStyleValue(request)
 	for i, file := range m.Files {
 		score := (inText[i] + inTitle[i]) / 2
 		if IsTest(file.Path) || HasExtension(file.Path, "md") {
@@ -57,7 +60,7 @@ func (m Map) Rank(request string, recent []string) []Ranked {
 		if isAmong(said, strings.ToLower(Stem(file.Path))) && !IsTest(file.Path) {
 			score += stemScore
 		}
-		if isStyled && HasExtension(file.Path, "css scss less") {
+		if isStyled && IsStyle(file.Path) {
 			score += styleScore
 		}
 		if slices.Contains(recent, file.Path) {
@@ -73,6 +76,13 @@ func (m Map) Rank(request string, recent []string) []Ranked {
 		for _, name := range m.Imports(importer.File) {
 			i := m.index[name]
 			ranked[i].Score = max(ranked[i].Score, own[i].Score+neighbourShare*min(importer.Score, namedScore))
+		}
+	}
+	for i, page := range own {
+		if HasExtension(page.Path, "html htm") { // one that runs a likely script is likelier than one that only shares words
+			for _, name := range slices.DeleteFunc(m.Imports(page.File), func(name string) bool { return !IsScript(name) }) {
+				ranked[i].Score = max(ranked[i].Score, page.Score+neighbourShare*min(own[m.index[name]].Score, 1))
+			}
 		}
 	}
 	byScore := func(i, j int) bool { return ranked[i].Score > ranked[j].Score }
@@ -168,10 +178,10 @@ func RankParts(request, name string, lines []string, parts []Block) []Block {
 		texts[i], heads[i] = strings.Join(lines[part.Start:part.End], ""), part.Head
 	}
 	inText, inHead, names := Scores(request, texts), Scores(request, heads), CodeNames(request)
-	scores := map[int]float64{}
+	scores, quoted := map[int]float64{}, Quotations(request)
 	for i, part := range parts {
 		switch scores[part.Start] = inText[i] + inHead[i]/2; {
-		case slices.Contains(names, part.Name), part.Name == "constructor" && strings.Contains(request, "new "+Stem(name)+"("):
+		case slices.Contains(names, part.Name), slices.ContainsFunc(quoted, func(text string) bool { return len(text) > 7 && strings.Contains(texts[i], text) }), part.Name == "constructor" && strings.Contains(request, "new "+Stem(name)+"("):
 			scores[part.Start] += definesScore
 		case strings.HasPrefix(part.Head, "import "), strings.Contains(" "+part.Head, " class ") && part.Name == "":
 			scores[part.Start] /= 4 // they only repeat the names of other parts

@@ -136,6 +136,9 @@ func HasExtension(name, extensions string) bool {
 // IsScript reports whether a file is JavaScript or TypeScript.
 func IsScript(name string) bool { return HasExtension(name, "js mjs cjs jsx ts mts cts tsx") }
 
+// IsStyle reports whether a file is a style sheet.
+func IsStyle(name string) bool { return HasExtension(name, "css scss less") }
+
 // IsCode reports whether a file is a program's source.
 func IsCode(name string) bool {
 	return IsScript(name) || HasExtension(name, "vue svelte py go rs rb php java kt swift c h cpp cs sh lua")

@@ -1,0 +1,137 @@
+package guidance
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+)
+
+const mostMutants = 24
+
+// swaps are the usual slips of one token, the likeliest first: what is written, and what may have been meant.
+var swaps = [][2]string{
+	{" < ", " <= "}, {" <= ", " < "}, {" > ", " >= "}, {" >= ", " > "},
+	{".floor(", ".ceil("}, {".ceil(", ".floor("}, {".floor(", ".round("}, {".ceil(", ".round("}, {".round(", ".floor("}, {".round(", ".ceil("},
+	{".min(", ".max("}, {".max(", ".min("}, {".some(", ".every("}, {".every(", ".some("}, {".replace(", ".replaceAll("}, {".sort()", ".sort((a, b) => a - b)"},
+	{" === ", " !== "}, {" !== ", " === "}, {" && ", " || "}, {" || ", " && "}, {" || ", " ?? "}, {"(!", "("}, {" !", " "},
+	{" - 1", ""}, {" + 1", ""}, {" = 1;", " = 0;"}, {" = 0;", " = 1;"},
+	{" + ", " - "}, {" - ", " + "}, {" * ", " / "}, {" / ", " * "}, {" < ", " > "}, {" > ", " < "}, {" <= ", " >= "}, {" >= ", " <= "},
+	{" += ", " -= "}, {" -= ", " += "}, {" = ", " += "},
+}
+
+// mutant is a file with one token changed.
+type mutant struct {
+	path string
+	line int
+	text string // of that line
+}
+
+// mutate tries each small change of the code that a failing check runs, and keeps the first that makes all checks pass.
+// A model copies such a fault however it is asked. The tries are one shell command, which leaves the files as they were.
+func (j *job) mutate(best outcome, c checks) outcome {
+	check := j.checkCommand(c)
+	if check == "" || !j.has("shell") {
+		return best
+	}
+	files := j.Files()
+	mutants := j.mutants()
+	if len(mutants) == 0 {
+		return best
+	}
+	j.restore(j.base)
+	result := j.do(call{"shell", map[string]any{"command": searchScript(mutants, check), "timeout_ms": 120_000}})[0]
+	if match := passingMutant().FindStringSubmatch(result.Text); match != nil {
+		n, _ := strconv.Atoi(match[1])
+		m := mutants[min(n, len(mutants)-1)]
+		before := j.file(m.path).Text
+		lines := repomap.Lines(before)
+		if original, _ := textOf(j.base, m.path); before == original { // or the user has typed into it
+			lines[m.line] = m.text
+			j.saveText(m.path, before, strings.Join(lines, ""))
+		}
+		if next := j.verify(c); next.failure == "" && next.gains > 0 {
+			next.remarks = append(next.remarks, "The fix was found by trying small changes against that check, so read it.")
+			return next
+		}
+	}
+	j.restore(files)
+	return best
+}
+
+// checkCommand is a command of the shell that fails now and must succeed, or "".
+func (j *job) checkCommand(c checks) string {
+	if c.failing > 0 && j.assertion != "" && !c.onHost {
+		if len(j.failing) > 0 && strings.Contains(j.file(j.failing[0]).Text, "node:test") {
+			return "node --test " + quoted("./"+j.failing[0]) // the others run afterwards
+		}
+		return c.tests
+	}
+	if len(c.examples) != 1 || c.examples[0].before == "" || j.exporterOf(c.examples[0].name) == "" {
+		return ""
+	}
+	e := c.examples[0]
+	if j.askExpected(e); e.expected == "" || bare(e.expected) == bare(e.before) {
+		return ""
+	}
+	program := fmt.Sprintf("import { %s } from %q;\nconst value = await %s;\nprocess.exit(String(value) === %q ? 0 : 1);", e.name, "./"+j.exporterOf(e.name), e.call, bare(e.expected))
+	return "node --input-type=module -e " + quoted(program)
+}
+
+// mutants lists the changes of the short definitions that the check runs, as they were before any attempt.
+func (j *job) mutants() (found []mutant) {
+	for _, swap := range swaps {
+		for _, name := range repomap.Unique(j.called) {
+			path := j.project.Definers(name)[0]
+			text, _ := textOf(j.base, path)
+			lines := repomap.Lines(text)
+			for _, b := range repomap.Blocks(lines) {
+				for n := b.Start; n < b.End && b.Name == name && b.End-b.Start <= wholeLines && j.mayShow(path) && repomap.IsScript(path); n++ {
+					for _, line := range swapped(lines[n], swap[0], swap[1]) {
+						found = append(found, mutant{path, n, line})
+					}
+				}
+			}
+		}
+	}
+	return found[:min(len(found), mostMutants)]
+}
+
+var declaring = pattern.Lazy(`\b(?:const|let|var|function)\b`)
+
+// swapped gives a line once for each place, outside strings and comments, at which one token can become another.
+func swapped(line, from, to string) (lines []string) {
+	prose := notCode().FindAllStringIndex(line, -1)
+	if strings.HasPrefix(strings.TrimSpace(line), "*") || from == " = " && declaring().MatchString(line) {
+		return nil
+	}
+	for at := range len(line) {
+		rest, found := strings.CutPrefix(line[at:], from)
+		isLonger := found && (strings.HasSuffix(from, "1") && strings.IndexAny(rest, "0123456789.") == 0 || strings.HasSuffix(from, "!") && strings.HasPrefix(rest, "="))
+		if found && !isLonger && !slices.ContainsFunc(prose, func(span []int) bool { return span[0] <= at && at < span[1] }) {
+			lines = append(lines, line[:at]+to+rest)
+		}
+	}
+	return lines
+}
+
+var passingMutant = pattern.Lazy(`(?m)^passes: (\d+)$`)
+
+// searchScript prints the number of the first mutant with which a command succeeds.
+func searchScript(mutants []mutant, check string) string {
+	script := `try() {
+  cp "$2" "$2~try"
+  { head -n "$3" "$2~try"; printf '%s\n' "$4"; tail -n "+$(($3 + 2))" "$2~try"; } > "$2"
+  timeout 15 ` + check + ` > /dev/null 2>&1 && passes=$1
+  mv "$2~try" "$2"
+  if [ -n "$passes" ]; then echo "passes: $passes"; exit; fi
+}
+`
+	for n, m := range mutants {
+		script += fmt.Sprintf("try %d %s %d %s\n", n, quoted("./"+m.path), m.line, quoted(strings.TrimSuffix(m.text, "\n")))
+	}
+	return script + "echo none passes"
+}
