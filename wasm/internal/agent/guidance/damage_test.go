@@ -163,3 +163,14 @@ func TestEachFileIsWrittenOnceAndAfterThoseThatItImports(t *testing.T) {
 		assert.Equal(t, triple, tab.File("src/price.js"))
 	})
 }
+
+func TestAClassIsRenamedInSheetsPagesAndScripts(t *testing.T) {
+	project := func(name string) files {
+		return files{
+			"a.css":  "." + name + ", p." + name + ":hover { color: red; }\n.primary-dark { background: url(a.primary); }\n",
+			"a.html": `<p class="big ` + name + `">A primary school</p>`,
+			"a.js":   `query.querySelector("p.` + name + `").classList.add("` + name + `"); user.primary = "the primary one";`,
+		}
+	}
+	expect(t, "Rename the class primary to main-button.", renaming(".primary -> .main-button"), project("primary"), project("main-button"), "Changed")
+}

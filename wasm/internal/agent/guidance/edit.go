@@ -55,6 +55,12 @@ func (j *job) attempt(hint string) {
 		}
 		j.write(name, strings.TrimSpace(strings.Join(hints, "\n")))
 	}
+	for _, name := range j.changed() { // beside a real change, a remark stands for one that the model has put off
+		if differsInComments(j.base, j.Files(), name) && j.uses(Afresh) && slices.ContainsFunc(j.changed(), func(other string) bool { return !differsInComments(j.base, j.Files(), other) }) {
+			j.restoreSome(j.base, []string{name})
+			j.writeAfresh(name, "")
+		}
+	}
 	j.finishAttempt(paths)
 }
 

@@ -61,6 +61,16 @@ func withoutLabel(code, name, original string) string {
 	return code
 }
 
+// withFirstIndent indents a first comment as far as the method below it. A model drops the blanks that start its reply.
+func withFirstIndent(code string) string {
+	lines := repomap.Lines(code)
+	if len(lines) < 3 || !strings.HasPrefix(code, "/") {
+		return code
+	}
+	last := lines[len(lines)-1]
+	return last[:repomap.Depth(last)] + code
+}
+
 // indexOfWord is strings.Index for a word that is not part of a longer name.
 func indexOfWord(text, word string) int {
 	for from := 0; word != ""; {

@@ -33,6 +33,18 @@ func (j *job) mendedScript(name, before, after string) string {
 	return j.withImports(name, before, after)
 }
 
+// withoutFirstDrafts keeps the last of the functions that have one name. A model copies a file, and then writes the change below it.
+func withoutFirstDrafts(code string) string {
+	lines := repomap.Lines(code)
+	blocks := repomap.Blocks(lines)
+	for i, b := range slices.Backward(blocks) {
+		if slices.ContainsFunc(blocks[i+1:], func(later repomap.Block) bool { return later.Head == b.Head }) && b.Name != "" && strings.HasSuffix(b.Head, "{") {
+			lines = withoutBlock(lines, b)
+		}
+	}
+	return strings.Join(lines, "")
+}
+
 // withOmitted takes a rewrite that lacks a definition or an import which is still needed for only the changed pieces.
 func (j *job) withOmitted(name, before, code string) string {
 	defined := repomap.Definitions(code)

@@ -74,8 +74,8 @@ func (j *job) checkCommand(c checks) string {
 		return ""
 	}
 	e := c.examples[0]
-	if j.askExpected(e); e.expected == "" || bare(e.expected) == bare(e.before) {
-		return ""
+	if j.askExpected(e); len(bare(e.expected)) < 2 || slices.Contains([]string{"true", "false", bare(e.before)}, bare(e.expected)) {
+		return "" // a wrong change gives such a value by chance
 	}
 	program := fmt.Sprintf("import { %s } from %q;\nconst value = await %s;\nprocess.exit(String(value) === %q ? 0 : 1);", e.name, "./"+j.exporterOf(e.name), e.call, bare(e.expected))
 	return "node --input-type=module -e " + quoted(program)

@@ -37,3 +37,21 @@ func TestAVariableIsDeclaredBeforeItsUseAndHidesNoFunction(t *testing.T) {
 	expect(t, "pay() gives a sum too.", writing("a.js", body(find, "const sum = sum(user);", "return { sum, all: sum + user.sum + sum(0) };")), given,
 		files{"a.js": body(find, "const sumValue = sum(user);", "return { sum: sumValue, all: sumValue + user.sum + sum(0) };")}, "Changed")
 }
+
+func TestAChangeThatIsWrittenBelowACopyReplacesIt(t *testing.T) {
+	expect(t, "Make price() triple it.", writing("a.js", price+"\n"+triple), files{"a.js": price}, files{"a.js": triple}, "Changed")
+}
+
+func TestAMessageChangesInAllOfALongFileUnlessAPartIsNamed(t *testing.T) {
+	before := strings.ReplaceAll(counter(20, "\t"), "this.n = ", `this.n = "Nothing here" + `)
+	model := writing("a.js", "// Sets.\n\tset1() {\n\t\tthis.n = \"None\" + 1;\n\t}\n", "Which part", "(a new part at the end)")
+	before = strings.Replace(before, "\tset1()", "\t// Sets.\n\tset1()", 1)
+	expect(t, `In set1(), "Nothing here" becomes "None".`, model, files{"a.js": before}, files{"a.js": strings.Replace(before, `"Nothing here" + 1;`, `"None" + 1;`, 1)}, "Changed")
+	expect(t, `"Nothing here" becomes "None".`, writing("a.js", "set0() {\n\tthis.n = \"None\" + 0;\n}\n", "Which part", "set0() {"),
+		files{"a.js": before}, files{"a.js": strings.ReplaceAll(before, "Nothing here", "None")}, "Changed")
+}
+
+func TestAChangeThatWasPressedForAndFailsATestIsNotKept(t *testing.T) {
+	given := files{"price.js": price, "package.json": `{"scripts": {"test": "grep -q '* 2' price.js"}}`}
+	expect(t, "price() is to double.", writing("price.js", price, "Update price.js", fenced(triple)), given, files{}, "No file was changed")
+}

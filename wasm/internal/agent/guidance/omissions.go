@@ -35,6 +35,9 @@ func (j *job) draftInFull(section, name, old, hint string, mend func(code string
 // withEnds puts back the start and the end of a text, where a rewrite has only left them out.
 func withEnds(before, after string) string {
 	c := patch.Compare(strings.TrimRight(before, "\n")+"\n", strings.TrimRight(after, "\n")+"\n")
+	if len(c.Hunks) == 0 || c.Before[0] != c.After[0] && c.Before[len(c.Before)-1] != c.After[len(c.After)-1] {
+		return after // it has neither, and so may be another text altogether
+	}
 	for _, hunk := range c.Hunks {
 		for _, s := range hunk.Splices {
 			switch lost := strings.Join(c.Before[s.Start:s.End], ""); {

@@ -1,66 +1,15 @@
 package guidance
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
-	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/patch"
 )
 
 // mostParts is how many parts of one long file are written in one attempt.
 const mostParts = 3
-
-// likelyParts orders a long file's parts by the request. There is at least one.
-func (j *job) likelyParts(name string, lines []string) []repomap.Block {
-	parts := repomap.Parts(lines, partLines)
-	if len(parts) == 0 {
-		return []repomap.Block{{End: len(lines)}}
-	}
-	ranked := repomap.RankParts(j.request.text, name, lines, parts)
-	last, at := j.lastPart(name, lines, parts), 0
-	if last == (repomap.Block{}) {
-		return ranked
-	}
-	// A follow-up is likeliest about the same part, unless it has a word that only the name of another has.
-	if slices.ContainsFunc(repomap.AddedWords(last.Name, ranked[0].Name), func(word string) bool { return slices.Contains(repomap.AddedWords("", j.request.text), word) }) ||
-		len(repomap.PartsNamed(j.request.text, lines, parts)) > 0 {
-		at = 1
-	}
-	return slices.Insert(slices.DeleteFunc(ranked, func(part repomap.Block) bool { return part == last }), min(at, len(parts)-1), last)
-}
-
-// lastPart gives the part that the last request was about, if that changed this file.
-func (j *job) lastPart(name string, lines []string, parts []repomap.Block) repomap.Block {
-	if !slices.Contains(j.request.recent, name) {
-		return repomap.Block{}
-	}
-	return repomap.RankParts(j.request.previous, name, lines, parts)[0]
-}
-
-// excerpt shows as many of some parts of a long file as fit, in the file's order.
-func excerpt(name string, lines []string, parts []repomap.Block) string {
-	keep, room := make([]bool, len(lines)), wholeBytes/2
-	for i, part := range parts {
-		if room -= len(part.Text(lines)); i > 0 && room < 0 {
-			break
-		}
-		for n := part.Start; n < part.End; n++ {
-			keep[n] = true
-		}
-	}
-	var out strings.Builder
-	for n, line := range lines {
-		if keep[n] {
-			out.WriteString(line)
-		} else if n == 0 || keep[n-1] {
-			out.WriteString("…\n")
-		}
-	}
-	return name + " (in part)\n" + fenced(name, phrase.ClipBytes(out.String(), wholeBytes))
-}
 
 // writePart has one part of a long file written again, or a new one added, and reports whether that changed the file.
 func (j *job) writePart(name, hint string) bool {
@@ -132,40 +81,6 @@ func (j *job) rewritePart(section, name, before string, part repomap.Block, hint
 		j.copied = append(j.copied, name)
 	}
 	return j.saveText(name, before, j.mendedScript(name, before, after))
-}
-
-// choosePart asks unless the request names the part. The likeliest is listed last, since a small model leans to the last choice.
-func (j *job) choosePart(name string, lines []string) (_ repomap.Block, exists bool) {
-	parts := j.likelyParts(name, lines)
-	if len(j.newFunctions()) > 0 && repomap.IsCode(name) && !slices.ContainsFunc(j.changed(), repomap.IsCode) {
-		return repomap.Block{}, false
-	}
-	isBuilt := parts[0].Name == "constructor" && strings.Contains(j.request.text, "new "+repomap.Stem(name)+"(")
-	isSame := parts[0].Name != "" && j.lastPart(name, lines, parts) == parts[0] && slices.Contains(repomap.CodeNames(j.request.previous), parts[0].Name)
-	if (isBuilt || isSame || slices.Contains(repomap.CodeNames(j.request.text), parts[0].Name)) && !slices.Contains(j.touched, name) {
-		return parts[0], true
-	}
-	if only := repomap.PartsNamed(strings.ReplaceAll(j.request.text, name, ""), lines, parts); len(only) == 1 && !slices.Contains(j.touched, name) {
-		return only[0], true
-	}
-	parts = parts[:min(len(parts), mostShown+1)]
-	slices.Reverse(parts)
-	labels := []string{phrased("new part")}
-	for _, part := range parts {
-		label := phrase.ClipBytes(part.Head, 80)
-		if label == "" || slices.Contains(labels, label) {
-			label = fmt.Sprintf("line %d: %s", part.Start+1, phrase.ClipBytes(strings.TrimSpace(lines[part.Start]), 80))
-		}
-		labels = append(labels, label)
-	}
-	switch at := slices.Index(labels, j.chooseApart(phrased("which part", "path", name, "choices", strings.Join(labels, "\n")), labels...)); at {
-	case 0:
-		return repomap.Block{}, false
-	case -1:
-		return parts[len(parts)-1], true
-	default:
-		return parts[at-1], true
-	}
 }
 
 // withoutSurroundings cuts a reply down to a part that lies inside a larger block, where the model has written some of that block too.

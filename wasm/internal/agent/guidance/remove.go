@@ -55,9 +55,10 @@ func (j *job) removable() []string {
 	for _, name := range j.named {
 		prose = strings.ReplaceAll(prose, path.Base(name), "")
 	}
-	return slices.DeleteFunc(repomap.Names(prose), func(name string) bool {
+	asCode := slices.Concat(repomap.CodeNames(prose), repomap.Joined(prose))
+	return slices.DeleteFunc(repomap.Unique(slices.Concat(repomap.Names(prose), asCode)), func(name string) bool {
 		definers := j.project.Definers(name)
-		return !j.uses(Rename) || len(definers) != 1 || !repomap.IsScript(definers[0]) || !slices.Contains(repomap.CodeNames(prose), name) && repomap.Stem(definers[0]) != name
+		return !j.uses(Rename) || len(definers) != 1 || !repomap.IsScript(definers[0]) || !slices.Contains(asCode, name) && repomap.Stem(definers[0]) != name
 	})
 }
 

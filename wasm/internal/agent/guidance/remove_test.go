@@ -36,3 +36,9 @@ func TestCodeRenamesAndMovesWhereTheModelHasMisnamedTheJob(t *testing.T) {
 	model := answering("What kind", "Kind: edit", "to be moved", "Yes")
 	expect(t, "Give tax a file of its own, tax.js.", model, files{"price.js": price}, files{"price.js": first + "\n", "tax.js": second}, "Created")
 }
+
+func TestAFunctionMayBeNamedInWords(t *testing.T) {
+	const keep = "export const keep = 1;\n"
+	model := answering("What kind", "Kind: delete", "to be deleted", "Yes")
+	expect(t, "Delete the gym charge.", model, files{"a.js": keep + "export const gymCharge = 2;\n"}, files{"a.js": keep}, "Changed")
+}

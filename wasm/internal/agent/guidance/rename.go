@@ -22,6 +22,9 @@ func (j *job) rename() (report string, done bool) {
 	}
 	from, to := lastWord(left), lastWord(right)
 	calls, narration := j.renaming(from, to), ""
+	if calls == nil {
+		calls = j.renamingSelector(from, to)
+	}
 	existing, fresh := j.project.Paths(to)
 	if name, _ := j.definitionToMove(); calls == nil && name != "" && len(existing)+len(fresh)+len(j.fresh) > 0 {
 		calls, narration = j.moveOfDefinition()

@@ -17,6 +17,9 @@ func (j *job) suspectFiles(failed outcome, c checks) []string {
 	if len(j.tried) > 0 && len(j.named) == 0 {
 		return j.tried
 	}
+	if defining := j.defining(j.request.text); !c.failedBefore() && len(defining) > 0 {
+		return defining
+	}
 	if !c.failedBefore() && len(j.corrected) == 0 && len(j.copied) > 0 {
 		return j.copied
 	}

@@ -14,7 +14,15 @@ import (
 func (j *job) replaceElsewhere() {
 	const mostAsked = 8
 	from, to := j.replacement()
-	if from == "" || !j.uses(Rename) || slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.named, name) }) {
+	if from == "" || !j.uses(Rename) {
+		return
+	}
+	for _, name := range j.changed() { // the model has seen only parts of a long one
+		if text, _ := j.text(name); !isShort(text) && !strings.Contains(to, from) && !slices.ContainsFunc(outline(text), j.isPartSpokenOf) {
+			j.saveText(name, text, strings.ReplaceAll(text, from, to))
+		}
+	}
+	if slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.named, name) }) {
 		return
 	}
 	holders := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
@@ -81,7 +89,7 @@ func (j *job) replacement() (from, to string) {
 		now := j.file(name).Text
 		for _, from := range literals {
 			for _, to := range literals {
-				if len(from) >= shortest && strings.ReplaceAll(before.Text, from, to) == now {
+				if len(from) >= shortest && from != to && strings.Count(now, from) < strings.Count(before.Text, from) && strings.ReplaceAll(before.Text, from, to) == strings.ReplaceAll(now, from, to) {
 					return from, to
 				}
 			}

@@ -23,7 +23,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 	}
 	// A change of one line takes the attempt's place, so that must have brought in nothing that was asked for.
 	isOnlyARepair := j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
-	if j.uses(Mutate) && best.failure != "" && best.gains == 0 && (isOnlyARepair || len(c.examples) > 0) {
+	if j.uses(Mutate) && best.failure != "" && (!best.breaks || len(c.examples) == 0) && best.gains == 0 && (isOnlyARepair || len(c.examples) > 0) {
 		best = j.mutate(best, c)
 	}
 	if j.uses(Afresh) && j.assertion != "" && best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair && len(c.examples) == 0) {
@@ -93,7 +93,7 @@ func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
 	}
 	// A check that passed at the start is easily passed again by taking back what was asked for.
 	keepsChange := j.wordsMet() >= met && slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(changed, name) })
-	isNoBetterThanNothing := len(changed) == 0 && c.failedBefore() && next.failure != "" && next.gains == 0
+	isNoBetterThanNothing := len(changed) == 0 && next.failure != "" && next.gains == 0
 	if isNoBetterThanNothing && next.faults < noChangeFault {
 		j.obstacle = "no attempt passed the checks. In the last, " + next.failure
 	}

@@ -29,24 +29,6 @@ func (j *job) supply() {
 		j.supplyExport(name)
 		j.supplyReading(name)
 	}
-	j.supplyTexts()
-}
-
-// supplyTexts asks where a sentence belongs that the request quotes, and that no file has taken up. In code it may be only an example.
-func (j *job) supplyTexts() {
-	for _, quoted := range repomap.Quotations(j.request.text) {
-		isThere := func(name string) bool {
-			before, _ := j.project.File(name)
-			text, _ := j.text(name)
-			return strings.Contains(strings.ToLower(before.Text+text), strings.ToLower(quoted))
-		}
-		if strings.Count(quoted, " ") < 2 || slices.ContainsFunc(j.changed(), repomap.IsCode) || slices.ContainsFunc(slices.Concat(j.listed, j.touched), isThere) {
-			continue
-		}
-		if paths, _ := j.askForPaths(phrased("missing text", "request", j.restated(), "text", quoted)); len(paths) > 0 && !slices.Contains(j.touched, paths[0]) && !repomap.IsCode(paths[0]) {
-			j.write(paths[0], "")
-		}
-	}
 }
 
 // supplyImports has a module written from which a changed file has begun to import a name that it lacks.

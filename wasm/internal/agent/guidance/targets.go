@@ -83,8 +83,11 @@ func (j *job) proposed() []string {
 	return existing[:min(len(existing), mostFiles)]
 }
 
-// isUnmeantTwin reports whether a file of settings lies beside the one that the user has spoken of, and has not been spoken of itself.
+// isUnmeantTwin reports whether a page or a file of settings lies beside the one that is meant, and has not been spoken of itself.
 func (j *job) isUnmeantTwin(name, first string) bool {
+	if isPage(name) && isPage(first) && slices.Contains(j.request.recent, first) {
+		return !j.isSpokenOf(name) && !slices.Contains(j.request.recent, name)
+	}
 	isBeside := path.Dir(name) == path.Dir(first) && path.Ext(name) == path.Ext(first) && repomap.HasExtension(name, "yaml yml toml ini conf env")
 	return isBeside && !j.isSpokenOf(name) && hasWord(strings.ToLower(j.restated()), strings.ToLower(repomap.Stem(first)))
 }

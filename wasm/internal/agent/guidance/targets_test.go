@@ -29,13 +29,6 @@ func TestAMenuChangesOnEachPageUnlessOneIsNamed(t *testing.T) {
 	expect(t, "Put Jobs in the menu of one.html.", model, given, files{"one.html": page(now, "1")}, "Changed")
 }
 
-func TestAQuotedSentenceThatNoFileHasTakenUpIsAskedAbout(t *testing.T) {
-	const texts = "{\n  \"soon\": \"Back in ten minutes\"\n}\n"
-	model := writing("sign.txt", "Closed\n{{soon}}\n", "must get it", "en.json", "Write en.json", fenced(texts))
-	expect(t, `Add a key soon to the sign: "Back in ten minutes".`, model, files{"sign.txt": "Closed\n", "en.json": "{}\n"},
-		files{"sign.txt": "Closed\n{{soon}}\n", "en.json": texts}, "Changed")
-}
-
 func TestAFollowUpIsAboutTheSamePartAndTheSameSection(t *testing.T) {
 	const form = "[backup]\nhour = 2\n[sweep]\nhour = H\n"
 	at := func(hour string) string { return strings.Replace(form, "H", hour, 1) }

@@ -108,35 +108,41 @@ var place = pattern.Lazy(`([\w./-]+\.\w+):(\d+)`)
 
 // testAt gives the top-level block of a file of tests that a failure points into, without its strings, or "".
 func (j *job) testAt(name, failure string) string {
-	lines := repomap.Lines(j.file(name).Text)
-	for _, match := range place().FindAllStringSubmatch(failure, -1) {
-		n, _ := strconv.Atoi(match[2])
-		for _, b := range repomap.Blocks(lines) {
-			if strings.HasSuffix(match[1], name) && b.Start < n && n <= b.End {
-				return notCode().ReplaceAllString(b.Text(lines), "")
-			}
-		}
-	}
-	return ""
+	lines, _, test := j.pointedAt(failure, func(path string) bool { return path == name })
+	return notCode().ReplaceAllString(test.Text(lines), "")
 }
 
 // lineOf gives the test, or the line of one, that a failure points at, or "".
 func (j *job) lineOf(failure string) string {
+	lines, n, test := j.pointedAt(failure, func(path string) bool { return repomap.IsTest(path) && j.mayShow(path) })
+	switch {
+	case lines == nil:
+		return ""
+	case repomap.Depth(lines[n]) == 0 && test.End-n <= 8:
+		return strings.TrimSpace(strings.Join(lines[n:test.End], ""))
+	}
+	return phrase.ClipBytes(strings.TrimSpace(lines[n]), 200)
+}
+
+// pointedAt finds a failure's first place in a wanted file: that file's lines, the index of the line, and its top-level block.
+func (j *job) pointedAt(failure string, wanted func(path string) bool) (lines []string, n int, block repomap.Block) {
 	for _, match := range place().FindAllStringSubmatch(failure, -1) {
 		paths, _ := j.project.Paths(match[1])
-		if len(paths) != 1 || !repomap.IsTest(paths[0]) || !j.mayShow(paths[0]) {
+		if at := slices.IndexFunc(j.listed, func(name string) bool { return strings.HasSuffix(match[1], "/"+name) }); len(paths) == 0 && at >= 0 {
+			paths = j.listed[at : at+1] // an absolute path
+		}
+		if len(paths) != 1 || !wanted(paths[0]) {
 			continue
 		}
-		lines := repomap.Lines(j.file(paths[0]).Text)
-		if n, _ := strconv.Atoi(match[2]); n > 0 && n <= len(lines) {
-			block := repomap.Blocks(lines[n-1:])
-			if len(block) > 0 && block[0].End <= 8 && repomap.Depth(lines[n-1]) == 0 {
-				return strings.TrimSpace(strings.Join(lines[n-1:n-1+block[0].End], ""))
+		lines = repomap.Lines(j.file(paths[0]).Text)
+		n, _ = strconv.Atoi(match[2])
+		for _, b := range repomap.Blocks(lines) {
+			if b.Start < n && n <= b.End {
+				return lines, n - 1, b
 			}
-			return phrase.ClipBytes(strings.TrimSpace(lines[n-1]), 200)
 		}
 	}
-	return ""
+	return nil, 0, repomap.Block{}
 }
 
 // reached lists a few of the modules that one imports, or that those import, the nearest first.

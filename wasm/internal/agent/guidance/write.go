@@ -39,7 +39,10 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 		like += fence
 	}
 	code, ok := j.askForCode(text, tool, like)
-	return withoutLabel(code, name, before), ok
+	if code = withoutLabel(code, name, before); repomap.IsScript(name) && j.uses(Mend) {
+		code = withoutFirstDrafts(withFirstIndent(code))
+	}
+	return code, ok
 }
 
 func (j *job) writeWhole(section, name, before, hint string) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"buttercup/wasm/internal/storage/vfs"
 )
@@ -52,6 +53,17 @@ func words(text string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// Joined gives each two words of a text's start that follow each other as one name: "late fee" may mean lateFee.
+func Joined(text string) (names []string) {
+	const most = 40
+	all := slices.Collect(words(text))
+	for i := 1; i < min(len(all), most); i++ {
+		first, size := utf8.DecodeRuneInString(all[i])
+		names = append(names, all[i-1]+string(unicode.ToUpper(first))+all[i][size:])
+	}
+	return names
 }
 
 // AddedWords lists the words that a text has more often than it had.

@@ -139,14 +139,6 @@ func redactKey(text, key string) string {
 	return strings.Join(words, " ")
 }
 
-func shorten(text string) string {
-	const limit = 1000
-	if len(text) > limit {
-		text = text[:limit] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
-}
-
 func cutOff() error {
 	return &llm.Error{Fault: llm.CutOff, Message: "The connection ended before the reply did."}
 }

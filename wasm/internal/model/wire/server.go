@@ -11,10 +11,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"strings"
 	"time"
 
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/platform/fetch"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // Server is an endpoint and its credentials.
@@ -164,7 +166,7 @@ func (s Server) explain(ctx context.Context, err error) error {
 	if !ok {
 		e = &llm.Error{Fault: llm.Rejected, Message: err.Error()}
 	}
-	e.Message = shorten(redactKey(e.Message, s.Key))
+	e.Message = phrase.ClipBytes(strings.ToValidUTF8(redactKey(e.Message, s.Key), ""), 1000)
 	return e
 }
 
