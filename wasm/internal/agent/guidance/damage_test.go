@@ -168,9 +168,38 @@ func TestAClassIsRenamedInSheetsPagesAndScripts(t *testing.T) {
 	project := func(name string) files {
 		return files{
 			"a.css":  "." + name + ", p." + name + ":hover { color: red; }\n.primary-dark { background: url(a.primary); }\n",
-			"a.html": `<p class="big ` + name + `">A primary school</p>`,
-			"a.js":   `query.querySelector("p.` + name + `").classList.add("` + name + `"); user.primary = "the primary one";`,
+			"a.html": `<p class="big ` + name + `">A primary school</p><script>if (user.primary) { go(); }</script>`,
+			"a.js":   `query.querySelector("p.` + name + `").classList.add("` + name + `"); user.primary = "the primary one"; p.className = ` + "`a " + name + " ${b}`",
 		}
 	}
 	expect(t, "Rename the class primary to main-button.", renaming(".primary -> .main-button"), project("primary"), project("main-button"), "Changed")
+}
+
+func TestMendingLeavesValidCodeAlone(t *testing.T) {
+	for _, text := range []string{
+		"export interface Env {\n  a: 1;\n}\nexport interface Env {\n  b: 1;\n}\n",
+		"// Totals.\nexport const all = list\n  .map(f);\n",
+		"export function a(db) {\n  const sql = `\n  SELECT user.id FROM t\n  `;\n  const user = db.get(sql);\n  return user;\n}\n",
+		"export async function a() {\n  const { data } = await get(`/config.json`);\n  const config = data.config;\n  return config;\n}\n",
+	} {
+		expect(t, "Add it to a.ts.", writing("a.ts", "// Totals.\n"+text), files{"a.ts": "// Totals.\n"}, files{"a.ts": "// Totals.\n" + text}, "Changed")
+	}
+}
+
+func TestAnAddressInATemplateIsNoComment(t *testing.T) {
+	const old, now = "export const url = `https://old.example/${1}`;\n", "export const url = `https://new.example/${1}`;\n"
+	model := writing("a.js\nb.txt", "new.example\n", "Write a.js", fenced(now))
+	expect(t, "Use new.example in a.js and b.txt.", model, files{"a.js": old, "b.txt": "old\n"}, files{"a.js": now, "b.txt": "new.example\n"}, "Changed")
+}
+
+func TestAReplacedLabelLeavesNamesAlone(t *testing.T) {
+	before := strings.Replace(counter(20, "  "), "this.n = 0;", `this.n = "Submit";`, 1) + "form.requestSubmit(Submit, 'Submit', 'Submitted');\n"
+	after := strings.NewReplacer(`"Submit"`, `"Send"`, "'Submit'", "'Send'").Replace(before)
+	model := writing("a.js", "set0() {\n  this.n = \"Send\";\n}\n", "Which part", "(a new part at the end)")
+	expect(t, `It says "Submit". Make it "Send".`, model, files{"a.js": before}, files{"a.js": after}, "Changed")
+}
+
+func TestANumberIsNoColour(t *testing.T) {
+	given := files{"a.html": "<h1>Order</h1>\n", "a.css": "h1 { margin: 0; }\n"}
+	expect(t, "The heading is Order #123.", writing("a.html", "<h1>Order #123</h1>\n"), given, files{"a.html": "<h1>Order #123</h1>\n"}, "Changed")
 }

@@ -2,6 +2,7 @@ package guidance
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -64,7 +65,8 @@ func withoutLabel(code, name, original string) string {
 // withFirstIndent indents a first comment as far as the method below it. A model drops the blanks that start its reply.
 func withFirstIndent(code string) string {
 	lines := repomap.Lines(code)
-	if len(lines) < 3 || !strings.HasPrefix(code, "/") {
+	isAtMargin := func(line string) bool { return strings.TrimSpace(line) != "" && repomap.Depth(line) == 0 }
+	if len(lines) < 3 || !strings.HasPrefix(code, "/") || slices.ContainsFunc(lines[1:], isAtMargin) {
 		return code
 	}
 	last := lines[len(lines)-1]

@@ -34,11 +34,12 @@ func (j *job) mendedScript(name, before, after string) string {
 }
 
 // withoutFirstDrafts keeps the last of the functions that have one name. A model copies a file, and then writes the change below it.
-func withoutFirstDrafts(code string) string {
+func withoutFirstDrafts(before, code string) string {
 	lines := repomap.Lines(code)
 	blocks := repomap.Blocks(lines)
 	for i, b := range slices.Backward(blocks) {
-		if slices.ContainsFunc(blocks[i+1:], func(later repomap.Block) bool { return later.Head == b.Head }) && b.Name != "" && strings.HasSuffix(b.Head, "{") {
+		if slices.ContainsFunc(blocks[i+1:], func(later repomap.Block) bool { return later.Head == b.Head }) && strings.Contains(b.Head, "function "+b.Name+"(") &&
+			strings.HasSuffix(b.Head, ") {") && strings.Count(before, b.Head) < 2 {
 			lines = withoutBlock(lines, b)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/text/pattern"
 )
 
@@ -44,6 +45,7 @@ func (j *job) mutate(best outcome, c checks) outcome {
 	}
 	j.restore(j.base)
 	result := j.do(call{"shell", map[string]any{"command": searchScript(mutants, check), "timeout_ms": 120_000}})[0]
+	j.restoreAfterCommand()
 	if match := passingMutant().FindStringSubmatch(result.Text); match != nil {
 		n, _ := strconv.Atoi(match[1])
 		m := mutants[min(n, len(mutants)-1)]
@@ -60,6 +62,24 @@ func (j *job) mutate(best outcome, c checks) outcome {
 	}
 	j.restore(files)
 	return best
+}
+
+// restoreAfterCommand takes back the texts that the last call has written, since tests ran there on code that was wrong on purpose.
+func (j *job) restoreAfterCommand() {
+	var written []string
+	for _, m := range j.step.Request.Messages {
+		if m.Role == llm.Tool {
+			written = m.Files.Changed
+		}
+	}
+	written = slices.DeleteFunc(slices.Clone(written), func(name string) bool {
+		_, wasText := textOf(j.base, name)
+		return !wasText && j.base.Version(name) != ""
+	})
+	for _, name := range written {
+		j.touched, j.left[name] = append(j.touched, name), j.Files().Version(name)
+	}
+	j.restoreSome(j.base, written)
 }
 
 // checkCommand is a command of the shell that fails now and must succeed, or "".

@@ -23,7 +23,7 @@ func TestASlipOfOneTokenIsFoundWithoutTheModel(t *testing.T) {
 			assert.Equal(t, after != wrong, strings.Contains(said, "trying small changes"), said)
 			assert.Equal(t, "# Notes\n", tab.File("notes.md"))
 			assert.NotContains(t, tab.Shown(), "added src/price.js~")
-		}, append(testedBy("grep -q "+wanted+" src/price.js || { echo test/a.test.js:2; exit 1; }"), "test/a.test.js", test)...)
+		}, append(testedBy("if grep -q round src/price.js; then echo spoilt > notes.md; fi; grep -q "+wanted+" src/price.js || { echo test/a.test.js:2; exit 1; }"), "test/a.test.js", test)...)
 	}
 }
 

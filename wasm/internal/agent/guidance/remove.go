@@ -42,11 +42,23 @@ func (j *job) finishRemoval(paths []string) {
 			continue
 		}
 		if calls := j.removing(name); calls != nil && j.confirms(phrased("remove", "name", name)) {
-			j.restore(j.base)
+			var concerned []string
+			for _, c := range calls {
+				concerned = append(concerned, c.args["path"].(string))
+			}
+			if slices.ContainsFunc(concerned, j.hasGainedWords) {
+				continue // the request wants more of one of them
+			}
+			j.restoreSome(j.base, concerned)
 			j.byCode = j.save(calls...)
 			return
 		}
 	}
+}
+
+func (j *job) hasGainedWords(name string) bool {
+	before, _ := j.project.File(name)
+	return len(repomap.AddedWords(before.Text, j.file(name).Text)) > 0
 }
 
 // removable lists the request's words that one script defines, and that cannot be ordinary words.

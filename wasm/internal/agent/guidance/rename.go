@@ -23,7 +23,7 @@ func (j *job) rename() (report string, done bool) {
 	from, to := lastWord(left), lastWord(right)
 	calls, narration := j.renaming(from, to), ""
 	if calls == nil {
-		calls = j.renamingSelector(from, to)
+		calls = j.renamingClass(from, to)
 	}
 	existing, fresh := j.project.Paths(to)
 	if name, _ := j.definitionToMove(); calls == nil && name != "" && len(existing)+len(fresh)+len(j.fresh) > 0 {

@@ -19,7 +19,7 @@ func (j *job) replaceElsewhere() {
 	}
 	for _, name := range j.changed() { // the model has seen only parts of a long one
 		if text, _ := j.text(name); !isShort(text) && !strings.Contains(to, from) && !slices.ContainsFunc(outline(text), j.isPartSpokenOf) {
-			j.saveText(name, text, strings.ReplaceAll(text, from, to))
+			j.saveText(name, text, replacedText(name, text, from, to))
 		}
 	}
 	if slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.named, name) }) {
@@ -36,9 +36,23 @@ func (j *job) replaceElsewhere() {
 		lines := repomap.Lines(text)
 		line := lines[slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, from) })]
 		if isSure || j.confirms(phrased("same elsewhere", "request", j.restated(), "path", name, "line", phrase.OneLine(line, 200))) {
-			j.saveText(name, text, strings.ReplaceAll(text, from, to))
+			j.saveText(name, text, replacedText(name, text, from, to))
 		}
 	}
+}
+
+// replacedText replaces a phrase where it is no part of a longer word and, in a program, only in strings and comments.
+func replacedText(name, text, from, to string) string {
+	replaced := func(rest string) (out string) {
+		for at := indexOfWord(rest, from); at >= 0; at = indexOfWord(rest, from) {
+			out, rest = out+rest[:at]+to, rest[at+len(from):]
+		}
+		return out + rest
+	}
+	if repomap.IsCode(name) {
+		return quotedText().ReplaceAllStringFunc(text, replaced)
+	}
+	return replaced(text)
 }
 
 // isSpokenOf reports whether a file's name is a word of the request.

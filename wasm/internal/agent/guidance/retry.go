@@ -109,7 +109,7 @@ func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
 func differsInComments(before, after vfs.Tree, name string) bool {
 	code := func(tree vfs.Tree) []string {
 		text, _ := textOf(tree, name)
-		return strings.Fields(notCode().ReplaceAllStringFunc(text, withoutComment))
+		return strings.Fields(quotedText().ReplaceAllStringFunc(text, withoutComment))
 	}
 	return repomap.IsScript(name) && slices.Equal(code(before), code(after))
 }

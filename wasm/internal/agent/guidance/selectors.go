@@ -10,40 +10,45 @@ import (
 )
 
 var (
-	selectorName = pattern.Lazy(`^[A-Za-z][\w-]*$`)
-	// namingAttribute and namingString match where a page and a script may hold a class or an id.
-	namingAttribute = pattern.Lazy(`\b(?:class|id|for) *= *(?:"[^"]*"|'[^']*')`)
-	namingString    = pattern.Lazy(`(?:[cC]lass\w*(?:\.\w+)?|\bid|querySelector\w*|closest|matches|[bB]yId) *[(=:] *(?:"[^"\n]*"|'[^'\n]*')`)
+	className  = pattern.Lazy(`^[A-Za-z][\w-]*$`)
+	styleBlock = pattern.Lazy(`(?is)<style.*?</style>`)
+	// classValue matches a string that holds classes or a selector, in a page or a script.
+	classValue = pattern.Lazy(`(?:\bclass(?:Name|List\.\w+)?|querySelector\w*|closest|matches) *[(=] *(?:"[^"\n]*"|'[^'\n]*'|` + "`[^`]*`)")
 )
 
-// renamingSelector gives the calls that rename a class or an id in style sheets, pages and scripts. They are nil unless a style sheet
-// has the old name and none has the new, or if a script holds the name in a string whose use is not plain to see.
-func (j *job) renamingSelector(from, to string) (calls []call) {
-	from, to = strings.TrimLeft(from, ".#"), strings.TrimLeft(to, ".#")
-	if !selectorName().MatchString(from) || !selectorName().MatchString(to) || !hasWord(j.request.text, from) || !hasWord(j.request.text, to) {
+// renamingClass gives the calls that rename a CSS class in style sheets, pages and scripts. They are nil unless a style sheet
+// has the old name and none has the new, or if a string whose use is not plain to see is just that name.
+func (j *job) renamingClass(from, to string) (calls []call) {
+	from, to = strings.TrimPrefix(from, "."), strings.TrimPrefix(to, ".")
+	if !className().MatchString(from) || !className().MatchString(to) || !hasWord(j.request.text, from) || !hasWord(j.request.text, to) {
 		return nil
 	}
-	selector := func(name string) *regexp.Regexp { return regexp.MustCompile(`([.#])` + name + `([^\w-][^;{}]*\{|\{)`) }
-	isStyled := func(name string) bool {
-		return slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
-			return repomap.IsStyle(file.Path) && selector(name).MatchString(file.Text)
-		})
+	selector := func(name string) *regexp.Regexp { return regexp.MustCompile(`\.` + name + `((?:[^\w;{}-][^;{}]*)?\{)`) }
+	isStyled := func(rule *regexp.Regexp) bool {
+		return slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return repomap.IsStyle(file.Path) && rule.MatchString(file.Text) })
 	}
-	if !isStyled(from) || isStyled(to) {
+	old, token := selector(from), regexp.MustCompile("([\"'` .])"+from+`([^\w-])`)
+	if !isStyled(old) || isStyled(selector(to)) {
 		return nil
 	}
-	token := regexp.MustCompile(`(["' .#])` + from + `([^\w-])`)
-	inValue := func(match string) string { return token.ReplaceAllString(match, "${1}"+to+"${2}") }
+	inRules := func(css string) string {
+		for old.MatchString(css) { // one rule may have it twice
+			css = old.ReplaceAllString(css, "."+to+"${1}")
+		}
+		return css
+	}
 	for _, file := range j.project.Files {
 		text := file.Text
-		for old := selector(from); (repomap.IsStyle(file.Path) || isPage(file.Path)) && old.MatchString(text); {
-			text = old.ReplaceAllString(text, "${1}"+to+"${2}")
-		}
-		if isPage(file.Path) || repomap.IsScript(file.Path) {
-			text = namingString().ReplaceAllStringFunc(namingAttribute().ReplaceAllStringFunc(text, inValue), inValue)
-		}
-		if repomap.IsScript(file.Path) && (strings.Contains(text, `"`+from+`"`) || strings.Contains(text, "'"+from+"'")) {
-			return nil
+		switch {
+		case repomap.IsStyle(file.Path):
+			text = inRules(text)
+		case isPage(file.Path) || repomap.IsScript(file.Path):
+			text = classValue().ReplaceAllStringFunc(styleBlock().ReplaceAllStringFunc(text, inRules), func(value string) string {
+				return token.ReplaceAllString(value, "${1}"+to+"${2}")
+			})
+			if strings.Contains(text, `"`+from+`"`) || strings.Contains(text, "'"+from+"'") {
+				return nil
+			}
 		}
 		if text != file.Text {
 			calls = append(calls, saving(file.Path, file.Text, text))

@@ -15,9 +15,13 @@ var (
 	signature     = pattern.Lazy(`([\w$]+)\(([a-z]\w*(?:, *[a-z]\w*)*)\)`)
 	template      = pattern.Lazy("(?s)`.*`")
 	callStatement = pattern.Lazy(`(?m)^[ \t]+(?:[\w$]+\.)+([\w$]+)\(.*\);$`)
+	// quotedText is notCode, or a template.
+	quotedText = pattern.Lazy("`[^`]*`|" + notCodeForm)
 	// notCode is a string or a comment.
-	notCode = pattern.Lazy(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|(?s:/\*.*?\*/)`)
+	notCode = pattern.Lazy(notCodeForm)
 )
+
+const notCodeForm = `"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|(?s:/\*.*?\*/)`
 
 // globalFunctions are those of browsers and Node whose names might be a project's own.
 const globalFunctions = "fetch alert confirm prompt open close print escape require " +
@@ -62,6 +66,11 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 		isOwn := isConstant(name) || !hasWord(globalFunctions, name) && (repomap.LooksLikeCode(name) && unicode.IsLower(rune(name[0])) || len(j.project.Definers(name)) > 0)
 		if isOwn && !hasWord(before.Text, name) && isUndeclared(now.Text, name) && isUndeclared(template().ReplaceAllString(code, `""`), name) {
 			slips = append(slips, "uses "+name+", which is not defined")
+		}
+	}
+	for line := range strings.Lines(code) {
+		if match := calledAtOnce().FindStringSubmatch(line); match != nil && match[2] == match[4] {
+			slips = append(slips, "gives a variable the name of the function "+match[2]+", and then cannot call that")
 		}
 	}
 	lines := repomap.Lines(code)

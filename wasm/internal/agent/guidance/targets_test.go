@@ -90,5 +90,8 @@ func TestANewFieldIsPutToUseWhereItsConstantWas(t *testing.T) {
 func TestARemovalThatTheModelBeginsIsFinishedByCode(t *testing.T) {
 	const keep, gone = "export const keep = 1;\n", "export const oldSum = 2;\n"
 	given := files{"a.js": keep + gone, "index.js": "export { keep, oldSum } from \"./a.js\";\n"}
-	expect(t, "Nothing needs oldSum.", writing("a.js", keep, "to be deleted", "Yes"), given, files{"a.js": keep, "index.js": "export { keep } from \"./a.js\";\n"}, "Changed")
+	given["b.txt"] = "limit 1\n"
+	model := writing("a.js\nb.txt", keep, "to be deleted", "Yes", "Write b.txt", fenced("limit 20\n"))
+	want := files{"a.js": keep, "index.js": "export { keep } from \"./a.js\";\n", "b.txt": "limit 20\n"}
+	expect(t, "Nothing needs oldSum in a.js. The limit in b.txt is 20.", model, given, want, "Changed")
 }

@@ -19,10 +19,12 @@ func declaredFirst(before, after string) string {
 		if match == nil {
 			continue
 		}
+		needs := repomap.Names(notCode().ReplaceAllString(match[2], ""))
 		depth, first := repomap.Depth(lines[n]), n
 		for i := n - 1; i >= 0 && (strings.TrimSpace(lines[i]) == "" || repomap.Depth(lines[i]) >= depth); i-- {
-			if other := declaration().FindStringSubmatch(lines[i]); other != nil && hasWord(match[2], other[1]) {
-				break
+			target, _, assigns := strings.Cut(lines[i], " = ")
+			if strings.Contains(lines[i], "`") || assigns && slices.ContainsFunc(needs, func(name string) bool { return name != "this" && hasWord(target, name) }) {
+				break // a template, or something that the declaration needs
 			}
 			if repomap.Depth(lines[i]) == depth && !strings.Contains(before, lines[i]) && readsNow(lines[i], match[1]) {
 				first = i
@@ -51,9 +53,15 @@ func withoutShadowing(text string) string {
 		if match == nil || match[2] != match[4] || hasWord(text, match[2]+"Value") {
 			continue
 		}
-		name := match[2]
+		name, end := match[2], n+1
+		for end < len(lines) && (strings.TrimSpace(lines[end]) == "" || repomap.Depth(lines[end]) >= repomap.Depth(line)) {
+			end++
+		}
+		if scope := strings.Join(lines[n+1:end], ""); hasWord(strings.ReplaceAll(template().FindString(scope), "${"+name, ""), name) {
+			continue // it may be a word of a text
+		}
 		lines[n] = match[1] + name + "Value" + match[3]
-		for i := n + 1; i < len(lines) && (strings.TrimSpace(lines[i]) == "" || repomap.Depth(lines[i]) >= repomap.Depth(line)); i++ {
+		for i := n + 1; i < end; i++ {
 			lines[i] = renamedIn(repomap.File{Path: "a.js", Text: lines[i]}, name, name+"Value", []string{"a.js"})
 			lines[i] = strings.ReplaceAll(lines[i], name+"Value(", name+"(")
 		}

@@ -40,7 +40,7 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	}
 	code, ok := j.askForCode(text, tool, like)
 	if code = withoutLabel(code, name, before); repomap.IsScript(name) && j.uses(Mend) {
-		code = withoutFirstDrafts(withFirstIndent(code))
+		code = withoutFirstDrafts(before, withFirstIndent(code))
 	}
 	return code, ok
 }

@@ -28,9 +28,9 @@ const (
 	neighbourShare = 0.2 // of the score of a file that imports it
 )
 
-var styleValue = pattern.Lazy(`#(?:[0-9a-fA-F]{3}){1,2}\b|\d ?(?:px|rem|em)\b|\b(?:rgb|hsl)a?\(`)
+var styleValue = pattern.Lazy(`#(?:[0-9a-fA-F]{6}|[a-fA-F][0-9a-fA-F]{2}|0[0-9a-fA-F]{2}|333|666|999)\b|\d ?(?:px|rem|em)\b|\b(?:rgb|hsl)a?\(`)
 
-// HasStyleValue reports whether a text has a colour or a length, as CSS writes them.
+// HasStyleValue reports whether a text has a colour or a length, as CSS writes them. #123 is likelier a number.
 func HasStyleValue(text string) bool { return styleValue().MatchString(text) }
 
 // Rank orders all files by a request. recent has those that the conversation was last about.
