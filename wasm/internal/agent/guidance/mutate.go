@@ -9,6 +9,7 @@ import (
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 const mostMutants = 24
@@ -86,7 +87,7 @@ func (j *job) restoreAfterCommand() {
 func (j *job) checkCommand(c checks) string {
 	if c.failing > 0 && j.assertion != "" && !c.onHost {
 		if len(j.failing) > 0 && strings.Contains(j.file(j.failing[0]).Text, "node:test") {
-			return "node --test " + quoted("./"+j.failing[0]) // the others run afterwards
+			return "node --test " + phrase.ShellWord("./"+j.failing[0]) // the others run afterwards
 		}
 		return c.tests
 	}
@@ -98,7 +99,7 @@ func (j *job) checkCommand(c checks) string {
 		return "" // a wrong change gives such a value by chance
 	}
 	program := fmt.Sprintf("import { %s } from %q;\nconst value = await %s;\nprocess.exit(String(value) === %q ? 0 : 1);", e.name, "./"+j.exporterOf(e.name), e.call, bare(e.expected))
-	return "node --input-type=module -e " + quoted(program)
+	return "node --input-type=module -e " + phrase.ShellWord(program)
 }
 
 // mutants lists the changes of the short definitions that the check runs, as they were before any attempt.
@@ -151,7 +152,7 @@ func searchScript(mutants []mutant, check string) string {
 }
 `
 	for n, m := range mutants {
-		script += fmt.Sprintf("try %d %s %d %s\n", n, quoted("./"+m.path), m.line, quoted(strings.TrimSuffix(m.text, "\n")))
+		script += fmt.Sprintf("try %d %s %d %s\n", n, phrase.ShellWord("./"+m.path), m.line, phrase.ShellWord(strings.TrimSuffix(m.text, "\n")))
 	}
 	return script + "echo none passes"
 }

@@ -45,7 +45,7 @@ func (j *job) goTests(name string) string {
 	}
 	switch {
 	case folder != ".":
-		return "go -C " + quoted(folder) + " test ./..."
+		return "go -C " + phrase.ShellWord(folder) + " test ./..."
 	case j.exists("go.mod"):
 		return "go test ./..."
 	}
@@ -82,12 +82,10 @@ func (j *job) pythonTests() string {
 		return python + " -m pytest -q --tb=short"
 	}
 	if folder := path.Dir(tests[at].Path); folder != "." && !j.exists(folder+"/__init__.py") {
-		return python + " -m unittest discover -s " + quoted(folder)
+		return python + " -m unittest discover -s " + phrase.ShellWord(folder)
 	}
 	return python + " -m unittest"
 }
-
-func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // runOnHost gives no result if the tests cannot judge a change: the user has denied them, or their first run tested nothing.
 // The work then goes on without them, and the report says why.

@@ -5,12 +5,12 @@ package transcript
 import (
 	"bytes"
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/model/wire"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/text/markdown"
 )
@@ -57,7 +57,7 @@ func itemsOf(id string, m llm.Message, render func(string) string) []protocol.It
 		item := protocol.Item{ID: id, Kind: "user", Text: m.Text()}
 		for _, p := range m.Parts {
 			if p.Image != nil {
-				item.Images = append(item.Images, dataURL(*p.Image))
+				item.Images = append(item.Images, wire.DataURL(*p.Image))
 			}
 		}
 		return []protocol.Item{item}
@@ -105,7 +105,7 @@ func answered(item protocol.Item, result llm.Result) protocol.Item {
 		}
 	}
 	for _, image := range result.Images {
-		item.Images = append(item.Images, dataURL(image))
+		item.Images = append(item.Images, wire.DataURL(image))
 	}
 	return item
 }
@@ -116,8 +116,4 @@ func indented(args json.RawMessage) string {
 		return string(args)
 	}
 	return b.String()
-}
-
-func dataURL(image llm.Image) string {
-	return "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
 }

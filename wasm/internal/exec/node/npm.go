@@ -12,6 +12,7 @@ import (
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/exec/shell/npm"
 	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // npmVersion is the npm that comes with Version.
@@ -174,5 +175,5 @@ func quoted(word string) string {
 	if plainWord().MatchString(word) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return phrase.ShellWord(word)
 }

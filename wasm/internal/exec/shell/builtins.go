@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"buttercup/wasm/internal/exec/shell/command"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 // takenOver names the interpreter's builtins that come to handle instead. The
@@ -135,7 +136,7 @@ func source(ctx context.Context, p command.Process) error {
 		return exit(p.Fail(2, "%v", err))
 	}
 	hc := interp.HandlerCtx(ctx)
-	name := func(script string) { _ = evaluate(ctx, "BASH_SOURCE="+quote(script)) } // it fails only if made read-only
+	name := func(script string) { _ = evaluate(ctx, "BASH_SOURCE="+phrase.ShellWord(script)) } // it fails only if made read-only
 	outer := hc.Env.Get("BASH_SOURCE").Str
 	name(p.Args[1])
 	err = hc.Builtin(context.WithValue(ctx, sourcedKey{}, script), append([]string{"source", sourcedPath}, p.Args[2:]...))
@@ -183,7 +184,7 @@ func printInto(ctx context.Context, p command.Process) error {
 	if status := p.Exec(ctx, p); status != 0 {
 		return exit(status)
 	}
-	return evaluate(ctx, name+"="+quote(text.String()))
+	return evaluate(ctx, name+"="+phrase.ShellWord(text.String()))
 }
 
 // describe is type and command -v.
@@ -218,7 +219,7 @@ func describe(ctx context.Context, p command.Process, flag string, names []strin
 
 func isFunction(ctx context.Context, name string) bool {
 	defer func() { _ = evaluate(ctx, ":") }() // or the question's status would become the command's
-	return evaluate(ctx, "declare -f "+quote(name)+" >/dev/null 2>&1 && :") == nil
+	return evaluate(ctx, "declare -f "+phrase.ShellWord(name)+" >/dev/null 2>&1 && :") == nil
 }
 
 // evaluate runs code of this package's own in the calling shell.

@@ -125,8 +125,6 @@ func (m *environment) readDir(_ context.Context, name string) (entries []fs.DirE
 	return entries, err
 }
 
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 func literalCall(args ...string) *syntax.CallExpr {
 	call := &syntax.CallExpr{}
 	for _, arg := range args {

@@ -16,6 +16,7 @@ import (
 
 	"buttercup/wasm/internal/exec/shell/command"
 	"buttercup/wasm/internal/exec/toolchain"
+	"buttercup/wasm/internal/text/phrase"
 )
 
 func TestNothingOfTheHostIsInReach(t *testing.T) {
@@ -43,7 +44,7 @@ func TestNothingOfTheHostIsInReach(t *testing.T) {
 		`awk 'BEGIN {exit system("hosttool")}'`, `awk 'BEGIN {exit !("hosttool" | getline)}'`, `awk 'BEGIN {exit !("HOST_SECRET" in ENVIRON)}'`,
 		"printenv HOST_SECRET", "{ env; set; declare -p; pwd -P; echo ~; env -i sh -c 'echo ~ $HOME $TMPDIR'; } | grep -e CANARY -e @H",
 	} {
-		result, after := run(t, nil, fmt.Sprintf("exec 2> /dev/null; sh -c %s", quote(strings.ReplaceAll(script, "@H", host))))
+		result, after := run(t, nil, fmt.Sprintf("exec 2> /dev/null; sh -c %s", phrase.ShellWord(strings.ReplaceAll(script, "@H", host))))
 		assert.Empty(t, result.Output, script)
 		assert.NotZero(t, result.Status, script)
 		assert.Empty(t, after, script)
@@ -135,7 +136,7 @@ func TestNoArgumentsCrashACommand(t *testing.T) {
 	for range 4000 {
 		script := "echo 'a b' | " + names[random.IntN(len(names))]
 		for range random.IntN(5) {
-			script += " " + quote(append(words, "")[random.IntN(len(words)+1)])
+			script += " " + phrase.ShellWord(append(words, "")[random.IntN(len(words)+1)])
 		}
 		result, _ := run(t, files{"a": "x,1\n\ny 2", "d/b": "{}"}, script)
 		require.NotContains(t, result.Output, ": failed: ", script)

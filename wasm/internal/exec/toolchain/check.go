@@ -141,7 +141,7 @@ func suggestion(tree vfs.Tree, f Finding) string {
 	}
 	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 	near := slices.DeleteFunc(vfs.Nearest(paths, f.Missing), func(other string) bool {
-		return stem(other) == "index" || path.Ext(f.Missing) != "" && isScript(other) != isScript(f.Missing)
+		return stem(other) == "index" || path.Ext(f.Missing) != "" && IsScript(other) != IsScript(f.Missing)
 	})
 	if len(near) == 0 {
 		return ""
@@ -149,6 +149,7 @@ func suggestion(tree vfs.Tree, f Finding) string {
 	return "; did you mean " + strings.Join(near, " or ") + "?"
 }
 
-func isScript(name string) bool {
+// IsScript reports whether a file is JavaScript or TypeScript.
+func IsScript(name string) bool {
 	return LanguageOf(name) == JavaScript || LanguageOf(name) == TypeScript
 }

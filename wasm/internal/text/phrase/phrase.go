@@ -104,3 +104,6 @@ func startsWithVerb(text string, words int) bool {
 	}
 	return false
 }
+
+// ShellWord quotes a text so that a POSIX shell takes it as one word, as it is.
+func ShellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -52,27 +52,28 @@ func ReadText(files fs.FS, path string) (string, error) {
 
 // LineOf is the line on which a JSON key first stands, or 1.
 func LineOf(text, key string) int {
-	return lineAt(text, strings.Index(strings.ToLower(text), strconv.Quote(key)))
+	return LineAt(text, strings.Index(strings.ToLower(text), strconv.Quote(key)))
 }
 
-func lineAt(text string, offset int) int {
+// LineAt gives the number, from 1, of the line that holds a byte.
+func LineAt(text string, offset int) int {
 	return 1 + strings.Count(text[:min(max(offset, 0), len(text))], "\n")
 }
 
 // JSON decodes a file's text into v.
 func JSON(path, text string, v any) error {
 	if offset := TooDeep(text); offset >= 0 {
-		return At(path, lineAt(text, offset), "it is nested deeper than the limit of %d", MaxDepth)
+		return At(path, LineAt(text, offset), "it is nested deeper than the limit of %d", MaxDepth)
 	}
 	err := json.Unmarshal([]byte(text), v)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return At(path, lineAt(text, int(syntax.Offset)-1), "not valid JSON: %v", syntax)
+		return At(path, LineAt(text, int(syntax.Offset)-1), "not valid JSON: %v", syntax)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field == "" {
 			return At(path, 1, "it holds a JSON %s, not an object", mismatch.Value)
 		}
-		return At(path, lineAt(text, int(mismatch.Offset)-1), "%s cannot be a JSON %s", mismatch.Field, mismatch.Value)
+		return At(path, LineAt(text, int(mismatch.Offset)-1), "%s cannot be a JSON %s", mismatch.Field, mismatch.Value)
 	}
 	if err != nil {
 		return At(path, 1, "%v", err)
@@ -124,7 +125,7 @@ func YAML(path, text string, firstLine int) ([]Field, error) {
 	// The parser recurses, and a few thousand levels overflow a browser's stack. Each level takes one of these marks.
 	const mostMarks = 1000
 	if marks := regexp.MustCompile(`[\[{]|[-?:]\s`).FindAllStringIndex(text, mostMarks+1); len(marks) > mostMarks {
-		return nil, At(path, firstLine-1+lineAt(text, marks[mostMarks][0]),
+		return nil, At(path, firstLine-1+LineAt(text, marks[mostMarks][0]),
 			"it has over %d keys and items, or is nested deeper than the limit of %d", mostMarks, MaxDepth)
 	}
 	var document yaml.Node

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"buttercup/wasm/internal/text/problem"
 )
 
 // Edit asks for Old to become New. Both are literal.
@@ -122,13 +124,13 @@ func (e Edit) splice(text string, hits []span, how level) (Outcome, error) {
 		done, count = hit.end, count+1
 	}
 	out.WriteString(text[done:])
-	return Outcome{Text: out.String(), Count: count, Line: lineAt(text, hits[0].start), Ignored: how.ignores}, nil
+	return Outcome{Text: out.String(), Count: count, Line: problem.LineAt(text, hits[0].start), Ignored: how.ignores}, nil
 }
 
 func ambiguous(text string, hits []span) error {
 	var lines []string
 	for _, hit := range hits[:min(len(hits), maxListed)] {
-		lines = append(lines, strconv.Itoa(lineAt(text, hit.start)))
+		lines = append(lines, strconv.Itoa(problem.LineAt(text, hit.start)))
 	}
 	if len(hits) > maxListed {
 		lines = append(lines, "and more")
@@ -136,8 +138,6 @@ func ambiguous(text string, hits []span) error {
 	return fmt.Errorf("old_string matches in several places (lines %s): include more of the lines around "+
 		"the one you mean, or set replace_all", strings.Join(lines, ", "))
 }
-
-func lineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
 
 // Newline returns the text's line ending, going by its first line. A lone
 // carriage return counts only in a text that has no line feed.

@@ -13,6 +13,7 @@ import (
 	"buttercup/wasm/internal/storage/vfs"
 	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
+	"buttercup/wasm/internal/text/problem"
 )
 
 // source is a file's text, or a piece of a page behind as many empty lines as come before it.
@@ -67,7 +68,7 @@ func (s source) page() (findings []toolchain.Finding) {
 		if placeholder().MatchString(inline.Code) || strings.Contains(inline.Code, "<![CDATA[") {
 			continue
 		}
-		piece := source{s.files, s.path, s.path + inline.Extension, strings.Repeat("\n", s.lineAt(inline.Offset)-1) + inline.Code}
+		piece := source{s.files, s.path, s.path + inline.Extension, strings.Repeat("\n", problem.LineAt(s.text, inline.Offset)-1) + inline.Code}
 		for _, finding := range piece.check() {
 			finding.AtEnd = finding.AtEnd && inline.Offset+len(inline.Code) == len(s.text)
 			findings = append(findings, finding)
@@ -76,8 +77,6 @@ func (s source) page() (findings []toolchain.Finding) {
 	return findings
 }
 
-func (s source) lineAt(offset int) int { return 1 + strings.Count(s.text[:offset], "\n") }
-
 // at is a finding at an offset. One at the very end stands on the last line that holds anything.
 func (s source) at(offset int, text string) toolchain.Finding {
 	end := len(strings.TrimRight(s.text, " \t\n"))
@@ -85,5 +84,5 @@ func (s source) at(offset int, text string) toolchain.Finding {
 	if strings.HasPrefix(s.text[offset:], `\n`) || strings.HasPrefix(s.text[max(offset-1, 0):], `\n`) {
 		text = escapedLine
 	}
-	return toolchain.Finding{Path: s.path, Line: s.lineAt(offset), Text: text, AtEnd: offset == end}
+	return toolchain.Finding{Path: s.path, Line: problem.LineAt(s.text, offset), Text: text, AtEnd: offset == end}
 }

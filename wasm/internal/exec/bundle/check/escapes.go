@@ -40,7 +40,7 @@ func (s source) escapedLines() []toolchain.Finding {
 }
 
 func (s source) isEscaped(line string, alone bool) bool {
-	if isScript(s.name) && !strings.HasPrefix(strings.TrimSpace(line), "//") && !strings.HasPrefix(line, "#!") {
+	if toolchain.IsScript(s.name) && !strings.HasPrefix(strings.TrimSpace(line), "//") && !strings.HasPrefix(line, "#!") {
 		return false
 	}
 	bare := quoted().ReplaceAllString(line, "_")
@@ -48,7 +48,7 @@ func (s source) isEscaped(line string, alone bool) bool {
 	switch {
 	case breaks == 0 || otherBackslash().MatchString(bare):
 		return false
-	case isScript(s.name):
+	case toolchain.IsScript(s.name):
 		return (alone || breaks > 1 && !strings.ContainsAny(bare, "\"'`")) && codeInComment().MatchString(bare)
 	case toolchain.LanguageOf(s.name) == toolchain.HTML:
 		return strings.Contains(bare, `>\n`) && (alone || strings.HasPrefix(strings.TrimSpace(bare), "<") && breaks > 1)

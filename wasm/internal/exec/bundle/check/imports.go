@@ -141,7 +141,7 @@ func (im *importer) find(name, from string) (module string, exists bool) {
 			return "", true
 		}
 	}
-	if len(found) == 1 && isScript(found[0]) && !declarations().MatchString(found[0]) && !vfs.IsSecret(found[0]) {
+	if len(found) == 1 && toolchain.IsScript(found[0]) && !declarations().MatchString(found[0]) && !vfs.IsSecret(found[0]) {
 		return found[0], true
 	}
 	decoded, err := url.PathUnescape(name)
@@ -174,10 +174,6 @@ func (im *importer) withStem(stem string) (files []string) {
 func (im *importer) isFile(name string) bool {
 	info, err := fs.Stat(im.files, name)
 	return err == nil && !info.IsDir()
-}
-
-func isScript(name string) bool {
-	return toolchain.LanguageOf(name) == toolchain.JavaScript || toolchain.LanguageOf(name) == toolchain.TypeScript
 }
 
 // anyExports stands for a module that is not read. Any name may come from a package.
