@@ -38,6 +38,13 @@ test("a guided request runs its example, the tests and the page, and is repaired
   const described = ["Kind: edit", "half.js", half(3), "half(9) -> 4.5", half(2)];
   assert.match((await tab.send("In half.js, half of 9 is to be 4.5.", described)).text, /`half\(9\)` gives 4.5/);
 
+  const pages = (round) => `export function pages(count) {\r\n  return Math.${round}(count / 10);\r\n}\r\n`;
+  await tab.write({ "pages.js": pages("floor") });
+  const found = await tab.send("pages(115) should be 12.", ["Kind: edit", "pages.js", block(pages("floor")), "12"]);
+  assert.match(found.text, /`pages\(115\)` gives 12.*trying small changes/);
+  assert.equal(await tab.read("pages.js"), pages("ceil"));
+  await tab.screenshot("guidance-small-changes");
+
   await tab.send("What is the total price in sales.csv?", ["Kind: answer", SOLVE, "It is 1202.5."]);
   assert.match(tab.model.last.text, /printed:\n1202.5\n/);
   await tab.screenshot("guidance");

@@ -143,7 +143,8 @@ var passingMutant = pattern.Lazy(`(?m)^passes: (\d+)$`)
 
 // searchScript prints the number of the first mutant with which a command succeeds.
 func searchScript(mutants []mutant, check string) string {
-	script := `try() {
+	script := `# Try small changes, and put each back
+try() {
   cp "$2" "$2~try"
   { head -n "$3" "$2~try"; printf '%s\n' "$4"; tail -n "+$(($3 + 2))" "$2~try"; } > "$2"
   timeout 15 ` + check + ` > /dev/null 2>&1 && passes=$1
