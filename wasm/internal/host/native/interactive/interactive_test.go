@@ -51,7 +51,8 @@ func TestApprovalShowsTheDiffAndTakesNoStrayKey(t *testing.T) {
 	u.heard()
 	term.see("\n> y\n")
 	u.calls("write", map[string]string{"path": "a.txt", "content": "one\x1b[2J\n"})
-	assert.Contains(t, term.see("3 DENY"), `+one\u001b[2J`)
+	term.see("3 DENY")
+	term.see(`+one\u001b[2J`) // it is printed above the choices, and may come a frame after them
 	assert.Contains(t, term.written(), "\x1b[32m+one")
 	term.press("es, and then" + enter + enter) // a message that was begun before the question, and one Enter too many
 	term.see("waiting: yes, and then")
