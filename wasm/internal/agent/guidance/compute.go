@@ -35,9 +35,7 @@ func (j *job) dataFiles() []string {
 
 // hintedData lists the data in view whose name is a word of the request.
 func (j *job) hintedData() []string {
-	return slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool {
-		return !j.isData(name) || !hasWord(strings.ToLower(j.request.text), strings.ToLower(repomap.Stem(name)))
-	})
+	return slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !j.isSpokenOf(name) || !j.isData(name) })
 }
 
 // writesFromData reports whether the request names a text to write besides data to read.

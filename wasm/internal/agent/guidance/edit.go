@@ -81,6 +81,13 @@ func (j *job) gained(name string) []string {
 	return slices.DeleteFunc(j.file(name).Defines, func(defined string) bool { return slices.Contains(before.Defines, defined) })
 }
 
+// addedWords lists the words that a file has more often than at the start.
+func (j *job) addedWords(name string) []string {
+	before, _ := j.project.File(name)
+	now, _ := j.text(name)
+	return repomap.AddedWords(before.Text, now)
+}
+
 // dropSecondCopies takes back a file that the request does not name, if it has only gained what a named one has gained too.
 func (j *job) dropSecondCopies(paths []string) {
 	named := slices.Concat(j.named, j.fresh)
@@ -99,9 +106,8 @@ func (j *job) dropSecondCopies(paths []string) {
 func (j *job) dropStrayChanges(paths []string) {
 	added := map[string][]string{}
 	for _, name := range j.changed() {
-		before, _ := j.project.File(name)
 		own := repomap.AddedWords("", name) // whatever is written there has these
-		added[name] = slices.DeleteFunc(repomap.AddedWords(before.Text, j.file(name).Text), func(word string) bool { return slices.Contains(own, word) })
+		added[name] = slices.DeleteFunc(j.addedWords(name), func(word string) bool { return slices.Contains(own, word) })
 	}
 	asked := repomap.AddedWords("", j.request.text)
 	shares := func(a, b []string) bool {

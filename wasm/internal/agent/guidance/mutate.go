@@ -104,31 +104,46 @@ func (j *job) checkCommand(c checks) string {
 
 // mutants lists the changes of the short definitions that the check runs, as they were before any attempt.
 func (j *job) mutants() (found []mutant) {
+	originals := j.calledLines()
 	for _, swap := range swaps {
-		for _, name := range repomap.Unique(j.called) {
-			path := j.project.Definers(name)[0]
-			text, _ := textOf(j.base, path)
-			lines := repomap.Lines(text)
-			for _, b := range repomap.Blocks(lines) {
-				for n := b.Start; n < b.End && b.Name == name && b.End-b.Start <= wholeLines && j.mayShow(path) && repomap.IsScript(path); n++ {
-					for _, line := range swapped(lines[n], swap[0], swap[1]) {
-						found = append(found, mutant{path, n, line})
-					}
-				}
+		for _, original := range originals {
+			for _, text := range swapped(original.text, swap[0], swap[1]) {
+				found = append(found, mutant{original.path, original.line, text})
 			}
 		}
 	}
 	return found[:min(len(found), mostMutants)]
 }
 
+// calledLines lists the lines of those definitions, unchanged.
+func (j *job) calledLines() (found []mutant) {
+	for _, name := range repomap.Unique(j.called) {
+		path := j.project.Definers(name)[0]
+		if !j.mayShow(path) || !repomap.IsScript(path) {
+			continue
+		}
+		text, _ := textOf(j.base, path)
+		lines := repomap.Lines(text)
+		for _, b := range repomap.Blocks(lines) {
+			if b.Name != name || b.End-b.Start > wholeLines {
+				continue
+			}
+			for n := b.Start; n < b.End; n++ {
+				found = append(found, mutant{path, n, lines[n]})
+			}
+		}
+	}
+	return found
+}
+
 var declaring = pattern.Lazy(`\b(?:const|let|var|function)\b`)
 
 // swapped gives a line once for each place, outside strings and comments, at which one token can become another.
 func swapped(line, from, to string) (lines []string) {
-	prose := notCode().FindAllStringIndex(line, -1)
-	if strings.HasPrefix(strings.TrimSpace(line), "*") || from == " = " && declaring().MatchString(line) {
+	if !strings.Contains(line, from) || strings.HasPrefix(strings.TrimSpace(line), "*") || from == " = " && declaring().MatchString(line) {
 		return nil
 	}
+	prose := notCode().FindAllStringIndex(line, -1)
 	for at := range len(line) {
 		rest, found := strings.CutPrefix(line[at:], from)
 		isLonger := found && (strings.HasSuffix(from, "1") && strings.IndexAny(rest, "0123456789.") == 0 || strings.HasSuffix(from, "!") && strings.HasPrefix(rest, "="))

@@ -55,9 +55,10 @@ func TestASettingThatIsChangedInTheWrongSectionMovesToTheNamedOne(t *testing.T) 
 func TestCodeThatCannotRunOrHasLostAStepIsNotCalledDone(t *testing.T) {
 	const before = "export function save(list) {\n  list.sort();\n  return list;\n}\n"
 	for after, said := range map[string]string{
-		"export function save(list) {\n  list.sort();\n  return list;\n  list.pop();\n}\n":              "never reaches `list.pop();`",
-		"export function save(all) {\n  const short = all.slice(0, 5);\n  return short;\n}\n":           "no longer does `list.sort();`",
-		"export function save(list) {\n  list.sort();\n  if (!list)\n  return [];\n  return list;\n}\n": "Nothing was run",
+		"export function save(list) {\n  list.sort();\n  return list;\n  list.pop();\n}\n":               "never reaches `list.pop();`",
+		"export function save(all) {\n  const short = all.slice(0, 5);\n  return short;\n}\n":            "no longer does `list.sort();`",
+		"export function save(list) {\n  list.sort();\n  if (!list)\n  return [];\n  return list;\n}\n":  "Nothing was run",
+		"export function save(list) {\n  list.sort();\n  const cut = cut(list);\n  return `a cut`;\n}\n": "the name of the function cut",
 	} {
 		expect(t, "In a.js, save() keeps five.", writing("a.js", after), files{"a.js": before}, files{"a.js": after}, said)
 	}

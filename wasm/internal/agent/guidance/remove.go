@@ -46,7 +46,7 @@ func (j *job) finishRemoval(paths []string) {
 			for _, c := range calls {
 				concerned = append(concerned, c.args["path"].(string))
 			}
-			if slices.ContainsFunc(concerned, j.hasGainedWords) {
+			if slices.ContainsFunc(concerned, func(path string) bool { return len(j.addedWords(path)) > 0 }) {
 				continue // the request wants more of one of them
 			}
 			j.restoreSome(j.base, concerned)
@@ -54,11 +54,6 @@ func (j *job) finishRemoval(paths []string) {
 			return
 		}
 	}
-}
-
-func (j *job) hasGainedWords(name string) bool {
-	before, _ := j.project.File(name)
-	return len(repomap.AddedWords(before.Text, j.file(name).Text)) > 0
 }
 
 // removable lists the request's words that one script defines, and that cannot be ordinary words.

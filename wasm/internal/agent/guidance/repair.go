@@ -102,8 +102,10 @@ func (j *job) repair(failed outcome) {
 func (j *job) splice(paths []string, code string) bool {
 	for _, name := range paths {
 		before, _ := j.text(name)
-		if j.mayShow(name) && isShort(before) && hasSameEnds(code, before) && !slices.ContainsFunc(repomap.Definitions(before), func(d string) bool { return !hasWord(code, d) }) && j.omitted(name, before, j.mended(name, before, code)) == "" {
-			return j.saveText(name, before, j.mended(name, before, code))
+		if j.mayShow(name) && isShort(before) && hasSameEnds(code, before) && !slices.ContainsFunc(repomap.Definitions(before), func(d string) bool { return !hasWord(code, d) }) {
+			if after := j.mended(name, before, code); j.omitted(name, before, after) == "" {
+				return j.saveText(name, before, after)
+			}
 		}
 		known := slices.Concat(repomap.Definitions(before), repomap.Methods(before))
 		if j.mayShow(name) && repomap.IsCode(name) && slices.ContainsFunc(repomap.Definitions(atMargin(repomap.Lines(code))), func(d string) bool { return slices.Contains(known, d) }) {

@@ -70,8 +70,12 @@ func (j *job) repeatElsewhere() {
 	before, _ := j.project.File(changed[0])
 	change := patch.Compare(before.Text, j.file(changed[0]).Text)
 	for _, name := range j.listed {
-		if text, _ := j.text(name); isPage(name) && !slices.Contains(j.touched, name) && repeated(change, text) != "" {
-			j.saveText(name, text, repeated(change, text))
+		if !isPage(name) || slices.Contains(j.touched, name) {
+			continue
+		}
+		text, _ := j.text(name)
+		if after := repeated(change, text); after != "" {
+			j.saveText(name, text, after)
 		}
 	}
 }

@@ -140,8 +140,11 @@ func (j *job) supplyExport(name string) {
 	}
 	for _, gained := range j.gained(name) {
 		at := slices.IndexFunc(j.listed, func(index string) bool {
+			if repomap.Stem(index) != "index" {
+				return false
+			}
 			file := j.file(index)
-			return repomap.Stem(index) == "index" && strings.Contains(file.Text, "export {") && !strings.Contains(file.Text, "export *") && !hasWord(file.Text, gained) &&
+			return strings.Contains(file.Text, "export {") && !strings.Contains(file.Text, "export *") && !hasWord(file.Text, gained) &&
 				slices.ContainsFunc(j.project.Imports(file), func(listed string) bool { return path.Dir(listed) == path.Dir(name) })
 		})
 		if at >= 0 && hasWord(j.request.text, gained) && slices.Contains(repomap.Exports(j.file(name)), gained) {

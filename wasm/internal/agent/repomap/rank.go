@@ -102,8 +102,11 @@ func addBestLines(request string, ranked []Ranked) {
 	var lines []string
 	var owners []int
 	for i, file := range ranked {
+		if !IsCode(file.Path) || IsTest(file.Path) {
+			continue
+		}
 		for line := range strings.Lines(file.Text) {
-			if IsCode(file.Path) && !IsTest(file.Path) && !startsWithOneOf(strings.TrimSpace(line), "// /* * # import") {
+			if !startsWithOneOf(strings.TrimSpace(line), "// /* * # import") {
 				lines, owners = append(lines, line), append(owners, i)
 			}
 		}
