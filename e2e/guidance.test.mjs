@@ -38,6 +38,10 @@ test("a guided request runs its example, the tests and the page, and is repaired
   const described = ["Kind: edit", "half.js", half(3), "half(9) -> 4.5", half(2)];
   assert.match((await tab.send("In half.js, half of 9 is to be 4.5.", described)).text, /`half\(9\)` gives 4.5/);
 
+  const money = (text) => block(`export const money = (n) => ${text};\n`);
+  const sampled = ["Kind: edit", "money.js", money('n + " EUR"'), "money(5) -> 5 EUR", money('"EUR " + n')];
+  assert.match((await tab.send("Write amounts in money.js, like EUR 5.", sampled)).text, /`money\(5\)` gives "EUR 5"/);
+
   const pages = (round) => `export function pages(count) {\r\n  return Math.${round}(count / 10);\r\n}\r\n`;
   await tab.write({ "pages.js": pages("floor") });
   const found = await tab.send("pages(115) should be 12.", ["Kind: edit", "pages.js", block(pages("floor")), "12"]);

@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // mostAfresh is how many files are tried, one after another, when an attempt has changed nothing.
-const mostAfresh = 2
+const mostAfresh = 3
 
 // writeAfresh asks for a file in a thread of its own, with only the files that it works with, and lets the model talk.
 // A thread of terse answers leads a small model to copy. This costs the server's cache, so it is kept for when that has failed.
@@ -56,15 +57,32 @@ func (j *job) withCallees(name string, lines []string) []repomap.Block {
 	return append(parts[:1], called...)
 }
 
-// afreshTargets lists where to look once the model has changed nothing: the files that it has copied, and what those import.
-func (j *job) afreshTargets() []string {
-	paths := slices.Concat(j.copied, j.tried)
-	for _, name := range j.copied {
-		paths = append(paths, slices.DeleteFunc(j.project.Importers(name), func(other string) bool { return !j.mayShow(other) })...)
-		paths = append(paths, j.project.Imports(j.file(name))...)
+// afreshTargets yields where to look once the model has changed nothing: the file that it has copied, and then others, since a copy
+// often means the wrong file. Those are what a failing check runs, what the last request changed, and the model's second choice.
+func (j *job) afreshTargets() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var done []string
+		offer := func(paths []string) bool {
+			for _, name := range paths {
+				if slices.Contains(done, name) || j.isOnlyRead(name) || repomap.IsTest(name) && !slices.Contains(j.copied, name) {
+					continue
+				}
+				if done = append(done, name); !yield(name) || len(done) == mostAfresh {
+					return false
+				}
+			}
+			return true
+		}
+		copied := slices.Clone(j.copied)
+		if len(copied) == 0 || !offer(slices.Concat(copied, j.tried)) || len(j.named) > 0 && !repomap.IsCode(copied[0]) {
+			return
+		}
+		if len(j.named) == 0 && !offer(j.request.recent[:min(len(j.request.recent), 1)]) {
+			return
+		}
+		others, _ := j.askForPaths(phrased("which else", "request", j.restated(), "paths", strings.Join(done, " and ")))
+		others = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(done, name) || !isProgram(name) })
+		shownImporters := slices.DeleteFunc(j.project.Importers(copied[0]), func(other string) bool { return !j.mayShow(other) })
+		offer(slices.Concat(others[:min(len(others), 1)], shownImporters, j.project.Imports(j.file(copied[0]))))
 	}
-	paths = slices.DeleteFunc(repomap.Unique(paths), func(name string) bool {
-		return j.isOnlyRead(name) || repomap.IsTest(name) && !slices.Contains(j.copied, name)
-	})
-	return paths[:min(len(paths), mostAfresh)]
 }

@@ -44,3 +44,25 @@ func TestARemarkIsNoRepairButMayBeAskedFor(t *testing.T) {
 	expect(t, "price() is too low.", writing("a.js", price, "Update a.js", fenced(remarked)), files{"a.js": price}, files{}, "No file was changed")
 	expect(t, "Add a comment to price().", writing("a.js", remarked), files{"a.js": price}, files{"a.js": remarked}, "Changed")
 }
+
+func TestAfterACopyTheModelIsAskedForAnotherFile(t *testing.T) {
+	const text, fixed = "Dear {name},\nthanks,\n{name}\n", "export const fill = (text) => text.replaceAll(1, 2);\n"
+	model := writing("letter.txt", text, "Which other file", "fill.js", "Update fill.js", fenced(fixed))
+	expect(t, "The letter keeps its second gap.", model, files{"letter.txt": text, "fill.js": strings.Replace(fixed, "All", "", 1)}, files{"fill.js": fixed}, "Changed `fill.js`.")
+}
+
+func TestAFollowUpInTheWrongFileGoesBackToTheLastOne(t *testing.T) {
+	guided(t, func(tab *Tab) {
+		tab.Send("Make price() triple it.", edit, path, code(triple))
+		rounded := strings.Replace(triple, "n * 3", "Math.round(n * 3)", 1)
+		tab.Always(writing("notes.md", "# Notes\n", "Update src/price.js", fenced(rounded)))
+		tab.Start("And round, as the notes say.")()
+		assert.Equal(t, rounded, tab.File("src/price.js"))
+	})
+}
+
+func TestWhatAModelAddsWhenItSeesNothingToChangeIsNotKept(t *testing.T) {
+	given := files{"a.js": price}
+	expect(t, "It is too low.", writing("a.js", price, "Update a.js", fenced(price+"\nexport const higher = 1;\n")), given, files{}, "No file was changed")
+	expect(t, "It is too low.", writing("a.js", price+"\n// One could raise it:\n// raise();\n"), given, files{}, "No file was changed")
+}

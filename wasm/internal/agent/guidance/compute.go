@@ -27,15 +27,18 @@ func (j *job) dataFiles() []string {
 		paths = earlier // a follow-up is about the same data, unless it speaks of other
 	} else if !slices.ContainsFunc(j.named, j.isData) { // or it joins the two
 		used := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool { return !j.holds("`, from " + name + ",") })
-		paths = repomap.Unique(append(used[:min(len(used), 1)], paths...))
+		paths = repomap.Unique(slices.Concat(used[:min(len(used), 1)], j.hintedData(), paths))
 	}
 	paths = slices.DeleteFunc(paths, func(name string) bool { return !aboutData || !j.isData(name) })
 	return paths[:min(len(paths), max(len(j.named), 2))]
 }
 
-// hintedData lists the data in view whose name is a word of the request.
+// hintedData lists the data whose name is a word of the request, or that with one more letter.
 func (j *job) hintedData() []string {
-	return slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !j.isSpokenOf(name) || !j.isData(name) })
+	return slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
+		stem := strings.ToLower(repomap.Stem(name))
+		return !j.isSpokenOf(name) && (len(stem) < 5 || !hasWord(strings.ToLower(j.request.text), stem[:len(stem)-1])) || !j.isData(name)
+	})
 }
 
 // writesFromData reports whether the request names a text to write besides data to read.
@@ -52,19 +55,31 @@ func (j *job) compute() (caveat string) {
 		return ""
 	}
 	var names, loads, shapes, doubts []string
-	for _, path := range paths {
+	var conditions []condition
+	for i, path := range paths {
 		text, _ := j.text(path)
 		d, _ := readData(path, text)
+		if i == 0 {
+			conditions = d.conditions(j.request.text)
+		}
 		name := variableFor(path, names)
 		names, doubts = append(names, name), append(doubts, d.doubts...)
 		loads = append(loads, fmt.Sprintf("const %s = "+d.load+";", name, path))
 		shapes = append(shapes, d.shape("The array `"+name+"`, from "+path+","))
 	}
 	before, hint := j.mark(), ""
+	if j.holds("`, from " + paths[0] + ",") {
+		shapes = append(shapes, phrased("same records"))
+	}
 	defer func() { j.temperature = 0 }()
 	for try := range 3 {
 		text := phrased("program", "variables", strings.Join(shapes, "\n\n"), "names", strings.Join(names, ", "), "request", j.restated(), "hint", hint)
 		if code, ok := j.askForCode(text, "run_js", ""); ok {
+			if at := slices.IndexFunc(conditions, func(c condition) bool { return !c.isIn(code) }); at >= 0 && try == 0 {
+				hint = "\n" + phrased("condition", "value", conditions[at].value) + "\n"
+				j.goBack(before)
+				continue
+			}
 			program := fmt.Sprintf(programForm, strings.Join(loads, "\n"), functionsOf(code), strings.Join(names, ", "))
 			result := j.do(call{"run_js", map[string]any{"code": program}})[0]
 			if try == 0 && slices.Contains([]string{"0", "[]"}, result.Text) { // a filter that matches nothing is likelier than such an answer

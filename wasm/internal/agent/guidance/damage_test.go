@@ -203,3 +203,43 @@ func TestANumberIsNoColour(t *testing.T) {
 	given := files{"a.html": "<h1>Order</h1>\n", "a.css": "h1 { margin: 0; }\n"}
 	expect(t, "The heading is Order #123.", writing("a.html", "<h1>Order #123</h1>\n"), given, files{"a.html": "<h1>Order #123</h1>\n"}, "Changed")
 }
+
+func TestAFollowUpKeepsWhatTheLastRequestAdded(t *testing.T) {
+	script := func(lines string) string { return "export function start(box) {\n  box.show();\n" + lines + "}\n" }
+	const escape, click = "  onKey(\"Escape\", () => {\n    box.hide();\n  });\n", "  box.onClick(box.hide);\n"
+	for followUp, want := range map[string]string{"Close it on a click too.": escape + click, "Use a click and not Escape.": click} {
+		guided(t, func(tab *Tab) {
+			tab.Send("In box.js, close it on Escape.", edit, Says("box.js"), code(script(escape)))
+			tab.Always(writing("box.js", script(click)))
+			tab.Start(followUp)()
+			assert.Equal(t, script(want), tab.File("box.js"))
+		}, "box.js", script(""))
+	}
+}
+
+func TestAFunctionThatIsNoLongerUsedIsReported(t *testing.T) {
+	after := strings.Replace(cart, "price(n)", "(n === 0 ? 0 : n)", 1)
+	given := files{"price.js": price, "cart.js": cart}
+	expect(t, "total() of nothing is 0.", writing("cart.js", after), given, files{"cart.js": after}, "no longer uses price")
+	expect(t, "total() needs no price.", writing("cart.js", after), given, files{"cart.js": after}, "Nothing was run")
+}
+
+func TestAMovedDocumentKeepsItsLinks(t *testing.T) {
+	guided(t, func(tab *Tab) {
+		tab.Send("The safety page becomes docs/water.md.", Says("Kind: rename"), Says("safety.md -> docs/water.md"))
+		assert.Equal(t, "See [fees](fees.md).\n", tab.File("docs/water.md"))
+		assert.Equal(t, "Read [this](./water.md#top), not [that](https://a.example/safety.md).\n", tab.File("docs/fees.md"))
+	}, "safety.md", "See [fees](docs/fees.md).\n", "docs/fees.md", "Read [this](../safety.md#top), not [that](https://a.example/safety.md).\n")
+}
+
+func TestATestThatHasBegunToFailIsToldWithItsLine(t *testing.T) {
+	const line = `test("it", () => equal(price(1), 2));`
+	given := files{"price.js": price, "test/a.test.js": line + "\n", "package.json": testedBy("grep -q '* 2' price.js || { echo test/a.test.js:1; exit 1; }")[1]}
+	expect(t, "Triple price().", writing("price.js", triple), given, files{"price.js": triple}, line)
+}
+
+func TestMarkdownThatIsSentTwiceIsSavedOnce(t *testing.T) {
+	const after = "# Tool\n\nBy Ada and Ben.\n"
+	model := answering("What kind", "Kind: edit", "code block", "```md\n"+after+"```\nThat is:\n```md\n"+after+"```")
+	expect(t, "Name Ben in a.md.", model, files{"a.md": "# Tool\n\nBy Ada.\n"}, files{"a.md": after}, "Changed")
+}

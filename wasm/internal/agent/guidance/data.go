@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/text/table"
 )
@@ -65,25 +67,72 @@ func readData(name, text string) (data, bool) {
 
 // shape describes the records in a few lines, whatever their number.
 func (d data) shape(name string) string {
-	const samples, fewValues = 3, 8
+	const samples, fewValues, mostLines = 3, 8, 16
 	lines := []string{fmt.Sprintf("%s has %s. The first are:", name, phrase.Count(len(d.records), d.noun))}
 	for _, record := range d.records[:min(len(d.records), samples)] {
 		lines = append(lines, phrase.ClipBytes(strings.Join(strings.Fields(string(record)), " "), 300))
 	}
-	values := map[string][]string{}
-	for _, record := range d.records {
-		var fields map[string]json.RawMessage
-		_ = json.Unmarshal(record, &fields) // a line of a log has none
-		for key, value := range fields {
-			if seen := values[key]; value[0] == '"' && len(seen) <= fewValues && !slices.Contains(seen, string(value)) {
-				values[key] = append(seen, string(value))
-			}
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if n := len(values[key]); n <= fewValues && n < len(d.records) && len(lines) < 16 {
-			lines = append(lines, phrase.ClipBytes(fmt.Sprintf("%s is one of %s.", key, strings.Join(values[key], ", ")), 200))
+	columns := d.columns()
+	for _, key := range slices.Sorted(maps.Keys(columns)) {
+		switch values := columns[key]; {
+		case len(lines) >= mostLines:
+		case len(values) > 1 && isoDate().MatchString(values[0]) && isoDate().MatchString(values[len(values)-1]):
+			lines = append(lines, fmt.Sprintf("%s runs from %.30q to %.30q.", cmp.Or(key, "The text"), values[0], values[len(values)-1])) // or the model takes this year
+		case len(values) <= fewValues && len(values) < len(d.records) && key != "":
+			quoted, _ := json.Marshal(values)
+			lines = append(lines, phrase.ClipBytes(fmt.Sprintf("%s is one of %s.", key, strings.Trim(string(quoted), "[]")), 200))
 		}
 	}
 	return strings.Join(append(lines, d.doubts...), "\n")
+}
+
+var isoDate = pattern.Lazy(`^\d{4}-\d\d-\d\d`)
+
+// columns gives the texts that each field has, each once and sorted. The lines of a log are the field "".
+func (d data) columns() map[string][]string {
+	columns := map[string][]string{}
+	for _, record := range d.records {
+		fields := map[string]json.RawMessage{}
+		if json.Unmarshal(record, &fields) != nil {
+			fields = map[string]json.RawMessage{"": record}
+		}
+		for key, value := range fields {
+			var text string
+			if json.Unmarshal(value, &text) == nil && value[0] == '"' {
+				columns[key] = append(columns[key], text)
+			}
+		}
+	}
+	for key, values := range columns {
+		slices.Sort(values)
+		columns[key] = slices.Compact(values)
+	}
+	return columns
+}
+
+// conditions gives the words of a request that only some of the records have, each with its field.
+func (d data) conditions(request string) (found []condition) {
+	asked, columns := repomap.Names(strings.ToLower(request)), d.columns()
+	for _, key := range slices.Sorted(maps.Keys(columns)) {
+		values := columns[key]
+		if key == "" {
+			text := strings.Join(values, "\n")
+			values = slices.DeleteFunc(repomap.Names(text), func(word string) bool { return !isUpper(word) || strings.Count(text, word) >= len(columns[key]) })
+		}
+		for _, value := range values {
+			if lower := strings.ToLower(value); len(value) > 3 && len(columns[key]) > 1 && lower != strings.ToUpper(value) && (slices.Contains(asked, lower) || slices.Contains(asked, lower+"s")) {
+				found = append(found, condition{key, value})
+			}
+		}
+	}
+	return found
+}
+
+// condition is a value by which a request picks records.
+type condition struct{ field, value string }
+
+// isIn reports whether a program looks at the value, or at least at its field.
+func (c condition) isIn(program string) bool {
+	code := quotedText().ReplaceAllStringFunc(program, withoutComment)
+	return hasWord(code, c.value) || hasWord(code, c.field)
 }

@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,6 +21,7 @@ type example struct {
 	before     string // what it gave before any change, or ""
 	expected   string // as the request writes it, or ""
 	described  bool   // the model has written the call, from the request's words
+	guessed    bool   // and the request does not give all of its values, or not its result
 	asked      bool   // for expected
 }
 
@@ -34,47 +36,6 @@ var (
 
 // examples finds them in the request.
 func (j *job) examples() []*example { return callsIn(j.request.text) }
-
-// describedExample has the model write as a call an example that the request gives in words, for a function that has just changed.
-// It counts only if the request holds its result and each of its values, since a model makes them up.
-func (j *job) describedExample(origin thread) []*example {
-	var functions []string
-	for _, name := range j.changed() {
-		before, _ := j.project.File(name)
-		now := j.file(name)
-		lines := repomap.Lines(now.Text)
-		for _, b := range repomap.Blocks(lines) {
-			if j.isLoadable(name) && slices.Contains(repomap.Exports(now), b.Name) && strings.Contains(b.Head, "(") && !strings.Contains(before.Text, b.Text(lines)) {
-				functions = append(functions, b.Name)
-			}
-		}
-	}
-	if len(functions) != 1 || len(literal().FindAllString(j.request.text, -1)) == 0 {
-		return nil
-	}
-	given := j.request.previous + "\n" + j.request.text // a follow-up may give only the new result
-	defer j.goBack(j.mark())
-	j.goBack(origin) // or it would say what its own code gives
-	answer, _ := j.ask(question{
-		text: phrased("example", "request", j.restated(), "name", functions[0]), maxTokens: 80,
-		enough: func(text string) bool {
-			_, result, _ := strings.Cut(text, "->")
-			return strings.Contains(result, "\n")
-		},
-	})
-	written, result, _ := strings.Cut(answer, "->")
-	result, _, _ = strings.Cut(result, "\n")
-	found, result := callsIn(written), strings.Trim(result, "`.; ")
-	if len(found) != 1 || found[0].name != functions[0] || !names(j.request.text, result) {
-		return nil
-	}
-	values := literal().FindAllString(found[0].call, -1)
-	if len(values) == 0 || slices.ContainsFunc(values, func(value string) bool { return !names(given, value) || bare(value) == bare(result) }) {
-		return nil
-	}
-	found[0].expected, found[0].asked, found[0].described = result, true, true
-	return found
-}
 
 // callsIn finds the calls in a text whose arguments are plain values.
 func callsIn(text string) (found []*example) {
@@ -138,8 +99,8 @@ func (j *job) verifyExample(o *outcome, e *example, value string) {
 		}
 		return
 	}
-	if e.described && strings.HasPrefix(value, throws+"TypeError") {
-		return // the call most likely lacks something that the request takes for granted
+	if e.described && !j.canJudge(e, value) {
+		return
 	}
 	_, after, _ := strings.Cut(j.request.text, e.call)
 	for _, other := range j.examples() {
@@ -159,6 +120,7 @@ func (j *job) verifyExample(o *outcome, e *example, value string) {
 	}
 	switch stillWrong := value == e.before && len(j.examples()) == 1; {
 	case e.expected != "" && bare(e.expected) != bare(value) && bare(e.expected) != bare(e.before):
+		o.example = cmp.Or(o.example, e)
 		o.fail(exampleFault, fmt.Sprintf("`%s` gives %s, but should give %s.", e.call, value, e.expected), j.exporterOf(e.name))
 	case e.expected != "" && bare(e.expected) == bare(e.before): // it is to stay as it is, or the model has misread the complaint
 		o.remarks = append(o.remarks, fmt.Sprintf("`%s` gives %s, and gave %s.", e.call, value, e.before))

@@ -17,16 +17,21 @@ func fenced(name, text string) string {
 	return markdown.Fenced(strings.TrimPrefix(path.Ext(name), "."), text)
 }
 
-// firstBlock finds a reply's first code block, and what follows it. If nested, the block ends at the last fence and not the next.
+// firstBlock finds a reply's first code block, and what follows it. If nested, the block ends at the last fence and not the next,
+// unless a fence that names a language follows its end: that starts another block.
 func firstBlock(reply string, nested bool) (code, rest string, closed bool) {
 	_, after, opened := strings.Cut(reply, fence)
 	info, body, _ := strings.Cut(after, "\n")
 	mark := fence + info[:len(info)-len(strings.TrimLeft(info, "`"))]
-	offset := 0
+	offset, fences := 0, 0
 	for line := range strings.Lines(body) {
-		if bare := strings.TrimSpace(line); opened && strings.HasPrefix(bare, mark) && strings.Trim(bare, "`") == "" {
-			if code, rest, closed = body[:offset], body[offset+len(line):], true; !nested {
+		if bare := strings.TrimSpace(line); opened && strings.HasPrefix(bare, mark) {
+			isPlain := strings.Trim(bare, "`") == ""
+			if closed && (!nested || !isPlain && fences%2 == 1) {
 				break
+			}
+			if fences++; isPlain {
+				code, rest, closed = body[:offset], body[offset+len(line):], true
 			}
 		}
 		offset += len(line)
@@ -41,7 +46,8 @@ func goesOnAfterBlock(reply string) bool {
 
 // isBare reports whether a reply without a fence is code all the same: it starts and ends like the text that it replaces, or is one definition.
 func isBare(reply, like string) bool {
-	if blocks := repomap.Blocks(repomap.Lines(reply)); len(blocks) == 1 && blocks[0].Name != "" && strings.HasSuffix(reply, "}") {
+	blocks := slices.DeleteFunc(repomap.Blocks(repomap.Lines(reply)), func(b repomap.Block) bool { return b.Head == "" })
+	if len(blocks) == 1 && blocks[0].Name != "" && strings.HasSuffix(reply, "}") {
 		return !strings.Contains(reply, fence)
 	}
 	return hasSameEnds(reply, like)

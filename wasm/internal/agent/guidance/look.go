@@ -49,11 +49,11 @@ func (j *job) look() {
 	}
 	j.opened = len(j.exchanges)
 	j.tellListing(ranked)
-	if j.uses(Context) {
-		j.show(j.likeliest(ranked)...)
-	}
 	for _, note := range j.request.notes {
 		j.tell(note)
+	}
+	if j.uses(Context) {
+		j.show(j.likeliest(ranked)...)
 	}
 }
 
@@ -92,6 +92,9 @@ func (j *job) likeliest(ranked []repomap.Ranked) (paths []string) {
 		if isPage(r.Path) && slices.ContainsFunc(paths, isPage) {
 			likely = false // a site's pages share most of their words
 		}
+		if len(paths) > 0 && len(r.Text) > wholeBytes/3 && isShort(r.Text) && !j.isSpokenOf(r.Path) && j.isData(r.Path) {
+			likely = false // it would be shown whole, for a chance word in one record
+		}
 		if size := min(len(r.Text), wholeBytes); size <= room && (slices.Contains(j.named, r.Path) || likely || tiny && r.Text != "") {
 			paths, room = append(paths, r.Path), room-size
 		}
@@ -120,10 +123,20 @@ func (j *job) defining(text string) (paths []string) {
 	return repomap.Unique(paths)
 }
 
-// show gives the model files as they are now. Each is first read by a call, so that the user sees it, and is asked about secrets.
+// show gives the model files as they are now.
 func (j *job) show(paths ...string) {
-	var reads []call
 	paths = repomap.Unique(paths)
+	j.read(paths...)
+	for _, name := range paths {
+		if j.mayShow(name) {
+			j.tellText(name)
+		}
+	}
+}
+
+// read brings files into view. Each is read by a call, so that the user sees it, and is asked about secrets.
+func (j *job) read(paths ...string) {
+	var reads []call
 	for _, name := range paths {
 		if text, isText := j.text(name); isText && j.knows(name, text) && !slices.Contains(j.inView, name) {
 			j.inView = append(j.inView, name) // from an earlier request
@@ -145,11 +158,6 @@ func (j *job) show(paths ...string) {
 			j.inView = append(j.inView, unread[i])
 		} else {
 			j.tellFile(unread[i], result.Text, unread[i]+"\n"+fenced("", phrase.ClipBytes(result.Text, wholeBytes))) // a document's text, or why there is none
-		}
-	}
-	for _, name := range paths {
-		if j.mayShow(name) {
-			j.tellText(name)
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (j *job) mended(name, before, code string) string {
 	after := patch.Retyped(before, code)
 	if j.uses(Mend) {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
-		after = withoutDeadHandlers(name, before, after)
+		after = j.withLastChange(name, before, withoutDeadHandlers(name, before, after))
 	}
 	return j.mendedScript(name, before, after)
 }
@@ -42,6 +42,19 @@ func withoutFirstDrafts(before, code string) string {
 			strings.HasSuffix(b.Head, ") {") && strings.Count(before, b.Head) < 2 {
 			lines = withoutBlock(lines, b)
 		}
+	}
+	return strings.Join(lines, "")
+}
+
+// withoutClosingRemarks drops new comments after the last code. There a model says what it would have done.
+func withoutClosingRemarks(before, code string) string {
+	lines := repomap.Lines(code)
+	blocks := repomap.Blocks(lines)
+	for _, b := range slices.Backward(blocks[min(len(blocks), 1):]) {
+		if text := b.Text(lines); b.Head != "" || strings.Contains(before, text) || patch.Placeholder(before, text) != "" {
+			break
+		}
+		lines = withoutBlock(lines[:b.End], b)
 	}
 	return strings.Join(lines, "")
 }

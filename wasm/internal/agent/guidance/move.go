@@ -7,13 +7,14 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
 )
 
-// moving gives the calls that move a file and mend the imports of it and in it, or nil.
+// moving gives the calls that move a file and mend the imports and links of it and in it, or nil.
 func (j *job) moving(written, to string) (calls []call) {
 	found, _ := j.project.Paths(written)
-	if len(found) != 1 || !slices.Contains(slices.Concat(j.named, j.request.recent), found[0]) || !j.has("move") {
+	if len(found) != 1 || !slices.Contains(slices.Concat(j.named, j.request.recent), found[0]) && (len(j.fresh) != 1 || !j.isSpokenOf(found[0])) || !j.has("move") {
 		return nil
 	}
 	from := found[0]
@@ -51,7 +52,28 @@ func (j *job) moving(written, to string) (calls []call) {
 			calls = append(calls, saving(moved(name), file.Text, text))
 		}
 	}
+	for _, file := range j.project.Files {
+		if repomap.HasExtension(file.Path, "md") && len(j.project.References(file)) == 0 {
+			if text := j.relinked(file, moved); text != file.Text {
+				calls = append(calls, saving(moved(file.Path), file.Text, text))
+			}
+		}
+	}
 	return calls
+}
+
+var markdownLink = pattern.Lazy(`\]\([^\s:?#()]+[#)]`)
+
+// relinked mends a document's links after a move.
+func (j *job) relinked(file repomap.File, moved func(name string) string) string {
+	return markdownLink().ReplaceAllStringFunc(file.Text, func(link string) string {
+		written := link[2 : len(link)-1]
+		target := path.Join(path.Dir(file.Path), written)
+		if written[0] == '/' || !j.exists(target) || moved(target) == target && moved(file.Path) == file.Path {
+			return link
+		}
+		return "](" + respelt(written, moved(file.Path), moved(target)) + link[len(link)-1:]
+	})
 }
 
 // stillNaming tells of the files that name a moved file in a way that was not mended.

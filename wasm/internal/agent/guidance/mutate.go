@@ -34,13 +34,13 @@ type mutant struct {
 
 // mutate tries each small change of the code that a failing check runs, and keeps the first that makes all checks pass.
 // A model copies such a fault however it is asked. The tries are one shell command, which leaves the files as they were.
-func (j *job) mutate(best outcome, c checks) outcome {
+func (j *job) mutate(best outcome, c checks, definitions []string) outcome {
 	check := j.checkCommand(c)
 	if check == "" || !j.has("shell") {
 		return best
 	}
 	files := j.Files()
-	mutants := j.mutants()
+	mutants := j.mutants(definitions)
 	if len(mutants) == 0 {
 		return best
 	}
@@ -102,9 +102,9 @@ func (j *job) checkCommand(c checks) string {
 	return "node --input-type=module -e " + phrase.ShellWord(program)
 }
 
-// mutants lists the changes of the short definitions that the check runs, as they were before any attempt.
-func (j *job) mutants() (found []mutant) {
-	originals := j.calledLines()
+// mutants lists the changes of some short definitions, as they were before any attempt.
+func (j *job) mutants(definitions []string) (found []mutant) {
+	originals := j.linesOf(definitions)
 	for _, swap := range swaps {
 		for _, original := range originals {
 			for _, text := range swapped(original.text, swap[0], swap[1]) {
@@ -115,9 +115,9 @@ func (j *job) mutants() (found []mutant) {
 	return found[:min(len(found), mostMutants)]
 }
 
-// calledLines lists the lines of those definitions, unchanged.
-func (j *job) calledLines() (found []mutant) {
-	for _, name := range repomap.Unique(j.called) {
+// linesOf lists the lines of those definitions, unchanged.
+func (j *job) linesOf(definitions []string) (found []mutant) {
+	for _, name := range definitions {
 		path := j.project.Definers(name)[0]
 		if !j.mayShow(path) || !repomap.IsScript(path) {
 			continue

@@ -55,3 +55,13 @@ func TestAChangeThatWasPressedForAndFailsATestIsNotKept(t *testing.T) {
 	given := files{"price.js": price, "package.json": `{"scripts": {"test": "grep -q '* 2' price.js"}}`}
 	expect(t, "price() is to double.", writing("price.js", price, "Update price.js", fenced(triple)), given, files{}, "No file was changed")
 }
+
+func TestTheFileThatTheModelChoseIsSearchedFirst(t *testing.T) {
+	const (
+		caller = "import { rate } from \"./rate.js\";\nexport const fee = (n) => (n < 5 ? 0 : rate(n));\n"
+		rate   = "export const rate = (n) => n + 2;\n"
+	)
+	manifest := testedBy("grep -q -e '<=' -e 'n - 2' fee.js rate.js || { echo test/a.test.js:2; exit 1; }")[1]
+	given := files{"fee.js": caller, "rate.js": rate, "package.json": manifest, "test/a.test.js": "import { fee } from \"../fee.js\";\ntest(\"it\", () => equal(fee(5), 3));\n"}
+	expect(t, "A test fails.", writing("rate.js", rate), given, files{"rate.js": strings.Replace(rate, "+", "-", 1)}, "trying small changes")
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/patch"
 )
@@ -38,15 +39,13 @@ func withEnds(before, after string) string {
 	if len(c.Hunks) == 0 || c.Before[0] != c.After[0] && c.Before[len(c.Before)-1] != c.After[len(c.After)-1] {
 		return after // it has neither, and so may be another text altogether
 	}
-	for _, hunk := range c.Hunks {
-		for _, s := range hunk.Splices {
-			switch lost := strings.Join(c.Before[s.Start:s.End], ""); {
-			case s.ReplEnd > s.ReplStart:
-			case s.Start == 0:
-				after = lost + after
-			case s.End == len(c.Before):
-				after = strings.TrimRight(after, "\n") + "\n" + lost
-			}
+	for _, s := range c.Splices() {
+		switch lost := strings.Join(c.Before[s.Start:s.End], ""); {
+		case s.ReplEnd > s.ReplStart:
+		case s.Start == 0:
+			after = lost + after
+		case s.End == len(c.Before):
+			after = strings.TrimRight(after, "\n") + "\n" + lost
 		}
 	}
 	return patch.Retyped(before, after)
@@ -85,3 +84,25 @@ func outline(text string) (all []repomap.Block) {
 	}
 	return all
 }
+
+// withLastChange puts back the statements that the last request asked for, where a follow-up has had others written in their place
+// that have little in common with them. The model takes "also" for "instead".
+func (j *job) withLastChange(name, before, after string) string {
+	if !repomap.IsScript(name) || !slices.Contains(j.request.recent, name) {
+		return after
+	}
+	c := patch.Compare(before, after)
+	lines := slices.Clone(c.After)
+	for _, s := range slices.Backward(c.Splices()) {
+		lost := strings.Join(c.Before[s.Start:s.End], "")
+		own := repomap.OwnWords(lost, strings.Replace(before, lost, "", 1))
+		isWhole := strings.HasSuffix(lost, ");\n") && strings.Count(lost, "(") == strings.Count(lost, ")") && statementCall().MatchString(lost)
+		gone := repomap.OwnWords(lost, after)
+		if isWhole && s.ReplEnd > s.ReplStart && 2*len(gone) > len(own) && repomap.HasAny(j.request.previous, gone) && !repomap.HasAny(j.request.text, gone) {
+			lines = slices.Insert(lines, s.ReplStart, lost)
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+var statementCall = pattern.Lazy(`^\s*[\w$.]+\(`)

@@ -28,7 +28,7 @@ func idsIn(text string) (ids []string) {
 
 // pageOf finds the page that one of some files is, or is run by.
 func (j *job) pageOf(paths []string) string {
-	for range 3 {
+	for range 5 {
 		if at := slices.IndexFunc(paths, func(name string) bool { return isPage(name) && j.exists(name) }); at >= 0 {
 			return paths[at]
 		}
@@ -52,9 +52,12 @@ func withoutDeadHandlers(name, before, after string) string {
 	return after
 }
 
-// pageSuspects lists the file in which a page's first error arose, and the page.
+// pageSuspects lists the file in which a page's first error arose, and the page if it may lack an element.
 func (j *job) pageSuspects(page, errors string) []string {
 	paths, _ := j.project.Paths(errors)
+	if len(paths) > 0 && !strings.Contains(errors, "null") {
+		return paths[:1]
+	}
 	return append(paths[:min(len(paths), 1)], page)
 }
 
@@ -63,6 +66,7 @@ func pageErrors(result llm.Result) string {
 		return ""
 	}
 	_, errors, _ := strings.Cut(result.Text, "\n")
+	errors, _, _ = strings.Cut(errors, "\nText: ")
 	return brief(strings.TrimPrefix(errors, "The page has errors:\n"))
 }
 

@@ -32,7 +32,7 @@ func (j *job) replaceElsewhere() {
 	isPlaced := slices.ContainsFunc(j.changed(), j.isSpokenOf)
 	for _, name := range holders[:min(len(holders), mostAsked)] {
 		text := j.file(name).Text
-		isSure := !isPlaced && !j.isSpokenOf(name) && !j.isData(name) && !slices.Contains([]string{"changelog", "changes", "history"}, strings.ToLower(repomap.Stem(name)))
+		isSure := !isPlaced && !j.isSpokenOf(name) && !j.isData(name) && !isHistory(name)
 		lines := repomap.Lines(text)
 		line := lines[slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, from) })]
 		if isSure || j.confirms(phrased("same elsewhere", "request", j.restated(), "path", name, "line", phrase.OneLine(line, 200))) {

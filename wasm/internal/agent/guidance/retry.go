@@ -23,11 +23,16 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 	}
 	// A change of one line takes the attempt's place, so that must have brought in nothing that was asked for.
 	isOnlyARepair := j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
-	if j.uses(Mutate) && best.failure != "" && (!best.breaks || len(c.examples) == 0) && best.gains == 0 && (isOnlyARepair || len(c.examples) > 0) {
-		best = j.mutate(best, c)
+	for _, definitions := range j.suspectDefinitions() {
+		if j.uses(Mutate) && best.failure != "" && (!best.breaks || len(c.examples) == 0) && best.gains == 0 && (isOnlyARepair || len(c.examples) > 0) {
+			best = j.mutate(best, c, definitions)
+		}
+		if j.uses(Afresh) && j.assertion != "" && best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair && len(c.examples) == 0) {
+			best = j.fillBlanks(best, c, definitions)
+		}
 	}
-	if j.uses(Afresh) && j.assertion != "" && best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair && len(c.examples) == 0) {
-		best = j.fillBlanks(best, c)
+	if j.uses(Afresh) {
+		best = j.fillExample(best, c)
 	}
 	afresh := func(paths ...string) func() {
 		return func() {
@@ -38,13 +43,15 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 			j.finishAttempt(paths)
 		}
 	}
-	for _, name := range j.afreshTargets() {
-		if len(j.changed()) == 0 && j.uses(Afresh) {
-			best = j.keepBetter(best, c, afresh(name))
+	if len(j.changed()) == 0 && j.uses(Afresh) {
+		for name := range j.afreshTargets() {
+			if best = j.keepBetter(best, c, afresh(name)); len(j.changed()) > 0 {
+				break
+			}
 		}
 	}
 	if j.uses(Afresh) && j.assertion == "" && len(j.changed()) == 0 {
-		best = j.fillBlanks(best, c)
+		best = j.fillBlanks(best, c, repomap.Unique(j.called))
 	}
 	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
 		changed := j.changed()
@@ -80,6 +87,20 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 	return best
 }
 
+// suspectDefinitions gives what a failing check runs: first in the files that the model has chosen, and then in the others.
+// A change in the wrong place can pass a check by chance.
+func (j *job) suspectDefinitions() [][]string {
+	var chosen, others []string
+	for _, name := range repomap.Unique(j.called) {
+		if slices.Contains(slices.Concat(j.copied, j.touched), j.project.Definers(name)[0]) {
+			chosen = append(chosen, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	return slices.DeleteFunc([][]string{chosen, others}, func(names []string) bool { return names == nil })
+}
+
 // keepBetter makes another try, if the best so far has failed. It takes that back unless it is better.
 func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
 	if best.failure == "" {
@@ -88,7 +109,7 @@ func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
 	files, thread, changed, met := j.Files(), j.mark(), j.changed(), j.wordsMet()
 	try()
 	next := best
-	if slices.ContainsFunc(vfs.Changed(files, j.Files()), func(d vfs.Difference) bool { return !differsInComments(files, j.Files(), d.Path) }) {
+	if differsInCode(files, j.Files()) && differsInCode(j.base, j.Files()) && (len(changed) > 0 || !j.addsUnaskedExport()) {
 		next = j.verify(c)
 	}
 	// A check that passed at the start is easily passed again by taking back what was asked for.
@@ -103,6 +124,20 @@ func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
 	j.restore(files)
 	j.goBack(thread)
 	return best
+}
+
+func differsInCode(before, after vfs.Tree) bool {
+	return slices.ContainsFunc(vfs.Changed(before, after), func(d vfs.Difference) bool { return !differsInComments(before, after, d.Path) })
+}
+
+// addsUnaskedExport reports whether a module has gained an export that nothing speaks of. A model that is pressed to change the wrong file adds one.
+func (j *job) addsUnaskedExport() bool {
+	return slices.ContainsFunc(j.changed(), func(name string) bool {
+		file := j.file(name)
+		return j.start.Version(name) != "" && repomap.IsScript(name) && slices.ContainsFunc(j.gained(name), func(gained string) bool {
+			return slices.Contains(repomap.Exports(file), gained) && !hasWord(j.restated()+j.complaint, gained) && !j.isUsed(gained)
+		})
+	})
 }
 
 // differsInComments reports whether only those of a script differ. A model that is pressed for a change, and sees none, writes one.

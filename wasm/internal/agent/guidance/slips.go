@@ -58,6 +58,9 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 	if line := lostCall(before.Text, now.Text, j.request.text); repomap.IsScript(now.Path) && line != "" && !j.isMoved(line) {
 		slips = append(slips, "no longer does `"+line+"`, which must stay")
 	}
+	if name := j.lostUse(before, now); name != "" {
+		slips = append(slips, "no longer uses "+name+", which must stay")
+	}
 	if !repomap.HasExtension(now.Path, "js mjs") || repomap.IsTest(now.Path) || !isModule(now.Text) {
 		return slips
 	}
@@ -124,8 +127,29 @@ func lostCall(before, after, request string) string {
 	return ""
 }
 
+// lostUse gives a function that a script imported or had for itself, and that a longer rewrite no longer calls, though the request does not name it.
+func (j *job) lostUse(before, now repomap.File) string {
+	if !repomap.IsScript(now.Path) || len(now.Text) <= len(before.Text) || j.byCode {
+		return ""
+	}
+	uses := func(text, name string) bool {
+		lines := repomap.Lines(quotedText().ReplaceAllStringFunc(text, withoutComment))
+		return slices.ContainsFunc(repomap.Blocks(lines), func(b repomap.Block) bool { return !isImport(b) && b.Name != name && hasWord(b.Text(lines), name) })
+	}
+	for _, name := range slices.Concat(importedBy(before.Text), before.Defines) {
+		isSpokenOf := len(repomap.OwnWords(name, j.request.text)) == 0
+		if !isUpper(name) && !isSpokenOf && uses(before.Text, name) && !uses(now.Text, name) && !j.isMoved(name+"(") {
+			return name
+		}
+	}
+	return ""
+}
+
 func (j *job) isMoved(line string) bool {
-	return slices.ContainsFunc(j.changed(), func(name string) bool { return strings.Contains(j.file(name).Text, line) })
+	return slices.ContainsFunc(j.changed(), func(name string) bool {
+		before, _ := j.project.File(name)
+		return strings.Contains(j.file(name).Text, line) && !strings.Contains(before.Text, line)
+	})
 }
 
 func isConstant(name string) bool {

@@ -25,10 +25,19 @@ func (j *job) supply() {
 		if id, page := j.missingElement(name); id != "" {
 			j.write(page, phrased("missing element", "script", name, "id", id, "path", page))
 		}
+		if label, page := j.missingLabel(name); label != "" {
+			j.write(page, phrased("missing label", "script", name, "label", label, "path", page))
+		}
+		if value, script := j.idleOption(name); value != "" {
+			j.write(script, phrased("idle option", "page", name, "value", value, "path", script))
+		}
 		j.supplyUse(name)
 		j.supplyExport(name)
 		j.supplyReading(name)
 	}
+	j.supplyLength()
+	j.supplyColours()
+	j.restateValues()
 }
 
 // supplyImports has a module written from which a changed file has begun to import a name that it lacks.

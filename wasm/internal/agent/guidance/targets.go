@@ -21,7 +21,7 @@ const noFile = "the model named no file"
 // filesToWrite puts a file that is imported before its importer. One for which only the model or only the request speaks is asked about.
 func (j *job) filesToWrite() []string {
 	proposed, hinted := j.proposed(), j.hinted()
-	if (len(hinted) > 1 || len(j.fresh) > 0) && len(proposed) > 0 { // the word then says little, and a model that is asked agrees to each
+	if len(j.fresh) > 0 || len(hinted) > 1 && len(proposed) > 0 { // the word then says little, and a model that is asked agrees to each
 		hinted = slices.DeleteFunc(hinted, func(name string) bool { return !slices.Contains(proposed, name) })
 	}
 	mentioned := slices.Concat(j.named, hinted)
@@ -44,7 +44,7 @@ func (j *job) filesToWrite() []string {
 		return nil
 	}
 	for _, name := range wanted {
-		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, paths[0]) {
+		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, paths[0]) || isProgram(paths[0]) && j.isData(name) && !slices.Contains(j.named, name) {
 			continue
 		}
 		isSure := slices.Contains(j.fresh, name) || slices.Contains(proposed, name) && slices.Contains(mentioned, name)
@@ -74,6 +74,10 @@ func (j *job) proposed() []string {
 	switch {
 	case len(existing) > mostGuessed && slices.Contains(seen, existing[0]):
 		return append(existing[:1], slices.DeleteFunc(existing[1:], func(name string) bool { return !slices.Contains(j.named, name) })...)
+	case len(existing) > mostGuessed && len(j.named) > 0:
+		return j.named[:1]
+	case len(existing) > mostGuessed && slices.Contains(seen, j.focus):
+		return []string{j.focus}
 	case len(seen) == 0 && len(existing) == 1 && len(j.request.recent) > 0 && j.isOnlyAGuess(existing[0]):
 		return j.request.recent[:1]
 	case len(existing) > mostGuessed || len(seen) == 0 && len(existing) > 2:
@@ -162,8 +166,11 @@ func (j *job) askForPaths(text string) (existing, fresh []string) {
 			return false
 		}
 		real := j.standIn(name)
-		existing = repomap.Unique(append(existing, real...))
 		first, _, _ := strings.Cut(answer, "\n")
+		if strings.HasPrefix(first, name) {
+			existing = slices.Concat(real, existing)
+		}
+		existing = repomap.Unique(append(existing, real...))
 		return len(real) > 0 || !strings.Contains(first, name) && !hasWord(strings.ToLower(j.restated()), strings.ToLower(repomap.Stem(name)))
 	})
 	name, err := vfs.Clean(strings.Trim(answer, "`\"' "))

@@ -95,3 +95,11 @@ func TestARemovalThatTheModelBeginsIsFinishedByCode(t *testing.T) {
 	want := files{"a.js": keep, "index.js": "export { keep } from \"./a.js\";\n", "b.txt": "limit 20\n"}
 	expect(t, "Nothing needs oldSum in a.js. The limit in b.txt is 20.", model, given, want, "Changed")
 }
+
+func TestOfAListThatIsReadAloudTheLikeliestFileCounts(t *testing.T) {
+	given := files{"price.js": price}
+	for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
+		given[name+".txt"] = name + "\n"
+	}
+	expect(t, "Triple the price.", writing("a.txt b.txt c.txt price.js", triple), given, files{"price.js": triple}, "Changed `price.js`.")
+}

@@ -72,7 +72,12 @@ func (j *job) verifyTests(o *outcome, c checks, result llm.Result) {
 		o.fail(breakingFault, "it does not build:\n"+fenced("", c.firstFailure(result.Text, c.output)), slices.Concat(j.suspects(c, result.Text), j.changed())...)
 		o.breaks = true
 	case failing > c.failing || failing == c.failing && j.concerns(c, j.changed()):
-		o.fail(testFault*failing, "a test fails:\n"+fenced("", c.firstFailure(result.Text, c.output)), j.suspects(c, result.Text)...)
+		suspects, complaint := j.suspects(c, result.Text), c.firstFailure(result.Text, c.output)
+		if c.failing == 0 && len(suspects) > 0 && repomap.IsTest(suspects[0]) {
+			j.read(suspects[0]) // two values alone do not say which case has broken
+			complaint = strings.TrimSpace(j.lineOf(complaint) + "\n" + complaint)
+		}
+		o.fail(testFault*failing, "a test fails:\n"+fenced("", complaint), suspects...)
 	default:
 		o.faults += testFault * failing
 		o.remarks = append(o.remarks, fmt.Sprintf("`%s` still fails (%d now, %d before).", c.tests, failing, c.failing))

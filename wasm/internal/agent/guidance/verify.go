@@ -30,10 +30,11 @@ func (c checks) failedBefore() bool {
 
 // outcome is how an attempt stands.
 type outcome struct {
-	faults  int    // the fewer the better
-	failure string // the first one, for the model and the user; "" if there is none
-	gains   int    // how many checks pass that failed at the start
-	breaks  bool   // something no longer parses or loads, which is worse than no change
+	faults  int      // the fewer the better
+	failure string   // the first one, for the model and the user; "" if there is none
+	gains   int      // how many checks pass that failed at the start
+	breaks  bool     // something no longer parses or loads, which is worse than no change
+	example *example // the first that gives another value than it should
 	paths   []string
 	passed  []string
 	remarks []string

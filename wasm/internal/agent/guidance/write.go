@@ -41,6 +41,9 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	code, ok := j.askForCode(text, tool, like)
 	if code = withoutLabel(code, name, before); repomap.IsScript(name) && j.uses(Mend) {
 		code = withoutFirstDrafts(before, withFirstIndent(code))
+		if len(j.named)+len(repomap.Quotations(j.request.text)) == 0 {
+			code = withoutClosingRemarks(before, code)
+		}
 	}
 	return code, ok
 }

@@ -80,6 +80,22 @@ func AddedWords(before, after string) (added []string) {
 	return added
 }
 
+// OwnWords lists the words of a text that another does not have at all.
+func OwnWords(text, other string) []string {
+	others := slices.Collect(words(other))
+	return slices.DeleteFunc(Unique(slices.Collect(words(text))), func(word string) bool { return slices.Contains(others, word) })
+}
+
+// HasAny reports whether a text has one of some words, as AddedWords and OwnWords give them.
+func HasAny(text string, some []string) bool {
+	for word := range words(text) {
+		if slices.Contains(some, word) {
+			return true
+		}
+	}
+	return false
+}
+
 // newExtensions are those by which a word is taken for a file that is not there yet.
 const newExtensions = "txt md json jsonl csv tsv html htm css scss svg xml yaml yml toml ini conf cfg sql log"
 
@@ -122,7 +138,7 @@ func (m Map) ending(name string) (paths []string) {
 	}
 	for _, file := range m.Files {
 		whole := "/" + strings.ToLower(file.Path)
-		if strings.HasSuffix(whole, end) || bare && strings.HasSuffix(whole, end+".md") {
+		if strings.HasSuffix(whole, end) || bare && path.Base(file.Path) == name+".md" {
 			paths = append(paths, file.Path)
 		}
 	}

@@ -37,6 +37,14 @@ type Comparison struct {
 	original      string
 }
 
+// Splices lists those of all hunks.
+func (c Comparison) Splices() (all []Splice) {
+	for _, hunk := range c.Hunks {
+		all = append(all, hunk.Splices...)
+	}
+	return all
+}
+
 // Compare finds the hunks.
 func Compare(before, after string) Comparison {
 	c := Comparison{Before: splitLines(Plain(before)), After: splitLines(Plain(after)), original: before}

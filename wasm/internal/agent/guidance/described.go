@@ -1,0 +1,98 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"buttercup/wasm/internal/agent/repomap"
+)
+
+// describedExample has the model write as a call an example that the request gives in words, for a function that has just changed.
+// A model makes up values and results, so one that the request does not bear out is only a guess.
+func (j *job) describedExample(origin thread) []*example {
+	functions := j.changedFunctions()
+	if len(functions) != 1 || !literal().MatchString(j.request.text) {
+		return nil
+	}
+	defer j.goBack(j.mark())
+	j.goBack(origin) // or it would say what its own code gives
+	answer, _ := j.ask(question{
+		text: phrased("example", "request", j.restated(), "name", functions[0]), maxTokens: 60,
+		enough: func(text string) bool {
+			_, result, _ := strings.Cut(text, "->")
+			return strings.Contains(result, "\n")
+		},
+	})
+	written, result, _ := strings.Cut(answer, "->")
+	result, _, _ = strings.Cut(result, "\n")
+	found, result := callsIn(written), strings.Trim(result, "`.; ")
+	if len(found) != 1 || found[0].name != functions[0] {
+		return nil
+	}
+	e, given := found[0], j.request.previous+"\n"+j.request.text // a follow-up may give only the new result
+	values := literal().FindAllString(e.call, -1)
+	if e.asked, e.described = true, true; names(j.request.text, result) {
+		e.expected = result
+	}
+	e.guessed = e.expected == "" || len(values) == 0 || slices.ContainsFunc(values, func(value string) bool { return !names(given, value) || bare(value) == bare(result) })
+	return found
+}
+
+// changedFunctions lists the exported functions that are new or differ, in modules that can be loaded.
+func (j *job) changedFunctions() (functions []string) {
+	for _, name := range j.changed() {
+		before, _ := j.project.File(name)
+		now := j.file(name)
+		lines := repomap.Lines(now.Text)
+		for _, b := range repomap.Blocks(lines) {
+			if j.isLoadable(name) && slices.Contains(repomap.Exports(now), b.Name) && strings.Contains(b.Head, "(") && !strings.Contains(before.Text, b.Text(lines)) {
+				functions = append(functions, b.Name)
+			}
+		}
+	}
+	return functions
+}
+
+// canJudge reports whether what a described call gives says anything of the code. A guess does if it gives a text
+// that the request complains of, or one that the request writes in another way; that is then expected.
+func (j *job) canJudge(e *example, value string) bool {
+	if strings.HasPrefix(value, throws+"TypeError") {
+		return false // the call most likely lacks something that the request takes for granted
+	}
+	if !e.guessed {
+		return true
+	}
+	if !strings.HasPrefix(value, `"`) {
+		return false
+	}
+	quoted := repomap.Quotations(j.request.text)
+	if slices.Contains(quoted, bare(value)) {
+		return slices.Contains(quoted, bare(e.expected))
+	}
+	if sample := respelling(j.request.text, strings.Trim(value, `"`)); sample != "" {
+		e.expected, e.guessed = `"`+sample+`"`, false
+	}
+	return !e.guessed
+}
+
+// respelling finds the quotation or the run of words in a request that has just the letters and digits of a value, or "".
+// If the request has the value too, it may be either the complaint or the wish, and none is found.
+func respelling(request, value string) string {
+	letters := func(text string) string {
+		kept := slices.DeleteFunc([]rune(strings.ToLower(text)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		slices.Sort(kept)
+		return string(kept)
+	}
+	samples := repomap.Quotations(request)
+	if words, n := strings.Fields(request), len(strings.Fields(value)); n > 1 && figure().MatchString(value) {
+		for at := 0; at+n <= len(words); at++ {
+			samples = append(samples, strings.Trim(strings.Join(words[at:at+n], " "), `.,;:!?"'`))
+		}
+	}
+	at := slices.IndexFunc(samples, func(sample string) bool { return letters(sample) == letters(value) })
+	if at < 0 || len(letters(value)) < 2 || slices.Contains(samples, value) {
+		return ""
+	}
+	return samples[at]
+}
