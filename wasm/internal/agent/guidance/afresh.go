@@ -64,7 +64,7 @@ func (j *job) afreshTargets() iter.Seq[string] {
 		var done []string
 		offer := func(paths []string) bool {
 			for _, name := range paths {
-				if slices.Contains(done, name) || j.isOnlyRead(name) || repomap.IsTest(name) && !slices.Contains(j.copied, name) {
+				if slices.Contains(done, name) || j.isOnlyRead(name) || j.isData(name) && !slices.Contains(j.copied, name) || repomap.IsTest(name) && !slices.Contains(j.copied, name) {
 					continue
 				}
 				if done = append(done, name); !yield(name) || len(done) == mostAfresh {

@@ -66,3 +66,9 @@ func TestWhatAModelAddsWhenItSeesNothingToChangeIsNotKept(t *testing.T) {
 	expect(t, "It is too low.", writing("a.js", price, "Update a.js", fenced(price+"\nexport const higher = 1;\n")), given, files{}, "No file was changed")
 	expect(t, "It is too low.", writing("a.js", price+"\n// One could raise it:\n// raise();\n"), given, files{}, "No file was changed")
 }
+
+func TestAFunctionOfTheCopiedFileGoesHomeFromAnother(t *testing.T) {
+	const halved = "export const total = (n) => price(n) / 2;\n"
+	model := writing("cart.js", cart, "Update price.js", fenced(price+"\n"+halved))
+	expect(t, "The total is too high.", model, files{"price.js": price, "cart.js": cart}, files{"cart.js": strings.Replace(cart, "(n);", "(n) / 2;", 1)}, "Changed `cart.js`.")
+}

@@ -29,7 +29,7 @@ func (j *job) fillBlanks(best outcome, c checks, definitions []string) outcome {
 	for _, name := range definitions {
 		blanks = append(blanks, j.blanks(j.project.Definers(name)[0], name)...)
 	}
-	if next, passes := j.tryBlanks(blanks, wanted, c); passes && next.gains > 0 {
+	if next, passes := j.tryBlanks(blanks, wanted, c, func(o outcome) bool { return o.gains > 0 }); passes {
 		return next
 	}
 	j.restore(files)
@@ -44,14 +44,16 @@ func (j *job) fillExample(best outcome, c checks) outcome {
 	}
 	blanks := j.blanks(j.exporterOf(e.name), e.name)
 	slices.Reverse(blanks) // the result is put together last
-	if next, passes := j.tryBlanks(blanks[:min(len(blanks), 2)], phrased("must give", "request", j.restated(), "call", e.call, "value", e.expected), c); passes {
+	wanted := phrased("must give", "request", j.restated(), "call", e.call, "value", e.expected)
+	isMet := func(o outcome) bool { return strings.Contains(strings.Join(o.passed, ""), e.call) }
+	if next, passes := j.tryBlanks(blanks[:min(len(blanks), 2)], wanted, c, isMet); passes {
 		return next
 	}
 	return best
 }
 
 // tryBlanks keeps the first new line with which all checks pass. A model that sees a faulty line copies it; one that does not writes what is usual there.
-func (j *job) tryBlanks(blanks []blank, wanted string, c checks) (_ outcome, passes bool) {
+func (j *job) tryBlanks(blanks []blank, wanted string, c checks, isBetter func(outcome) bool) (_ outcome, passes bool) {
 	defer j.goBack(j.mark())
 	files := j.Files()
 	for _, b := range blanks[:min(len(blanks), mostBlanks)] {
@@ -63,7 +65,7 @@ func (j *job) tryBlanks(blanks []blank, wanted string, c checks) (_ outcome, pas
 		if lines[b.line] = j.fillBlank(b, wanted); lines[b.line] == "" || !j.saveText(b.path, before, patch.Retyped(before, strings.Join(lines, ""))) {
 			continue
 		}
-		if next := j.verify(c); next.failure == "" {
+		if next := j.verify(c); next.failure == "" && isBetter(next) {
 			return next, true
 		}
 		j.restore(files)

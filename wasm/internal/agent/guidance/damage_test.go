@@ -207,12 +207,13 @@ func TestANumberIsNoColour(t *testing.T) {
 func TestAFollowUpKeepsWhatTheLastRequestAdded(t *testing.T) {
 	script := func(lines string) string { return "export function start(box) {\n  box.show();\n" + lines + "}\n" }
 	const escape, click = "  onKey(\"Escape\", () => {\n    box.hide();\n  });\n", "  box.onClick(box.hide);\n"
-	for followUp, want := range map[string]string{"Close it on a click too.": escape + click, "Use a click and not Escape.": click} {
+	enter := "  onKey(\"Enter\", close);\n"
+	for followUp, c := range map[string][2]string{"Close it on a click too.": {click, escape + click}, "Use a click and not Escape.": {click, click}, "No, Enter.": {enter, enter}} {
 		guided(t, func(tab *Tab) {
 			tab.Send("In box.js, close it on Escape.", edit, Says("box.js"), code(script(escape)))
-			tab.Always(writing("box.js", script(click)))
+			tab.Always(writing("box.js", script(c[0])))
 			tab.Start(followUp)()
-			assert.Equal(t, script(want), tab.File("box.js"))
+			assert.Equal(t, script(c[1]), tab.File("box.js"))
 		}, "box.js", script(""))
 	}
 }
@@ -242,4 +243,17 @@ func TestMarkdownThatIsSentTwiceIsSavedOnce(t *testing.T) {
 	const after = "# Tool\n\nBy Ada and Ben.\n"
 	model := answering("What kind", "Kind: edit", "code block", "```md\n"+after+"```\nThat is:\n```md\n"+after+"```")
 	expect(t, "Name Ben in a.md.", model, files{"a.md": "# Tool\n\nBy Ada.\n"}, files{"a.md": after}, "Changed")
+}
+
+func TestWhatLooksLikeASlipMayBeWanted(t *testing.T) {
+	expect(t, "Comment out the start.", writing("a.js", price+"\n// startUp(\n// );\n"), files{"a.js": price + "\nstartUp(\n);\n"}, files{"a.js": price + "\n// startUp(\n// );\n"}, "Changed")
+	const kelvin = price + "\nexport const toKelvin = (n) => n + 273;\n"
+	expect(t, "Add a function that gives Kelvin.", writing("a.js", price, "Update a.js", fenced(kelvin)), files{"a.js": price}, files{"a.js": kelvin}, "Changed")
+	swapped := strings.ReplaceAll(cart, "price }", "priceTaxed }")
+	swapped = strings.Replace(swapped, "price(n)", "priceTaxed(n)", 1)
+	expect(t, "total() is gross.", writing("cart.js", swapped), files{"price.js": price + "export const priceTaxed = 1;\n", "cart.js": cart}, files{"cart.js": swapped}, "Nothing was run")
+	given := files{"price.js": price, "a.css": "p {\n  margin: 0;\n}\n"}
+	expect(t, "Order #104233 is too cheap.", writing("price.js", triple), given, files{"price.js": triple}, "Changed `price.js`.")
+	given = files{"a.css": "p {\n  max-width: 100%;\n}\n", "a.html": "<p max-width=\"100%\">\n"}
+	expect(t, "Make it 50% wide.", writing("a.css", "p {\n  max-width: 50%;\n}\n"), given, files{"a.css": "p {\n  max-width: 50%;\n}\n"}, "Changed `a.css`.")
 }

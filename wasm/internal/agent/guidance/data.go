@@ -113,14 +113,20 @@ func (d data) columns() map[string][]string {
 // conditions gives the words of a request that only some of the records have, each with its field.
 func (d data) conditions(request string) (found []condition) {
 	asked, columns := repomap.Names(strings.ToLower(request)), d.columns()
+	isAsked := func(value string) bool { // as it is, or with one more letter, as many plurals have
+		lower := strings.ToLower(value)
+		return len(value) > 3 && lower != strings.ToUpper(value) && slices.ContainsFunc(asked, func(word string) bool { return word == lower || word[:len(word)-1] == lower })
+	}
 	for _, key := range slices.Sorted(maps.Keys(columns)) {
 		values := columns[key]
 		if key == "" {
 			text := strings.Join(values, "\n")
-			values = slices.DeleteFunc(repomap.Names(text), func(word string) bool { return !isUpper(word) || strings.Count(text, word) >= len(columns[key]) })
+			values = slices.DeleteFunc(repomap.Names(text), func(word string) bool {
+				return !isUpper(word) || !isAsked(word) || strings.Count(text, word) >= len(columns[key])
+			})
 		}
 		for _, value := range values {
-			if lower := strings.ToLower(value); len(value) > 3 && len(columns[key]) > 1 && lower != strings.ToUpper(value) && (slices.Contains(asked, lower) || slices.Contains(asked, lower+"s")) {
+			if len(columns[key]) > 1 && isAsked(value) {
 				found = append(found, condition{key, value})
 			}
 		}

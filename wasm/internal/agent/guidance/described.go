@@ -70,7 +70,7 @@ func (j *job) canJudge(e *example, value string) bool {
 	if slices.Contains(quoted, bare(value)) {
 		return slices.Contains(quoted, bare(e.expected))
 	}
-	if sample := respelling(j.request.text, strings.Trim(value, `"`)); sample != "" {
+	if sample := respelling(j.request.text, strings.Trim(value, `"`)); sample != "" && !strings.Contains(e.call, sample) {
 		e.expected, e.guessed = `"`+sample+`"`, false
 	}
 	return !e.guessed

@@ -46,12 +46,17 @@ func withoutFirstDrafts(before, code string) string {
 	return strings.Join(lines, "")
 }
 
-// withoutClosingRemarks drops new comments after the last code. There a model says what it would have done.
+// withoutClosingRemarks drops new comments of several lines after the last code. There a model says what it would have done.
 func withoutClosingRemarks(before, code string) string {
 	lines := repomap.Lines(code)
 	blocks := repomap.Blocks(lines)
 	for _, b := range slices.Backward(blocks[min(len(blocks), 1):]) {
-		if text := b.Text(lines); b.Head != "" || strings.Contains(before, text) || patch.Placeholder(before, text) != "" {
+		text := b.Text(lines)
+		wasThere := slices.ContainsFunc(lines[b.Start:b.End], func(line string) bool {
+			line = strings.Trim(line, "/* \t\n")
+			return len(line) > 3 && strings.Contains(before, line) // perhaps as code
+		})
+		if b.Head != "" || b.End-b.Start < 2 || wasThere || patch.Placeholder(before, text) != "" {
 			break
 		}
 		lines = withoutBlock(lines[:b.End], b)
@@ -124,7 +129,7 @@ func (j *job) othersApart(name, before, code string) (own, others string) {
 			continue // or it is to move here
 		}
 		isCopy := strings.Contains(j.file(owners[0]).Text, strings.TrimSpace(b.Text(lines)))
-		if isImported := slices.Contains(importedBy(before), b.Name); isCopy || isImported {
+		if isImported := slices.Contains(importedBy(before), b.Name); isCopy || isImported || slices.Contains(j.copied, owners[0]) && !slices.Contains(j.named, name) {
 			if !isCopy {
 				others += b.Text(lines)
 			}

@@ -14,7 +14,7 @@ import (
 // moving gives the calls that move a file and mend the imports and links of it and in it, or nil.
 func (j *job) moving(written, to string) (calls []call) {
 	found, _ := j.project.Paths(written)
-	if len(found) != 1 || !slices.Contains(slices.Concat(j.named, j.request.recent), found[0]) && (len(j.fresh) != 1 || !j.isSpokenOf(found[0])) || !j.has("move") {
+	if len(found) != 1 || !slices.Contains(slices.Concat(j.named, j.request.recent), found[0]) && (len(j.fresh) != 1 || repomap.IsCode(found[0]) || !j.isSpokenOf(found[0])) || !j.has("move") {
 		return nil
 	}
 	from := found[0]

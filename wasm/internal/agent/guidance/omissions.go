@@ -96,9 +96,11 @@ func (j *job) withLastChange(name, before, after string) string {
 	for _, s := range slices.Backward(c.Splices()) {
 		lost := strings.Join(c.Before[s.Start:s.End], "")
 		own := repomap.OwnWords(lost, strings.Replace(before, lost, "", 1))
-		isWhole := strings.HasSuffix(lost, ");\n") && strings.Count(lost, "(") == strings.Count(lost, ")") && statementCall().MatchString(lost)
+		callee := statementCall().FindString(lost)
+		isWhole := strings.HasSuffix(lost, ");\n") && strings.Count(lost, "(") == strings.Count(lost, ")") && callee != ""
+		isReplaced := s.ReplEnd == s.ReplStart || strings.Contains(strings.Join(c.After[s.ReplStart:s.ReplEnd], ""), callee)
 		gone := repomap.OwnWords(lost, after)
-		if isWhole && s.ReplEnd > s.ReplStart && 2*len(gone) > len(own) && repomap.HasAny(j.request.previous, gone) && !repomap.HasAny(j.request.text, gone) {
+		if isWhole && !isReplaced && 2*len(gone) > len(own) && repomap.HasAny(j.request.previous, gone) && !repomap.HasAny(j.request.text, gone) {
 			lines = slices.Insert(lines, s.ReplStart, lost)
 		}
 	}

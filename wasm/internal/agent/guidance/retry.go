@@ -133,9 +133,11 @@ func differsInCode(before, after vfs.Tree) bool {
 // addsUnaskedExport reports whether a module has gained an export that nothing speaks of. A model that is pressed to change the wrong file adds one.
 func (j *job) addsUnaskedExport() bool {
 	return slices.ContainsFunc(j.changed(), func(name string) bool {
+		before, wasThere := j.project.File(name)
 		file := j.file(name)
-		return j.start.Version(name) != "" && repomap.IsScript(name) && slices.ContainsFunc(j.gained(name), func(gained string) bool {
-			return slices.Contains(repomap.Exports(file), gained) && !hasWord(j.restated()+j.complaint, gained) && !j.isUsed(gained)
+		return wasThere && repomap.IsScript(name) && slices.ContainsFunc(j.gained(name), func(gained string) bool {
+			return slices.Contains(repomap.Exports(file), gained) && !hasWord(j.complaint, gained) && !j.isUsed(gained) &&
+				!repomap.HasAny(j.request.text, repomap.OwnWords(gained, before.Text)) && !hasWord(j.restated(), gained)
 		})
 	})
 }

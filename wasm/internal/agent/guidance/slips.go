@@ -132,23 +132,36 @@ func (j *job) lostUse(before, now repomap.File) string {
 	if !repomap.IsScript(now.Path) || len(now.Text) <= len(before.Text) || j.byCode {
 		return ""
 	}
-	uses := func(text, name string) bool {
-		lines := repomap.Lines(quotedText().ReplaceAllStringFunc(text, withoutComment))
-		return slices.ContainsFunc(repomap.Blocks(lines), func(b repomap.Block) bool { return !isImport(b) && b.Name != name && hasWord(b.Text(lines), name) })
-	}
+	was, is := usedNames(before.Text), usedNames(now.Text)
 	for _, name := range slices.Concat(importedBy(before.Text), before.Defines) {
-		isSpokenOf := len(repomap.OwnWords(name, j.request.text)) == 0
-		if !isUpper(name) && !isSpokenOf && uses(before.Text, name) && !uses(now.Text, name) && !j.isMoved(name+"(") {
+		if isUpper(name) || !was[name] || is[name] || len(repomap.OwnWords(name, j.request.text)) == 0 || j.isMoved(name+"(") {
+			continue
+		}
+		isSwapped := slices.ContainsFunc(slices.Concat(importedBy(now.Text), now.Defines), func(other string) bool {
+			return is[other] && !was[other] && repomap.HasAny(name+" "+j.request.text, repomap.AddedWords("", other))
+		})
+		if !isSwapped {
 			return name
 		}
 	}
 	return ""
 }
 
+// usedNames gives the names in a script, but for its comments, its imports and what each definition says of itself.
+func usedNames(text string) map[string]bool {
+	used, lines := map[string]bool{}, repomap.Lines(quotedText().ReplaceAllStringFunc(text, withoutComment))
+	for _, b := range slices.DeleteFunc(repomap.Blocks(lines), isImport) {
+		for _, name := range repomap.Names(b.Text(lines)) {
+			used[name] = used[name] || name != b.Name
+		}
+	}
+	return used
+}
+
 func (j *job) isMoved(line string) bool {
 	return slices.ContainsFunc(j.changed(), func(name string) bool {
 		before, _ := j.project.File(name)
-		return strings.Contains(j.file(name).Text, line) && !strings.Contains(before.Text, line)
+		return strings.Count(j.file(name).Text, line) > strings.Count(before.Text, line)
 	})
 }
 

@@ -21,7 +21,7 @@ const noFile = "the model named no file"
 // filesToWrite puts a file that is imported before its importer. One for which only the model or only the request speaks is asked about.
 func (j *job) filesToWrite() []string {
 	proposed, hinted := j.proposed(), j.hinted()
-	if len(j.fresh) > 0 || len(hinted) > 1 && len(proposed) > 0 { // the word then says little, and a model that is asked agrees to each
+	if (len(hinted) > 1 || len(j.fresh) > 0) && len(proposed) > 0 || len(j.fresh) > 0 && len(j.dataFiles()) > 0 { // the word then says little, and a model that is asked agrees to each
 		hinted = slices.DeleteFunc(hinted, func(name string) bool { return !slices.Contains(proposed, name) })
 	}
 	mentioned := slices.Concat(j.named, hinted)
@@ -44,7 +44,7 @@ func (j *job) filesToWrite() []string {
 		return nil
 	}
 	for _, name := range wanted {
-		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, paths[0]) || isProgram(paths[0]) && j.isData(name) && !slices.Contains(j.named, name) {
+		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, paths[0]) {
 			continue
 		}
 		isSure := slices.Contains(j.fresh, name) || slices.Contains(proposed, name) && slices.Contains(mentioned, name)
@@ -74,7 +74,7 @@ func (j *job) proposed() []string {
 	switch {
 	case len(existing) > mostGuessed && slices.Contains(seen, existing[0]):
 		return append(existing[:1], slices.DeleteFunc(existing[1:], func(name string) bool { return !slices.Contains(j.named, name) })...)
-	case len(existing) > mostGuessed && len(j.named) > 0:
+	case len(existing) > mostGuessed && len(j.named) > 0 && slices.Contains(existing, j.named[0]):
 		return j.named[:1]
 	case len(existing) > mostGuessed && slices.Contains(seen, j.focus):
 		return []string{j.focus}

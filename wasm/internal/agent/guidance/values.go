@@ -26,7 +26,7 @@ func (j *job) newValues() (found []newValue) {
 		before, _ := j.project.File(name)
 		c := patch.Compare(before.Text, j.file(name).Text)
 		for _, s := range c.Splices() {
-			if s.End-s.Start != 1 || s.ReplEnd-s.ReplStart != 1 || slices.Contains(j.named, name) || repomap.HasExtension(name, "md") || isPage(name) {
+			if s.End-s.Start != 1 || s.ReplEnd-s.ReplStart != 1 || slices.Contains(j.named, name) || repomap.HasExtension(name, "md") || isPage(name) || repomap.IsStyle(name) {
 				continue
 			}
 			old, now := c.Before[s.Start], c.After[s.ReplStart]
@@ -41,12 +41,11 @@ func (j *job) newValues() (found []newValue) {
 }
 
 // restateValues changes a setting's number where one line of a document or a page gives it too, beside most words of its name.
-// A version is changed in code as well. Other files of settings are left, since they have values of their own.
+// A version is changed in the project's own code. Other files of settings are left, since they have values of their own.
 func (j *job) restateValues() {
 	for _, v := range j.newValues() {
 		for _, name := range j.listed {
-			isVersion := strings.Count(v.from, ".") == 2 && (repomap.IsScript(name) && !repomap.IsTest(name) || name == "package.json")
-			if !isVersion && !isPage(name) && !repomap.HasExtension(name, "md") || isHistory(name) || slices.Contains(j.touched, name) {
+			if !v.mayStandIn(name) || slices.Contains(j.touched, name) {
 				continue
 			}
 			text, _ := j.text(name)
@@ -58,10 +57,22 @@ func (j *job) restateValues() {
 	}
 }
 
+func (v newValue) isVersion() bool { return strings.Count(v.from, ".") == 2 }
+
+// mayStandIn is false for a name of one word, such as "timeout", which a document may use for anything.
+func (v newValue) mayStandIn(name string) bool {
+	if v.isVersion() {
+		return name == "package.json" || repomap.IsScript(name) && !repomap.IsTest(name) && !hasWord(name, "vendor")
+	}
+	return len(repomap.AddedWords("", v.key)) > 1 && (isPage(name) || repomap.HasExtension(name, "md") && !isHistory(name))
+}
+
 func (v newValue) standsIn(line string) bool {
 	figures := slices.DeleteFunc(figure().FindAllString(line, -1), func(found string) bool { return found != v.from })
-	words := repomap.AddedWords("", v.key)
-	return len(figures) == 1 && 2*len(repomap.OwnWords(v.key, line)) < len(words)
+	if v.isVersion() {
+		return len(figures) == 1 && hasWord(strings.ToLower(line), strings.ToLower(v.key))
+	}
+	return len(figures) == 1 && 2*len(repomap.OwnWords(v.key, line)) < len(repomap.AddedWords("", v.key))
 }
 
 func (v newValue) in(line string) string {
@@ -80,10 +91,7 @@ func isHistory(name string) bool {
 // supplyColours has a style sheet written for each colour of the request's that no file has, by the sentence that gives it.
 func (j *job) supplyColours() {
 	for _, colour := range repomap.Unique(hexColour().FindAllString(j.request.text, -1)) {
-		has := func(name string) bool {
-			return strings.Contains(strings.ToLower(j.file(name).Text), strings.ToLower(colour))
-		}
-		if slices.ContainsFunc(slices.Concat(j.listed, j.touched), has) || slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return strings.Contains(file.Text, colour) }) {
+		if !slices.ContainsFunc(j.changed(), repomap.IsStyle) || j.anyFileHas(colour) || slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return strings.Contains(file.Text, colour) }) {
 			continue
 		}
 		sentence := sentenceWith(j.request.text, colour)
@@ -134,16 +142,21 @@ func sentenceWith(text, part string) string {
 	return sentences[max(slices.IndexFunc(sentences, func(sentence string) bool { return strings.Contains(sentence, part) }), 0)]
 }
 
-// missingLabel finds a text in quotation marks that no file has, though a script has gained one of its words, and that script's page.
+func (j *job) anyFileHas(text string) bool {
+	return slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool {
+		return !repomap.HasExtension(name, "md") && strings.Contains(strings.ToLower(j.file(name).Text), strings.ToLower(text))
+	})
+}
+
+// missingLabel finds a text in quotation marks that no file has or puts together, though a script has gained one of its words, and that script's page.
 func (j *job) missingLabel(script string) (label, page string) {
 	if !repomap.IsScript(script) || len(j.named) > 0 {
 		return "", ""
 	}
 	for _, quoted := range repomap.Quotations(j.request.text) {
-		has := func(name string) bool {
-			return strings.Contains(strings.ToLower(j.file(name).Text), strings.ToLower(quoted))
-		}
-		if figure().MatchString(quoted) || !repomap.HasAny(quoted, j.addedWords(script)) || slices.ContainsFunc(slices.Concat(j.listed, j.touched), has) {
+		first, _, _ := strings.Cut(quoted, " ")
+		isBuilt := slices.ContainsFunc([]string{`"`, "'", "`", " "}, func(mark string) bool { return strings.Contains(j.file(script).Text, mark+first+" ") })
+		if isBuilt || figure().MatchString(quoted) || !repomap.HasAny(quoted, j.addedWords(script)) || j.anyFileHas(quoted) {
 			continue
 		}
 		if page = j.pageOf([]string{script}); page != "" && !slices.Contains(j.touched, page) {

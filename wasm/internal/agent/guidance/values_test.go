@@ -19,7 +19,7 @@ func TestANumberIsChangedWhereADocumentOrAPageRestatesIt(t *testing.T) {
 
 func TestAVersionIsChangedInCodeToo(t *testing.T) {
 	manifest := func(version string) string { return "{\n  \"version\": \"" + version + "\"\n}\n" }
-	given := files{"package.json": manifest("1.4.0"), "about.js": "export const VERSION = \"1.4.0\";\nexport const API = \"1.4.0\";\n"}
+	given := files{"package.json": manifest("1.4.0"), "about.js": "export const VERSION = \"1.4.0\";\nexport const API_VERSION = \"1.4.0\";\n"}
 	want := files{"package.json": manifest("1.5.0"), "about.js": strings.Replace(given["about.js"], "1.4", "1.5", 1)}
 	expect(t, "Release 1.5.0.", writing("package.json", manifest("1.5.0")), given, want, "Changed")
 }

@@ -112,3 +112,9 @@ func TestALongFileIsSplitAtItsDefinitionsAndInsideALongOne(t *testing.T) {
 	}, repomap.Parts(lines, 12))
 	assert.Equal(t, "down", repomap.RankParts("Fix down()", "two.js", lines, repomap.Parts(lines, 12))[0].Name)
 }
+
+func TestAnAbbreviationNamesNoDocument(t *testing.T) {
+	m := repomap.Read(vfs.Memory(map[string]string{"docs/csv.md": "", "readme.md": "", "FAQ.md": ""}).Tree(), "", func() {})
+	named, _ := m.Paths("The CSV is wrong; see the README and the FAQ.")
+	assert.Equal(t, []string{"readme.md", "FAQ.md"}, named)
+}

@@ -133,12 +133,12 @@ func (m Map) ending(name string) (paths []string) {
 		return []string{name}
 	}
 	end, bare := "/"+strings.ToLower(name), !strings.Contains(name, ".")
-	if bare && name != strings.ToUpper(name) { // README is a file; an ordinary word is not
+	if bare && name != strings.ToUpper(name) { // README is a file; an ordinary word is not, nor is CSV beside csv.md
 		return nil
 	}
 	for _, file := range m.Files {
 		whole := "/" + strings.ToLower(file.Path)
-		if strings.HasSuffix(whole, end) || bare && path.Base(file.Path) == name+".md" {
+		if strings.HasSuffix(whole, end) || bare && (path.Base(file.Path) == name+".md" || len(name) > 5 && strings.HasSuffix(whole, end+".md")) {
 			paths = append(paths, file.Path)
 		}
 	}
