@@ -64,7 +64,7 @@ func TestAFollowUpInTheWrongFileGoesBackToTheLastOne(t *testing.T) {
 func TestWhatAModelAddsWhenItSeesNothingToChangeIsNotKept(t *testing.T) {
 	given := files{"a.js": price}
 	expect(t, "It is too low.", writing("a.js", price, "Update a.js", fenced(price+"\nexport const higher = 1;\n")), given, files{}, "No file was changed")
-	expect(t, "It is too low.", writing("a.js", price+"\n// One could raise it:\n// raise();\n"), given, files{}, "No file was changed")
+	expect(t, `It gives "too low".`, writing("a.js", price+"\n// One could raise it:\n// raise();\n"), given, files{}, "No file was changed")
 }
 
 func TestAFunctionOfTheCopiedFileGoesHomeFromAnother(t *testing.T) {

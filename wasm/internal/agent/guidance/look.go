@@ -33,7 +33,9 @@ func (j *job) look() {
 	j.start = j.Files()
 	j.project = repomap.Read(j.start, j.request.text+"\n"+strings.Join(j.request.recent, "\n"), j.Yield)
 	j.named, j.fresh = j.project.Paths(j.request.text)
-	if subjects := j.defining(j.request.previous); len(j.request.recent) > 2 && len(subjects) > 0 {
+	lastNamed, _ := j.project.Paths(j.request.previous)
+	lastNamed = slices.DeleteFunc(lastNamed, func(name string) bool { return !slices.Contains(j.request.recent, name) })
+	if subjects := repomap.Unique(append(j.defining(j.request.previous), lastNamed...)); len(j.request.recent) > 2 && len(subjects) > 0 {
 		j.request.recent = subjects // the others only followed
 	}
 	ranked := j.project.Rank(j.request.text, j.request.recent)

@@ -47,16 +47,16 @@ func withoutFirstDrafts(before, code string) string {
 }
 
 // withoutClosingRemarks drops new comments of several lines after the last code. There a model says what it would have done.
-func withoutClosingRemarks(before, code string) string {
+func withoutClosingRemarks(request, before, code string) string {
 	lines := repomap.Lines(code)
 	blocks := repomap.Blocks(lines)
 	for _, b := range slices.Backward(blocks[min(len(blocks), 1):]) {
 		text := b.Text(lines)
-		wasThere := slices.ContainsFunc(lines[b.Start:b.End], func(line string) bool {
+		isWanted := slices.ContainsFunc(lines[b.Start:b.End], func(line string) bool {
 			line = strings.Trim(line, "/* \t\n")
-			return len(line) > 3 && strings.Contains(before, line) // perhaps as code
+			return len(line) > 3 && strings.Contains(before+request, line) // it is code to put aside, or dictated
 		})
-		if b.Head != "" || b.End-b.Start < 2 || wasThere || patch.Placeholder(before, text) != "" {
+		if b.Head != "" || b.End-b.Start < 2 || isWanted || patch.Placeholder(before, text) != "" {
 			break
 		}
 		lines = withoutBlock(lines[:b.End], b)

@@ -41,8 +41,8 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	code, ok := j.askForCode(text, tool, like)
 	if code = withoutLabel(code, name, before); repomap.IsScript(name) && j.uses(Mend) {
 		code = withoutFirstDrafts(before, withFirstIndent(code))
-		if len(j.named)+len(repomap.Quotations(j.request.text)) == 0 {
-			code = withoutClosingRemarks(before, code)
+		if len(j.named) == 0 {
+			code = withoutClosingRemarks(j.request.text, before, code)
 		}
 	}
 	return code, ok
