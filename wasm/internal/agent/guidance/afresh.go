@@ -19,6 +19,11 @@ func (j *job) writeAfresh(name, hint string) {
 		return
 	}
 	defer j.goBack(j.mark())
+	if before, _ := j.text(name); isShort(before) && j.uses(Isolate) && !slices.Contains(j.explained, name) {
+		j.temperature = 0
+		j.explainWhole(name, hint)
+		return
+	}
 	j.thread, j.temperature = thread{}, 0
 	for _, other := range j.neighbours(name) {
 		j.tellText(other)

@@ -21,7 +21,7 @@ func TestAFileThatIsOnlyCopiedIsAskedForInAThreadOfItsOwn(t *testing.T) {
 }
 
 func TestWhatACopiedFileImportsIsTriedNext(t *testing.T) {
-	model := writing("cart.js", cart, "Update price.js", fenced(triple))
+	model := writing("cart.js", cart, "change in price.js", fenced(triple))
 	expect(t, "total() is too low.", model, files{"price.js": price, "cart.js": cart}, files{"price.js": triple}, "Changed `price.js`.")
 }
 
@@ -47,7 +47,7 @@ func TestARemarkIsNoRepairButMayBeAskedFor(t *testing.T) {
 
 func TestAfterACopyTheModelIsAskedForAnotherFile(t *testing.T) {
 	const text, fixed = "Dear {name},\nthanks,\n{name}\n", "export const fill = (text) => text.replaceAll(1, 2);\n"
-	model := writing("letter.txt", text, "Which other file", "fill.js", "Update fill.js", fenced(fixed))
+	model := writing("letter.txt", text, "Which other file", "fill.js", "change in fill.js", fenced(fixed))
 	expect(t, "The letter keeps its second gap.", model, files{"letter.txt": text, "fill.js": strings.Replace(fixed, "All", "", 1)}, files{"fill.js": fixed}, "Changed `fill.js`.")
 }
 
@@ -55,7 +55,7 @@ func TestAFollowUpInTheWrongFileGoesBackToTheLastOne(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		tab.Send("Make price() triple it.", edit, path, code(triple))
 		rounded := strings.Replace(triple, "n * 3", "Math.round(n * 3)", 1)
-		tab.Always(writing("notes.md", "# Notes\n", "Update src/price.js", fenced(rounded)))
+		tab.Always(writing("notes.md", "# Notes\n", "change in src/price.js", fenced(rounded)))
 		tab.Start("And round, as the notes say.")()
 		assert.Equal(t, rounded, tab.File("src/price.js"))
 	})
@@ -69,6 +69,6 @@ func TestWhatAModelAddsWhenItSeesNothingToChangeIsNotKept(t *testing.T) {
 
 func TestAFunctionOfTheCopiedFileGoesHomeFromAnother(t *testing.T) {
 	const halved = "export const total = (n) => price(n) / 2;\n"
-	model := writing("cart.js", cart, "Update price.js", fenced(price+"\n"+halved))
+	model := writing("cart.js", cart, "change in price.js", fenced(price+"\n"+halved))
 	expect(t, "The total is too high.", model, files{"price.js": price, "cart.js": cart}, files{"cart.js": strings.Replace(cart, "(n);", "(n) / 2;", 1)}, "Changed `cart.js`.")
 }

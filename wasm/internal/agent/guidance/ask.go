@@ -169,6 +169,7 @@ func (j *job) askForCode(text, tool, like string) (code string, ok bool) {
 			return "", false
 		}
 		code, rest, closed := firstBlock(answer, nested)
+		j.explanation, _, _ = strings.Cut(answer, fence)
 		if closed {
 			j.amend(func(e *llm.Exchange) { e.Answer = strings.TrimSpace(strings.TrimSuffix(answer, rest)) })
 			return code, true

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/text/phrase"
 )
 
@@ -23,7 +24,7 @@ func (j *job) isData(name string) bool {
 func (j *job) dataFiles() []string {
 	aboutData := slices.ContainsFunc(j.named, j.isData) || !slices.ContainsFunc(j.named, isProgram) && (j.isData(j.focus) || len(j.fresh) > 0)
 	paths := repomap.Unique(slices.Concat(j.named, []string{j.focus}, j.inView))
-	if earlier, _ := j.project.Paths(j.request.previous); !slices.ContainsFunc(j.named, j.isData) && aboutData && slices.ContainsFunc(earlier, j.isData) && len(j.hintedData()) == 0 {
+	if earlier, _ := j.project.Paths(j.request.previous); !slices.ContainsFunc(j.named, j.isData) && aboutData && slices.ContainsFunc(earlier, j.isData) && (len(j.hintedData()) == 0 || j.namesOnlyColumns(earlier)) {
 		paths = earlier // a follow-up is about the same data, unless it speaks of other
 	} else if !slices.ContainsFunc(j.named, j.isData) { // or it joins the two
 		used := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool { return !j.holds("`, from " + name + ",") })
@@ -38,6 +39,17 @@ func (j *job) hintedData() []string {
 	return slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
 		stem := strings.ToLower(repomap.Stem(name))
 		return !j.isSpokenOf(name) && (len(stem) < 5 || !hasWord(strings.ToLower(j.request.text), stem[:len(stem)-1])) || !j.isData(name)
+	})
+}
+
+// namesOnlyColumns reports whether each word that hints at other data is a column of some files, whose values the request names too.
+func (j *job) namesOnlyColumns(paths []string) bool {
+	return !slices.ContainsFunc(j.hintedData(), func(hinted string) bool {
+		return !slices.ContainsFunc(paths, func(name string) bool {
+			d, _ := readData(name, j.file(name).Text)
+			values := d.columns()[strings.TrimSuffix(strings.ToLower(repomap.Stem(hinted)), "s")]
+			return name == hinted || slices.ContainsFunc(values, func(value string) bool { return hasWord(j.request.text, value) })
+		})
 	})
 }
 
@@ -65,10 +77,14 @@ func (j *job) compute() (caveat string) {
 		name := variableFor(path, names)
 		names, doubts = append(names, name), append(doubts, d.doubts...)
 		loads = append(loads, fmt.Sprintf("const %s = "+d.load+";", name, path))
-		shapes = append(shapes, d.shape("The array `"+name+"`, from "+path+","))
+		shapes = append(shapes, d.shape("The array `"+name+"`, from "+path+",")+d.matching(j.request.text))
+	}
+	isProgramFor := func(e llm.Exchange) bool { return strings.Contains(e.Question, "`, from "+paths[0]+",") }
+	if at := slices.IndexFunc(j.exchanges, isProgramFor); j.uses(Isolate) && len(j.fresh) > 0 && at <= 0 { // other files lead the program astray
+		j.thread, j.opened = thread{exchanges: slices.Clone(j.exchanges[:at+1])}, 0
 	}
 	before, hint := j.mark(), ""
-	if j.holds("`, from " + paths[0] + ",") {
+	if slices.ContainsFunc(j.exchanges, isProgramFor) {
 		shapes = append(shapes, phrased("same records"))
 	}
 	defer func() { j.temperature = 0 }()
@@ -87,7 +103,8 @@ func (j *job) compute() (caveat string) {
 				j.goBack(before)
 				continue
 			}
-			if !result.IsError && !isEmptyResult(result.Text) {
+			if !result.IsError && !isEmptyResult(result.Text) && (try > 0 || !j.isMadeUp(result.Text, paths)) {
+				j.computed = true
 				j.tell(phrased("computed", "output", phrase.ClipBytes(result.Text, wholeBytes/2)))
 				return strings.Join(doubts, " ")
 			}
@@ -97,6 +114,12 @@ func (j *job) compute() (caveat string) {
 		j.temperature = resampling
 	}
 	return "**No program that worked this out would run, so it is only the model's guess.**"
+}
+
+// isMadeUp reports whether a program has printed one long word that its data does not have.
+func (j *job) isMadeUp(output string, paths []string) bool {
+	isWord := len(output) > len("false") && !strings.ContainsFunc(output, func(r rune) bool { return !unicode.IsLower(r) })
+	return isWord && !slices.ContainsFunc(paths, func(name string) bool { return strings.Contains(strings.ToLower(j.file(name).Text), output) })
 }
 
 // variableFor names the variable for a file's records.

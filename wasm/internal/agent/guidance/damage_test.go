@@ -188,7 +188,7 @@ func TestMendingLeavesValidCodeAlone(t *testing.T) {
 
 func TestAnAddressInATemplateIsNoComment(t *testing.T) {
 	const old, now = "export const url = `https://old.example/${1}`;\n", "export const url = `https://new.example/${1}`;\n"
-	model := writing("a.js\nb.txt", "new.example\n", "Write a.js", fenced(now))
+	model := writing("a.js\nb.txt", "new.example\n", "change in a.js", fenced(now))
 	expect(t, "Use new.example in a.js and b.txt.", model, files{"a.js": old, "b.txt": "old\n"}, files{"a.js": now, "b.txt": "new.example\n"}, "Changed")
 }
 

@@ -86,6 +86,18 @@ func (d data) shape(name string) string {
 	return strings.Join(append(lines, d.doubts...), "\n")
 }
 
+// matching shows a line of a log for each of the request's conditions, since the first lines seldom have one.
+func (d data) matching(request string) (text string) {
+	const most = 2
+	conditions := slices.DeleteFunc(d.conditions(request), func(c condition) bool { return c.field != "" })
+	for _, c := range conditions[:min(len(conditions), most)] {
+		if at := slices.IndexFunc(d.records, func(record json.RawMessage) bool { return hasWord(string(record), c.value) }); at >= 0 {
+			text += fmt.Sprintf("\nOnly some have %q, such as %s", c.value, phrase.ClipBytes(string(d.records[at]), 300))
+		}
+	}
+	return text
+}
+
 var isoDate = pattern.Lazy(`^\d{4}-\d\d-\d\d`)
 
 // columns gives the texts that each field has, each once and sorted. The lines of a log are the field "".
@@ -122,7 +134,7 @@ func (d data) conditions(request string) (found []condition) {
 		if key == "" {
 			text := strings.Join(values, "\n")
 			values = slices.DeleteFunc(repomap.Names(text), func(word string) bool {
-				return !isUpper(word) || !isAsked(word) || strings.Count(text, word) >= len(columns[key])
+				return !isAsked(word) || !isUpper(word) && len(word) < 6 || strings.Count(text, word) >= len(columns[key])
 			})
 		}
 		for _, value := range values {
@@ -139,6 +151,6 @@ type condition struct{ field, value string }
 
 // isIn reports whether a program looks at the value, or at least at its field.
 func (c condition) isIn(program string) bool {
-	code := quotedText().ReplaceAllStringFunc(program, withoutComment)
+	code := withoutComments(program)
 	return hasWord(code, c.value) || hasWord(code, c.field)
 }

@@ -17,6 +17,10 @@ func (j *job) describedExample(origin thread) []*example {
 	}
 	defer j.goBack(j.mark())
 	j.goBack(origin) // or it would say what its own code gives
+	if file, _ := j.project.File(j.exporterOf(functions[0])); slices.Contains(j.explained, file.Path) {
+		j.thread = thread{}
+		j.tell(file.Path + "\n" + fenced(file.Path, file.Text))
+	}
 	answer, _ := j.ask(question{
 		text: phrased("example", "request", j.restated(), "name", functions[0]), maxTokens: 60,
 		enough: func(text string) bool {
@@ -46,7 +50,7 @@ func (j *job) changedFunctions() (functions []string) {
 		now := j.file(name)
 		lines := repomap.Lines(now.Text)
 		for _, b := range repomap.Blocks(lines) {
-			if j.isLoadable(name) && slices.Contains(repomap.Exports(now), b.Name) && strings.Contains(b.Head, "(") && !strings.Contains(before.Text, b.Text(lines)) {
+			if j.isLoadable(name) && slices.Contains(repomap.Exports(now), b.Name) && strings.Contains(b.Head, "(") && !strings.Contains(b.Head, "()") && !strings.Contains(before.Text, b.Text(lines)) {
 				functions = append(functions, b.Name)
 			}
 		}

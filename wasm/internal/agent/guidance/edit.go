@@ -42,7 +42,7 @@ func isProgram(name string) bool {
 
 // attempt writes each file that the request calls for, and then those from which they import something that is not there.
 func (j *job) attempt(hint string) {
-	paths := j.filesToWrite()
+	paths, doubtful := j.filesToWrite()
 	for i, name := range paths {
 		hints := []string{hint}
 		for _, earlier := range paths[:i] {
@@ -50,10 +50,16 @@ func (j *job) attempt(hint string) {
 				hints = append(hints, phrased("use", "name", strings.Join(gained, ", "), "path", earlier))
 			}
 		}
-		if later := paths[i+1:]; len(later) > 0 {
+		write, later := j.write, slices.Clone(paths[i+1:])
+		if !slices.Contains(doubtful, name) {
+			write, later = j.writeCode, slices.DeleteFunc(later, func(other string) bool { return slices.Contains(doubtful, other) })
+		}
+		if id := j.newID(); id != "" && isPage(name) && j.scriptFor(name, id) != "" {
+			hints = append(hints, phrased("new element", "id", id))
+		} else if len(later) > 0 {
 			hints = append(hints, phrased("one of several", "path", name, "others", strings.Join(later, " and ")))
 		}
-		j.write(name, strings.TrimSpace(strings.Join(hints, "\n")))
+		write(name, strings.TrimSpace(strings.Join(hints, "\n")))
 	}
 	for _, name := range j.changed() { // beside a real change, a remark stands for one that the model has put off
 		if differsInComments(j.base, j.Files(), name) && j.uses(Afresh) && slices.ContainsFunc(j.changed(), func(other string) bool { return !differsInComments(j.base, j.Files(), other) }) {
@@ -67,6 +73,7 @@ func (j *job) attempt(hint string) {
 // finishAttempt takes back what an attempt should not have changed, and has what it lacks written.
 func (j *job) finishAttempt(paths []string) {
 	j.finishRemoval(paths)
+	j.shareDefinitions()
 	j.supplyImports()
 	j.dropStrayChanges(paths)
 	j.dropSecondCopies(paths)

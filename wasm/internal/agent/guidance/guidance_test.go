@@ -81,6 +81,7 @@ func TestAChangeIsWrittenAsTextAndSavedByACallAsOneStepOfUndo(t *testing.T) {
 
 func TestAFollowUpExtendsTheThreadAcrossAReloadAndIsShownWhatTheUserChanged(t *testing.T) {
 	guided(t, func(tab *Tab) {
+		tab.Configure(settings.Patch{"guidanceWithout": "isolate"})
 		tab.Send("Make price() triple it.", edit, path, code(triple))
 		tab.Reopen(0)
 		tab.Send("Now let price() round.", edit, path, code(strings.Replace(triple, "n * 3", "Math.round(n * 3)", 1)))
@@ -97,7 +98,7 @@ func TestAFollowUpExtendsTheThreadAcrossAReloadAndIsShownWhatTheUserChanged(t *t
 func TestAFailureIsHandedBackAndThenSampledAgainFromTheSnapshot(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		wrong := strings.Replace(price, "* 2", "* 9", 1)
-		tab.Configure(settings.Patch{"guidanceWithout": "afresh"})
+		tab.Configure(settings.Patch{"guidanceWithout": "isolate afresh"})
 		said := tab.Send("Make price() triple it.", edit, path, code(wrong), code(wrong), Says("src/price.js"), code(wrong), path, code(triple))
 		assert.Equal(t, triple, tab.File("src/price.js"))
 		assert.Contains(t, said, "`npm test` passes")
@@ -268,7 +269,7 @@ func TestAutoGuidesASmallModelOrOneThatHasFailedToCall(t *testing.T) {
 
 func TestAFileThatIsOnlyCopiedHasOnePartCorrected(t *testing.T) {
 	guided(t, func(tab *Tab) {
-		tab.Configure(settings.Patch{"guidanceWithout": "afresh"})
+		tab.Configure(settings.Patch{"guidanceWithout": "isolate afresh"})
 		tab.Send("Make price() triple it.", edit, path, code(price), code("export function price(n) {\n  return n * 3;\n}\n"))
 		assert.Equal(t, triple, tab.File("src/price.js"))
 		sent := tab.Sent()

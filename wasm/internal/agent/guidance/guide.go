@@ -36,13 +36,14 @@ const (
 	Compute    Technique = "compute"    // answering from data with a program
 	Verify     Technique = "verify"     // running the result, and trying again
 	Afresh     Technique = "afresh"     // asking again in a thread of its own: for a file, or for a hidden line
+	Isolate    Technique = "isolate"    // having code written in a new thread, after a sentence on what must change
 	Mutate     Technique = "mutate"     // trying small changes of operators against a failing check
 	Supply     Technique = "supply"     // having the other half of a change written
 )
 
 // Techniques lists them all.
 func Techniques() []Technique {
-	return []Technique{Context, Constraint, Mend, Rename, Compute, Verify, Afresh, Supply, Mutate}
+	return []Technique{Context, Constraint, Mend, Rename, Compute, Verify, Isolate, Afresh, Supply, Mutate}
 }
 
 // Problem is something wrong in a file that shows without running it.
@@ -57,6 +58,8 @@ type Env struct {
 	Files func() vfs.Tree
 	// Check parses some files and follows their imports.
 	Check func(ctx context.Context, tree vfs.Tree, paths ...string) ([]Problem, error)
+	// Undeclared lists the names that a script uses and does not declare.
+	Undeclared func(ctx context.Context, name, text string) ([]string, error)
 	// Denial reports whether the user has denied a call since it was last asked, and what they said.
 	Denial func() (reason string, denied bool)
 	// Plain, if set, rewrites the user's words without what is meant for the harness.

@@ -10,10 +10,6 @@ import (
 	"buttercup/wasm/internal/text/pattern"
 )
 
-// declares matches a line that may declare a name, with NUL in the name's place: a function or a method,
-// an assignment or a key, a list of names, or a pattern.
-var declares = pattern.Lazy(`function\*? *\x00|^[^(=]*\x00\((?:.*\) *\{.*)?$|\x00 *(?:=[^=]|=$|:)|^[\w$, \t]*\x00[\w$, ]*$|^ *(?:export )?(?:const|let|var) [^=]*\x00`)
-
 var namedImport = pattern.Lazy(`\{ *([\w$]+) *\} *from *["'](\.[^"']*)["']`)
 
 // withImports puts right the imports of names that just one other module exports: a new one from the wrong file, and one that is missing.
@@ -35,9 +31,8 @@ func (j *job) withImports(name, before, after string) string {
 			after = strings.Replace(after, match[0], strings.Replace(match[0], match[2], respelt(match[2], name, owners[0]), 1), 1)
 		}
 	}
-	imported := importedBy(before)
-	for _, used := range repomap.Names(after) {
-		if len(exporters[used]) == 1 && (!hasWord(before, used) || slices.Contains(imported, used)) && isUndeclared(after, used) {
+	for _, used := range j.newlyUndeclared(name, before, after) {
+		if len(exporters[used]) == 1 {
 			after = withPrefix(importOf(used, name, exporters[used][0]), after)
 		}
 	}
@@ -145,27 +140,6 @@ func newImports(module, code string) (text string) {
 		}
 	}
 	return text
-}
-
-// isUndeclared reports whether a text calls or extends a name, or uses it as a constant, and nowhere declares or imports it.
-func isUndeclared(text, name string) (used bool) {
-	for rest := text; ; {
-		at := indexOfWord(rest, name)
-		if at < 0 {
-			return used
-		}
-		line, after := rest[strings.LastIndex(rest[:at], "\n")+1:at], rest[at+len(name):]
-		tail, _, _ := strings.Cut(after, "\n")
-		switch rest = after; {
-		case strings.HasSuffix(line, "#") || strings.HasSuffix(line, ".") && !strings.HasSuffix(line, "...") || strings.Contains(line, "//") || strings.HasPrefix(strings.TrimSpace(line), "*"):
-		case strings.Contains(line, "import") || strings.HasPrefix(line, "export {") || declares().MatchString(line+"\x00"+tail):
-			return false
-		case strings.HasPrefix(tail, "(") || isUpper(name) || strings.HasSuffix(line, " extends "):
-			used = true
-		default:
-			return false // it may be a parameter
-		}
-	}
 }
 
 func isModule(text string) bool {

@@ -44,7 +44,10 @@ type job struct {
 	focus          string            // the likeliest of those
 	named          []string          // the files that the request names
 	fresh          []string          // the files that it names and that are not there
+	findings       []string          // what failed before any change, as the model was told it
+	explanation    string            // the words before the last code block
 	copied         []string          // the files that the model was asked to change, and did not
+	explained      []string          // those that it has written in a thread of their own
 	corrected      []string          // the parts that it has been asked to correct
 	failing        []string          // the tests that failed at the start
 	tried          []string          // the code that the first of those runs
@@ -58,6 +61,7 @@ type job struct {
 	guessedSeveral bool              // the model has named more than two files to change
 	byCode         bool              // code has made all changes, and not the model
 	obstacle       string            // why the last write came to nothing, if that is known
+	computed       bool              // a program has worked out the answer
 	tested         bool              // the host has run the tests
 	untested       string            // why it cannot, for the report
 	ifDenied       func()            // set while the work can go on without the running call
@@ -159,9 +163,11 @@ func (j *job) answer(section string) (text string, done bool) {
 	return strings.TrimSpace(text + "\n\n" + caveat), true
 }
 
+const longestRestated = 300
+
 // restated is the request for a later question. A follow-up comes with the request that its "it" may mean.
 func (j *job) restated() string {
-	if j.request.previous == "" || len(j.request.previous) > 300 {
+	if j.request.previous == "" || len(j.request.previous) > longestRestated {
 		return phrased("request", "request", j.request.text)
 	}
 	return phrased("follow-up", "previous", j.request.previous, "request", j.request.text)

@@ -51,9 +51,7 @@ func (j *job) look() {
 	}
 	j.opened = len(j.exchanges)
 	j.tellListing(ranked)
-	for _, note := range j.request.notes {
-		j.tell(note)
-	}
+	j.tellNotes()
 	if j.uses(Context) {
 		j.show(j.likeliest(ranked)...)
 	}
@@ -67,6 +65,15 @@ func (j *job) startAfresh() {
 	}
 	for _, name := range j.inView[max(len(j.inView)-2, 0):] {
 		j.tellText(name)
+	}
+}
+
+// tellNotes passes on what the harness has to say. That files were added is no news to a new thread.
+func (j *job) tellNotes() {
+	for _, note := range j.request.notes {
+		if len(j.exchanges) > 0 || !strings.HasPrefix(note, "The user added ") {
+			j.tell(note)
+		}
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // mended makes a file of a model's rewrite, with the slips put right that code can be sure of.
 func (j *job) mended(name, before, code string) string {
 	if j.uses(Mend) {
-		code = j.withOmitted(name, before, code)
+		code = withLastParagraph(name, before, j.withOmitted(name, before, code))
 	}
 	if unquoted, err := strconv.Unquote(strings.TrimSpace(code)); err == nil && before == "" && repomap.HasExtension(name, "txt") {
 		code = unquoted + "\n"
@@ -21,6 +21,7 @@ func (j *job) mended(name, before, code string) string {
 	if j.uses(Mend) {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
 		after = j.withLastChange(name, before, withoutDeadHandlers(name, before, after))
+		after = j.withOldTerms(before, j.withOldGuards(name, before, after))
 	}
 	return j.mendedScript(name, before, after)
 }
@@ -70,14 +71,14 @@ func (j *job) withOmitted(name, before, code string) string {
 	lacks := slices.ContainsFunc(repomap.Blocks(repomap.Lines(before)), func(b repomap.Block) bool {
 		return b.Name != "" && !slices.ContainsFunc(repomap.Blocks(repomap.Lines(code)), named(b.Name)) && !j.mayDrop(b.Name, code) && !j.isRenamed(b, before, code)
 	})
-	for _, statement := range importsOf(before) {
-		lacks = lacks || len(importsOf(code)) == 0 && slices.ContainsFunc(boundBy(statement), func(name string) bool { return hasWord(code, name) && !slices.Contains(defined, name) })
-	}
+	lacksImport := len(importsOf(code)) == 0 && slices.ContainsFunc(importedBy(before), func(name string) bool { return hasWord(code, name) && !slices.Contains(defined, name) })
 	old, written := repomap.Blocks(repomap.Lines(before)), repomap.Blocks(repomap.Lines(code))
-	isStatement := func(b repomap.Block) bool { return b.Name == "" && b.Head != "" && !isImport(b) }
 	lacks = lacks || len(defined) > 0 && len(written) < len(old) && slices.ContainsFunc(old, isStatement) && !slices.ContainsFunc(written, isStatement) && j.omitted(name, before, code) != ""
 	lacks = lacks || repomap.IsScript(name) && len(methodsIn(code)) > 0 && len(repomap.Methods(before)) > 0 && j.omitted(name, before, code) != ""
-	if !lacks || !repomap.IsCode(name) {
+	if lacksImport && !lacks && repomap.IsScript(name) && hasStatements(before) && hasStatements(code) {
+		return withPrefix(strings.Join(importsOf(before), "")+"\n", code)
+	}
+	if !lacks && !lacksImport || !repomap.IsCode(name) {
 		return code
 	}
 	return spliced(before, code)
@@ -125,6 +126,11 @@ func (j *job) othersApart(name, before, code string) (own, others string) {
 	lines := repomap.Lines(code)
 	for _, b := range slices.Backward(repomap.Blocks(lines)) {
 		owners := j.project.Definers(b.Name)
+		if j.explanation != "" && j.isGuessedAt(b.Name, name, before) {
+			j.explanation += " `" + b.Name + "`"
+			lines = withoutBlock(lines, b) // a guess at what it has not seen
+			continue
+		}
 		if len(owners) != 1 || owners[0] == name || !j.mayShow(owners[0]) || slices.Contains(j.named, owners[0]) && hasWord(j.request.text, b.Name) {
 			continue // or it is to move here
 		}
@@ -139,9 +145,18 @@ func (j *job) othersApart(name, before, code string) (own, others string) {
 	return strings.Join(lines, ""), others
 }
 
+// isGuessedAt reports whether a definition in a reply is another module's, which the model has not been shown and is not to move.
+func (j *job) isGuessedAt(defined, name, before string) bool {
+	owners := j.project.Definers(defined)
+	if len(owners) != 1 || owners[0] == name || j.holds(strings.TrimSpace(definitionOf(j.file(owners[0]).Text, defined))) {
+		return false
+	}
+	return slices.Contains(importedBy(before), defined) || !hasWord(j.request.text, defined) && slices.Contains(repomap.Exports(j.file(owners[0])), defined) && repomap.LooksLikeCode(defined)
+}
+
 // mayDrop reports whether a definition may be missing on purpose: nothing uses it any more, and it is private or the request names it.
 func (j *job) mayDrop(name, code string) bool {
-	if hasWord(code, name) {
+	if code = withoutComments(code); hasWord(code, name) {
 		return strings.Contains(code, "import") && slices.ContainsFunc(repomap.Lines(code), func(line string) bool {
 			return strings.HasPrefix(line, "import") && hasWord(line, name) // it has moved to another module
 		})
@@ -150,7 +165,15 @@ func (j *job) mayDrop(name, code string) bool {
 		file, _ := j.project.File(path)
 		return slices.Contains(repomap.Exports(file), name) || !isModule(file.Text)
 	})
-	return !exported || hasWord(j.request.text, name) && !j.isUsed(name)
+	return !exported || (hasWord(j.request.text, name) || j.isOnlyTakenOut(name, code)) && !j.isUsed(name)
+}
+
+// isOnlyTakenOut reports whether the model has spoken of a definition, and then sent its file with just that one gone.
+func (j *job) isOnlyTakenOut(name, code string) bool {
+	return hasWord(j.explanation, name) && slices.ContainsFunc(j.project.Definers(name), func(path string) bool {
+		file, _ := j.project.File(path)
+		return slices.Equal(strings.Fields(withoutComments(withoutName(file, name))), strings.Fields(code))
+	})
 }
 
 // isRenamed reports whether some code has a definition of before under another name of the request's, and otherwise the same.

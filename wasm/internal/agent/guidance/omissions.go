@@ -18,7 +18,12 @@ func (j *job) draftInFull(section, name, old, hint string, mend func(code string
 		if !ok {
 			return "", false
 		}
-		if text = mend(code); j.omitted(name, old, text) == "" {
+		text = mend(code)
+		if isWhole := strings.HasPrefix(section, "explain") && section != "explain part"; isWhole && repomap.IsScript(name) && isUnplaced(old, code, text) && j.ownsAll(name, code) {
+			section = "whole file"
+			continue
+		}
+		if j.omitted(name, old, text) == "" {
 			return text, true
 		}
 		if whole := withEnds(old, text); j.uses(Mend) && whole != old && j.omitted(name, old, whole) == "" {

@@ -45,7 +45,7 @@ func withoutDeadHandlers(name, before, after string) string {
 		return after
 	}
 	for _, match := range inlineHandler().FindAllStringSubmatch(after, -1) {
-		if !hasWord(before, match[2]) && strings.Count(after, match[2]) == 1 && !hasWord(globalFunctions, match[2]) {
+		if !hasWord(before, match[2]) && strings.Count(after, match[2]) == 1 && !hasWord(globals, match[2]) {
 			after = strings.Replace(after, match[0], match[1], 1)
 		}
 	}

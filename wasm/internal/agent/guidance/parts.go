@@ -17,19 +17,23 @@ func (j *job) writePart(name, hint string) bool {
 	lines := repomap.Lines(before)
 	part, exists := j.choosePart(name, lines)
 	if !exists {
-		section, unasked := "append", j.mark()
-		if blocks := repomap.Blocks(lines); repomap.IsScript(name) && len(blocks) > 0 && len(repomap.Members(lines, blocks[len(blocks)-1])) > 0 {
-			section = "new method"
-		}
-		code, ok := j.draft(section, name, "", hint)
-		unseen := j.unseen(before, code)
-		if !ok || len(unseen) == 0 || unseen[0].End-unseen[0].Start > partLines {
-			return ok && j.saveText(name, before, j.mendedScript(name, before, appended(name, before, code)))
-		}
-		j.goBack(unasked)
-		part = unseen[0] // it has guessed at a part that is there
+		return j.appendPart(name, before, hint)
 	}
 	return j.rewritePart("rewrite part", name, before, part, hint)
+}
+
+func (j *job) appendPart(name, before, hint string) bool {
+	section, unasked, lines := "append", j.mark(), repomap.Lines(before)
+	if blocks := repomap.Blocks(lines); repomap.IsScript(name) && len(blocks) > 0 && len(repomap.Members(lines, blocks[len(blocks)-1])) > 0 {
+		section = "new method"
+	}
+	code, ok := j.draft(section, name, "", hint)
+	unseen := j.unseen(before, code)
+	if !ok || len(unseen) == 0 || unseen[0].End-unseen[0].Start > partLines {
+		return ok && j.saveText(name, before, j.mendedScript(name, before, appended(name, before, code)))
+	}
+	j.goBack(unasked)
+	return j.rewritePart("rewrite part", name, before, unseen[0], hint) // it has guessed at a part that is there
 }
 
 // unseen lists the definitions and methods of a file that some code would replace, and that the model has not been shown.

@@ -29,7 +29,7 @@ func TestOneEntryOfALongTableIsFoundByItsNameAndTheRestStays(t *testing.T) {
 func TestAQuotedMessageLeadsToItsFile(t *testing.T) {
 	const says = "export const label = (n) => `${n} seats are free`;\n"
 	after := strings.Replace(says, "are free", "left", 1)
-	model := answering("What kind", "Kind: edit", "Which file", "view.js", "Write count.js again", "```\n"+after+"```")
+	model := answering("What kind", "Kind: edit", "Which file", "view.js", "change in count.js", "```\n"+after+"```")
 	expect(t, `It shows "3 seats are free". Make that shorter.`, model, files{"count.js": says, "view.js": price}, files{"count.js": after}, "Changed")
 }
 
@@ -79,7 +79,7 @@ func TestANameIsExportedOnce(t *testing.T) {
 func TestAFailingTestPointsAtItsCodeWhateverTheModelGuesses(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		tab.Drop("test/a.test.js", "import { price } from '../src/price.js';\ntest('it', () => {\n  equal(price(1), 3);\n});\n")
-		tab.Always(answering("What kind", "Kind: edit", "Which file", "src/cart.js", "Write src/price.js again", "```\n"+triple+"```"))
+		tab.Always(answering("What kind", "Kind: edit", "Which file", "src/cart.js", "change in src/price.js", "```\n"+triple+"```"))
 		assert.Contains(t, tab.Send("The tests fail."), "`npm test` passes")
 		assert.Contains(t, tab.Sent()[1].Last(), "a test fails:\n```\ntest('it', () => {\n  equal(price(1), 3);\n});\n")
 	}, testedBy(`grep -q '\* 3' src/price.js || { echo test/a.test.js:2:1; exit 1; }`)...)

@@ -16,7 +16,11 @@ type request struct {
 	notes    []string // what the harness has to tell with it
 	recent   []string // the files that the last request changed or, if none, read
 	previous string   // the last request
-	before   []llm.Message
+	// followsChange is set if that changed files.
+	followsChange bool
+	before        []llm.Message
+	// talk is the conversation so far, if previous does not tell all that the request may refer to, such as a plan or an answer.
+	talk []llm.Message
 }
 
 func readRequest(history []llm.Message) request {
@@ -25,20 +29,24 @@ func readRequest(history []llm.Message) request {
 		at = opening(history[:at])
 	}
 	r := request{before: history[:at], recent: filesOf(history[opening(history[:at]):at])}
+	r.followsChange = slices.ContainsFunc(history[opening(history[:at]):at], func(m llm.Message) bool { return len(m.Files.Changed) > 0 })
 	if last := history[opening(history[:at])]; at > 0 && last.OpensRequest() {
 		r.previous = last.Text()
+	}
+	if !r.followsChange || len(r.previous) > longestRestated {
+		r.talk = r.before
 	}
 	first := at
 	for first > 0 && history[first-1].Kind == llm.Note {
 		first--
 	}
 	replied := false // later notes are about the model's own calls
-	for _, m := range history[first:] {
+	for i, m := range history[first:] {
 		switch replied = replied || m.Role == llm.Assistant; {
 		case m.Kind == llm.Note && len(m.Files.Edited) == 0 && !replied: // a file that has changed is shown again in any case
 			r.notes = append(r.notes, m.Text())
 		case m.Role == llm.Assistant && len(m.Calls()) == 0 && len(m.Exchanges) > 0 && m.Stop == llm.StopEnd:
-			r.text, r.pictures, r.notes = "", nil, nil // it was done before the next line came
+			r.text, r.pictures, r.notes, r.talk = "", nil, nil, history[:first+i+1] // it was done before the next line came
 		case m.Role == llm.User && m.Kind != llm.Note && (m.Text() != llm.ContinueText || r.text == ""):
 			r.text = strings.TrimSpace(r.text + "\n" + m.Text())
 			r.pictures = append(r.pictures, slices.DeleteFunc(slices.Clone(m.Parts), func(p llm.Part) bool { return p.Image == nil })...)

@@ -44,6 +44,10 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		}
 	}
 	if len(j.changed()) == 0 && j.uses(Afresh) {
+		best = j.keepBetter(best, c, j.takeOut)
+	}
+	if len(j.changed()) == 0 && j.uses(Afresh) {
+		j.goBack(origin)
 		for name := range j.afreshTargets() {
 			if best = j.keepBetter(best, c, afresh(name)); len(j.changed()) > 0 {
 				break
@@ -55,6 +59,9 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 	}
 	for try := 0; try < mostRetries && best.failure != "" && j.err == nil; try++ {
 		changed := j.changed()
+		if try > 0 && len(changed) == 0 && !c.failedBefore() {
+			break // with no check, any change would count
+		}
 		best = j.keepBetter(best, c, func() {
 			switch seeksFault := len(changed) == 0 || c.failedBefore(); {
 			case try == 0 && len(changed) > 0:
@@ -67,7 +74,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 					startOver()
 				}
 				j.correct(j.suspectFiles(best, c))
-			case try < mostRetries-1 && (len(changed) > 0 || c.failedBefore()): // with no check, any sampled change would count
+			case try < mostRetries-1:
 				startOver()
 				j.temperature = resampling
 				j.show(slices.DeleteFunc(slices.Clone(best.paths), func(name string) bool { return !repomap.IsTest(name) })...)
@@ -146,7 +153,7 @@ func (j *job) addsUnaskedExport() bool {
 func differsInComments(before, after vfs.Tree, name string) bool {
 	code := func(tree vfs.Tree) []string {
 		text, _ := textOf(tree, name)
-		return strings.Fields(quotedText().ReplaceAllStringFunc(text, withoutComment))
+		return strings.Fields(withoutComments(text))
 	}
 	return repomap.IsScript(name) && slices.Equal(code(before), code(after))
 }

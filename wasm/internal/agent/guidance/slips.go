@@ -3,7 +3,6 @@ package guidance
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/text/pattern"
@@ -23,13 +22,6 @@ var (
 
 const notCodeForm = `"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|(?s:/\*.*?\*/)`
 
-// globalFunctions are those of browsers and Node whose names might be a project's own.
-const globalFunctions = "fetch alert confirm prompt open close print escape require " +
-	"parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent structuredClone " +
-	"setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate queueMicrotask requestAnimationFrame cancelAnimationFrame " +
-	"requestIdleCallback getComputedStyle getSelection matchMedia addEventListener removeEventListener dispatchEvent postMessage scrollTo scrollBy " +
-	"createImageBitmap reportError"
-
 // verifyMeaning finds the slips that parse and load, and that show in the text all the same.
 func (j *job) verifyMeaning(o *outcome, changed []string) {
 	if name := j.missingFunction(); name != "" {
@@ -44,7 +36,7 @@ func (j *job) verifyMeaning(o *outcome, changed []string) {
 }
 
 func (j *job) slipsIn(before, now repomap.File) (slips []string) {
-	if button, _ := j.idleButton(now.Path); button != "" || isPage(now.Path) && before.Text == "" && strings.Contains(now.Text, "<button") && !acts().MatchString(now.Text) {
+	if element, _ := j.idleElement(now.Path); strings.HasPrefix(element, "<button") || isPage(now.Path) && before.Text == "" && strings.Contains(now.Text, "<button") && !acts().MatchString(now.Text) {
 		slips = append(slips, "has a button, but no script that makes it do anything")
 	}
 	for _, lost := range repomap.Exports(before) {
@@ -65,9 +57,8 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 		return slips
 	}
 	code := notCode().ReplaceAllString(now.Text, `""`)
-	for _, name := range repomap.Names(code) {
-		isOwn := isConstant(name) || !hasWord(globalFunctions, name) && (repomap.LooksLikeCode(name) && unicode.IsLower(rune(name[0])) || len(j.project.Definers(name)) > 0)
-		if isOwn && !hasWord(before.Text, name) && isUndeclared(now.Text, name) && isUndeclared(template().ReplaceAllString(code, `""`), name) {
+	for _, name := range j.newlyUndeclared(now.Path, before.Text, now.Text) {
+		if !j.isGlobal(name, now.Path) {
 			slips = append(slips, "uses "+name+", which is not defined")
 		}
 	}
@@ -102,6 +93,11 @@ func unreachable(text string) string {
 		}
 	}
 	return ""
+}
+
+// withoutComments is a script's code, with its strings.
+func withoutComments(text string) string {
+	return quotedText().ReplaceAllStringFunc(text, withoutComment)
 }
 
 func withoutComment(match string) string {
@@ -149,7 +145,7 @@ func (j *job) lostUse(before, now repomap.File) string {
 
 // usedNames gives the names in a script, but for its comments, its imports and what each definition says of itself.
 func usedNames(text string) map[string]bool {
-	used, lines := map[string]bool{}, repomap.Lines(quotedText().ReplaceAllStringFunc(text, withoutComment))
+	used, lines := map[string]bool{}, repomap.Lines(withoutComments(text))
 	for _, b := range slices.DeleteFunc(repomap.Blocks(lines), isImport) {
 		for _, name := range repomap.Names(b.Text(lines)) {
 			used[name] = used[name] || name != b.Name
@@ -163,8 +159,4 @@ func (j *job) isMoved(line string) bool {
 		before, _ := j.project.File(name)
 		return strings.Count(j.file(name).Text, line) > strings.Count(before.Text, line)
 	})
-}
-
-func isConstant(name string) bool {
-	return isUpper(name) && strings.Contains(name, "_") && len(name) > 3 && unicode.IsLetter(rune(name[0]))
 }

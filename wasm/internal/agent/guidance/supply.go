@@ -15,11 +15,11 @@ func (j *job) supply() {
 		return
 	}
 	if name := j.missingFunction(); name != "" {
-		j.write(j.homeOfNew(), phrased("undefined", "name", name))
+		j.writeCode(j.homeOfNew(), phrased("undefined", "name", name))
 	}
 	for _, name := range j.changed() {
-		if button, script := j.idleButton(name); button != "" {
-			j.write(script, phrased("idle button", "path", name, "button", button))
+		if element, script := j.idleElement(name); element != "" {
+			j.writeCode(script, phrased("idle element", "path", name, "element", element))
 			j.supplyImports()
 		}
 		if id, page := j.missingElement(name); id != "" {
@@ -29,8 +29,9 @@ func (j *job) supply() {
 			j.write(page, phrased("missing label", "script", name, "label", label, "path", page))
 		}
 		if value, script := j.idleOption(name); value != "" {
-			j.write(script, phrased("idle option", "page", name, "value", value, "path", script))
+			j.writeCode(script, phrased("idle option", "page", name, "value", value, "path", script))
 		}
+		j.supplyCallers(name)
 		j.supplyUse(name)
 		j.supplyExport(name)
 		j.supplyReading(name)
@@ -50,7 +51,7 @@ func (j *job) supplyImports() {
 			for _, name := range names {
 				text := j.file(r.Target).Text
 				if !strings.Contains(name, " ") && !hasWord(before.Text, name) && !hasWord(text, name) && !strings.Contains(text, "export *") && hasWord(j.request.previous+" "+j.request.text, name) {
-					j.write(r.Target, phrased("supply", "importer", importer, "name", name, "path", r.Target))
+					j.writeCode(r.Target, phrased("supply", "importer", importer, "name", name, "path", r.Target))
 				}
 			}
 		}
@@ -96,50 +97,6 @@ func (j *job) homeOfNew() (home string) {
 		}
 	}
 	return home
-}
-
-var buttonTag = pattern.Lazy(`<button\b[^>]*\bid *= *["']?([\w-]+)[^>]*>`)
-
-// idleButton finds a new button that none of its page's scripts knows, and the likeliest of those.
-func (j *job) idleButton(page string) (button, script string) {
-	if !isPage(page) {
-		return "", ""
-	}
-	before, _ := j.project.File(page)
-	now := j.file(page)
-	scripts := slices.DeleteFunc(j.project.Imports(now), func(name string) bool { return !repomap.IsScript(name) })
-	at := slices.IndexFunc(j.listed, func(name string) bool { return slices.Contains(scripts, name) })
-	if at < 0 {
-		return "", ""
-	}
-	for _, match := range buttonTag().FindAllStringSubmatch(now.Text, -1) {
-		isKnown := slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool {
-			text, _ := j.text(name)
-			return repomap.IsScript(name) && (strings.Contains(text, match[1]+`"`) || strings.Contains(text, match[1]+"'"))
-		})
-		if !isKnown && !hasWord(before.Text, match[1]) && !acts().MatchString(match[0]) && !strings.Contains(match[0], "submit") && strings.Count(now.Text, match[1]) == strings.Count(match[0], match[1]) {
-			return match[0], j.listed[at]
-		}
-	}
-	return "", ""
-}
-
-// missingElement finds an id that a script has begun to look for, and the page that lacks it.
-func (j *job) missingElement(script string) (id, page string) {
-	if !repomap.IsScript(script) {
-		return "", ""
-	}
-	before, _ := j.project.File(script)
-	for _, match := range idSought().FindAllStringSubmatch(j.file(script).Text, -1) {
-		gives := func(name string) bool { return slices.Contains(idsIn(j.file(name).Text), match[1]) }
-		if strings.Contains(before.Text, match[0]) || !hasWord(j.request.text, match[1]) || slices.ContainsFunc(slices.Concat(j.listed, j.touched), gives) {
-			continue
-		}
-		if page = j.pageOf([]string{script}); page != "" {
-			return match[1], page
-		}
-	}
-	return "", ""
 }
 
 // supplyExport has a new export added to the index that lists its neighbours, if the request has that keyword.
@@ -202,7 +159,7 @@ func (j *job) supplyUse(name string) {
 			return slices.Contains(j.touched, user) || slices.Contains(j.copied, user) || repomap.IsTest(user) || !slices.Contains(j.inView, user) || !isSpokenOf && !isUpper(gained)
 		})
 		if len(users) > 0 && j.confirms(phrased("unused", "request", j.restated(), "name", gained, "path", users[0])) {
-			j.write(users[0], phrased("use", "name", gained, "path", name))
+			j.writeCode(users[0], phrased("use", "name", gained, "path", name))
 			return
 		}
 	}

@@ -10,8 +10,8 @@ func fenced(text string) string { return "```\n" + text + "```" }
 func TestAFunctionThatWasAskedForIsWrittenOrMissed(t *testing.T) {
 	const request, half = "Add half(amount) beside price and tax, and let total halve.", "\nexport const half = (amount) => amount / 2;\n"
 	given, halved := files{"price.js": price, "cart.js": cart}, strings.Replace(cart, "price(n)", "price(n) / 2", 1)
-	expect(t, request, writing("cart.js", halved, "Write price.js", fenced(price+half)), given, files{"price.js": price + half, "cart.js": halved}, "Nothing was run")
-	expect(t, request, writing("cart.js", halved, "Write price.js", fenced(price)), given, files{"cart.js": halved}, "There is no function half yet")
+	expect(t, request, writing("cart.js", halved, "change in price.js", fenced(price+half)), given, files{"price.js": price + half, "cart.js": halved}, "Nothing was run")
+	expect(t, request, writing("cart.js", halved, "change in price.js", fenced(price)), given, files{"cart.js": halved}, "There is no function half yet")
 }
 
 func TestANewButtonAndItsScriptAreWrittenTogether(t *testing.T) {
@@ -21,15 +21,15 @@ func TestANewButtonAndItsScriptAreWrittenTogether(t *testing.T) {
 	)
 	given := files{"index.html": page, "main.js": script}
 	for _, first := range []string{"index.html", "main.js"} {
-		model := writing(first, button, "Write main.js", fenced(acts))
+		model := writing(first, button, "change in main.js", fenced(acts))
 		expect(t, "Add a button with the id wipe.", model, given, files{"index.html": button, "main.js": acts}, "Changed")
 	}
-	expect(t, "Add a button.", writing("index.html", button, "Write main.js", fenced(script)), given, files{"index.html": button}, "no script that makes it do anything")
+	expect(t, "Add a button.", writing("index.html", button, "change in main.js", fenced(script)), given, files{"index.html": button}, "no script that makes it do anything")
 }
 
 func TestAnInlineHandlerThatModulesCannotServeBecomesAListener(t *testing.T) {
 	const page, listener = "<script type=\"module\" src=\"main.js\"></script>\n", "start();\nbyId(\"wipe\").onclick = start;\n"
-	model := writing("index.html", "<button id=\"wipe\" onclick=\"wipeAll()\">Wipe</button>\n"+page, "Write main.js", fenced(listener))
+	model := writing("index.html", "<button id=\"wipe\" onclick=\"wipeAll()\">Wipe</button>\n"+page, "change in main.js", fenced(listener))
 	want := files{"index.html": "<button id=\"wipe\">Wipe</button>\n" + page, "main.js": listener}
 	expect(t, "Add a button.", model, files{"index.html": page, "main.js": "start();\n"}, want, "Changed")
 }
@@ -38,8 +38,8 @@ func TestANewConstantIsPutToUseIfTheRequestSaysSo(t *testing.T) {
 	const fee = price + "\nexport const FEE = 5;\n"
 	given, charged := files{"price.js": price, "cart.js": cart}, strings.Replace(cart, "price(n)", "price(n) + FEE", 1)
 	want := files{"price.js": fee, "cart.js": "import { FEE } from \"./price.js\";\n" + charged}
-	expect(t, "Add FEE, and charge it.", writing("price.js", fee, "must use it", "Yes", "Write cart.js", fenced(charged)), given, want, "Changed")
-	expect(t, "Add FEE.", writing("price.js", fee, "Write cart.js", fenced(charged)), given, files{"price.js": fee}, "Changed")
+	expect(t, "Add FEE, and charge it.", writing("price.js", fee, "must use it", "Yes", "change in cart.js", fenced(charged)), given, want, "Changed")
+	expect(t, "Add FEE.", writing("price.js", fee, "change in cart.js", fenced(charged)), given, files{"price.js": fee}, "Changed")
 }
 
 func TestADefinitionThatIsWrittenIntoItsCallerGoesHome(t *testing.T) {

@@ -1,7 +1,6 @@
 package guidance
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -18,45 +17,46 @@ const (
 
 const noFile = "the model named no file"
 
-// filesToWrite puts a file that is imported before its importer. One for which only the model or only the request speaks is asked about.
-func (j *job) filesToWrite() []string {
+// filesToWrite puts a file that is imported before its importer. One for which only the model or only the request speaks is asked about, and stays doubtful.
+func (j *job) filesToWrite() (paths, doubtful []string) {
 	proposed, hinted := j.proposed(), j.hinted()
 	if (len(hinted) > 1 || len(j.fresh) > 0) && len(proposed) > 0 || len(j.fresh) > 0 && len(j.dataFiles()) > 0 { // the word then says little, and a model that is asked agrees to each
 		hinted = slices.DeleteFunc(hinted, func(name string) bool { return !slices.Contains(proposed, name) })
 	}
-	mentioned := slices.Concat(j.named, hinted)
-	if len(j.named)+len(j.fresh)+len(j.defining(j.request.text)) == 0 { // what code has found then counts for more than a guess
-		if quoting := j.project.Quoting(j.request.text); len(quoting) == 1 && !j.isData(quoting[0]) {
-			proposed, mentioned = slices.Concat(quoting, proposed), append(mentioned, quoting...)
-		} else if len(j.tried) > 0 {
-			if proposed = slices.DeleteFunc(proposed, func(name string) bool { return !slices.Contains(j.tried, name) }); len(proposed) == 0 {
-				mentioned = j.tried[:1]
-			}
-		}
-	}
-	if sheets := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !repomap.IsStyle(name) }); len(sheets) > 0 &&
-		repomap.HasStyleValue(j.request.text) && len(j.named)+len(j.fresh) == 0 && !slices.ContainsFunc(proposed, func(name string) bool { return !isPage(name) }) {
-		proposed, mentioned = []string{cmp.Or(j.chooseApart(phrased("which sheet", "request", j.request.text), sheets...), sheets[0])}, nil
-	}
+	proposed, mentioned := j.withClues(proposed, slices.Concat(j.named, hinted))
 	wanted := slices.DeleteFunc(repomap.Unique(slices.Concat(j.fresh, proposed, mentioned)), j.isOnlyRead)
-	paths := []string{j.firstFile(wanted, proposed)}
-	if paths[0] == "" {
-		return nil
+	first := j.firstFile(wanted, proposed)
+	if first == "" {
+		return nil, nil
 	}
+	paths = []string{first}
 	for _, name := range wanted {
-		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, paths[0]) {
+		isSure := slices.Contains(j.fresh, name) || slices.Contains(proposed, name) && slices.Contains(mentioned, name)
+		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, first) || !isSure && j.isUnrelated(name, first) {
 			continue
 		}
-		isSure := slices.Contains(j.fresh, name) || slices.Contains(proposed, name) && slices.Contains(mentioned, name)
 		if j.show(name); isSure || j.confirms(phrased("other file", "path", name)) {
 			at := slices.IndexFunc(paths, func(path string) bool { return slices.Contains(j.project.Importers(name), path) })
 			if at < 0 {
 				at = len(paths)
 			}
 			paths = slices.Insert(paths, at, name)
+			if !isSure || !slices.Contains(slices.Concat(j.fresh, j.named), name) {
+				doubtful = append(doubtful, name)
+			}
 		}
 	}
-	return paths
+	return paths, doubtful
+}
+
+// isUnrelated reports whether a file that the request does not name can be left out beside the script that is meant.
+// What a page then lacks is supplied, and the functions that the script calls are shown with it.
+func (j *job) isUnrelated(name, first string) bool {
+	if !repomap.IsScript(first) || repomap.IsTest(name) || slices.Contains(j.named, name) || !j.uses(Supply) {
+		return false
+	}
+	isImported := slices.Contains(j.project.Importers(name), first) && (!j.isSymptom() || !j.uses(Isolate) || isSettings(j.file(name)))
+	return isPage(name) || name == "package.json" || repomap.IsScript(name) && !isImported && !slices.Contains(j.project.Importers(first), name)
 }
 
 // proposed lists the files that the model would change. It is not asked for a plan: its reasons are often wrong, and it then holds to them.
@@ -65,7 +65,7 @@ func (j *job) proposed() []string {
 		return nil
 	}
 	existing, fresh := j.askForPaths(phrased("which files", "request", j.restated()))
-	if len(j.fresh) == 0 { // or the request's own names for new files hold
+	if len(j.fresh) == 0 && (len(existing) == 0 || slices.ContainsFunc(fresh, j.isSpokenOf) || slices.ContainsFunc(fresh, repomap.IsTest)) { // or the request's own names for new files hold
 		existing = append(existing, fresh...)
 	}
 	j.guessedSeveral = len(existing) > 2
@@ -100,7 +100,7 @@ func (j *job) isUnmeantTwin(name, first string) bool {
 func (j *job) isOnlyAGuess(name string) bool {
 	file, _ := j.project.File(name)
 	own := repomap.AddedWords("", name+" "+file.Text)
-	return repomap.IsCode(name) && !repomap.IsTest(name) &&
+	return repomap.IsCode(name) && !repomap.IsTest(name) && repomap.Stem(name) != "index" &&
 		!slices.ContainsFunc(repomap.AddedWords("", j.request.text), func(word string) bool { return len(word) > 3 && slices.Contains(own, word) })
 }
 

@@ -43,7 +43,7 @@ func TestAChoiceAndItsCodeAreWrittenTogether(t *testing.T) {
 	}
 	const script, priced, choice = "start({ time: 1, title: 2 });\n", "start({ time: 1, title: 2, price: 3 });\n", "<option value=\"price\">By price</option>\n"
 	for _, first := range []string{"index.html", "sort.js"} {
-		model := writing(first, page(choice), "Write sort.js", fenced(priced))
+		model := writing(first, page(choice), "change in sort.js", fenced(priced))
 		expect(t, `Offer "By price".`, model, files{"index.html": page(""), "sort.js": script}, files{"index.html": page(choice), "sort.js": priced}, "Changed")
 	}
 }

@@ -62,7 +62,7 @@ func (j *job) prepareChecks() (c checks) {
 	for _, p := range j.problems(repomap.Unique(slices.Concat(j.named, j.inView[max(len(j.inView)-1, 0):]))) {
 		concerned, _ := j.project.Paths(p.Text)
 		j.show(concerned...)
-		j.tell(phrased("failing", "failure", p.String()))
+		j.tellFinding(p.String())
 	}
 	if len(j.fresh) > 0 && !slices.ContainsFunc(j.fresh, isProgram) {
 		return c
@@ -76,12 +76,12 @@ func (j *job) prepareChecks() (c checks) {
 			called, paths := j.project.Called(e.name)
 			j.called, j.tried = append(j.called, called...), repomap.Unique(append(j.tried, paths[:min(len(paths), mostShown)]...))
 			j.show(j.tried...) // the fault may lie there
-			j.tell(phrased("failing", "failure", e.call+" gives "+e.before))
+			j.tellFinding(e.call + " gives " + e.before)
 		}
 	}
 	if c.pageErrors = pageErrors(results["page"]); c.pageErrors != "" {
 		j.show(j.pageSuspects(c.page, c.pageErrors)...)
-		j.tell(phrased("failing", "failure", j.pageFailure(c.page, c.pageErrors)))
+		j.tellFinding(j.pageFailure(c.page, c.pageErrors))
 	}
 	if c.failing = countFailing(results["tests"]); c.failing > 0 {
 		c.output = results["tests"].Text
@@ -93,10 +93,15 @@ func (j *job) prepareChecks() (c checks) {
 			j.complaint = c.firstFailure(c.output, "")
 			j.assertion = j.lineOf(j.complaint)
 			j.called, _ = j.project.Called(j.assertion)
-			j.tell(phrased("failing", "failure", "a test fails:\n"+fenced("", strings.TrimSpace(j.assertion+"\n"+j.complaint))))
+			j.tellFinding("a test fails:\n" + fenced("", strings.TrimSpace(j.assertion+"\n"+j.complaint)))
 		}
 	}
 	return c
+}
+
+func (j *job) tellFinding(failure string) {
+	j.findings = append(j.findings, phrased("failing", "failure", failure))
+	j.tell(j.findings[len(j.findings)-1])
 }
 
 // verify judges the files as they are: first by parsing them, and then by running them.

@@ -14,6 +14,8 @@ func (j *job) write(name, hint string) {
 	j.show(name)
 	before, _ := j.text(name)
 	switch {
+	case j.computed && !j.exists(name) && repomap.HasExtension(name, "txt"):
+		j.writeResult(name)
 	case j.exists(name) && !j.mayShow(name):
 		j.obstacle = name + " could not be read as text"
 	case isShort(before):
@@ -40,7 +42,7 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	}
 	code, ok := j.askForCode(text, tool, like)
 	if code = withoutLabel(code, name, before); repomap.IsScript(name) && j.uses(Mend) {
-		code = withoutFirstDrafts(before, withFirstIndent(code))
+		code = withoutFirstDrafts(before, withFirstIndent(j.withoutLabels(before, code)))
 		if len(j.named) == 0 {
 			code = withoutClosingRemarks(j.request.text, before, code)
 		}
@@ -89,6 +91,17 @@ func (j *job) writeWhole(section, name, before, hint string) {
 	}
 }
 
+// writeResult saves what a program has printed, in the model's wording. Asked for a code block after a program, it would write more code.
+func (j *job) writeResult(name string) {
+	answer, stop := j.ask(question{text: phrased("result", "request", j.restated(), "path", name), showAs: llm.Delta{Type: llm.CallDelta, Name: "write"}, enough: goesOnAfterBlock})
+	if code, _, closed := firstBlock(answer, false); closed {
+		answer = code
+	}
+	if answer = strings.TrimSpace(withoutLabel(answer, name, "")); stop == llm.StopEnd && answer != "" {
+		j.saveText(name, "", j.mended(name, "", answer+"\n"))
+	}
+}
+
 // moduleStyle says how the project's scripts import, for a new one.
 func (j *job) moduleStyle(name string) string {
 	if !repomap.IsScript(name) {
@@ -104,4 +117,13 @@ func (j *job) moduleStyle(name string) string {
 		}
 	}
 	return ""
+}
+
+// withoutLabels drops the new comments that only name a file, where a model has put pieces of several into one block.
+func (j *job) withoutLabels(before, code string) string {
+	return strings.Join(slices.DeleteFunc(repomap.Lines(code), func(line string) bool {
+		label, isComment := strings.CutPrefix(strings.TrimSpace(line), "// ")
+		_, isFile := j.project.File(label)
+		return isComment && isFile && !strings.Contains(before, line)
+	}), "")
 }

@@ -3,6 +3,8 @@ package repomap
 import (
 	"slices"
 	"strings"
+
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // Block is a statement, a rule, an element or a paragraph, with the comments above it. Blocks are found by indentation, so in any language.
@@ -38,13 +40,16 @@ func blocks(lines []string, from, to int) (found []Block) {
 		if last < 0 || opens && (found[last].Head != "" || found[last].End < i) {
 			found, last = append(found, Block{Start: i}), last+1
 		}
-		if found[last].End = i + 1; found[last].Head == "" && !startsWithOneOf(line, "// /* * # @ <!--") {
+		if found[last].End = i + 1; found[last].Head == "" && (!startsWithOneOf(line, "// /* * # @ <!--") || cssRule().MatchString(line)) {
 			found[last].Head, found[last].Name = line, defined(line)
 		}
 		quoted = quoted != (strings.Count(line, "`")%2 == 1 && !startsWithOneOf(line, "// * ```"))
 	}
 	return found
 }
+
+// cssRule matches the first line of a rule that starts like a comment or a decorator.
+var cssRule = pattern.Lazy(`^(?:#[A-Za-z].*|\* |@media .*)\{$`)
 
 // Depth is a line's indentation.
 func Depth(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -85,5 +85,8 @@ func (r *request) guidanceEnv() guidance.Env {
 		}
 		return problems, err
 	}
+	env.Undeclared = func(ctx context.Context, name, text string) ([]string, error) {
+		return r.Toolchain().Undeclared(ctx, name, text)
+	}
 	return env
 }

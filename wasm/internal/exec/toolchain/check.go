@@ -17,6 +17,9 @@ import (
 // RouteCheck takes the paths of files, and their contents as its blobs. It answers a list of Finding.
 const RouteCheck = "/check"
 
+// RouteUndeclared takes a script's path, and its text as its blob. It answers a list of names.
+const RouteUndeclared = "/undeclared"
+
 // checkLimit leaves time for the toolchain to load.
 const checkLimit = 30 * time.Second
 
@@ -106,6 +109,14 @@ func (c Client) Check(ctx context.Context, files interface{ Tree() vfs.Tree }, p
 		}
 	}
 	return findings, nil
+}
+
+// Undeclared lists the names that a script uses and does not declare, globals too. The text need not be saved.
+func (c Client) Undeclared(ctx context.Context, name, text string) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	reply, err := Call[[]string](ctx, c.resident(), Job{Route: RouteUndeclared, Args: name, Blobs: [][]byte{[]byte(text)}})
+	return reply.Value, err
 }
 
 // worthChecking keeps the toolchain from loading for a file in which it could find nothing.

@@ -13,3 +13,7 @@ func checkFiles(_ context.Context, req request[[]string]) (reply toolchain.Reply
 	}
 	return reply, nil
 }
+
+func findUndeclared(_ context.Context, req request[string]) (toolchain.Reply[[]string], error) {
+	return toolchain.Reply[[]string]{Value: check.Undeclared(req.Args, string(req.Blobs[0]))}, nil
+}

@@ -22,6 +22,7 @@ func New(core bridge.Handler) http.Handler {
 	mux.Handle("POST "+toolchain.RouteModule, route(core, link(bundle.Module)))
 	mux.Handle("POST "+toolchain.RouteDocument, route(core, readDocument))
 	mux.Handle("POST "+toolchain.RouteCheck, route(core, checkFiles))
+	mux.Handle("POST "+toolchain.RouteUndeclared, route(core, findUndeclared))
 	mux.Handle("POST "+toolchain.RouteResident, route(core, serveJobs))
 	servePackages(mux, core)
 	servePictures(mux, core)

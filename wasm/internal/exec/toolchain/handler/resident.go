@@ -30,8 +30,11 @@ func serveJobs(ctx context.Context, req request[any]) (toolchain.Reply[any], err
 	return toolchain.Reply[any]{}, req.Host.ServeJobs(func(route string, body []byte, core bridge.Handler) ([]byte, error) {
 		collect.Stop()
 		defer collect.Reset(collectAfter)
-		if route == toolchain.RouteCheck {
+		switch route {
+		case toolchain.RouteCheck:
 			return run(ctx, core, checkFiles, body)
+		case toolchain.RouteUndeclared:
+			return run(ctx, core, findUndeclared, body)
 		}
 		return run(ctx, core, linkPage, body)
 	})

@@ -1,0 +1,78 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+)
+
+var parameterList = pattern.Lazy(`\((.*)\) *(?::[^=]*)?(?:\{$|=>)`)
+
+// supplyCallers has the modules written that call a function whose parameters no longer fit their calls.
+func (j *job) supplyCallers(name string) {
+	before, _ := j.project.File(name)
+	now := j.file(name)
+	for _, exported := range repomap.Exports(before) {
+		was, hadList := parametersOf(before.Text, exported)
+		is, hasList := parametersOf(now.Text, exported)
+		if !repomap.IsScript(name) || !hadList || !hasList || !breaksCalls(was, is) {
+			continue
+		}
+		callers := slices.DeleteFunc(j.project.Importers(name), func(caller string) bool {
+			return slices.Contains(j.changed(), caller) || repomap.IsTest(caller) || !strings.Contains(j.file(caller).Text, exported+"(")
+		})
+		for _, caller := range callers[:min(len(callers), mostFiles)] {
+			j.writeCode(caller, phrased("caller", "name", exported, "path", caller))
+		}
+	}
+}
+
+// parametersOf gives a function's parameters as they are written, if they stand on its first line.
+func parametersOf(text, name string) (list string, found bool) {
+	blocks := repomap.Blocks(repomap.Lines(text))
+	if at := slices.IndexFunc(blocks, named(name)); at >= 0 {
+		if match := parameterList().FindStringSubmatch(blocks[at].Head); match != nil {
+			return match[1], true
+		}
+	}
+	return "", false
+}
+
+// breaksCalls reports whether parameters have been taken out, gathered in an object or put in another order.
+func breaksCalls(was, is string) bool {
+	names := func(list string) (found []string) {
+		for parameter := range strings.SplitSeq(list, ",") {
+			found = append(found, append(repomap.Names(parameter), "")[0])
+		}
+		return found
+	}
+	old, now := names(was), names(is)
+	if was == "" || len(now) < len(old) || strings.HasPrefix(is, "{") && !strings.HasPrefix(was, "{") && len(old) > 1 {
+		return was != "" && !strings.HasPrefix(was, "{")
+	}
+	return !strings.HasPrefix(was, "{") && slices.ContainsFunc(old, func(name string) bool {
+		return slices.Contains(now, name) && slices.Index(now, name) != slices.Index(old, name)
+	})
+}
+
+// shareDefinitions makes a module import what another has just begun to export, where it uses that or has got a copy of its own.
+func (j *job) shareDefinitions() {
+	changed := slices.DeleteFunc(j.changed(), func(name string) bool { return !repomap.IsScript(name) || !j.exists(name) })
+	if len(changed) < 2 || !j.uses(Mend) {
+		return
+	}
+	for _, name := range changed {
+		old, _ := j.project.File(name)
+		file := j.file(name)
+		lines := repomap.Lines(file.Text)
+		for _, b := range slices.Backward(repomap.Blocks(lines)) {
+			isExported := func(other string) bool { return slices.Contains(repomap.Exports(j.file(other)), b.Name) }
+			if slices.Contains(j.gained(name), b.Name) && !isExported(name) && slices.ContainsFunc(changed, isExported) {
+				lines = withoutBlock(lines, b)
+			}
+		}
+		j.saveText(name, file.Text, j.withImports(name, old.Text, strings.Join(lines, "")))
+	}
+}

@@ -1,0 +1,88 @@
+package guidance
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+)
+
+// withClues puts what code has found ahead of the files that the model has proposed, where the request names none.
+func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
+	if page := j.pageForNewID(proposed); page != "" {
+		return []string{page}, j.named
+	}
+	if len(j.named)+len(j.fresh) > 0 {
+		return proposed, mentioned
+	}
+	if sheet := j.sheetFor(proposed); sheet != "" {
+		return []string{sheet}, nil
+	}
+	prose := j.request.text
+	for _, quoted := range repomap.Quotations(prose) {
+		prose = strings.Replace(prose, quoted, "", 1)
+	}
+	if len(j.defining(prose)) > 0 {
+		return proposed, mentioned
+	}
+	switch quoting := j.project.Quoting(j.request.text); {
+	case len(quoting) == 1 && isPage(quoting[0]) && j.fillerOf(quoting[0]) != "":
+		return []string{j.fillerOf(quoting[0])}, nil
+	case len(quoting) == 1 && isPage(quoting[0]) && j.namesControl(quoting[0]) && (j.isLastScript() || len(proposed) > 0 && repomap.IsScript(proposed[0])):
+		if j.isLastScript() {
+			return j.request.recent[:1], nil
+		}
+	case len(quoting) == 1 && !j.isData(quoting[0]):
+		return slices.Concat(quoting, proposed), append(mentioned, quoting...)
+	case len(j.tried) > 0:
+		if proposed = slices.DeleteFunc(proposed, func(name string) bool { return !slices.Contains(j.tried, name) }); len(proposed) == 0 {
+			mentioned = j.tried[:1]
+		}
+	case len(proposed) > 0 && j.staysInLastFile(proposed[0]):
+		return []string{j.focus}, nil
+	case len(proposed) > 1 && j.uses(Isolate) && repomap.IsScript(proposed[1]) && slices.Contains(j.project.Importers(proposed[0]), proposed[1]) && !isSettings(j.file(proposed[0])):
+		return proposed[1:], mentioned // the first is shown with it
+	case len(j.request.recent) > 0 && isPage(j.request.recent[0]):
+		if at := slices.IndexFunc(proposed, func(name string) bool { return isPage(name) && j.isSpokenOf(name) }); at > 0 {
+			return proposed[at : at+1], nil
+		}
+	}
+	return proposed, mentioned
+}
+
+// pageForNewID gives the page that is to get a new element, or "". Its script is supplied afterwards.
+func (j *job) pageForNewID(proposed []string) string {
+	isAboutCode := len(j.defining(j.request.text)) > 0 || slices.ContainsFunc(j.named, repomap.IsCode)
+	if j.newID() == "" || len(j.fresh) > 0 || isAboutCode && !slices.ContainsFunc(j.named, isPage) {
+		return ""
+	}
+	return cmp.Or(j.pageOf(j.named), j.pageOf(proposed), j.pageOf(j.inView))
+}
+
+// sheetFor gives the style sheet for a request with a colour or a length, unless the model has proposed one, or a script that has such values or no page.
+func (j *job) sheetFor(proposed []string) string {
+	sheets := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !repomap.IsStyle(name) })
+	mayStyle := func(name string) bool {
+		return !isPage(name) && (!repomap.IsScript(name) || repomap.HasStyleValue(j.file(name).Text) || j.pageOf([]string{name}) == "")
+	}
+	if len(sheets) == 0 || !repomap.HasStyleValue(j.request.text) || slices.ContainsFunc(proposed, mayStyle) {
+		return ""
+	}
+	return cmp.Or(j.chooseApart(phrased("which sheet", "request", j.request.text), sheets...), sheets[0])
+}
+
+// staysInLastFile reports whether the file that was just changed is the likeliest for a follow-up, and has more of its words than the one proposed.
+func (j *job) staysInLastFile(proposed string) bool {
+	if !slices.Contains(j.request.recent, j.focus) || !j.request.followsChange || proposed == j.focus || !j.exists(proposed) || repomap.IsCode(j.focus) {
+		return false
+	}
+	lacking := func(name string) int {
+		return len(repomap.OwnWords(j.request.text, name+"\n"+withoutComments(j.file(name).Text)))
+	}
+	return lacking(j.focus) < lacking(proposed)
+}
+
+func (j *job) isLastScript() bool {
+	return j.request.followsChange && repomap.IsScript(j.request.recent[0])
+}

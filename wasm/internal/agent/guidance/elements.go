@@ -1,0 +1,131 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+)
+
+var (
+	// elementWithID matches a tag, its name, its id and the text after it.
+	elementWithID = pattern.Lazy(`(<(\w+)\b[^>]*\bid *= *["']?([\w-]+)[^>]*>)([^<]*)(</)?`)
+	idNamed       = pattern.Lazy("(?i)\\bid\\b[ =:]+[\"'`#]?([a-z][\\w-]+)")
+)
+
+// newID gives the id that the request asks for, if it names no script, the project has a page, and no file has that id. It may be "".
+func (j *job) newID() string {
+	match := idNamed().FindStringSubmatch(j.request.text)
+	if match == nil || !slices.ContainsFunc(j.listed, isPage) || slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return slices.Contains(idsIn(file.Text), match[1]) }) {
+		return ""
+	}
+	return match[1]
+}
+
+// idleElement finds a new element that needs a script and that none knows, and the likeliest script for it.
+// That is a button, or one with an id of the request's that is a control, is empty or holds a number.
+func (j *job) idleElement(page string) (tag, script string) {
+	if !isPage(page) {
+		return "", ""
+	}
+	before, _ := j.project.File(page)
+	now := j.file(page)
+	for _, match := range elementWithID().FindAllStringSubmatch(now.Text, -1) {
+		tag, kind, id, text := match[1], match[2], match[3], strings.TrimSpace(match[4])
+		isLive := slices.Contains([]string{"input", "select", "textarea"}, kind) || text == "" && match[5] != "" || figure().FindString(text) == strings.Fields(text + " -")[0]
+		if slices.Contains(idsIn(before.Text), id) || acts().MatchString(tag) || strings.Contains(tag, "submit") || kind != "button" && (!isLive || id != j.newID()) {
+			continue
+		}
+		_, inline, _ := strings.Cut(now.Text, "<script")
+		if len(j.seeking(id)) == 0 && !hasWord(strings.Replace(inline, tag, "", 1), id) {
+			if script = j.scriptFor(page, id); script != "" {
+				return tag, script
+			}
+		}
+	}
+	return "", ""
+}
+
+// seeking lists the scripts that have an id in quotation marks.
+func (j *job) seeking(id string) []string {
+	return slices.DeleteFunc(repomap.Unique(slices.Concat(j.listed, j.touched)), func(name string) bool {
+		if !repomap.IsScript(name) || repomap.IsTest(name) {
+			return true
+		}
+		text, _ := j.text(name)
+		return !slices.ContainsFunc([]string{`"` + id + `"`, "'" + id + "'", "#" + id + `"`, "#" + id + "'"}, func(form string) bool { return strings.Contains(text, form) })
+	})
+}
+
+// scriptFor gives the likeliest of the scripts that a page runs or, for an element that only shows something, the one that fills most others.
+func (j *job) scriptFor(page, id string) string {
+	now := j.file(page)
+	scripts := slices.DeleteFunc(j.project.Imports(now), func(name string) bool { return !repomap.IsScript(name) })
+	filled, shows := map[string]int{}, false
+	for _, match := range elementWithID().FindAllStringSubmatch(now.Text, -1) {
+		shows = shows || match[3] == id && !isControl(match[2])
+		for _, name := range j.seeking(match[3]) {
+			if !isControl(match[2]) && j.pageOf([]string{name}) == page {
+				filled[name]++
+			}
+		}
+	}
+	best := ""
+	for _, name := range j.listed {
+		if shows && filled[name] > filled[best] || best == "" && slices.Contains(scripts, name) {
+			best = name
+		}
+	}
+	return best
+}
+
+// fillerOf gives the one script that fills an element beside a text of a page which the request quotes, or "".
+func (j *job) fillerOf(page string) string {
+	file, _ := j.project.File(page)
+	for line := range strings.Lines(file.Text) {
+		match := elementWithID().FindStringSubmatch(line)
+		if match == nil || match[5] == "" {
+			continue
+		}
+		head, _, _ := strings.Cut(line, match[1])
+		label := strings.TrimSpace(head[strings.LastIndex(head, ">")+1:])
+		isQuoted := slices.ContainsFunc(repomap.Quotations(j.request.text), func(quoted string) bool { return len(quoted) > len(label)+1 && strings.HasPrefix(quoted, label) })
+		if scripts := j.seeking(match[3]); len(label) > 2 && isQuoted && len(scripts) == 1 {
+			return scripts[0]
+		}
+	}
+	return ""
+}
+
+// namesControl reports whether the request's one quotation only tells a field or a button of a page by its label.
+func (j *job) namesControl(page string) bool {
+	file, _ := j.project.File(page)
+	quoted := repomap.Quotations(j.request.text)
+	return len(quoted) == 1 && slices.ContainsFunc(repomap.Lines(file.Text), func(line string) bool {
+		match := elementWithID().FindStringSubmatch(line)
+		return match != nil && isControl(match[2]) && strings.Contains(line, quoted[0]) && len(j.seeking(match[3])) > 0
+	})
+}
+
+func isControl(kind string) bool {
+	return slices.Contains([]string{"button", "input", "select", "textarea", "form"}, kind)
+}
+
+// missingElement finds an id that a script has begun to look for, and the page that lacks it.
+func (j *job) missingElement(script string) (id, page string) {
+	if !repomap.IsScript(script) {
+		return "", ""
+	}
+	before, _ := j.project.File(script)
+	for _, match := range idSought().FindAllStringSubmatch(j.file(script).Text, -1) {
+		gives := func(name string) bool { return slices.Contains(idsIn(j.file(name).Text), match[1]) }
+		if strings.Contains(before.Text, match[0]) || slices.ContainsFunc(slices.Concat(j.listed, j.touched), gives) {
+			continue
+		}
+		if page = j.pageOf([]string{script}); page != "" {
+			return match[1], page
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,71 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/tools/patch"
+)
+
+// guard matches a line that ends a function with a message under some condition.
+var guard = pattern.Lazy(`^\s*if \((.*)\) (?:return|throw) [^"'\n]*["']([^"'\n]* [^"'\n]*)["'].*;\n$`)
+
+// withOldGuards puts back a check with its message, where the model has turned it into the new check that the request asks for.
+func (j *job) withOldGuards(name, before, after string) string {
+	if !repomap.IsScript(name) {
+		return after
+	}
+	c := patch.Compare(before, after)
+	lines := slices.Clone(c.After)
+	for _, s := range slices.Backward(c.Splices()) {
+		written := strings.Join(c.After[s.ReplStart:s.ReplEnd], "")
+		isAsked := slices.ContainsFunc(repomap.Quotations(j.request.text), func(message string) bool { return strings.Contains(written, message) })
+		for _, line := range slices.Backward(c.Before[s.Start:s.End]) {
+			match := guard().FindStringSubmatch(line)
+			if match != nil && isAsked && !strings.Contains(after+j.request.text, match[2]) && strings.Contains(written, "if (") && !strings.Contains(written, "if ("+match[1]+")") {
+				lines = slices.Insert(lines, s.ReplStart, line)
+			}
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+// withOldTerms keeps the rest of a line in which a number of the request's only gets a name.
+func (j *job) withOldTerms(before, after string) string {
+	constants := slices.DeleteFunc(repomap.CodeNames(j.request.text), func(name string) bool { return !isUpper(name) || hasWord(before, name) })
+	figures := repomap.Unique(figure().FindAllString(j.request.text, -1))
+	if len(constants) != 1 || len(figures) != 1 {
+		return after
+	}
+	c := patch.Compare(before, after)
+	lines := slices.Clone(c.After)
+	for _, s := range c.Splices() {
+		if s.End-s.Start != 1 || s.ReplEnd-s.ReplStart != 1 {
+			continue
+		}
+		old, now := c.Before[s.Start], c.After[s.ReplStart]
+		if meant := (newValue{from: figures[0], to: constants[0]}).in(old); meant != old && hasWord(now, constants[0]) && len(repomap.OwnWords(now, meant)) == 0 && len(now) < len(meant) {
+			lines[s.ReplStart] = meant
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+var listEntry = pattern.Lazy(`^(?:[-*] |\d+\. |\|)`)
+
+// withLastParagraph puts back the end of a document, where the model has added to the list or the paragraph before it and then stopped.
+func withLastParagraph(name, before, after string) string {
+	old := strings.Split(strings.TrimSpace(before), "\n\n")
+	if !repomap.HasExtension(name, "md txt") || len(old) < 3 {
+		return after
+	}
+	last, kept := old[len(old)-1], strings.Join(old[:len(old)-1], "\n\n")
+	added, isKept := strings.CutPrefix(strings.TrimSpace(after), kept+"\n")
+	goesOn := !strings.HasPrefix(added, "\n") || listEntry().MatchString(added[1:]) && listEntry().MatchString(old[len(old)-2]) && !listEntry().MatchString(last)
+	if !isKept || !goesOn || strings.Contains(added, last) || strings.Contains(strings.TrimSpace(added), "\n\n") {
+		return after
+	}
+	return kept + "\n" + strings.TrimLeft(added, "\n") + "\n\n" + last + "\n"
+}

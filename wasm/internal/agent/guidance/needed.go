@@ -1,0 +1,99 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+)
+
+// needed lists up to two other files in view: those that have just changed, that the request names, or whose names it uses.
+func (j *job) needed(name string) []string {
+	spokenOf := slices.DeleteFunc(slices.Clone(j.inView), func(other string) bool {
+		file, _ := j.project.File(other)
+		isUsed := func(defined string) bool {
+			return hasWord(j.request.text, defined) && !hasWord(j.file(name).Text, defined)
+		}
+		return !repomap.IsCode(other) || !slices.ContainsFunc(repomap.Exports(file), isUsed) && (!j.isSpokenOf(other) || !isSettings(file))
+	})
+	paths := slices.DeleteFunc(repomap.Unique(slices.Concat(j.changed(), j.named, spokenOf)), func(other string) bool {
+		return other == name || !j.mayShow(other) || repomap.IsTest(other) && !slices.Contains(j.named, other)
+	})
+	return paths[:min(len(paths), 2)]
+}
+
+// isSettings reports whether a module exports only constants.
+func isSettings(file repomap.File) bool {
+	return len(file.Defines) > 0 && !strings.Contains(file.Text, "function") && !strings.Contains(file.Text, "=>") && !strings.Contains(file.Text, "class ")
+}
+
+// isSymptom reports whether a request says what happens, and not in which file or function.
+func (j *job) isSymptom() bool {
+	return len(j.named)+len(j.fresh)+len(j.defining(j.request.text))+len(j.newFunctions()) == 0 && j.newID() == ""
+}
+
+// callees gives the functions that a module imports, if the cause of a symptom may as well lie in them, and they are short.
+func (j *job) callees(name string) string {
+	if !j.isSymptom() || len(j.changed()) > 0 || j.request.followsChange && slices.Contains(j.request.recent, name) {
+		return ""
+	}
+	var texts, paths []string
+	room := wholeBytes / 2
+	for _, imported := range importedBy(j.file(name).Text) {
+		owners := j.project.Definers(imported)
+		if len(owners) != 1 {
+			continue
+		}
+		if text := definitionOf(j.file(owners[0]).Text, imported); len(text) <= room && (strings.Contains(text, "function") || strings.Contains(text, "=>")) {
+			texts, paths, room = append(texts, text), append(paths, owners[0]), room-len(text)
+		}
+	}
+	j.read(repomap.Unique(paths)...)
+	if slices.ContainsFunc(paths, func(path string) bool { return !j.mayShow(path) }) {
+		return ""
+	}
+	return strings.Join(texts, "\n")
+}
+
+// definitionOf gives a text's definition of a name, or "".
+func definitionOf(text, name string) string {
+	lines := repomap.Lines(text)
+	blocks := repomap.Blocks(lines)
+	if at := slices.IndexFunc(blocks, named(name)); at >= 0 {
+		return blocks[at].Text(lines)
+	}
+	return ""
+}
+
+// objectLiteral matches one on a single line, with at least three fields.
+var objectLiteral = pattern.Lazy(`\{ (?:\w+(?:: [^,{}\n]+)?, ){2,}\w+: [^{}\n]+ \}`)
+
+// recordFor gives an object of another script that has words of the request which a script lacks, and that this one may be handed:
+// it reads one of its fields, or imports its file. Without it, the model makes up the fields' names.
+func (j *job) recordFor(name string) (best string) {
+	file := j.file(name)
+	lacking, imports, most, source := repomap.OwnWords(j.request.text, file.Text), j.project.Imports(file), 0, ""
+	for _, path := range j.listed {
+		other, _ := j.project.File(path)
+		if path == name || !repomap.IsScript(name) || !repomap.IsScript(path) {
+			continue
+		}
+		for _, record := range objectLiteral().FindAllString(other.Text, 3) {
+			count := len(lacking) - len(repomap.OwnWords(strings.Join(lacking, " "), record))
+			isRead := slices.ContainsFunc(repomap.Names(record), func(field string) bool {
+				return strings.Contains(record, " "+field+":") && strings.Contains(file.Text, "."+field)
+			})
+			if count > most && (isRead || slices.Contains(imports, path)) {
+				best, most, source = record, count, path
+			}
+		}
+	}
+	if source == "" {
+		return ""
+	}
+	if j.read(source); !j.mayShow(source) {
+		return ""
+	}
+	return best
+}

@@ -1,0 +1,83 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
+)
+
+// takeOut removes an element or a paragraph that the model has only copied, if the user wants something gone. It can point to the line all the same.
+func (j *job) takeOut() {
+	paths := slices.DeleteFunc(slices.Clone(j.copied), func(name string) bool { return !isPage(name) && !repomap.HasExtension(name, "md") })
+	if len(paths) == 0 {
+		return
+	}
+	defer j.goBack(j.mark())
+	j.thread = thread{}
+	if j.chooseApart(phrased("operation", "request", j.restated()), "Added", "Changed", "Removed") != "Removed" {
+		return
+	}
+	name := paths[0]
+	before, _ := j.text(name)
+	lines := repomap.Lines(before)
+	var choices []string
+	j.tellText(name)
+	for _, line := range lines {
+		if bare := strings.TrimSpace(line); bare != "" && !strings.HasPrefix(bare, "</") && strings.Count(before, bare) == 1 && strings.Contains(j.told[0], line) {
+			choices = append(choices, bare)
+		}
+	}
+	if len(choices) < 2 {
+		return
+	}
+	choice := j.choose(phrased("which line", "request", j.restated(), "path", name), choices...)
+	at := slices.IndexFunc(lines, func(line string) bool { return choice != "" && strings.TrimSpace(line) == choice })
+	if at < 0 {
+		return
+	}
+	b := startingAt(lines, at)
+	if gone := b.Text(lines); 2*len(gone) < len(before) && j.saveText(name, before, strings.Join(withoutBlock(lines, b), "")) {
+		j.takeOutRules(gone)
+	}
+}
+
+// startingAt gives the element, the entry or the section of a document that starts on a line.
+func startingAt(lines []string, at int) repomap.Block {
+	level := func(line string) int { return len(line) - len(strings.TrimLeft(line, "#")) }
+	b := repomap.Block{Start: at, End: at + 1}
+	for n := at + 1; n < len(lines); n++ {
+		line, depth := strings.TrimSpace(lines[n]), repomap.Depth(lines[n])-repomap.Depth(lines[at])
+		switch {
+		case line == "":
+		case level(lines[at]) > 0 && (level(lines[n]) == 0 || level(lines[n]) > level(lines[at])), level(lines[at]) == 0 && depth > 0:
+			b.End = n + 1
+		case depth == 0 && strings.HasPrefix(line, "</") && b.End > at+1:
+			b.End = n + 1
+			return b
+		default:
+			return b
+		}
+	}
+	return b
+}
+
+var selectorStart = pattern.Lazy(`^[.#]([\w-]+)[^,]*\{$`)
+
+// takeOutRules removes the rules for an element's ids and classes that nothing else has, from the sheets that the model meant to change.
+func (j *job) takeOutRules(element string) {
+	for _, sheet := range slices.DeleteFunc(repomap.Unique(j.copied), func(name string) bool { return !repomap.IsStyle(name) }) {
+		before, _ := j.text(sheet)
+		lines := repomap.Lines(before)
+		for _, b := range slices.Backward(repomap.Blocks(lines)) {
+			match := selectorStart().FindStringSubmatch(b.Head)
+			if match != nil && hasWord(element, match[1]) && !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
+				return !repomap.IsStyle(file.Path) && isProgram(file.Path) && hasWord(j.file(file.Path).Text, match[1])
+			}) {
+				lines = withoutBlock(lines, b)
+			}
+		}
+		j.saveText(sheet, before, strings.Join(lines, ""))
+	}
+}
