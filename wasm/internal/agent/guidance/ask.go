@@ -160,7 +160,7 @@ func (j *job) amend(change func(*llm.Exchange)) {
 func (j *job) askForCode(text, tool, like string) (code string, ok bool) {
 	q, nested := question{text: text, showAs: llm.Delta{Type: llm.CallDelta, Name: tool}}, strings.Contains(like, fence)
 	if !nested {
-		q.enough = goesOnAfterBlock
+		q.enough = func(reply string) bool { return goesOnAfterBlock(pastQuotation(reply, like)) }
 	}
 	for range 2 {
 		answer, stop := j.ask(q)
@@ -169,6 +169,9 @@ func (j *job) askForCode(text, tool, like string) (code string, ok bool) {
 			return "", false
 		}
 		code, rest, closed := firstBlock(answer, nested)
+		if next, after, isClosed := firstBlock(pastQuotation(answer, like), false); isClosed && !nested {
+			code, rest = next, after
+		}
 		j.explanation, _, _ = strings.Cut(answer, fence)
 		if closed {
 			j.amend(func(e *llm.Exchange) { e.Answer = strings.TrimSpace(strings.TrimSuffix(answer, rest)) })

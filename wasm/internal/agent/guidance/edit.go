@@ -51,7 +51,7 @@ func (j *job) attempt(hint string) {
 			}
 		}
 		write, later := j.write, slices.Clone(paths[i+1:])
-		if !slices.Contains(doubtful, name) {
+		if !slices.Contains(doubtful, name) || len(hints) > 1 {
 			write, later = j.writeCode, slices.DeleteFunc(later, func(other string) bool { return slices.Contains(doubtful, other) })
 		}
 		if id := j.newID(); id != "" && isPage(name) && j.scriptFor(name, id) != "" {

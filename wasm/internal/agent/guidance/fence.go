@@ -44,6 +44,15 @@ func goesOnAfterBlock(reply string) bool {
 	return closed && strings.TrimSpace(rest) != ""
 }
 
+// pastQuotation skips a reply's first block if that only quotes a small piece of the old text, as an explanation does before it gives the new.
+func pastQuotation(reply, old string) string {
+	code, rest, closed := firstBlock(reply, false)
+	if closed && !strings.HasPrefix(reply, fence) && 2*len(code) < len(old) && strings.Contains(strings.Join(strings.Fields(old), " "), strings.Join(strings.Fields(code), " ")) {
+		return rest
+	}
+	return reply
+}
+
 // isBare reports whether a reply without a fence is code all the same: it starts and ends like the text that it replaces, or is one definition.
 func isBare(reply, like string) bool {
 	blocks := slices.DeleteFunc(repomap.Blocks(repomap.Lines(reply)), func(b repomap.Block) bool { return b.Head == "" })

@@ -34,6 +34,11 @@ func (j *job) withImports(name, before, after string) string {
 	for _, used := range j.newlyUndeclared(name, before, after) {
 		if len(exporters[used]) == 1 {
 			after = withPrefix(importOf(used, name, exporters[used][0]), after)
+		} else if _, member, found := strings.Cut(withoutComments(after), " "+used+"."); found {
+			owners := exporters[append(repomap.Names(member), "")[0]]
+			if len(owners) == 1 && repomap.Stem(owners[0]) == used {
+				after = withPrefix(fmt.Sprintf("import * as %s from %q;\n", used, repomap.Relative(name, owners[0])), after)
+			}
 		}
 	}
 	return j.withExtensions(name, before, after)

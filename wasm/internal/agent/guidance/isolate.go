@@ -69,6 +69,7 @@ func (j *job) isolate(name string) {
 	for _, other := range j.needed(name) {
 		j.tellText(other)
 	}
+	j.tell(j.elementsFor(name))
 	if record := j.recordFor(name); record != "" {
 		j.tell(phrased("record", "record", record))
 	}

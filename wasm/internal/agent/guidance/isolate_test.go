@@ -80,6 +80,8 @@ func TestANameThatNoScopeDeclaresIsImportedOrReported(t *testing.T) {
 	const remarked, loose = "/** The lowest price. */\nexport const least = (n) => price(n);\n", "export const all = (rows) => [rows.map((row) => row), row];\n"
 	expect(t, "Create b.js.", writing("b.js", remarked), files{"price.js": price}, files{"b.js": "import { price } from \"./price.js\";\n" + remarked}, "Created")
 	expect(t, "Create b.js.", writing("b.js", loose), files{"price.js": price}, files{"b.js": loose}, "uses row, which is not defined")
+	const whole = "export const two = () => rates.RATE * 2;\n"
+	expect(t, "Create b.js.", writing("b.js", whole), files{"rates.js": "export const RATE = 1;\n"}, files{"b.js": "import * as rates from \"./rates.js\";\n" + whole}, "Created")
 	const library = "export const draw = () => d3.select(document);\n"
 	expect(t, "Create b.js.", writing("b.js", library), files{"a.js": "d3.start();\n"}, files{"b.js": library}, "Nothing was run")
 }
@@ -134,4 +136,25 @@ func TestAFollowUpStaysInTheSettingsThatHaveItsWords(t *testing.T) {
 		tab.Send("And start the beds at 7.", edit, Says("beds.js"), code(settings("5", "7")))
 		assert.Equal(t, settings("5", "7"), tab.File("water.toml"))
 	}, "water.toml", settings("6", "6"), "beds.js", "export const area = 1;\n")
+}
+
+func TestAQuotationOfTheOldCodeIsNotTakenForTheNew(t *testing.T) {
+	reply := "This is wrong:\n" + fenced("return n * 2;\n") + "\nIt must be:\n" + fenced(triple)
+	expect(t, "Make price() triple it.", writing("a.js", price, "change in a.js", reply), files{"a.js": price}, files{"a.js": triple}, "Changed")
+}
+
+func TestAScriptIsShownTheElementThatTheRequestTellsByItsLabel(t *testing.T) {
+	const field, script = "<label>Purpose <input id=\"why\"></label>\n", "document.title = 1;\n"
+	focused := script + "document.getElementById(\"why\").focus();\n"
+	given := files{"index.html": field + "<script src=\"a.js\"></script>\n", "a.js": script}
+	expect(t, "In a.js, put the cursor into Purpose.", writing("a.js", script, "index.html (in part)\n```html\n"+field, fenced(focused)), given, files{"a.js": focused}, "Changed")
+}
+
+func TestAFollowUpOnAnotherMatterIsAskedWithoutTheLastRequest(t *testing.T) {
+	guided(t, func(tab *Tab) {
+		tab.Send("Make price() triple it.", edit, path, code(triple))
+		tab.Send("The stock is too low.", edit, Says("stock.js"), code("export const left = 9;\n"))
+		assert.Equal(t, "export const left = 9;\n", tab.File("stock.js"))
+		assert.NotContains(t, tab.Sent()[5].All(), "triple")
+	}, "stock.js", "export const left = 1; // in stock\n")
 }

@@ -126,7 +126,7 @@ func (j *job) othersApart(name, before, code string) (own, others string) {
 	lines := repomap.Lines(code)
 	for _, b := range slices.Backward(repomap.Blocks(lines)) {
 		owners := j.project.Definers(b.Name)
-		if j.explanation != "" && j.isGuessedAt(b.Name, name, before) {
+		if slices.Contains(j.explained, name) && j.isGuessedAt(b.Name, name, before) {
 			j.explanation += " `" + b.Name + "`"
 			lines = withoutBlock(lines, b) // a guess at what it has not seen
 			continue

@@ -33,6 +33,29 @@ func (j *job) isSymptom() bool {
 	return len(j.named)+len(j.fresh)+len(j.defining(j.request.text))+len(j.newFunctions()) == 0 && j.newID() == ""
 }
 
+// isNewMatter reports whether a follow-up has found another file by its own words. Told of the last request, the model would do that again.
+func (j *job) isNewMatter(name string) bool {
+	return j.request.followsChange && j.isSymptom() && name == j.focus && !slices.Contains(j.request.recent, name) && j.isSpokenOf(name)
+}
+
+// elementsFor gives the lines of a script's page that have an id, and a word of the request which the script lacks. Without them, the model makes up ids.
+func (j *job) elementsFor(script string) string {
+	const most = 4
+	text, page := j.file(script).Text, j.pageOf([]string{script})
+	if !repomap.IsScript(script) || !strings.Contains(text, "document.") || page == "" || slices.Contains(j.changed(), page) || slices.Contains(j.named, page) {
+		return ""
+	}
+	asked := slices.DeleteFunc(repomap.OwnWords(j.request.text, text), func(word string) bool { return len(word) < 4 })
+	lines := slices.DeleteFunc(repomap.Lines(j.file(page).Text), func(line string) bool { return len(idsIn(line)) == 0 || !repomap.HasAny(line, asked) || len(line) > 200 })
+	if len(lines) == 0 {
+		return ""
+	}
+	if j.read(page); !j.mayShow(page) {
+		return ""
+	}
+	return page + " (in part)\n" + fenced(page, atMargin(lines[:min(len(lines), most)]))
+}
+
 // callees gives the functions that a module imports, if the cause of a symptom may as well lie in them, and they are short.
 func (j *job) callees(name string) string {
 	if !j.isSymptom() || len(j.changed()) > 0 || j.request.followsChange && slices.Contains(j.request.recent, name) {

@@ -41,7 +41,7 @@ func (j *job) filesToWrite() (paths, doubtful []string) {
 				at = len(paths)
 			}
 			paths = slices.Insert(paths, at, name)
-			if !isSure || !slices.Contains(slices.Concat(j.fresh, j.named), name) {
+			if !isSure {
 				doubtful = append(doubtful, name)
 			}
 		}

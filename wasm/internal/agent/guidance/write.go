@@ -31,7 +31,11 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	if hint != "" {
 		hint = "\n" + hint + "\n"
 	}
-	text := phrased(section, "request", j.restated(), "hint", hint, "path", name, "part", fenced(name, before))
+	request := j.restated()
+	if strings.HasPrefix(section, "explain") && j.isNewMatter(name) {
+		request = phrased("request", "request", j.request.text)
+	}
+	text := phrased(section, "request", request, "hint", hint, "path", name, "part", fenced(name, before))
 	tool := "edit"
 	if !j.exists(name) {
 		tool = "write"
@@ -63,7 +67,9 @@ func (j *job) writeWhole(section, name, before, hint string) {
 	after, ok := j.draftInFull(section, name, before, hint, func(drafted string) string {
 		code = drafted
 		var own string
-		own, others = j.othersApart(name, before, code)
+		if own, others = j.othersApart(name, before, code); own != code && strings.TrimSpace(withoutComments(own)) == "" {
+			return before
+		}
 		return j.mended(name, before, own)
 	})
 	if !ok {
