@@ -180,7 +180,7 @@ func (j *job) askForCode(text, tool, like string) (code string, ok bool) {
 		if text, ends := strings.CutSuffix(answer, "\n"+fence); ends && !strings.Contains(text, fence) {
 			return text + "\n", true // only the first fence is missing
 		}
-		if isBare(answer, like) {
+		if isBare(answer, strings.TrimSuffix(like, fence)) {
 			return answer + "\n", true
 		}
 		q.text = phrased("in a block")

@@ -59,7 +59,7 @@ func breaksCalls(was, is string) bool {
 
 // shareDefinitions makes a module import what another has just begun to export, where it uses that or has got a copy of its own.
 func (j *job) shareDefinitions() {
-	changed := slices.DeleteFunc(j.changed(), func(name string) bool { return !repomap.IsScript(name) || !j.exists(name) })
+	changed := slices.DeleteFunc(j.changed(), func(name string) bool { return !repomap.IsScript(name) || !isModule(j.file(name).Text) })
 	if len(changed) < 2 || !j.uses(Mend) {
 		return
 	}
@@ -68,8 +68,10 @@ func (j *job) shareDefinitions() {
 		file := j.file(name)
 		lines := repomap.Lines(file.Text)
 		for _, b := range slices.Backward(repomap.Blocks(lines)) {
-			isExported := func(other string) bool { return slices.Contains(repomap.Exports(j.file(other)), b.Name) }
-			if slices.Contains(j.gained(name), b.Name) && !isExported(name) && slices.ContainsFunc(changed, isExported) {
+			exportsNewly := func(other string) bool {
+				return slices.Contains(repomap.Exports(j.file(other)), b.Name) && slices.Contains(j.gained(other), b.Name)
+			}
+			if hasWord(j.request.text, b.Name) && slices.Contains(j.gained(name), b.Name) && !exportsNewly(name) && slices.ContainsFunc(changed, exportsNewly) {
 				lines = withoutBlock(lines, b)
 			}
 		}

@@ -54,17 +54,18 @@ func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
 // pageForNewID gives the page that is to get a new element, or "". Its script is supplied afterwards.
 func (j *job) pageForNewID(proposed []string) string {
 	isAboutCode := len(j.defining(j.request.text)) > 0 || slices.ContainsFunc(j.named, repomap.IsCode)
-	if j.newID() == "" || len(j.fresh) > 0 || isAboutCode && !slices.ContainsFunc(j.named, isPage) {
+	isComponent := func(name string) bool { return repomap.HasExtension(name, "jsx tsx vue svelte") } // it holds its own elements
+	if j.newID() == "" || len(j.fresh) > 0 || slices.ContainsFunc(j.listed, isComponent) || isAboutCode && !slices.ContainsFunc(j.named, isPage) {
 		return ""
 	}
 	return cmp.Or(j.pageOf(j.named), j.pageOf(proposed), j.pageOf(j.inView))
 }
 
-// sheetFor gives the style sheet for a request with a colour or a length, unless the model has proposed one, or a script that has such values or no page.
+// sheetFor gives the style sheet for a request with a colour or a length, unless the model has proposed one, or a script that has such values, a canvas or no page.
 func (j *job) sheetFor(proposed []string) string {
 	sheets := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !repomap.IsStyle(name) })
 	mayStyle := func(name string) bool {
-		return !isPage(name) && (!repomap.IsScript(name) || repomap.HasStyleValue(j.file(name).Text) || j.pageOf([]string{name}) == "")
+		return !isPage(name) && (!repomap.IsScript(name) || repomap.HasStyleValue(j.file(name).Text) || hasWord(j.file(name).Text, "getContext") || j.pageOf([]string{name}) == "")
 	}
 	if len(sheets) == 0 || !repomap.HasStyleValue(j.request.text) || slices.ContainsFunc(proposed, mayStyle) {
 		return ""

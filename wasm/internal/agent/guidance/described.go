@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/model/llm"
 )
 
 // describedExample has the model write as a call an example that the request gives in words, for a function that has just changed.
@@ -21,18 +22,20 @@ func (j *job) describedExample(origin thread) []*example {
 		j.thread = thread{}
 		j.tell(file.Path + "\n" + fenced(file.Path, file.Text))
 	}
-	answer, _ := j.ask(question{
-		text: phrased("example", "request", j.restated(), "name", functions[0]), maxTokens: 60,
-		enough: func(text string) bool {
-			_, result, _ := strings.Cut(text, "->")
-			return strings.Contains(result, "\n")
-		},
-	})
+	q := question{text: phrased("example", "request", j.restated(), "name", functions[0]), maxTokens: 60, enough: func(text string) bool {
+		_, result, _ := strings.Cut(text, "->")
+		return strings.Contains(result, "\n")
+	}}
+	answer, _ := j.ask(q)
+	if !hasWord(answer, functions[0]) && strings.Contains(answer, "->") { // it has repeated the question's own example
+		q.text = phrased("own example", "name", functions[0])
+		answer, _ = j.ask(q)
+	}
 	written, result, _ := strings.Cut(answer, "->")
 	result, _, _ = strings.Cut(result, "\n")
 	found, result := callsIn(written), strings.Trim(result, "`.; ")
 	if len(found) != 1 || found[0].name != functions[0] {
-		return nil
+		return j.lastExample(functions[0])
 	}
 	e, given := found[0], j.request.previous+"\n"+j.request.text // a follow-up may give only the new result
 	values := literal().FindAllString(e.call, -1)
@@ -41,6 +44,22 @@ func (j *job) describedExample(origin thread) []*example {
 	}
 	e.guessed = e.expected == "" || len(values) == 0 || slices.ContainsFunc(values, func(value string) bool { return !names(given, value) || bare(value) == bare(result) })
 	return found
+}
+
+// lastExample gives, as a guess, the call of a function that was tried for the last request.
+func (j *job) lastExample(function string) []*example {
+	for _, m := range slices.Backward(j.request.before) {
+		if m.Role != llm.Assistant {
+			continue
+		}
+		found := callsIn(m.Text())
+		if len(found) != 1 || found[0].name != function {
+			break
+		}
+		found[0].asked, found[0].described, found[0].guessed = true, true, true
+		return found
+	}
+	return nil
 }
 
 // changedFunctions lists the exported functions that are new or differ, in modules that can be loaded.

@@ -11,16 +11,29 @@ import (
 var (
 	// elementWithID matches a tag, its name, its id and the text after it.
 	elementWithID = pattern.Lazy(`(<(\w+)\b[^>]*\bid *= *["']?([\w-]+)[^>]*>)([^<]*)(</)?`)
-	idNamed       = pattern.Lazy("(?i)\\bid\\b[ =:]+[\"'`#]?([a-z][\\w-]+)")
+	// idNamed matches "id", what parts it from a name, and the name.
+	idNamed = pattern.Lazy("\\b(?:id|ID)\\b([ =:]+[\"'`#]?)([a-z][\\w-]+)")
 )
 
-// newID gives the id that the request asks for, if it names no script, the project has a page, and no file has that id. It may be "".
+// elementNames are HTML's, or start with them in the languages that have borrowed them.
+var elementNames = pattern.Lazy(`(?i)\b(?:button|checkbox|input|select|textarea|span|div|paragra|element|footer|header|link\b)|<\w+>`)
+
+// newID gives the id that the request asks for, if the project has a page and no file has that id. It may be "".
+// A plain word after "id" counts only beside the name of an element.
 func (j *job) newID() string {
 	match := idNamed().FindStringSubmatch(j.request.text)
-	if match == nil || !slices.ContainsFunc(j.listed, isPage) || slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return slices.Contains(idsIn(file.Text), match[1]) }) {
+	if match == nil || !slices.ContainsFunc(j.listed, isPage) {
 		return ""
 	}
-	return match[1]
+	id := match[2]
+	isMarked := match[1] != " " || strings.Contains(id, "-") || repomap.LooksLikeCode(id)
+	if !isMarked && (len(id) < 4 || !elementNames().MatchString(j.request.text)) ||
+		slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
+			return strings.Contains(file.Text, id) && slices.Contains(idsIn(file.Text), id)
+		}) {
+		return ""
+	}
+	return id
 }
 
 // idleElement finds a new element that needs a script and that none knows, and the likeliest script for it.
@@ -62,11 +75,17 @@ func (j *job) seeking(id string) []string {
 func (j *job) scriptFor(page, id string) string {
 	now := j.file(page)
 	scripts := slices.DeleteFunc(j.project.Imports(now), func(name string) bool { return !repomap.IsScript(name) })
+	reached := map[string]bool{}
+	for queue := slices.Clone(scripts); len(queue) > 0; queue = queue[1:] {
+		if file, _ := j.project.File(queue[0]); !reached[queue[0]] {
+			reached[queue[0]], queue = true, append(queue, j.project.Imports(file)...)
+		}
+	}
 	filled, shows := map[string]int{}, false
 	for _, match := range elementWithID().FindAllStringSubmatch(now.Text, -1) {
 		shows = shows || match[3] == id && !isControl(match[2])
 		for _, name := range j.seeking(match[3]) {
-			if !isControl(match[2]) && j.pageOf([]string{name}) == page {
+			if !isControl(match[2]) && reached[name] {
 				filled[name]++
 			}
 		}

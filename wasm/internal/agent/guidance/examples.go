@@ -143,10 +143,15 @@ func (j *job) askExpected(e *example) {
 	if e.asked {
 		return
 	}
-	thread, temperature := j.mark(), j.temperature
+	before, temperature := j.mark(), j.temperature
 	j.temperature = 0
-	answer, _ := j.ask(question{text: phrased("expected", "call", e.call), maxTokens: 60})
-	j.goBack(thread)
+	q := question{text: phrased("expected", "call", e.call), maxTokens: 60}
+	answer, _ := j.ask(q)
+	if e.before != "" && bare(strings.Trim(answer, "`. \n")) == bare(e.before) { // it may only repeat what it was told that the call gives
+		j.thread = thread{told: []string{j.restated()}}
+		answer, _ = j.ask(q)
+	}
+	j.goBack(before)
 	if answer = strings.Trim(answer, "`. \n"); names(j.prose(), answer) {
 		e.expected = answer
 	}

@@ -32,6 +32,9 @@ func (j *job) withImports(name, before, after string) string {
 		}
 	}
 	for _, used := range j.newlyUndeclared(name, before, after) {
+		if hasWord(globals, used) && !strings.Contains(after, used+"(") {
+			continue
+		}
 		if len(exporters[used]) == 1 {
 			after = withPrefix(importOf(used, name, exporters[used][0]), after)
 		} else if _, member, found := strings.Cut(withoutComments(after), " "+used+"."); found {

@@ -23,13 +23,20 @@ func (j *job) writeCode(name, hint string) {
 	j.tellText(name)
 	part, exists := j.choosePart(name, repomap.Lines(before))
 	if !exists {
-		j.appendPart(name, before, hint)
+		if j.appendPart(name, before, hint) {
+			j.writeOtherParts(name, hint)
+		}
 		return
 	}
 	thread := j.mark()
-	if j.isolate(name); !j.rewritePart("explain part", name, before, part, hint) {
+	j.isolate(name)
+	isChanged := j.rewritePart("explain part", name, before, part, hint)
+	if !isChanged {
 		j.goBack(thread)
-		j.rewritePart("rewrite part", name, before, part, hint)
+		isChanged = j.rewritePart("rewrite part", name, before, part, hint)
+	}
+	if isChanged {
+		j.writeOtherParts(name, hint)
 	}
 }
 
@@ -52,7 +59,7 @@ func (j *job) explainWhole(name, hint string) {
 	}
 	for _, imported := range importedBy(before) {
 		owners := j.project.Definers(imported)
-		if len(owners) == 1 && slices.Contains(repomap.CodeNames(j.explanation), imported) && !slices.Contains(j.copied, owners[0]) {
+		if len(owners) == 1 && slices.Contains(repomap.CodeNames(j.explanation), imported) && !slices.Contains(slices.Concat(j.copied, j.explained), owners[0]) {
 			j.writeCode(owners[0], "")
 			return
 		}

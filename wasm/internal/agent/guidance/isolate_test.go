@@ -95,7 +95,7 @@ func TestAConstantIsDefinedOnceAndTheRestOfItsLinesStays(t *testing.T) {
 
 func TestANewCheckDoesNotTakeThePlaceOfAnOldOne(t *testing.T) {
 	function := func(lines string) string { return "export function problem(name) {\n" + lines + "  return null;\n}\n" }
-	const old, added, reworded = "  if (!name) return \"No name\";\n", "  if (!name || name.length > 9) return \"Too long\";\n", "  if (!name) return \"Too long\";\n"
+	const old, added, reworded = "  if (!name) return \"No name\";\n", "  if (!name || name.length > 9) return \"Too long\";\n", "  if (name.length > 6) return \"Too long\";\n"
 	expect(t, `Say "Too long" in a.js.`, writing("a.js", function(added)), files{"a.js": function(old)}, files{"a.js": function(old + added)}, "Changed")
 	expect(t, `Say "Too long" in a.js.`, writing("a.js", function(reworded)), files{"a.js": function(old)}, files{"a.js": function(reworded)}, "Changed")
 }
@@ -109,15 +109,17 @@ func TestANewEntryDoesNotTakeThePlaceOfADocumentsEnd(t *testing.T) {
 }
 
 func TestAnElementThatIsOnlyCopiedIsPointedAtAndTakenOutWithItsRule(t *testing.T) {
-	const head, element, rest = "<h1>Welcome to our little shop</h1>\n", "<div id=\"promo\">\n  Get the app\n</div>\n", "<p>We are open from nine to five.</p>\n"
+	const head, element, rest = "<h1>Welcome to our little shop</h1>\n", "<div id=\"promo\">\n  Get the mobile app\n</div>\n", "<p>We are open from nine to five.</p>\n"
 	const rule, other = "#promo {\n  color: red;\n}\n\n", "p {\n  margin: 0;\n}\n"
 	given := files{"a.html": head + element + rest, "a.css": rule + other}
 	model := func(operation string) Turn {
 		return writing("a.html, a.css", given["a.html"], "changed too", "Yes", "Write a.css", fenced(rule+other), "change in a.css", fenced(rule+other),
 			"added, changed or removed", operation, "Which line", `<div id="promo">`, "This code in", "No")
 	}
-	expect(t, "The app is gone.", model("Removed"), given, files{"a.html": head + rest, "a.css": other}, "Changed")
-	expect(t, "The app is new.", model("Changed"), given, files{}, "No file was changed")
+	expect(t, "The mobile app is gone.", model("Removed"), given, files{"a.html": head + rest, "a.css": other}, "Changed")
+	expect(t, "The prices are gone.", model("Removed"), given, files{}, "No file was changed")
+	expect(t, `Strike "mobile".`, model("Removed"), given, files{}, "No file was changed")
+	expect(t, "The mobile app is new.", model("Changed"), given, files{}, "No file was changed")
 }
 
 func TestANewElementGoesIntoThePageAndThenIntoTheScriptThatFillsTheOthers(t *testing.T) {
@@ -125,7 +127,7 @@ func TestANewElementGoesIntoThePageAndThenIntoTheScriptThatFillsTheOthers(t *tes
 	counted := strings.Replace(draw, "}", "  fill(\"count\");\n}", 1)
 	given := files{"index.html": page, "main.js": "import { draw } from \"./draw.js\";\ndraw();\n", "draw.js": draw, "a.css": "p {\n  margin: 0;\n}\n"}
 	model := writing("a.css", "<p id=\"count\"></p>\n"+page, "change in draw.js", fenced(counted))
-	expect(t, "Show a number, with the id count.", model, given, files{"index.html": "<p id=\"count\"></p>\n" + page, "draw.js": counted}, "Changed")
+	expect(t, "Add a paragraph with the id count.", model, given, files{"index.html": "<p id=\"count\"></p>\n" + page, "draw.js": counted}, "Changed")
 	expect(t, `It says "Each pays: NaN".`, model, given, files{"draw.js": counted}, "Changed `draw.js`.")
 }
 
@@ -157,4 +159,40 @@ func TestAFollowUpOnAnotherMatterIsAskedWithoutTheLastRequest(t *testing.T) {
 		assert.Equal(t, "export const left = 9;\n", tab.File("stock.js"))
 		assert.NotContains(t, tab.Sent()[5].All(), "triple")
 	}, "stock.js", "export const left = 1; // in stock\n")
+}
+
+func TestAReplyWithOnlyAHelperKeepsTheDefaultExport(t *testing.T) {
+	const helper, component = "function label(n) {\n  return n;\n}\n", "\nexport default function Price() {\n  return label(1);\n}\n"
+	doubled := strings.Replace(helper, "n;", "n * 2;", 1)
+	expect(t, "Double label().", writing("a.jsx", doubled), files{"a.jsx": helper + component}, files{"a.jsx": doubled + component}, "Changed")
+}
+
+func TestAWordAfterIDIsNotAlwaysAnElement(t *testing.T) {
+	given := files{"index.html": "<script src=\"a.js\"></script>\n", "a.js": price}
+	expect(t, "Sort by id descending.", writing("a.js", triple), given, files{"a.js": triple}, "Changed `a.js`.")
+}
+
+func TestModulesThatImportEachOtherAreEachTriedOnce(t *testing.T) {
+	module := func(own, other string) string {
+		return "import { get" + other + " } from \"./" + other + ".js\";\nexport const get" + own + " = () => get" + other + "();\n"
+	}
+	model := writing("A.js", "", "First say", "It is getA or getB.\n```\n")
+	expect(t, "In A.js, it is slow.", model, files{"A.js": module("A", "B"), "B.js": module("B", "A")}, files{}, "No file was changed")
+}
+
+func TestADocumentWithoutItsFenceIsTaken(t *testing.T) {
+	const before, after = "# Changes\n\n- Old.\n", "# Changes\n\n- New.\n- Old.\n"
+	expect(t, "Add New to a.md.", writing("a.md", before, "Write a.md", after), files{"a.md": before}, files{"a.md": after}, "Changed")
+}
+
+func TestACommentThatAChangeHasOnlyLostIsPutBack(t *testing.T) {
+	const remark = "// TODO: cents\n"
+	expect(t, "Make price() triple it.", writing("a.js", triple), files{"a.js": remark + price}, files{"a.js": remark + triple}, "Changed")
+	expect(t, "Make price() triple it, and drop the TODO.", writing("a.js", triple), files{"a.js": remark + price}, files{"a.js": triple}, "Changed")
+}
+
+func TestASingularForEveryNumberIsReported(t *testing.T) {
+	label := func(text string) string { return "export const label = (n) => `${n} " + text + "`;\n" }
+	expect(t, `"1 seats" must be "1 seat".`, writing("a.js", label("seat")), files{"a.js": label("seats")}, files{"a.js": label("seat")}, "only for 1")
+	expect(t, `"1 seats" must be "1 free".`, writing("a.js", label("free")), files{"a.js": label("seats")}, files{"a.js": label("free")}, "Nothing was run")
 }

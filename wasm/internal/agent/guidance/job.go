@@ -59,6 +59,7 @@ type job struct {
 	sent           map[string]string // the whole files that the model has sent, before any mending
 	shared         []string          // those that hold a change of the user's too
 	guessedSeveral bool              // the model has named more than two files to change
+	tookOut        bool              // code has taken out what the model only pointed at
 	byCode         bool              // code has made all changes, and not the model
 	obstacle       string            // why the last write came to nothing, if that is known
 	computed       bool              // a program has worked out the answer

@@ -24,12 +24,24 @@ func (j *job) withOldGuards(name, before, after string) string {
 		isAsked := slices.ContainsFunc(repomap.Quotations(j.request.text), func(message string) bool { return strings.Contains(written, message) })
 		for _, line := range slices.Backward(c.Before[s.Start:s.End]) {
 			match := guard().FindStringSubmatch(line)
-			if match != nil && isAsked && !strings.Contains(after+j.request.text, match[2]) && strings.Contains(written, "if (") && !strings.Contains(written, "if ("+match[1]+")") {
+			if match != nil && isAsked && !strings.Contains(after+j.request.text, match[2]) && checksMore(written, match[1]) {
 				lines = slices.Insert(lines, s.ReplStart, line)
 			}
 		}
 	}
 	return strings.Join(lines, "")
+}
+
+var conditionOfIf = pattern.Lazy(`if \((.*)\) (?:return|throw|\{)`)
+
+// checksMore reports whether some code has a condition that joins a new test to one of an old condition's. One that only differs from it is a wanted change.
+func checksMore(code, old string) bool {
+	match := conditionOfIf().FindStringSubmatch(code)
+	if match == nil || match[1] == old {
+		return false
+	}
+	tests := strings.Split(match[1], " || ")
+	return len(tests) > 1 && slices.ContainsFunc(strings.Split(old, " || "), func(test string) bool { return slices.Contains(tests, test) })
 }
 
 // withOldTerms keeps the rest of a line in which a number of the request's only gets a name.
@@ -48,6 +60,23 @@ func (j *job) withOldTerms(before, after string) string {
 		old, now := c.Before[s.Start], c.After[s.ReplStart]
 		if meant := (newValue{from: figures[0], to: constants[0]}).in(old); meant != old && hasWord(now, constants[0]) && len(repomap.OwnWords(now, meant)) == 0 && len(now) < len(meant) {
 			lines[s.ReplStart] = meant
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+// withOldComments puts back the comments at the margin that a change of the code has only lost, unless the request has a word of theirs.
+func (j *job) withOldComments(name, before, after string) string {
+	if !repomap.IsScript(name) || slices.Equal(strings.Fields(withoutComments(before)), strings.Fields(withoutComments(after))) {
+		return after
+	}
+	c := patch.Compare(before, after)
+	lines := slices.Clone(c.After)
+	for _, s := range slices.Backward(c.Splices()) {
+		lost := strings.Join(c.Before[s.Start:s.End], "")
+		own := slices.DeleteFunc(repomap.OwnWords(lost, after), func(word string) bool { return len(word) < 4 })
+		if s.ReplEnd == s.ReplStart && strings.HasPrefix(lost, "/") && strings.TrimSpace(withoutComments(lost)) == "" && !repomap.HasAny(j.request.text, own) {
+			lines = slices.Insert(lines, s.ReplStart, lost)
 		}
 	}
 	return strings.Join(lines, "")

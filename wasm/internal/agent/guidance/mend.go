@@ -21,7 +21,7 @@ func (j *job) mended(name, before, code string) string {
 	if j.uses(Mend) {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
 		after = j.withLastChange(name, before, withoutDeadHandlers(name, before, after))
-		after = j.withOldTerms(before, j.withOldGuards(name, before, after))
+		after = j.withOldComments(name, before, j.withOldTerms(before, j.withOldGuards(name, before, after)))
 	}
 	return j.mendedScript(name, before, after)
 }
@@ -151,7 +151,7 @@ func (j *job) isGuessedAt(defined, name, before string) bool {
 	if len(owners) != 1 || owners[0] == name || j.holds(strings.TrimSpace(definitionOf(j.file(owners[0]).Text, defined))) {
 		return false
 	}
-	return slices.Contains(importedBy(before), defined) || !hasWord(j.request.text, defined) && slices.Contains(repomap.Exports(j.file(owners[0])), defined) && repomap.LooksLikeCode(defined)
+	return slices.Contains(importedBy(before), defined) || j.holds(defined+"(") && !hasWord(before+j.request.text, defined) // or what it has been shown calls it
 }
 
 // mayDrop reports whether a definition may be missing on purpose: nothing uses it any more, and it is private or the request names it.
@@ -163,7 +163,7 @@ func (j *job) mayDrop(name, code string) bool {
 	}
 	exported := slices.ContainsFunc(j.project.Definers(name), func(path string) bool {
 		file, _ := j.project.File(path)
-		return slices.Contains(repomap.Exports(file), name) || !isModule(file.Text)
+		return slices.Contains(repomap.Exports(file), name) || !isModule(file.Text) || strings.Contains(definitionOf(file.Text, name), "export default ") || hasWord(file.Text, "export default "+name)
 	})
 	return !exported || (hasWord(j.request.text, name) || j.isOnlyTakenOut(name, code)) && !j.isUsed(name)
 }

@@ -41,12 +41,17 @@ func (j *job) isNewMatter(name string) bool {
 // elementsFor gives the lines of a script's page that have an id, and a word of the request which the script lacks. Without them, the model makes up ids.
 func (j *job) elementsFor(script string) string {
 	const most = 4
-	text, page := j.file(script).Text, j.pageOf([]string{script})
-	if !repomap.IsScript(script) || !strings.Contains(text, "document.") || page == "" || slices.Contains(j.changed(), page) || slices.Contains(j.named, page) {
+	text, page := j.file(script).Text, ""
+	if repomap.IsScript(script) && strings.Contains(text, "document.") {
+		page = j.pageOf([]string{script})
+	}
+	if page == "" || slices.Contains(j.changed(), page) || slices.Contains(j.named, page) {
 		return ""
 	}
 	asked := slices.DeleteFunc(repomap.OwnWords(j.request.text, text), func(word string) bool { return len(word) < 4 })
-	lines := slices.DeleteFunc(repomap.Lines(j.file(page).Text), func(line string) bool { return len(idsIn(line)) == 0 || !repomap.HasAny(line, asked) || len(line) > 200 })
+	lines := slices.DeleteFunc(repomap.Lines(j.file(page).Text), func(line string) bool {
+		return len(idsIn(line)) == 0 || !repomap.HasAny(line, asked) || len(line) > 200
+	})
 	if len(lines) == 0 {
 		return ""
 	}
@@ -56,16 +61,18 @@ func (j *job) elementsFor(script string) string {
 	return page + " (in part)\n" + fenced(page, atMargin(lines[:min(len(lines), most)]))
 }
 
-// callees gives the functions that a module imports, if the cause of a symptom may as well lie in them, and they are short.
+// callees gives the functions that a module imports, if they are short, and the cause of a symptom or of a failing check may as well lie in them.
 func (j *job) callees(name string) string {
-	if !j.isSymptom() || len(j.changed()) > 0 || j.request.followsChange && slices.Contains(j.request.recent, name) {
+	isMeant := j.isSpokenOf(name) || slices.ContainsFunc(repomap.Exports(j.file(name)), func(own string) bool { return hasWord(j.request.text, own) })
+	isOpen := !isMeant && j.isSymptom() && (!j.request.followsChange || !slices.Contains(j.request.recent, name))
+	if len(j.changed()) > 0 {
 		return ""
 	}
 	var texts, paths []string
 	room := wholeBytes / 2
 	for _, imported := range importedBy(j.file(name).Text) {
 		owners := j.project.Definers(imported)
-		if len(owners) != 1 {
+		if len(owners) != 1 || !isOpen && !slices.Contains(j.called, imported) {
 			continue
 		}
 		if text := definitionOf(j.file(owners[0]).Text, imported); len(text) <= room && (strings.Contains(text, "function") || strings.Contains(text, "=>")) {
@@ -103,7 +110,9 @@ func (j *job) recordFor(name string) (best string) {
 			continue
 		}
 		for _, record := range objectLiteral().FindAllString(other.Text, 3) {
-			count := len(lacking) - len(repomap.OwnWords(strings.Join(lacking, " "), record))
+			count := len(slices.DeleteFunc(slices.Clone(lacking), func(word string) bool {
+				return !strings.Contains(record, " "+word+":") && !strings.Contains(record, `"`+word+`"`)
+			}))
 			isRead := slices.ContainsFunc(repomap.Names(record), func(field string) bool {
 				return strings.Contains(record, " "+field+":") && strings.Contains(file.Text, "."+field)
 			})

@@ -22,6 +22,15 @@ func (j *job) writePart(name, hint string) bool {
 	return j.rewritePart("rewrite part", name, before, part, hint)
 }
 
+// writeOtherParts goes on after the first part, for as long as the model finds that another must change.
+func (j *job) writeOtherParts(name, hint string) {
+	for n := 1; n < mostParts && j.confirms(phrased("next part", "path", name)); n++ {
+		if j.tellText(name); !j.writePart(name, hint) {
+			return
+		}
+	}
+}
+
 func (j *job) appendPart(name, before, hint string) bool {
 	section, unasked, lines := "append", j.mark(), repomap.Lines(before)
 	if blocks := repomap.Blocks(lines); repomap.IsScript(name) && len(blocks) > 0 && len(repomap.Members(lines, blocks[len(blocks)-1])) > 0 {

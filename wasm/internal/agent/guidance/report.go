@@ -36,6 +36,9 @@ func (j *job) report(o outcome) string {
 			o.remarks = append(o.remarks, "The test `"+name+"` was changed too: see that it still expects what you want.")
 		}
 	}
+	if j.tookOut && len(text) > 0 {
+		o.remarks = append(o.remarks, "The model only pointed at a line, so see that the right part is gone.")
+	}
 	switch {
 	case o.breaks && len(text) == 0:
 		return "No file was changed: each attempt left something broken, and was taken back. In the best one, " + o.failure

@@ -24,7 +24,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 	// A change of one line takes the attempt's place, so that must have brought in nothing that was asked for.
 	isOnlyARepair := j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
 	for _, definitions := range j.suspectDefinitions() {
-		if j.uses(Mutate) && best.failure != "" && (!best.breaks || len(c.examples) == 0) && best.gains == 0 && (isOnlyARepair || len(c.examples) > 0) {
+		if j.uses(Mutate) && best.failure != "" && (!best.breaks || c.failedBefore()) && best.gains == 0 && (isOnlyARepair || len(c.examples) > 0) {
 			best = j.mutate(best, c, definitions)
 		}
 		if j.uses(Afresh) && j.assertion != "" && best.failure != "" && best.gains == 0 && (len(j.changed()) == 0 || isOnlyARepair && len(c.examples) == 0) {

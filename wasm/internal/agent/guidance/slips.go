@@ -50,6 +50,9 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 	if line := lostCall(before.Text, now.Text, j.request.text); repomap.IsScript(now.Path) && line != "" && !j.isMoved(line) {
 		slips = append(slips, "no longer does `"+line+"`, which must stay")
 	}
+	if repomap.IsScript(now.Path) && isSingularForAll(j.request.text, before.Text, now.Text) {
+		slips = append(slips, "changes the text for every number, but must do so only for 1")
+	}
 	if name := j.lostUse(before, now); name != "" {
 		slips = append(slips, "no longer uses "+name+", which must stay")
 	}
@@ -79,6 +82,17 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 		}
 	}
 	return slips
+}
+
+// isSingularForAll reports whether a request quotes a text that counts one thing, and a change has put a shorter spelling of it in the old one's place.
+func isSingularForAll(request, before, after string) bool {
+	quoted := repomap.Quotations(request)
+	if len(quoted) != 2 || !strings.HasPrefix(quoted[0], "1 ") || !strings.HasPrefix(quoted[1], "1 ") {
+		return false
+	}
+	plural, singular := quoted[0][1:], quoted[1][1:]
+	shortened := len(plural) - len(singular)
+	return shortened > 0 && shortened < 3 && len(singular) > 2 && plural[:3] == singular[:3] && strings.ReplaceAll(before, plural, singular) == after && before != after
 }
 
 // unreachable gives the first line that follows a return at the same depth, or "".

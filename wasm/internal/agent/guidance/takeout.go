@@ -38,9 +38,26 @@ func (j *job) takeOut() {
 		return
 	}
 	b := startingAt(lines, at)
-	if gone := b.Text(lines); 2*len(gone) < len(before) && j.saveText(name, before, strings.Join(withoutBlock(lines, b), "")) {
+	if gone := b.Text(lines); 2*len(gone) < len(before) && j.mayTakeOut(gone, before) && j.saveText(name, before, strings.Join(withoutBlock(lines, b), "")) {
+		j.tookOut = true
 		j.takeOutRules(gone)
 	}
+}
+
+// mayTakeOut reports whether a piece of a text is whole, has a word of the request that the rest lacks, and is more than what the request quotes.
+// A model that is forced to point at a line does so even if none is meant.
+func (j *job) mayTakeOut(piece, text string) bool {
+	isWhole := strings.Count(piece, fence)%2 == 0 && !slices.ContainsFunc([]string{"div", "section", "ul", "form", "p"}, func(tag string) bool {
+		return strings.Count(piece, "<"+tag+">")+strings.Count(piece, "<"+tag+" ") != strings.Count(piece, "</"+tag+">")
+	})
+	own := repomap.OwnWords(piece, strings.Replace(text, piece, "", 1))
+	if slices.ContainsFunc(own, func(word string) bool { return len(word) > 3 }) {
+		own = slices.DeleteFunc(own, func(word string) bool { return len(word) == 3 }) // such a word is mostly grammar
+	}
+	isPartOfALine := slices.ContainsFunc(repomap.Quotations(j.request.text), func(quoted string) bool {
+		return strings.Contains(piece, quoted) && !strings.Contains(piece, ">"+quoted+"<") && !strings.Contains(piece, "# "+quoted+"\n") && !strings.Contains(piece, "["+quoted+"]")
+	})
+	return isWhole && repomap.HasAny(j.request.text, own) && !isPartOfALine
 }
 
 // startingAt gives the element, the entry or the section of a document that starts on a line.

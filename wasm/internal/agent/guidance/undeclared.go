@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // globals are those of browsers and Node that start with a small letter.
@@ -15,7 +16,9 @@ const globals = "fetch alert confirm prompt open close print escape unescape eva
 	"requestIdleCallback getComputedStyle getSelection matchMedia addEventListener removeEventListener dispatchEvent postMessage scrollTo scrollBy " +
 	"createImageBitmap reportError window document console navigator location history screen crypto performance localStorage sessionStorage " +
 	"indexedDB caches customElements speechSynthesis visualViewport innerWidth innerHeight scrollX scrollY devicePixelRatio event parent top " +
-	"self globalThis global process module exports importScripts chrome browser __dirname __filename"
+	"pageXOffset pageYOffset outerWidth outerHeight origin opener frames scroll focus blur self globalThis global process module exports importScripts chrome browser __dirname __filename"
+
+var library = pattern.Lazy(`<script[^>]* src="(?:https?:)?//[^"]*"`)
 
 // newlyUndeclared lists the names that a script uses without declaring them, and did not before. They are none where they could not be looked for.
 func (j *job) newlyUndeclared(path, before, after string) []string {
@@ -24,7 +27,15 @@ func (j *job) newlyUndeclared(path, before, after string) []string {
 		return nil
 	}
 	old := j.undeclared(path, before)
+	if len(old) == 0 && j.wasBroken(path) {
+		old = repomap.Names(before)
+	}
 	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(old, name) })
+}
+
+func (j *job) wasBroken(path string) bool {
+	problems, _ := j.Check(j.ctx, j.start, path)
+	return len(problems) > 0
 }
 
 func (j *job) undeclared(path, text string) []string {
@@ -35,14 +46,14 @@ func (j *job) undeclared(path, text string) []string {
 	return names
 }
 
-// isGlobal reports whether a name may be the platform's, an element's id, or one that other scripts take for granted too.
+// isGlobal reports whether a name may be the platform's, an element's id, a library's, or one that other scripts take for granted too.
 func (j *job) isGlobal(name, path string) bool {
 	const mostAsked = 3
 	isConstant := isUpper(name) && strings.Contains(name, "_")
 	if len(j.project.Definers(name)) == 0 && !isConstant && !unicode.IsLower(rune(name[0])) || hasWord(globals, name) {
 		return true
 	}
-	if page := j.pageOf([]string{path}); page != "" && slices.Contains(idsIn(j.file(page).Text), name) {
+	if page := j.file(j.pageOf([]string{path})).Text; slices.Contains(idsIn(page), name) || slices.ContainsFunc(library().FindAllString(page, -1), func(tag string) bool { return hasWord(tag, name) }) {
 		return true
 	}
 	users := slices.DeleteFunc(slices.Clone(j.project.Files), func(file repomap.File) bool {

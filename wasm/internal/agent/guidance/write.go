@@ -20,9 +20,8 @@ func (j *job) write(name, hint string) {
 		j.obstacle = name + " could not be read as text"
 	case isShort(before):
 		j.writeWhole("rewrite", name, before, hint)
-	default:
-		for n := 1; j.writePart(name, hint) && n < mostParts && j.confirms(phrased("next part", "path", name)); n++ {
-		}
+	case j.writePart(name, hint):
+		j.writeOtherParts(name, hint)
 	}
 }
 
