@@ -23,7 +23,8 @@ test("a guided request runs its example, the tests and the page, and is repaired
       'test("nothing is 0", () => assert.strictEqual(sum([]), 0));\n',
     "sales.csv": SALES,
   });
-  const turns = ["Kind: edit", "sum.js", block(sum(2)), "3", `It starts at 2.\n${block(sum(0))}`];
+  const hiddenLine = block("return list.length;\n");
+  const turns = ["Kind: edit", "sum.js", block(sum(2)), "3", hiddenLine, `It starts at 2.\n${block(sum(0))}`];
   const done = await tab.send("sum([1, 2]) soll 3 ergeben.", turns);
   assert.equal(await tab.read("sum.js"), sum(0));
   assert.match(tab.model.requests[1].text, /sum\(\[1, 2\]\) gives 4[^]*nothing is 0[^]*1 !== 0/);
@@ -41,6 +42,10 @@ test("a guided request runs its example, the tests and the page, and is repaired
   const money = (text) => block(`export const money = (n) => ${text};\n`);
   const sampled = ["Kind: edit", "money.js", money('n + " EUR"'), "money(5) -> 5 EUR", money('"EUR " + n')];
   assert.match((await tab.send("Write amounts in money.js, like EUR 5.", sampled)).text, /`money\(5\)` gives "EUR 5"/);
+
+  const mean = "/** The sum by the count. */\nexport const mean = (list) => sum(list) / list.length;\n";
+  await tab.send("Create mean.js.", ["Kind: edit", "mean.js", block(mean)]);
+  assert.equal(await tab.read("mean.js"), `import { sum } from "./sum.js";\n${mean}`);
 
   const pages = (round) => `export function pages(count) {\r\n  return Math.${round}(count / 10);\r\n}\r\n`;
   await tab.write({ "pages.js": pages("floor") });
