@@ -12,12 +12,15 @@ var parameterList = pattern.Lazy(`\((.*)\) *(?::[^=]*)?(?:\{$|=>)`)
 
 // supplyCallers has the modules written that call a function whose parameters no longer fit their calls.
 func (j *job) supplyCallers(name string) {
+	if !repomap.IsScript(name) {
+		return
+	}
 	before, _ := j.project.File(name)
 	now := j.file(name)
 	for _, exported := range repomap.Exports(before) {
 		was, hadList := parametersOf(before.Text, exported)
 		is, hasList := parametersOf(now.Text, exported)
-		if !repomap.IsScript(name) || !hadList || !hasList || !breaksCalls(was, is) {
+		if !hadList || !hasList || !breaksCalls(was, is) {
 			continue
 		}
 		callers := slices.DeleteFunc(j.project.Importers(name), func(caller string) bool {
@@ -31,17 +34,17 @@ func (j *job) supplyCallers(name string) {
 
 // parametersOf gives a function's parameters as they are written, if they stand on its first line.
 func parametersOf(text, name string) (list string, found bool) {
-	blocks := repomap.Blocks(repomap.Lines(text))
-	if at := slices.IndexFunc(blocks, named(name)); at >= 0 {
-		if match := parameterList().FindStringSubmatch(blocks[at].Head); match != nil {
-			return match[1], true
-		}
+	if match := parameterList().FindStringSubmatch(blockNamed(repomap.Lines(text), name).Head); match != nil {
+		return match[1], true
 	}
 	return "", false
 }
 
 // breaksCalls reports whether parameters have been taken out, gathered in an object or put in another order.
 func breaksCalls(was, is string) bool {
+	if was == "" || strings.HasPrefix(was, "{") {
+		return false
+	}
 	names := func(list string) (found []string) {
 		for parameter := range strings.SplitSeq(list, ",") {
 			found = append(found, append(repomap.Names(parameter), "")[0])
@@ -49,10 +52,7 @@ func breaksCalls(was, is string) bool {
 		return found
 	}
 	old, now := names(was), names(is)
-	if was == "" || len(now) < len(old) || strings.HasPrefix(is, "{") && !strings.HasPrefix(was, "{") && len(old) > 1 {
-		return was != "" && !strings.HasPrefix(was, "{")
-	}
-	return !strings.HasPrefix(was, "{") && slices.ContainsFunc(old, func(name string) bool {
+	return len(now) < len(old) || strings.HasPrefix(is, "{") && len(old) > 1 || slices.ContainsFunc(old, func(name string) bool {
 		return slices.Contains(now, name) && slices.Index(now, name) != slices.Index(old, name)
 	})
 }

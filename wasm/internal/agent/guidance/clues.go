@@ -26,10 +26,15 @@ func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
 	if len(j.defining(prose)) > 0 {
 		return proposed, mentioned
 	}
-	switch quoting := j.project.Quoting(j.request.text); {
-	case len(quoting) == 1 && isPage(quoting[0]) && j.fillerOf(quoting[0]) != "":
-		return []string{j.fillerOf(quoting[0])}, nil
-	case len(quoting) == 1 && isPage(quoting[0]) && j.namesControl(quoting[0]) && (j.isLastScript() || len(proposed) > 0 && repomap.IsScript(proposed[0])):
+	quoting := j.project.Quoting(j.request.text)
+	quotesPage := len(quoting) == 1 && isPage(quoting[0])
+	if quotesPage {
+		if script := j.fillerOf(quoting[0]); script != "" {
+			return []string{script}, nil
+		}
+	}
+	switch {
+	case quotesPage && j.namesControl(quoting[0]) && (j.isLastScript() || len(proposed) > 0 && repomap.IsScript(proposed[0])):
 		if j.isLastScript() {
 			return j.request.recent[:1], nil
 		}

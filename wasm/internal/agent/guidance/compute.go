@@ -24,7 +24,7 @@ func (j *job) isData(name string) bool {
 func (j *job) dataFiles() []string {
 	aboutData := slices.ContainsFunc(j.named, j.isData) || !slices.ContainsFunc(j.named, isProgram) && (j.isData(j.focus) || len(j.fresh) > 0)
 	paths := repomap.Unique(slices.Concat(j.named, []string{j.focus}, j.inView))
-	if earlier, _ := j.project.Paths(j.request.previous); !slices.ContainsFunc(j.named, j.isData) && aboutData && slices.ContainsFunc(earlier, j.isData) && (len(j.hintedData()) == 0 || j.namesOnlyColumns(earlier)) {
+	if earlier, _ := j.project.Paths(j.request.previous); !slices.ContainsFunc(j.named, j.isData) && aboutData && slices.ContainsFunc(earlier, j.isData) && j.namesOnlyColumns(earlier) {
 		paths = earlier // a follow-up is about the same data, unless it speaks of other
 	} else if !slices.ContainsFunc(j.named, j.isData) { // or it joins the two
 		used := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool { return !j.holds("`, from " + name + ",") })
@@ -79,12 +79,12 @@ func (j *job) compute() (caveat string) {
 		loads = append(loads, fmt.Sprintf("const %s = "+d.load+";", name, path))
 		shapes = append(shapes, d.shape("The array `"+name+"`, from "+path+",")+d.matching(j.request.text))
 	}
-	isProgramFor := func(e llm.Exchange) bool { return strings.Contains(e.Question, "`, from "+paths[0]+",") }
-	if at := slices.IndexFunc(j.exchanges, isProgramFor); j.uses(Isolate) && len(j.fresh) > 0 && at <= 0 { // other files lead the program astray
+	at := slices.IndexFunc(j.exchanges, func(e llm.Exchange) bool { return strings.Contains(e.Question, "`, from "+paths[0]+",") })
+	if j.uses(Isolate) && len(j.fresh) > 0 && at <= 0 { // other files lead the program astray
 		j.thread, j.opened = thread{exchanges: slices.Clone(j.exchanges[:at+1])}, 0
 	}
 	before, hint := j.mark(), ""
-	if slices.ContainsFunc(j.exchanges, isProgramFor) {
+	if at >= 0 {
 		shapes = append(shapes, phrased("same records"))
 	}
 	defer func() { j.temperature = 0 }()

@@ -83,9 +83,12 @@ func (j *job) scriptFor(page, id string) string {
 	}
 	filled, shows := map[string]int{}, false
 	for _, match := range elementWithID().FindAllStringSubmatch(now.Text, -1) {
-		shows = shows || match[3] == id && !isControl(match[2])
+		if isControl(match[2]) {
+			continue
+		}
+		shows = shows || match[3] == id
 		for _, name := range j.seeking(match[3]) {
-			if !isControl(match[2]) && reached[name] {
+			if reached[name] {
 				filled[name]++
 			}
 		}
@@ -110,7 +113,10 @@ func (j *job) fillerOf(page string) string {
 		head, _, _ := strings.Cut(line, match[1])
 		label := strings.TrimSpace(head[strings.LastIndex(head, ">")+1:])
 		isQuoted := slices.ContainsFunc(repomap.Quotations(j.request.text), func(quoted string) bool { return len(quoted) > len(label)+1 && strings.HasPrefix(quoted, label) })
-		if scripts := j.seeking(match[3]); len(label) > 2 && isQuoted && len(scripts) == 1 {
+		if len(label) <= 2 || !isQuoted {
+			continue
+		}
+		if scripts := j.seeking(match[3]); len(scripts) == 1 {
 			return scripts[0]
 		}
 	}

@@ -10,8 +10,11 @@ import (
 // writeCode has a file written that is sure to need a change. Code is asked for in a new thread, and the model first says what must change:
 // among other files and terse answers, it copies or spoils code that it gets right there. It would also make up a change for a file that needs none.
 func (j *job) writeCode(name, hint string) {
-	j.read(name)
-	if !j.uses(Isolate) || !repomap.IsCode(name) || !j.mayShow(name) || len(j.request.pictures) > 0 {
+	isolates := j.uses(Isolate) && repomap.IsCode(name) && len(j.request.pictures) == 0
+	if isolates {
+		j.read(name)
+	}
+	if !isolates || !j.mayShow(name) {
 		j.write(name, hint)
 		return
 	}

@@ -10,10 +10,11 @@ import (
 
 // needed lists up to two other files in view: those that have just changed, that the request names, or whose names it uses.
 func (j *job) needed(name string) []string {
+	own, _ := j.text(name)
 	spokenOf := slices.DeleteFunc(slices.Clone(j.inView), func(other string) bool {
 		file, _ := j.project.File(other)
 		isUsed := func(defined string) bool {
-			return hasWord(j.request.text, defined) && !hasWord(j.file(name).Text, defined)
+			return hasWord(j.request.text, defined) && !hasWord(own, defined)
 		}
 		return !repomap.IsCode(other) || !slices.ContainsFunc(repomap.Exports(file), isUsed) && (!j.isSpokenOf(other) || !isSettings(file))
 	})
@@ -63,11 +64,11 @@ func (j *job) elementsFor(script string) string {
 
 // callees gives the functions that a module imports, if they are short, and the cause of a symptom or of a failing check may as well lie in them.
 func (j *job) callees(name string) string {
-	isMeant := j.isSpokenOf(name) || slices.ContainsFunc(repomap.Exports(j.file(name)), func(own string) bool { return hasWord(j.request.text, own) })
-	isOpen := !isMeant && j.isSymptom() && (!j.request.followsChange || !slices.Contains(j.request.recent, name))
 	if len(j.changed()) > 0 {
 		return ""
 	}
+	isMeant := j.isSpokenOf(name) || slices.ContainsFunc(repomap.Exports(j.file(name)), func(own string) bool { return hasWord(j.request.text, own) })
+	isOpen := !isMeant && j.isSymptom() && (!j.request.followsChange || !slices.Contains(j.request.recent, name))
 	var texts, paths []string
 	room := wholeBytes / 2
 	for _, imported := range importedBy(j.file(name).Text) {
@@ -89,11 +90,16 @@ func (j *job) callees(name string) string {
 // definitionOf gives a text's definition of a name, or "".
 func definitionOf(text, name string) string {
 	lines := repomap.Lines(text)
+	return blockNamed(lines, name).Text(lines)
+}
+
+// blockNamed is empty if no block has the name.
+func blockNamed(lines []string, name string) repomap.Block {
 	blocks := repomap.Blocks(lines)
 	if at := slices.IndexFunc(blocks, named(name)); at >= 0 {
-		return blocks[at].Text(lines)
+		return blocks[at]
 	}
-	return ""
+	return repomap.Block{}
 }
 
 // objectLiteral matches one on a single line, with at least three fields.
@@ -102,11 +108,14 @@ var objectLiteral = pattern.Lazy(`\{ (?:\w+(?:: [^,{}\n]+)?, ){2,}\w+: [^{}\n]+ 
 // recordFor gives an object of another script that has words of the request which a script lacks, and that this one may be handed:
 // it reads one of its fields, or imports its file. Without it, the model makes up the fields' names.
 func (j *job) recordFor(name string) (best string) {
+	if !repomap.IsScript(name) {
+		return ""
+	}
 	file := j.file(name)
 	lacking, imports, most, source := repomap.OwnWords(j.request.text, file.Text), j.project.Imports(file), 0, ""
 	for _, path := range j.listed {
 		other, _ := j.project.File(path)
-		if path == name || !repomap.IsScript(name) || !repomap.IsScript(path) {
+		if path == name || !repomap.IsScript(path) {
 			continue
 		}
 		for _, record := range objectLiteral().FindAllString(other.Text, 3) {
