@@ -198,7 +198,7 @@ func TestNoColourNoControlCharactersAndANewWidth(t *testing.T) {
 	assert.Contains(t, term.idle("one line"), "code �]52;c;x� and some words\nthat need more than one line")
 	term.press(ctrlO)
 	term.see("�]0;title�")
-	ownTitles := regexp.MustCompile(`\x1b]2;(Working · |✓ Done · )?ButterCup in \d+\x07`)
+	ownTitles := regexp.MustCompile(`\x1b]2;(Working · |√ Done · )?ButterCup in \d+\x07`)
 	assert.NotRegexp(t, "\x1b]|\x07|\x1b\\[(\\d+;)*[349][0-8](;\\d+)*m", ownTitles.ReplaceAllString(term.written(), ""))
 }
 

@@ -40,6 +40,7 @@ func (m *model) notify(msg tea.Msg) tea.Cmd {
 	return tea.Raw("\a")
 }
 
+// title has no ✓ or ✕: their UTF-8 holds the byte 0x9C, at which some terminals end a title and draw the rest as text.
 func (m *model) title() string {
 	state := ""
 	switch n := m.notice; {
@@ -50,9 +51,9 @@ func (m *model) title() string {
 	case n.unseen && n.paused:
 		state = "! Paused · "
 	case n.unseen && n.failed:
-		state = "✕ Failed · "
+		state = "× Failed · "
 	case n.unseen:
-		state = "✓ Done · "
+		state = "√ Done · "
 	}
 	return state + "ButterCup in " + draw.Row(filepath.Base(m.options.Folder))
 }

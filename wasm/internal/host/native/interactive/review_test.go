@@ -64,7 +64,7 @@ func TestTheBellRingsOnlyForAWindowThatHasLostTheFocus(t *testing.T) {
 		u.says(strings.Repeat("Hi", i+1) + ".")
 		term.idle(strings.Repeat("Hi", i+1) + ".")
 		term.until("the bell and the title", func(string) bool {
-			return bells() == i && strings.Contains(term.written(), title+"✓ Done · ButterCup in ") == (i == 1)
+			return bells() == i && strings.Contains(term.written(), title+"√ Done · ButterCup in ") == (i == 1)
 		})
 	}
 	term.press("Loop" + enter)
