@@ -40,16 +40,27 @@ func blocks(lines []string, from, to int) (found []Block) {
 		if last < 0 || opens && (found[last].Head != "" || found[last].End < i) {
 			found, last = append(found, Block{Start: i}), last+1
 		}
-		if found[last].End = i + 1; found[last].Head == "" && (!startsWithOneOf(line, "// /* * # @ <!--") || cssRule().MatchString(line)) {
+		if found[last].End = i + 1; found[last].Head == "" && !isComment(lines[i]) {
 			found[last].Head, found[last].Name = line, defined(line)
 		}
-		quoted = quoted != (strings.Count(line, "`")%2 == 1 && !startsWithOneOf(line, "// * ```"))
+		if hasLoneBacktick(line) {
+			quoted = !quoted && slices.ContainsFunc(lines[i+1:to], hasLoneBacktick) // one that never closes stands in a string or a pattern
+		}
 	}
 	return found
 }
 
-// cssRule matches the first line of a rule that starts like a comment or a decorator.
-var cssRule = pattern.Lazy(`^(?:#[A-Za-z].*|\* |@media .*)\{$`)
+func hasLoneBacktick(line string) bool {
+	return strings.Count(line, "`")%2 == 1 && !startsWithOneOf(strings.TrimSpace(line), "// * ```")
+}
+
+// likeComment matches code that starts as a comment or a decorator does: a CSS rule, a private member or a generator.
+var likeComment = pattern.Lazy(`^\s*(?:#[A-Za-z].*|\* |@media .*)\{\s*$|^\s+[#*][\w$]+(?: ?\(.*[{}]| = .*[;)\]]|;)\s*$`)
+
+// isComment is true of a decorator too.
+func isComment(line string) bool {
+	return startsWithOneOf(strings.TrimSpace(line), "// /* * # @ <!--") && !likeComment().MatchString(line)
+}
 
 // Depth is a line's indentation.
 func Depth(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
@@ -63,42 +74,11 @@ func startsWithOneOf(line, starts string) bool {
 	return false
 }
 
-// defined is the name that a line defines, or "".
-func defined(line string) string {
-	rest, declares := line, false
-	for {
-		word, after, _ := strings.Cut(rest, " ")
-		switch word {
-		case "export", "default", "async", "pub", "static", "abstract", "*":
-		case "function", "function*", "class", "const", "let", "var", "def", "func", "fn", "type", "interface", "enum", "struct":
-			declares = true
-		default:
-			name := rest[:len(rest)-len(strings.TrimLeftFunc(rest, InName))]
-			method := strings.HasPrefix(rest[len(name):], "(") && strings.HasSuffix(rest, ") {") && !strings.ContainsAny(rest[len(name)+1:][:1], "\"'`")
-			if declares || method {
-				return name
-			}
-			return ""
-		}
-		rest = after
-	}
-}
-
-// Definitions lists the names that a text defines at its top level.
-func Definitions(text string) (names []string) {
-	for line := range strings.Lines(text) {
-		if Depth(line) == 0 {
-			if name := defined(strings.TrimSpace(line)); name != "" {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
+var classHead = pattern.Lazy(`^(?:[\w$. =]+ )?class(?: [^\n]*)?[{:]$|^(?:\w+ )*class \w`)
 
 // Members lists what a block holds, if it is a class.
 func Members(lines []string, class Block) []Block {
-	if class.Name == "" || !strings.Contains(" "+class.Head, " class ") {
+	if !classHead().MatchString(class.Head) {
 		return nil
 	}
 	from, to := body(lines, class)
@@ -112,44 +92,6 @@ func body(lines []string, b Block) (from, to int) {
 		to--
 	}
 	return from, max(to, from)
-}
-
-// Methods lists the names of the members of a text's classes.
-func Methods(text string) (names []string) {
-	if !strings.Contains(text, "class ") {
-		return nil
-	}
-	lines := Lines(text)
-	for _, class := range Blocks(lines) {
-		for _, member := range Members(lines, class) {
-			if member.Name != "" && member.Name != "constructor" {
-				names = append(names, member.Name)
-			}
-		}
-	}
-	return names
-}
-
-// Exports lists those of a module's definitions that it exports. For any other file it lists them all.
-func Exports(file File) []string {
-	if !IsScript(file.Path) {
-		return file.Defines
-	}
-	var exported []string
-	for rest := "\n" + file.Text; ; {
-		_, after, found := strings.Cut(rest, "\nexport ")
-		if !found {
-			break
-		}
-		line, _, _ := strings.Cut(after, "\n")
-		if list, _, _ := strings.Cut(after, "}"); strings.HasPrefix(line, "{") {
-			exported = append(exported, Names(list)...)
-		} else if !strings.HasPrefix(line, "default ") {
-			exported = append(exported, defined(line))
-		}
-		rest = after
-	}
-	return slices.DeleteFunc(slices.Clone(file.Defines), func(name string) bool { return !slices.Contains(exported, name) })
 }
 
 // Parts splits a long file into runs of at most some lines. A definition of several lines stands alone; a longer one is split inside.

@@ -118,3 +118,17 @@ func TestAnAbbreviationNamesNoDocument(t *testing.T) {
 	named, _ := m.Paths("The CSV is wrong; see the README and the FAQ.")
 	assert.Equal(t, []string{"readme.md", "FAQ.md"}, named)
 }
+
+func TestAMethodIsToldFromAStatement(t *testing.T) {
+	for line, name := range map[string]string{
+		"sort (a, b) {": "sort", "async *list(dir) {": "list", "#find (sku) {": "#find", "get (key) {": "get", "get size () { return 1 }": "size", "set size(n) {}": "set size",
+		"public load<T>(id: string): Promise<T> {": "load", "end(options = {}) {": "end", "größe() {": "größe",
+		"if (a) {": "", "foreach ($a as $b) {": "", "setTimeout(function () {": "", "test('it', () => {": "", "draw(list)": "",
+	} {
+		assert.Equal(t, name, repomap.MethodName(line), line)
+	}
+}
+
+func TestABacktickInAPatternOpensNoTemplate(t *testing.T) {
+	assert.Len(t, repomap.Blocks(repomap.Lines("const marks = /[`*]/;\nfunction one() {}\nfunction two() {}\n")), 3)
+}
