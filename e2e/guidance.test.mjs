@@ -59,6 +59,23 @@ test("a guided request runs its example, the tests and the page, and is repaired
   await tab.screenshot("guidance");
 });
 
+test("the page that runs a change is the one that is checked, and a counted number is saved as it is", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+  const greeting = (text) => `document.title = "${text}";\n`;
+  await tab.write({
+    "404.html": "<p>The greeting is missing.</p>",
+    "index.html": '<p>Welcome</p><script src="hello.js"></script>',
+    "hello.js": greeting("Hi"),
+    "sales.csv": SALES,
+  });
+  const done = await tab.send("The greeting in hello.js is Hey.", ["Kind: edit", "hello.js", block(greeting("Hey"))]);
+  assert.equal(done.text, "Changed `hello.js`. Checked: index.html opens without an error.");
+
+  const count = block("function solve(sales) {\n  return sales.length;\n}\n");
+  await tab.send("Count sales.csv into count.txt.", ["Kind: edit", count, "200"]);
+  assert.equal(await tab.read("count.txt"), "2\n");
+});
+
 test("the terminal answers from data with a program", async (t) => {
   const term = await terminal(t);
   term.model.script(["Kind: edit", block(SALES), "Kind: answer", SOLVE, "It is 1202.5."]);

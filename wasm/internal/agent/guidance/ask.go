@@ -147,6 +147,13 @@ func (j *job) chooseApart(text string, choices ...string) string {
 	return j.choose(text, choices...)
 }
 
+// askApart asks for a short reply, and keeps neither in the thread.
+func (j *job) askApart(text string, maxTokens int) string {
+	defer j.goBack(j.mark())
+	answer, _ := j.ask(question{text: text, maxTokens: maxTokens})
+	return answer
+}
+
 func (j *job) goBack(to thread) { j.thread = to.mark() }
 
 // amend changes the last exchange, which must not be logged yet.

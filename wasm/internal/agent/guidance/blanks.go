@@ -44,7 +44,7 @@ func (j *job) fillExample(best outcome, c checks) outcome {
 	}
 	blanks := j.blanks(j.exporterOf(e.name), e.name)
 	slices.Reverse(blanks) // the result is put together last
-	wanted := phrased("must give", "request", j.restated(), "call", e.call, "value", e.expected)
+	wanted := j.restated() + "\n" + phrased("must give", "call", e.call, "value", e.expected)
 	isMet := func(o outcome) bool { return strings.Contains(strings.Join(o.passed, ""), e.call) }
 	if next, passes := j.tryBlanks(blanks[:min(len(blanks), 2)], wanted, c, isMet); passes {
 		return next

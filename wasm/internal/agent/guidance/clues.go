@@ -46,6 +46,18 @@ func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
 		}
 	case len(proposed) > 0 && j.staysInLastFile(proposed[0]):
 		return []string{j.focus}, nil
+	default:
+		if name := j.locate(proposed); name != "" {
+			return append([]string{name}, j.beside(proposed)...), j.beside(mentioned)
+		}
+		return j.likelierFirst(proposed, mentioned)
+	}
+	return proposed, mentioned
+}
+
+// likelierFirst passes over the model's first file, if a later one shows it or is the page that a follow-up speaks of.
+func (j *job) likelierFirst(proposed, mentioned []string) (_, _ []string) {
+	switch {
 	case len(proposed) > 1 && j.uses(Isolate) && repomap.IsScript(proposed[1]) && slices.Contains(j.project.Importers(proposed[0]), proposed[1]) && !isSettings(j.file(proposed[0])):
 		return proposed[1:], mentioned // the first is shown with it
 	case len(j.request.recent) > 0 && isPage(j.request.recent[0]):

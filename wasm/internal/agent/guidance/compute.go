@@ -104,7 +104,7 @@ func (j *job) compute() (caveat string) {
 				continue
 			}
 			if !result.IsError && !isEmptyResult(result.Text) && (try > 0 || !j.isMadeUp(result.Text, paths)) {
-				j.computed = true
+				j.computed = strings.TrimSpace(result.Text)
 				j.tell(phrased("computed", "output", phrase.ClipBytes(result.Text, wholeBytes/2)))
 				return strings.Join(doubts, " ")
 			}

@@ -26,7 +26,7 @@ func (j *job) newID() string {
 		return ""
 	}
 	id := match[2]
-	isMarked := match[1] != " " || strings.Contains(id, "-") || repomap.LooksLikeCode(id)
+	isMarked := match[1] != " " || strings.Contains(j.request.text, "("+match[0]) || strings.Contains(id, "-") || repomap.LooksLikeCode(id)
 	if !isMarked && (len(id) < 4 || !elementNames().MatchString(j.request.text)) ||
 		slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
 			return strings.Contains(file.Text, id) && slices.Contains(idsIn(file.Text), id)

@@ -98,7 +98,7 @@ func TestAFollowUpExtendsTheThreadAcrossAReloadAndIsShownWhatTheUserChanged(t *t
 func TestAFailureIsHandedBackAndThenSampledAgainFromTheSnapshot(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		wrong := strings.Replace(price, "* 2", "* 9", 1)
-		tab.Configure(settings.Patch{"guidanceWithout": "isolate afresh"})
+		tab.Configure(settings.Patch{"guidanceWithout": "isolate afresh resample"})
 		said := tab.Send("Make price() triple it.", edit, path, code(wrong), code(wrong), Says("src/price.js"), code(wrong), path, code(triple))
 		assert.Equal(t, triple, tab.File("src/price.js"))
 		assert.Contains(t, said, "`npm test` passes")
@@ -140,7 +140,7 @@ func TestWhatStillFailsIsSaidAndWhatIsBrokenIsTakenBack(t *testing.T) {
 
 func TestTestsThatFailedAlreadyAreNotPutDownToTheChange(t *testing.T) {
 	guided(t, func(tab *Tab) {
-		assert.Contains(t, tab.Send("Make price() triple it.", edit, path, code(triple)), "`npm test` still fails")
+		assert.Contains(t, tab.Send("Make price() triple it.", edit, path, code(triple)), "Changed `src/price.js`. `npm test` still fails")
 		assert.Len(t, tab.Sent(), 3)
 	}, testedBy("false")...)
 }

@@ -30,6 +30,7 @@ type Technique string
 // The techniques.
 const (
 	Context    Technique = "context"    // showing the likely files with the request
+	Locate     Technique = "locate"     // asking for the line or the function, where the choice of files is doubtful
 	Constraint Technique = "constraint" // having the server force a choice
 	Mend       Technique = "mend"       // putting back what a rewrite left out, and adding a missing import
 	Rename     Technique = "rename"     // renaming and moving by code
@@ -38,12 +39,13 @@ const (
 	Afresh     Technique = "afresh"     // asking again in a thread of its own: for a file, or for a hidden line
 	Isolate    Technique = "isolate"    // having code written in a new thread, after a sentence on what must change
 	Mutate     Technique = "mutate"     // trying small changes of operators against a failing check
+	Resample   Technique = "resample"   // having a file written anew until the checks pass
 	Supply     Technique = "supply"     // having the other half of a change written
 )
 
 // Techniques lists them all.
 func Techniques() []Technique {
-	return []Technique{Context, Constraint, Mend, Rename, Compute, Verify, Isolate, Afresh, Supply, Mutate}
+	return []Technique{Context, Locate, Constraint, Mend, Rename, Compute, Verify, Isolate, Afresh, Supply, Mutate, Resample}
 }
 
 // Problem is something wrong in a file that shows without running it.

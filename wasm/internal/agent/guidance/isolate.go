@@ -80,6 +80,7 @@ func (j *job) isolate(name string) {
 		j.tellText(other)
 	}
 	j.tell(j.elementsFor(name))
+	j.tell(j.callFor(name))
 	if record := j.recordFor(name); record != "" {
 		j.tell(phrased("record", "record", record))
 	}

@@ -128,13 +128,14 @@ func TestANewElementGoesIntoThePageAndThenIntoTheScriptThatFillsTheOthers(t *tes
 	given := files{"index.html": page, "main.js": "import { draw } from \"./draw.js\";\ndraw();\n", "draw.js": draw, "a.css": "p {\n  margin: 0;\n}\n"}
 	model := writing("a.css", "<p id=\"count\"></p>\n"+page, "change in draw.js", fenced(counted))
 	expect(t, "Add a paragraph with the id count.", model, given, files{"index.html": "<p id=\"count\"></p>\n" + page, "draw.js": counted}, "Changed")
+	expect(t, "Add a total (id count).", model, given, files{"index.html": "<p id=\"count\"></p>\n" + page, "draw.js": counted}, "Changed")
 	expect(t, `It says "Each pays: NaN".`, model, given, files{"draw.js": counted}, "Changed `draw.js`.")
 }
 
 func TestAFollowUpStaysInTheSettingsThatHaveItsWords(t *testing.T) {
 	settings := func(lawn, beds string) string { return "[lawn]\nstart = " + lawn + "\n[beds]\nstart = " + beds + "\n" }
 	guided(t, func(tab *Tab) {
-		tab.Send("Start the lawn at 5.", edit, Says("water.toml"), code(settings("5", "6")))
+		tab.Send("Start the lawn at 5.", edit, Says("water.toml"), Says("start = 6"), code(settings("5", "6")))
 		tab.Send("And start the beds at 7.", edit, Says("beds.js"), code(settings("5", "7")))
 		assert.Equal(t, settings("5", "7"), tab.File("water.toml"))
 	}, "water.toml", settings("6", "6"), "beds.js", "export const area = 1;\n")
@@ -155,9 +156,9 @@ func TestAScriptIsShownTheElementThatTheRequestTellsByItsLabel(t *testing.T) {
 func TestAFollowUpOnAnotherMatterIsAskedWithoutTheLastRequest(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		tab.Send("Make price() triple it.", edit, path, code(triple))
-		tab.Send("The stock is too low.", edit, Says("stock.js"), code("export const left = 9;\n"))
+		tab.Send("The stock is too low.", edit, Says("stock.js"), Says("left = 1"), code("export const left = 9;\n"))
 		assert.Equal(t, "export const left = 9;\n", tab.File("stock.js"))
-		assert.NotContains(t, tab.Sent()[5].All(), "triple")
+		assert.NotContains(t, tab.Sent()[6].All(), "triple")
 	}, "stock.js", "export const left = 1; // in stock\n")
 }
 

@@ -42,6 +42,7 @@ type job struct {
 	listed         []string          // the files that the model has been told of, the likeliest first
 	inView         []string          // those that it has been shown for this request
 	focus          string            // the likeliest of those
+	quotedFrom     string            // the one from which the model has quoted the line to change
 	named          []string          // the files that the request names
 	fresh          []string          // the files that it names and that are not there
 	findings       []string          // what failed before any change, as the model was told it
@@ -62,7 +63,7 @@ type job struct {
 	tookOut        bool              // code has taken out what the model only pointed at
 	byCode         bool              // code has made all changes, and not the model
 	obstacle       string            // why the last write came to nothing, if that is known
-	computed       bool              // a program has worked out the answer
+	computed       string            // the answer, if a program has worked it out
 	tested         bool              // the host has run the tests
 	untested       string            // why it cannot, for the report
 	ifDenied       func()            // set while the work can go on without the running call

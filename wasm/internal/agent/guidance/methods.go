@@ -20,12 +20,25 @@ type method struct {
 // asFunction matches the head of a method that is written as a function.
 var asFunction = pattern.Lazy(`(?m)^(?:export )?(async )?function +`)
 
+var asAssignment = pattern.Lazy(`(?ms)^(\w+)\.(\w+) = (async )?(?:function ?)?(\([^\n]*\))(?: =>)? \{$(.*?^\});?`)
+
+// withAssignedMethods writes as a method what a model has assigned to an object that is named for a class of a text, and is not there.
+func withAssignedMethods(text, code string) string {
+	return asAssignment().ReplaceAllStringFunc(code, func(assignment string) string {
+		object, _, _ := strings.Cut(assignment, ".")
+		if defined := repomap.Definitions(text); slices.Contains(defined, object) || !hasWord(strings.ToLower(text), "class "+strings.ToLower(object)) {
+			return assignment
+		}
+		return asAssignment().ReplaceAllString(assignment, "${3}${2}${4} {${5}")
+	})
+}
+
 // methodsIn finds the methods in a piece of JavaScript.
 func methodsIn(code string) (methods []method) {
 	lines := repomap.Lines(code)
 	for _, b := range repomap.Blocks(lines) {
 		for _, member := range repomap.Members(lines, b) {
-			if member.Name != "" && strings.HasSuffix(member.Head, "{") {
+			if repomap.MethodName(member.Head) != "" {
 				methods = append(methods, method{b.Name, member.Name, atMargin(lines[member.Start:member.End]), b})
 			}
 		}
@@ -33,8 +46,8 @@ func methodsIn(code string) (methods []method) {
 		if strings.Contains(text, "this.") {
 			text = asFunction().ReplaceAllString(text, "$1")
 		}
-		if b.Name != "" && (strings.Contains("\n"+text, "\n"+b.Name+"(") || strings.Contains("\n"+text, "\nasync "+b.Name+"(")) {
-			methods = append(methods, method{"", b.Name, text, b})
+		if name := repomap.MethodName(repomap.Blocks(repomap.Lines(text))[0].Head); name != "" {
+			methods = append(methods, method{"", name, text, b})
 		}
 	}
 	return methods
@@ -85,7 +98,7 @@ func withMethod(text string, m method) (after string, ok bool) {
 			continue
 		}
 		for _, member := range repomap.Members(lines, class) {
-			if last = member; member.Name != m.name || !strings.HasSuffix(member.Head, "{") {
+			if last = member; repomap.MethodName(member.Head) != m.name {
 				continue
 			}
 			old := member.Text(lines)

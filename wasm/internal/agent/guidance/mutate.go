@@ -2,6 +2,7 @@ package guidance
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +26,13 @@ var swaps = [][2]string{
 	{" += ", " -= "}, {" -= ", " += "}, {" = ", " += "},
 }
 
-// mutant is a file with one token changed.
+// These match a line with two sides that may have been mixed up: what comes first, one side, the sign, the other side and the rest.
+var (
+	branches   = pattern.Lazy(`^([^?/]* \? )([^?:;]+)( : )([^?:;,/\n]+)(;?\n)$`)
+	difference = pattern.Lazy(`^([^/]*?(?:\(|=> |= |return ))([a-zA-Z_$][\w$.]*)( - )([a-zA-Z_$][\w$.]*)([);, \n].*\n?)$`)
+)
+
+// mutant is a file with one small change.
 type mutant struct {
 	path string
 	line int
@@ -112,7 +119,16 @@ func (j *job) mutants(definitions []string) (found []mutant) {
 			}
 		}
 	}
-	return found[:min(len(found), mostMutants)]
+	var exchanged []mutant
+	for _, original := range originals {
+		for _, form := range []*regexp.Regexp{branches(), difference()} {
+			if text := form.ReplaceAllString(original.text, "${1}${4}${3}${2}${5}"); text != original.text {
+				exchanged = append(exchanged, mutant{original.path, original.line, text})
+			}
+		}
+	}
+	exchanged = exchanged[:min(len(exchanged), mostMutants/4)]
+	return append(found[:min(len(found), mostMutants-len(exchanged))], exchanged...)
 }
 
 // linesOf lists the lines of those definitions, unchanged.

@@ -65,3 +65,12 @@ func TestTheFileThatTheModelChoseIsSearchedFirst(t *testing.T) {
 	given := files{"fee.js": caller, "rate.js": rate, "package.json": manifest, "test/a.test.js": "import { fee } from \"../fee.js\";\ntest(\"it\", () => equal(fee(5), 3));\n"}
 	expect(t, "A test fails.", writing("rate.js", rate), given, files{"rate.js": strings.Replace(rate, "+", "-", 1)}, "trying small changes")
 }
+
+func TestTwoSidesThatWereMixedUpAreFoundWithoutTheModel(t *testing.T) {
+	for wrong, right := range map[string]string{"n ? low : high": "n ? high : low", "max(low - high, n)": "max(high - low, n)"} {
+		function := func(value string) string { return "export function fee(n, low, high) {\n  return " + value + ";\n}\n" }
+		manifest := testedBy("grep -qF '" + right + "' fee.js || { echo test/a.test.js:2; exit 1; }")[1]
+		given := files{"fee.js": function(wrong), "package.json": manifest, "test/a.test.js": "import { fee } from \"../fee.js\";\ntest(\"it\", () => equal(fee(5), 3));\n"}
+		expect(t, "A test fails.", writing("fee.js", function(wrong)), given, files{"fee.js": function(right)}, "trying small changes")
+	}
+}

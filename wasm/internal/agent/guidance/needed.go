@@ -24,10 +24,18 @@ func (j *job) needed(name string) []string {
 	return paths[:min(len(paths), 2)]
 }
 
-// isSettings reports whether a module exports only constants.
+// isSettings reports whether a module holds only constants.
 func isSettings(file repomap.File) bool {
-	return len(file.Defines) > 0 && !strings.Contains(file.Text, "function") && !strings.Contains(file.Text, "=>") && !strings.Contains(file.Text, "class ")
+	if functionMark().MatchString(file.Text) {
+		return false
+	}
+	isTable := func(b repomap.Block) bool { return b.Head == "export default {" || b.Head == "module.exports = {" }
+	blocks := repomap.Blocks(repomap.Lines(file.Text))
+	runs := slices.ContainsFunc(blocks, func(b repomap.Block) bool { return isStatement(b) && strings.Contains(b.Head, "(") })
+	return (len(file.Defines) > 0 || slices.ContainsFunc(blocks, isTable)) && !runs
 }
+
+var functionMark = pattern.Lazy(`function|=>|\) \{|\b(?:class|def|func|fn) `)
 
 // isSymptom reports whether a request says what happens, and not in which file or function.
 func (j *job) isSymptom() bool {
@@ -67,7 +75,7 @@ func (j *job) callees(name string) string {
 	if len(j.changed()) > 0 {
 		return ""
 	}
-	isMeant := j.isSpokenOf(name) || slices.ContainsFunc(repomap.Exports(j.file(name)), func(own string) bool { return hasWord(j.request.text, own) })
+	isMeant := name == j.quotedFrom || j.isSpokenOf(name) || slices.ContainsFunc(repomap.Exports(j.file(name)), func(own string) bool { return hasWord(j.request.text, own) })
 	isOpen := !isMeant && j.isSymptom() && (!j.request.followsChange || !slices.Contains(j.request.recent, name))
 	var texts, paths []string
 	room := wholeBytes / 2
@@ -137,4 +145,28 @@ func (j *job) recordFor(name string) (best string) {
 		return ""
 	}
 	return best
+}
+
+// callFor gives a line of another script that calls a function which the request names, and reads fields of an object that the request speaks of
+// and this script does not. Without it, the model makes up the fields' names.
+func (j *job) callFor(name string) string {
+	file := j.file(name)
+	functions := slices.DeleteFunc(repomap.CodeNames(j.request.text), func(function string) bool { return !slices.Contains(file.Defines, function) })
+	if len(functions) == 0 {
+		return ""
+	}
+	lacking := repomap.OwnWords(j.request.text, file.Text)
+	for _, caller := range slices.DeleteFunc(j.project.Importers(name), func(caller string) bool { return !repomap.IsScript(caller) }) {
+		for line := range strings.Lines(j.file(caller).Text) {
+			_, arguments, _ := strings.Cut(line, functions[0]+"(")
+			if len(line) > 200 || !slices.ContainsFunc(lacking, func(word string) bool { return strings.Contains(arguments, word+".") }) {
+				continue
+			}
+			if j.read(caller); !j.mayShow(caller) {
+				return ""
+			}
+			return phrased("called as", "line", strings.TrimSpace(line))
+		}
+	}
+	return ""
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	idSought = pattern.Lazy(`(?:[bB]yId\(["']|querySelector\(["']#)([\w-]+)["']`)
+	idSought = pattern.Lazy(`(?:[bB]yId\(["']|(?:querySelector|\$)\(["']#)([\w-]+)["']`)
 	idGiven  = pattern.Lazy(`\bid *= *["']?([\w-]+)`)
 )
 
@@ -26,13 +26,14 @@ func idsIn(text string) (ids []string) {
 	return ids
 }
 
-// pageOf finds the page that one of some files is, or is run by.
+// pageOf finds the likeliest page that one of some files is, or is run by.
 func (j *job) pageOf(paths []string) string {
 	for range 5 {
 		if at := slices.IndexFunc(paths, func(name string) bool { return isPage(name) && j.exists(name) }); at >= 0 {
 			return paths[at]
 		}
-		paths = j.project.Importers(paths...)
+		importers := j.project.Importers(paths...)
+		paths = slices.Concat(slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool { return !slices.Contains(importers, name) }), importers)
 	}
 	return ""
 }
@@ -88,7 +89,9 @@ func (j *job) verifyPage(o *outcome, c checks, result llm.Result) {
 	first, _, _ := strings.Cut(errors, "\n")
 	switch {
 	case errors != "" && strings.HasPrefix(c.pageErrors, first) && j.wordsMet() > 0:
-		o.remarks = append(o.remarks, "As before, the page shows an error: "+first)
+		o.failAnyway("As before, the page shows an error: " + first)
+	case errors != "" && c.pageIsNew && !slices.Contains(j.changed(), j.pageSuspects(c.page, errors)[0]):
+		o.failAnyway(c.page + " shows an error, which may be an old one: " + first)
 	case errors != "":
 		o.fail(exampleFault, j.pageFailure(c.page, errors), j.pageSuspects(c.page, errors)...)
 	case ran(result) && !result.IsError:

@@ -37,6 +37,11 @@ func (j *job) appendPart(name, before, hint string) bool {
 		section = "new method"
 	}
 	code, ok := j.draft(section, name, "", hint)
+	code = withAssignedMethods(before, code)
+	if ok && repomap.IsCode(name) && appended(name, before, code) == before {
+		j.goBack(unasked) // it has only copied a part, so nothing new is wanted
+		return j.rewritePart("explain part", name, before, j.likelyParts(name, lines)[0], hint)
+	}
 	unseen := j.unseen(before, code)
 	if !ok || len(unseen) == 0 || unseen[0].End-unseen[0].Start > partLines {
 		return ok && j.saveText(name, before, j.mendedScript(name, before, appended(name, before, code)))

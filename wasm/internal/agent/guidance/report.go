@@ -50,7 +50,7 @@ func (j *job) report(o outcome) string {
 		text = append(text, "**It is not right yet:** "+o.failure)
 	case len(o.passed) > 0:
 		text = append(text, "Checked: "+strings.Join(o.passed, "; ")+".")
-	default:
+	case !o.failsAnyway:
 		text = append(text, "Nothing was run to check it.")
 	}
 	return strings.TrimSpace(strings.Join(append(text, o.remarks...), " ") + " " + j.untested)

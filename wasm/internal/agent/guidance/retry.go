@@ -21,6 +21,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		j.restore(j.base)
 		j.goBack(origin) // or the model would copy its own attempt
 	}
+	wasCopy := len(j.changed()) == 0
 	// A change of one line takes the attempt's place, so that must have brought in nothing that was asked for.
 	isOnlyARepair := j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
 	for _, definitions := range j.suspectDefinitions() {
@@ -74,7 +75,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 					startOver()
 				}
 				j.correct(j.suspectFiles(best, c))
-			case try < mostRetries-1:
+			case try < mostRetries-1 && j.fileToResample(best) == "":
 				startOver()
 				j.temperature = resampling
 				j.show(slices.DeleteFunc(slices.Clone(best.paths), func(name string) bool { return !repomap.IsTest(name) })...)
@@ -88,8 +89,12 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 			best = j.updateStaleTest(best, c)
 		}
 	}
+	best = j.resample(best, c)
 	if best.breaks {
 		j.restore(j.base)
+	}
+	if wasCopy && best.failure == "" && best.gains == 0 && !j.tookOut {
+		best.remarks = append(best.remarks, "At first the model found nothing to change, so read what it did.")
 	}
 	return best
 }
@@ -149,11 +154,11 @@ func (j *job) addsUnaskedExport() bool {
 	})
 }
 
-// differsInComments reports whether only those of a script differ. A model that is pressed for a change, and sees none, writes one.
+// differsInComments reports whether only those of a script differ, or its semicolons. A model that is pressed for a change, and sees none, adds those.
 func differsInComments(before, after vfs.Tree, name string) bool {
 	code := func(tree vfs.Tree) []string {
 		text, _ := textOf(tree, name)
-		return strings.Fields(withoutComments(text))
+		return strings.Fields(strings.ReplaceAll(withoutComments(text), ";\n", "\n"))
 	}
 	return repomap.IsScript(name) && slices.Equal(code(before), code(after))
 }

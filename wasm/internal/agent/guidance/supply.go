@@ -36,6 +36,11 @@ func (j *job) supply() {
 		j.supplyExport(name)
 		j.supplyReading(name)
 	}
+	for _, name := range j.changed() {
+		if key, module := j.missingEntry(name); key != "" {
+			j.writeCode(module, phrased("missing entry", "script", name, "key", key, "path", module))
+		}
+	}
 	j.supplyLength()
 	j.supplyColours()
 	j.restateValues()
@@ -62,7 +67,7 @@ func (j *job) supplyImports() {
 func (j *job) newFunctions() (names []string) {
 	for _, match := range signature().FindAllStringSubmatch(j.request.text, -1) {
 		isKnown := slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
-			return repomap.IsCode(file.Path) && !repomap.IsTest(file.Path) && (strings.Contains(file.Text, match[1]+"(") || slices.Contains(file.Defines, match[1]))
+			return repomap.IsCode(file.Path) && !repomap.IsTest(file.Path) && hasFunction(file, match[1])
 		})
 		if !isKnown && len(match[2]) > 1 { // not "file(s)"
 			names = append(names, match[1])
@@ -71,14 +76,17 @@ func (j *job) newFunctions() (names []string) {
 	return names
 }
 
+// hasFunction reports whether a file defines or calls one.
+func hasFunction(file repomap.File, name string) bool {
+	return slices.Contains(file.Defines, name) || strings.Contains(file.Text, name+"(") || strings.Contains(file.Text, "."+name+" = ") ||
+		strings.Contains(file.Text, name+" (") && slices.Contains(repomap.Methods(file.Text), name)
+}
+
 // missingFunction gives one of those that the changed code neither defines nor calls, or "".
 func (j *job) missingFunction() string {
 	code := slices.DeleteFunc(j.changed(), func(name string) bool { return !repomap.IsCode(name) })
 	for _, name := range j.newFunctions() {
-		if len(code) > 0 && !slices.ContainsFunc(code, func(path string) bool {
-			file := j.file(path)
-			return slices.Contains(file.Defines, name) || strings.Contains(file.Text, name+"(")
-		}) {
+		if len(code) > 0 && !slices.ContainsFunc(code, func(path string) bool { return hasFunction(j.file(path), name) }) {
 			return name
 		}
 	}

@@ -80,7 +80,7 @@ func (j *job) verifyTests(o *outcome, c checks, result llm.Result) {
 		o.fail(testFault*failing, "a test fails:\n"+fenced("", complaint), suspects...)
 	default:
 		o.faults += testFault * failing
-		o.remarks = append(o.remarks, fmt.Sprintf("`%s` still fails (%d now, %d before).", c.tests, failing, c.failing))
+		o.failAnyway(fmt.Sprintf("`%s` still fails (%d now, %d before).", c.tests, failing, c.failing))
 	}
 }
 

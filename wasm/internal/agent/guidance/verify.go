@@ -21,6 +21,7 @@ type checks struct {
 	examples   []*example
 	page       string
 	pageErrors string
+	pageIsNew  bool // another page was opened before the change
 }
 
 // failedBefore reports whether a check could tell, before any change, that the code was not as wanted.
@@ -38,6 +39,8 @@ type outcome struct {
 	paths   []string
 	passed  []string
 	remarks []string
+	// failsAnyway is set if a check has run, and has failed for what may be an old reason. A remark says so.
+	failsAnyway bool
 }
 
 // What each kind of fault weighs.
@@ -52,6 +55,10 @@ func (o *outcome) fail(weight int, failure string, paths ...string) {
 	if o.faults += weight; o.failure == "" {
 		o.failure, o.paths = failure, paths
 	}
+}
+
+func (o *outcome) failAnyway(remark string) {
+	o.failsAnyway, o.remarks = true, append(o.remarks, remark)
 }
 
 // prepareChecks finds the checks and runs them on the files as they are. The model is told what fails.
@@ -117,8 +124,8 @@ func (j *job) verify(c checks) (o outcome) {
 	if o.faults >= breakingFault || !slices.ContainsFunc(changed, func(name string) bool { return !repomap.HasExtension(name, "md txt") }) {
 		return o
 	}
-	if c.page == "" {
-		c.page = j.pageOf(changed)
+	if page := j.pageOf(changed); c.page == "" || page != "" && page != c.page && c.pageErrors == "" {
+		c.page, c.pageIsNew = page, c.page != "" // one that was only in view may not run what has changed
 	}
 	if c.tests == "" && slices.ContainsFunc(changed, repomap.IsTest) {
 		j.findTests(&c)

@@ -6,6 +6,7 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/tools/patch"
 )
 
@@ -14,7 +15,7 @@ func (j *job) write(name, hint string) {
 	j.show(name)
 	before, _ := j.text(name)
 	switch {
-	case j.computed && !j.exists(name) && repomap.HasExtension(name, "txt"):
+	case j.computed != "" && !j.exists(name) && repomap.HasExtension(name, "txt"):
 		j.writeResult(name)
 	case j.exists(name) && !j.mayShow(name):
 		j.obstacle = name + " could not be read as text"
@@ -96,11 +97,16 @@ func (j *job) writeWhole(section, name, before, hint string) {
 	}
 }
 
+var wholeNumber = pattern.Lazy(`^-?\d+$`)
+
 // writeResult saves what a program has printed, in the model's wording. Asked for a code block after a program, it would write more code.
 func (j *job) writeResult(name string) {
 	answer, stop := j.ask(question{text: phrased("result", "request", j.restated(), "path", name), showAs: llm.Delta{Type: llm.CallDelta, Name: "write"}, enough: goesOnAfterBlock})
 	if code, _, closed := firstBlock(answer, false); closed {
 		answer = code
+	}
+	if wholeNumber().MatchString(j.computed) && wholeNumber().MatchString(strings.TrimSpace(answer)) {
+		answer = j.computed // the model may miscopy it
 	}
 	if answer = strings.TrimSpace(withoutLabel(answer, name, "")); stop == llm.StopEnd && answer != "" {
 		j.saveText(name, "", j.mended(name, "", answer+"\n"))

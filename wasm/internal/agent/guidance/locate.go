@@ -1,0 +1,94 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+)
+
+// locate corrects a doubtful choice of files by asking for code and not for a path. Asked for a path, a small model takes the one
+// that sounds most like the request, which often holds only the data. It can still quote the line or name the function.
+// It returns the file of code that is meant, or "".
+func (j *job) locate(proposed []string) string {
+	inView := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !j.hasFunctions(name) })
+	switch {
+	case !j.uses(Locate) || len(inView) == 0 || len(proposed) == 0 || repomap.IsStyle(proposed[0]) || repomap.HasExtension(proposed[0], "md txt"):
+		return ""
+	case slices.ContainsFunc(proposed, func(name string) bool { return repomap.IsTest(name) || !j.exists(name) }):
+		return ""
+	case !j.hasFunctions(proposed[0]) && (j.request.followsChange && slices.Contains(j.request.recent, proposed[0]) || isExportList(j.file(proposed[0]))):
+		return ""
+	case !j.hasFunctions(proposed[0]):
+		if name := j.holderOfLine(); slices.Contains(inView, name) {
+			j.quotedFrom = name
+			return name
+		}
+	case !repomap.IsScript(proposed[0]): // in other languages, nothing supplies a second file that is dropped
+		return ""
+	case !slices.Contains(inView, proposed[0]) || slices.ContainsFunc(proposed[1:], j.hasFunctions):
+		// A follow-up says too little to lead away from both the model's choice and the last change.
+		if name := j.holderOfFunction(slices.Concat(proposed, inView)); !j.request.followsChange || slices.Contains(slices.Concat(proposed, j.request.recent), name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// hasFunctions is false of tests, and of a module that holds only settings, records or exports.
+func (j *job) hasFunctions(name string) bool {
+	if !repomap.IsCode(name) || repomap.IsTest(name) || !j.exists(name) {
+		return false
+	}
+	file := j.file(name)
+	return !isSettings(file) && !isExportList(file)
+}
+
+// isExportList reports whether a module only passes on what others export. No line of it shows that one is missing.
+func isExportList(file repomap.File) bool {
+	return repomap.IsScript(file.Path) && len(file.Defines) == 0 && !strings.Contains(withoutComments(file.Text), "(")
+}
+
+// holderOfLine asks for the line that must change, and gives the one file in view that has it, or "".
+func (j *job) holderOfLine() string {
+	const shortest = 8
+	for line := range strings.Lines(j.askApart(phrased("line to change", "request", j.restated()), 32)) {
+		line = strings.Trim(line, "`\" \t\n")
+		holders := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool {
+			text, _ := j.text(name)
+			return len(line) < shortest || !strings.Contains(text, line) || slices.Contains(j.listed, line)
+		})
+		if len(holders) == 1 {
+			return holders[0]
+		}
+	}
+	return ""
+}
+
+// holderOfFunction asks for the function that does the work. It gives the first of some files that defines it, or the only other one, or "".
+func (j *job) holderOfFunction(likely []string) string {
+	answer := j.askApart(phrased("function to change", "request", j.restated()), 12)
+	names := repomap.Names(answer)
+	if len(names) > 1 { // it is a sentence
+		names = repomap.CodeNames(answer)
+	}
+	for _, name := range names {
+		owners := slices.DeleteFunc(j.project.Owners(name), func(owner string) bool { return !j.hasFunctions(owner) })
+		if at := slices.IndexFunc(likely, func(path string) bool { return slices.Contains(owners, path) }); at >= 0 {
+			return likely[at]
+		}
+		if len(owners) == 1 {
+			return owners[0]
+		}
+	}
+	return ""
+}
+
+// beside keeps those of some files that may have to change with a located one: documents, style sheets and settings, but no other code, page or records.
+// What code and pages then lack is supplied.
+func (j *job) beside(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		isSetting := repomap.HasExtension(name, "json yaml yml toml ini") && !j.isData(name) || repomap.IsCode(name) && !j.hasFunctions(name) && !objectLiteral().MatchString(j.file(name).Text)
+		return !repomap.HasExtension(name, "md") && !repomap.IsStyle(name) && (!isSetting || !j.isSpokenOf(name))
+	})
+}

@@ -1,0 +1,62 @@
+package guidance
+
+import (
+	"slices"
+
+	"buttercup/wasm/internal/agent/repomap"
+)
+
+const mostSamples = 5
+
+// resample has one file of code written anew a few times, at a higher temperature, until the checks pass. The model is told what must hold,
+// but is not shown its own attempt, which it would copy. Each sample is the same question, so the server reads it only once.
+func (j *job) resample(best outcome, c checks) outcome {
+	name, hint := j.fileToResample(best), j.requirement(best)
+	for n := 0; n < mostSamples && name != "" && best.failure != "" && j.err == nil; n++ {
+		best = j.keepBetter(best, c, func() {
+			files := j.Files()
+			j.restoreSome(j.base, []string{name})
+			j.temperature = resampling
+			if j.writeCode(name, hint); differsInComments(j.base, j.Files(), name) || j.base.Version(name) == j.Files().Version(name) {
+				j.restore(files) // a copy would pass the old tests
+				return
+			}
+			j.supplyImports()
+		})
+	}
+	return best
+}
+
+// fileToResample gives the short file of code that a failure points to, or else the last that the model has written or copied. It is "" if no check could tell a better sample.
+func (j *job) fileToResample(failed outcome) string {
+	if !j.uses(Resample) || j.byCode {
+		return ""
+	}
+	written := j.changed()
+	if len(written) == 0 && j.assertion != "" {
+		written = j.copied[:min(len(j.copied), 1)]
+	}
+	written = slices.DeleteFunc(slices.Clone(written), func(name string) bool {
+		return !j.hasFunctions(name) || !isShort(j.file(name).Text) || slices.Contains(j.shared, name)
+	})
+	if at := slices.IndexFunc(written, func(name string) bool { return slices.Contains(failed.paths, name) }); at >= 0 {
+		return written[at]
+	}
+	if len(written) == 0 {
+		return ""
+	}
+	return written[len(written)-1]
+}
+
+// requirement words a failure as what the next sample must meet. A test that failed from the start is told in any case.
+func (j *job) requirement(failed outcome) string {
+	switch {
+	case failed.example != nil:
+		return phrased("must give", "call", failed.example.call, "value", failed.example.expected)
+	case j.assertion != "" || len(j.changed()) == 0:
+		return ""
+	case len(failed.paths) > 0 && repomap.IsTest(failed.paths[0]) && j.lineOf(failed.failure) != "":
+		return phrased("must pass", "test", fenced("", j.lineOf(failed.failure)))
+	}
+	return phrased("avoid", "failure", failed.failure)
+}
