@@ -9,27 +9,35 @@ import (
 	"buttercup/wasm/internal/tools/patch"
 )
 
-// guard matches a line that ends a function with a message under some condition.
-var guard = pattern.Lazy(`^\s*if \((.*)\) (?:return|throw) [^"'\n]*["']([^"'\n]* [^"'\n]*)["'].*;\n$`)
-
-// withOldGuards puts back a check with its message, where the model has turned it into the new check that the request asks for.
-func (j *job) withOldGuards(name, before, after string) string {
-	if !repomap.IsScript(name) {
+// withLostLines puts back the lines of a script that a rewrite has dropped unasked, each above what took its place.
+func (j *job) withLostLines(name, before, after string) string {
+	if !repomap.IsScript(name) || slices.Equal(strings.Fields(withoutComments(before)), strings.Fields(withoutComments(after))) {
 		return after
 	}
 	c := patch.Compare(before, after)
 	lines := slices.Clone(c.After)
 	for _, s := range slices.Backward(c.Splices()) {
-		written := strings.Join(c.After[s.ReplStart:s.ReplEnd], "")
-		isAsked := slices.ContainsFunc(repomap.Quotations(j.request.text), func(message string) bool { return strings.Contains(written, message) })
-		for _, line := range slices.Backward(c.Before[s.Start:s.End]) {
-			match := guard().FindStringSubmatch(line)
-			if match != nil && isAsked && !strings.Contains(after+j.request.text, match[2]) && checksMore(written, match[1]) {
-				lines = slices.Insert(lines, s.ReplStart, line)
-			}
+		lost, written := strings.Join(c.Before[s.Start:s.End], ""), strings.Join(c.After[s.ReplStart:s.ReplEnd], "")
+		if !j.isLostComment(lost, written, after) && (!slices.Contains(j.request.recent, name) || !j.isLastChange(lost, written, before, after)) {
+			lost = j.lostGuards(lost, written, after)
 		}
+		lines = slices.Insert(lines, s.ReplStart, lost)
 	}
 	return strings.Join(lines, "")
+}
+
+// guard matches a line that ends a function with a message under some condition.
+var guard = pattern.Lazy(`^\s*if \((.*)\) (?:return|throw) [^"'\n]*["']([^"'\n]* [^"'\n]*)["'].*;\n$`)
+
+// lostGuards gives the checks with their messages that the model has turned into the new check that the request asks for.
+func (j *job) lostGuards(lost, written, after string) string {
+	if !slices.ContainsFunc(repomap.Quotations(j.request.text), func(message string) bool { return strings.Contains(written, message) }) {
+		return ""
+	}
+	return strings.Join(slices.DeleteFunc(repomap.Lines(lost), func(line string) bool {
+		match := guard().FindStringSubmatch(line)
+		return match == nil || strings.Contains(after+j.request.text, match[2]) || !checksMore(written, match[1])
+	}), "")
 }
 
 var conditionOfIf = pattern.Lazy(`if \((.*)\) (?:return|throw|\{)`)
@@ -65,22 +73,27 @@ func (j *job) withOldTerms(before, after string) string {
 	return strings.Join(lines, "")
 }
 
-// withOldComments puts back the comments at the margin that a change of the code has only lost, unless the request has a word of theirs.
-func (j *job) withOldComments(name, before, after string) string {
-	if !repomap.IsScript(name) || slices.Equal(strings.Fields(withoutComments(before)), strings.Fields(withoutComments(after))) {
-		return after
+// isLostComment reports whether some lines are a comment at the margin that has only gone, and of which the request has no word.
+func (j *job) isLostComment(lost, written, after string) bool {
+	if written != "" || !strings.HasPrefix(lost, "/") || strings.TrimSpace(withoutComments(lost)) != "" {
+		return false
 	}
-	c := patch.Compare(before, after)
-	lines := slices.Clone(c.After)
-	for _, s := range slices.Backward(c.Splices()) {
-		lost := strings.Join(c.Before[s.Start:s.End], "")
-		own := slices.DeleteFunc(repomap.OwnWords(lost, after), func(word string) bool { return len(word) < 4 })
-		if s.ReplEnd == s.ReplStart && strings.HasPrefix(lost, "/") && strings.TrimSpace(withoutComments(lost)) == "" && !repomap.HasAny(j.request.text, own) {
-			lines = slices.Insert(lines, s.ReplStart, lost)
-		}
-	}
-	return strings.Join(lines, "")
+	return !repomap.HasAny(j.request.text, slices.DeleteFunc(repomap.OwnWords(lost, after), func(word string) bool { return len(word) < 4 }))
 }
+
+// isLastChange reports whether some lines are a statement that the last request asked for, and a follow-up has had others written in their place
+// that have little in common with them. The model takes "also" for "instead".
+func (j *job) isLastChange(lost, written, before, after string) bool {
+	callee := statementCall().FindString(lost)
+	isWhole := strings.HasSuffix(lost, ");\n") && strings.Count(lost, "(") == strings.Count(lost, ")") && callee != ""
+	if !isWhole || written == "" || strings.Contains(written, callee) {
+		return false
+	}
+	own, gone := repomap.OwnWords(lost, strings.Replace(before, lost, "", 1)), repomap.OwnWords(lost, after)
+	return 2*len(gone) > len(own) && repomap.HasAny(j.request.previous, gone) && !repomap.HasAny(j.request.text, gone)
+}
+
+var statementCall = pattern.Lazy(`^\s*[\w$.]+\(`)
 
 var listEntry = pattern.Lazy(`^(?:[-*] |\d+\. |\|)`)
 

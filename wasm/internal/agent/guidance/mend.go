@@ -20,8 +20,7 @@ func (j *job) mended(name, before, code string) string {
 	after := patch.Retyped(before, code)
 	if j.uses(Mend) {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
-		after = j.withLastChange(name, before, withoutDeadHandlers(name, before, after))
-		after = j.withOldComments(name, before, j.withOldTerms(before, j.withOldGuards(name, before, after)))
+		after = j.withOldTerms(before, j.withLostLines(name, before, withoutDeadHandlers(name, before, after)))
 	}
 	return j.mendedScript(name, before, after)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
-	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/patch"
 )
@@ -89,27 +88,3 @@ func outline(text string) (all []repomap.Block) {
 	}
 	return all
 }
-
-// withLastChange puts back the statements that the last request asked for, where a follow-up has had others written in their place
-// that have little in common with them. The model takes "also" for "instead".
-func (j *job) withLastChange(name, before, after string) string {
-	if !repomap.IsScript(name) || !slices.Contains(j.request.recent, name) {
-		return after
-	}
-	c := patch.Compare(before, after)
-	lines := slices.Clone(c.After)
-	for _, s := range slices.Backward(c.Splices()) {
-		lost := strings.Join(c.Before[s.Start:s.End], "")
-		own := repomap.OwnWords(lost, strings.Replace(before, lost, "", 1))
-		callee := statementCall().FindString(lost)
-		isWhole := strings.HasSuffix(lost, ");\n") && strings.Count(lost, "(") == strings.Count(lost, ")") && callee != ""
-		isReplaced := s.ReplEnd == s.ReplStart || strings.Contains(strings.Join(c.After[s.ReplStart:s.ReplEnd], ""), callee)
-		gone := repomap.OwnWords(lost, after)
-		if isWhole && !isReplaced && 2*len(gone) > len(own) && repomap.HasAny(j.request.previous, gone) && !repomap.HasAny(j.request.text, gone) {
-			lines = slices.Insert(lines, s.ReplStart, lost)
-		}
-	}
-	return strings.Join(lines, "")
-}
-
-var statementCall = pattern.Lazy(`^\s*[\w$.]+\(`)
