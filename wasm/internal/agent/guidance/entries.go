@@ -27,10 +27,13 @@ func (j *job) missingEntry(script string) (key, module string) {
 			continue
 		}
 		for _, name := range j.listed {
-			if old, _ := j.project.File(name); !repomap.IsScript(name) || repomap.IsTest(name) || !isSettings(old) || hasWord(j.file(name).Text, key) {
+			if old, _ := j.project.File(name); !repomap.IsScript(name) || repomap.IsTest(name) || !isSettings(old) {
 				continue
 			}
 			table := j.file(name)
+			if hasWord(table.Text, key) {
+				continue
+			}
 			known := slices.DeleteFunc(tableKey().FindAllStringSubmatch(table.Text, -1), func(match []string) bool {
 				return !strings.Contains(before.Text, `"`+match[1]+`"`) && !strings.Contains(before.Text, "'"+match[1]+"'")
 			})

@@ -11,15 +11,18 @@ import (
 // that sounds most like the request, which often holds only the data. It can still quote the line or name the function.
 // It returns the file of code that is meant, or "".
 func (j *job) locate(proposed []string) string {
+	if !j.uses(Locate) || len(proposed) == 0 || repomap.IsStyle(proposed[0]) || repomap.HasExtension(proposed[0], "md txt") ||
+		slices.ContainsFunc(proposed, func(name string) bool { return repomap.IsTest(name) || !j.exists(name) }) {
+		return ""
+	}
 	inView := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !j.hasFunctions(name) })
 	switch {
-	case !j.uses(Locate) || len(inView) == 0 || len(proposed) == 0 || repomap.IsStyle(proposed[0]) || repomap.HasExtension(proposed[0], "md txt"):
-		return ""
-	case slices.ContainsFunc(proposed, func(name string) bool { return repomap.IsTest(name) || !j.exists(name) }):
-		return ""
-	case !j.hasFunctions(proposed[0]) && (j.request.followsChange && slices.Contains(j.request.recent, proposed[0]) || isExportList(j.file(proposed[0]))):
+	case len(inView) == 0:
 		return ""
 	case !j.hasFunctions(proposed[0]):
+		if j.request.followsChange && slices.Contains(j.request.recent, proposed[0]) || isExportList(j.file(proposed[0])) {
+			return ""
+		}
 		if name := j.holderOfLine(); slices.Contains(inView, name) {
 			j.quotedFrom = name
 			return name
@@ -54,9 +57,12 @@ func (j *job) holderOfLine() string {
 	const shortest = 8
 	for line := range strings.Lines(j.askApart(phrased("line to change", "request", j.restated()), 32)) {
 		line = strings.Trim(line, "`\" \t\n")
+		if len(line) < shortest || slices.Contains(j.listed, line) {
+			continue
+		}
 		holders := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool {
 			text, _ := j.text(name)
-			return len(line) < shortest || !strings.Contains(text, line) || slices.Contains(j.listed, line)
+			return !strings.Contains(text, line)
 		})
 		if len(holders) == 1 {
 			return holders[0]

@@ -11,6 +11,9 @@ const mostSamples = 5
 // resample has one file of code written anew a few times, at a higher temperature, until the checks pass. The model is told what must hold,
 // but is not shown its own attempt, which it would copy. Each sample is the same question, so the server reads it only once.
 func (j *job) resample(best outcome, c checks) outcome {
+	if best.failure == "" {
+		return best
+	}
 	name, hint := j.fileToResample(best), j.requirement(best)
 	for n := 0; n < mostSamples && name != "" && best.failure != "" && j.err == nil; n++ {
 		best = j.keepBetter(best, c, func() {
@@ -55,8 +58,10 @@ func (j *job) requirement(failed outcome) string {
 		return phrased("must give", "call", failed.example.call, "value", failed.example.expected)
 	case j.assertion != "" || len(j.changed()) == 0:
 		return ""
-	case len(failed.paths) > 0 && repomap.IsTest(failed.paths[0]) && j.lineOf(failed.failure) != "":
-		return phrased("must pass", "test", fenced("", j.lineOf(failed.failure)))
+	case len(failed.paths) > 0 && repomap.IsTest(failed.paths[0]):
+		if test := j.lineOf(failed.failure); test != "" {
+			return phrased("must pass", "test", fenced("", test))
+		}
 	}
 	return phrased("avoid", "failure", failed.failure)
 }
