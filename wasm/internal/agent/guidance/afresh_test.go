@@ -47,7 +47,7 @@ func TestARemarkIsNoRepairButMayBeAskedFor(t *testing.T) {
 
 func TestAfterACopyTheModelIsAskedForAnotherFile(t *testing.T) {
 	const text, fixed = "Dear {name},\nthanks,\n{name}\n", "export const fill = (text) => text.replaceAll(1, 2);\n"
-	model := writing("letter.txt", text, "Which other file", "fill.js", "change in fill.js", fenced(fixed))
+	model := writing("letter.txt", text, "Which other file", "fill.js", "text.replace(1, 2);\n```\n\nThe letter", fenced(fixed))
 	expect(t, "The letter keeps its second gap.", model, files{"letter.txt": text, "fill.js": strings.Replace(fixed, "All", "", 1)}, files{"fill.js": fixed}, "Changed `fill.js`.")
 }
 

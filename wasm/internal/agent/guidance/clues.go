@@ -68,6 +68,26 @@ func (j *job) likelierFirst(proposed, mentioned []string) (_, _ []string) {
 	return proposed, mentioned
 }
 
+// likelierPage gives the home page, if the model has begun with an unseen page of which the request does not speak,
+// or has read the pages aloud from that one on, and it has as many of the request's words as the likeliest. Otherwise it is "".
+func (j *job) likelierPage(guessed []string) string {
+	const home = "index.html"
+	if len(guessed) == 0 || !isPage(guessed[0]) || !j.exists(guessed[0]) || !j.exists(home) || len(j.named) > 0 || slices.ContainsFunc(j.request.recent, isPage) {
+		return ""
+	}
+	first := guessed[0]
+	isGuess := first != home && !slices.Contains(j.inView, first) && !j.isSpokenOf(first) && j.wordsLacking(home) <= j.wordsLacking(first)
+	if isGuess || first == home && len(guessed) > mostGuessed && isPage(j.focus) && j.wordsLacking(home) <= j.wordsLacking(j.focus) {
+		return home
+	}
+	return ""
+}
+
+// wordsLacking counts the request's words that neither a file's name nor its code has.
+func (j *job) wordsLacking(name string) int {
+	return len(repomap.OwnWords(j.request.text, name+"\n"+withoutComments(j.file(name).Text)))
+}
+
 // pageForNewID gives the page that is to get a new element, or "". Its script is supplied afterwards.
 func (j *job) pageForNewID(proposed []string) string {
 	isAboutCode := len(j.defining(j.request.text)) > 0 || slices.ContainsFunc(j.named, repomap.IsCode)
@@ -80,13 +100,15 @@ func (j *job) pageForNewID(proposed []string) string {
 
 // sheetFor gives the style sheet for a request with a colour or a length, unless the model has proposed one, or a script that has such values, a canvas or no page.
 func (j *job) sheetFor(proposed []string) string {
-	sheets := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !repomap.IsStyle(name) })
+	sheets := slices.DeleteFunc(repomap.Unique(slices.Concat(j.inView, j.listed)), func(name string) bool { return !repomap.IsStyle(name) })
 	mayStyle := func(name string) bool {
 		return !isPage(name) && (!repomap.IsScript(name) || repomap.HasStyleValue(j.file(name).Text) || hasWord(j.file(name).Text, "getContext") || j.pageOf([]string{name}) == "")
 	}
 	if len(sheets) == 0 || !repomap.HasStyleValue(j.request.text) || slices.ContainsFunc(proposed, mayStyle) {
 		return ""
 	}
+	sheets = sheets[:min(len(sheets), mostFiles)]
+	j.show(sheets...)
 	return cmp.Or(j.chooseApart(phrased("which sheet", "request", j.request.text), sheets...), sheets[0])
 }
 
@@ -95,10 +117,7 @@ func (j *job) staysInLastFile(proposed string) bool {
 	if !slices.Contains(j.request.recent, j.focus) || !j.request.followsChange || proposed == j.focus || !j.exists(proposed) || repomap.IsCode(j.focus) {
 		return false
 	}
-	lacking := func(name string) int {
-		return len(repomap.OwnWords(j.request.text, name+"\n"+withoutComments(j.file(name).Text)))
-	}
-	return lacking(j.focus) < lacking(proposed)
+	return j.wordsLacking(j.focus) < j.wordsLacking(proposed)
 }
 
 func (j *job) isLastScript() bool {

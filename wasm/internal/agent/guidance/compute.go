@@ -83,16 +83,21 @@ func (j *job) compute() (caveat string) {
 	if j.uses(Isolate) && len(j.fresh) > 0 && at <= 0 { // other files lead the program astray
 		j.thread, j.opened = thread{exchanges: slices.Clone(j.exchanges[:at+1])}, 0
 	}
-	before, hint := j.mark(), ""
+	before, hint, request := j.mark(), "", j.restated()
 	if at >= 0 {
 		shapes = append(shapes, phrased("same records"))
 	}
 	defer func() { j.temperature = 0 }()
 	for try := range 3 {
-		text := phrased("program", "variables", strings.Join(shapes, "\n\n"), "names", strings.Join(names, ", "), "request", j.restated(), "hint", hint)
+		text := phrased("program", "variables", strings.Join(shapes, "\n\n"), "names", strings.Join(names, ", "), "request", request, "hint", hint)
 		if code, ok := j.askForCode(text, "run_js", ""); ok {
 			if at := slices.IndexFunc(conditions, func(c condition) bool { return !c.isIn(code) }); at >= 0 && try == 0 {
 				hint = "\n" + phrased("condition", "value", conditions[at].value) + "\n"
+				j.goBack(before)
+				continue
+			}
+			if len(j.fresh) > 0 && strings.Contains(request, j.fresh[0]) && strings.Contains(withoutComments(code), j.fresh[0]) { // it writes the file itself
+				request = strings.ReplaceAll(request, j.fresh[0], phrased("return value"))
 				j.goBack(before)
 				continue
 			}
@@ -113,6 +118,7 @@ func (j *job) compute() (caveat string) {
 		j.goBack(before)
 		j.temperature = resampling
 	}
+	j.show(paths...) // or it would make the records up
 	return "**No program that worked this out would run, so it is only the model's guess.**"
 }
 

@@ -26,8 +26,11 @@ func answering(pairs ...string) Turn {
 }
 
 func writing(name, text string, more ...string) Turn {
-	return answering(append(more, "What kind", "Kind: edit", "Which file", name, "code block", "```\n"+text+"```")...)
+	return answering(append(more, "What kind", "Kind: edit", "Which file", name, "code block", "```\n"+text+"```", "corrected code", "```\n"+text+"```")...)
 }
+
+// asSaid is a phrase of the question that passes a request on as it was said, for a file of some text.
+func asSaid(text, request string) string { return text + "```\n\n" + request + "\n\nShow me" }
 
 func renaming(line string) Turn {
 	return answering("What kind", "Kind: rename", "What is renamed", line)

@@ -80,7 +80,7 @@ func (j *job) changedFunctions() (functions []string) {
 // canJudge reports whether what a described call gives says anything of the code. A guess does if it gives a text
 // that the request complains of, or one that the request writes in another way; that is then expected.
 func (j *job) canJudge(e *example, value string) bool {
-	if strings.HasPrefix(value, throws+"TypeError") {
+	if strings.HasPrefix(value, throws+"TypeError") || value == "NaN" && !hasWord(j.request.text, "NaN") {
 		return false // the call most likely lacks something that the request takes for granted
 	}
 	if !e.guessed {

@@ -43,6 +43,9 @@ func isProgram(name string) bool {
 // attempt writes each file that the request calls for, and then those from which they import something that is not there.
 func (j *job) attempt(hint string) {
 	paths, doubtful := j.filesToWrite()
+	if len(paths) > 0 && j.writeCall(paths[0]) {
+		return
+	}
 	for i, name := range paths {
 		hints := []string{hint}
 		for _, earlier := range paths[:i] {
@@ -62,7 +65,7 @@ func (j *job) attempt(hint string) {
 		write(name, strings.TrimSpace(strings.Join(hints, "\n")))
 	}
 	for _, name := range j.changed() { // beside a real change, a remark stands for one that the model has put off
-		if differsInComments(j.base, j.Files(), name) && j.uses(Afresh) && slices.ContainsFunc(j.changed(), func(other string) bool { return !differsInComments(j.base, j.Files(), other) }) {
+		if differsInFormOnly(j.base, j.Files(), name) && j.uses(Afresh) && slices.ContainsFunc(j.changed(), func(other string) bool { return !differsInFormOnly(j.base, j.Files(), other) }) {
 			j.restoreSome(j.base, []string{name})
 			j.writeAfresh(name, "")
 		}

@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -54,7 +55,11 @@ func pastQuotation(reply, old string) string {
 }
 
 // isBare reports whether a reply without a fence is code all the same: it starts and ends like the text that it replaces, or is one definition.
+// Where it replaces nothing, a whole page or JSON object will do too.
 func isBare(reply, like string) bool {
+	if like == "" && (strings.HasPrefix(reply, "{") && json.Valid([]byte(reply)) || strings.HasPrefix(reply, "<") && strings.HasSuffix(reply, "</html>")) {
+		return true
+	}
 	blocks := slices.DeleteFunc(repomap.Blocks(repomap.Lines(reply)), func(b repomap.Block) bool { return b.Head == "" })
 	if len(blocks) == 1 && blocks[0].Name != "" && strings.HasSuffix(reply, "}") {
 		return !strings.Contains(reply, fence)

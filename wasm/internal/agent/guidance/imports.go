@@ -10,7 +10,8 @@ import (
 	"buttercup/wasm/internal/text/pattern"
 )
 
-var namedImport = pattern.Lazy(`\{ *([\w$]+) *\} *from *["'](\.[^"']*)["']`)
+// namedImports matches the list of an import from the project, and its path.
+var namedImports = pattern.Lazy(`\{ *([\w$][\w$, ]*?) *\} *from *["'](\.[^"']*)["']`)
 
 // withImports puts right the imports of names that just one other module exports: a new one from the wrong file, and one that is missing.
 func (j *job) withImports(name, before, after string) string {
@@ -25,7 +26,7 @@ func (j *job) withImports(name, before, after string) string {
 			}
 		}
 	}
-	for _, match := range namedImport().FindAllStringSubmatch(after, -1) {
+	for _, match := range namedImports().FindAllStringSubmatch(after, -1) {
 		owners := exporters[match[1]]
 		if len(owners) == 1 && !strings.Contains(before, match[0]) && path.Join(path.Dir(name), match[2]) != owners[0] {
 			after = strings.Replace(after, match[0], strings.Replace(match[0], match[2], respelt(match[2], name, owners[0]), 1), 1)
@@ -167,4 +168,14 @@ func importedNames(text string, r repomap.Reference) (names []string, from, to i
 		}
 	}
 	return names, from, len(head)
+}
+
+// withoutOwnImports drops a new import of a name that the module itself defines.
+func withoutOwnImports(before, after string) string {
+	for _, statement := range importsOf(after) {
+		if bound := boundBy(statement); len(bound) == 1 && !hasWord(before, bound[0]) && slices.Contains(repomap.Definitions(after), bound[0]) {
+			after = strings.Replace(after, statement, "", 1)
+		}
+	}
+	return after
 }

@@ -46,15 +46,11 @@ func (j *job) writeCode(name, hint string) {
 // explainWhole does so for a short file. If the model finds the cause in a function that this only imports, that one's file is written.
 func (j *job) explainWhole(name, hint string) {
 	before, _ := j.text(name)
-	section := "explain"
-	if !repomap.IsCode(name) || hasStatements(before) {
-		section = "explain file"
-	}
 	callees := j.callees(name)
+	section := j.wording(name, before, callees != "")
 	j.explained = append(j.explained, name)
 	j.isolate(name)
 	if j.tellText(name); callees != "" {
-		section = "explain call"
 		j.tell(phrased("callees", "code", fenced(name, callees)))
 	}
 	if j.writeWhole(section, name, before, hint); differsInCode(j.base, j.Files()) {

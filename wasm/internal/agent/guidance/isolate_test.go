@@ -59,7 +59,7 @@ func TestTheFieldsOfTheObjectsThatAFunctionGetsAreShown(t *testing.T) {
 
 func TestAFunctionThatTheModelSaysMustGoIsTakenOut(t *testing.T) {
 	rest, _, _ := strings.Cut(price, "\nexport function tax")
-	expect(t, "Drop the last one in a.js.", writing("a.js", rest, "change in a.js", "`tax` must go.\n"+fenced(rest)), files{"a.js": price}, files{"a.js": rest}, "Changed")
+	expect(t, "Drop the last one in a.js.", writing("a.js", rest, "corrected code", "`tax` must go.\n"+fenced(rest)), files{"a.js": price}, files{"a.js": rest}, "Changed")
 	expect(t, "Speed a.js up.", writing("a.js", rest), files{"a.js": price}, files{}, "No file was changed")
 }
 

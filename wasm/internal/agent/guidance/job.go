@@ -98,6 +98,10 @@ func (j *job) work() string {
 		if report, done := j.applied(j.moveOfDefinition()); done {
 			return report
 		}
+	case kind == editKind:
+		if report, done := j.applied(j.relinking()); done {
+			return report
+		}
 	case kind == renameKind:
 		if report, done := j.rename(); done {
 			return report
@@ -129,7 +133,7 @@ func (j *job) kinds() []string {
 	return kinds
 }
 
-// answer replies in words, to a section of the questions. It is not done if the reply shows code that the user wanted saved.
+// answer replies in words, to a section of the questions. It is not done if the user wanted a change, and the reply shows code or only repeats the request.
 func (j *job) answer(section string) (text string, done bool) {
 	j.lookFurther()
 	caveat := j.compute()
@@ -158,21 +162,31 @@ func (j *job) answer(section string) (text string, done bool) {
 		j.err = agent.ErrEmpty
 	case stop != llm.StopEnd:
 		j.ending = stop
-	case j.canWrite() && strings.Contains(text, fence) && !agent.IsQuestion(j.request.text) && j.confirms(phrased("meant change")):
+	case j.canWrite() && !agent.IsQuestion(j.request.text) && (repeats(text, j.request.text) || strings.Contains(text, fence) && j.confirms(phrased("meant change"))):
 		j.goBack(before)
 		return "", false
 	}
 	return strings.TrimSpace(text + "\n\n" + caveat), true
 }
 
+// repeats reports whether a reply is a request of some length, with hardly a word more.
+func repeats(reply, request string) bool {
+	const fewWords = 3
+	return len(repomap.Names(request)) > fewWords && len(repomap.OwnWords(request, reply)) == 0 && len(repomap.OwnWords(reply, request)) <= fewWords
+}
+
 const longestRestated = 300
 
 // restated is the request for a later question. A follow-up comes with the request that its "it" may mean.
 func (j *job) restated() string {
-	if j.request.previous == "" || len(j.request.previous) > longestRestated {
+	if !j.hasShortPrevious() {
 		return phrased("request", "request", j.request.text)
 	}
 	return phrased("follow-up", "previous", j.request.previous, "request", j.request.text)
+}
+
+func (j *job) hasShortPrevious() bool {
+	return j.request.previous != "" && len(j.request.previous) <= longestRestated
 }
 
 func (j *job) uses(t Technique) bool { return !slices.Contains(j.Without, t) }

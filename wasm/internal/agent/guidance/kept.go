@@ -11,7 +11,7 @@ import (
 
 // withLostLines puts back the lines of a script that a rewrite has dropped unasked, each above what took its place.
 func (j *job) withLostLines(name, before, after string) string {
-	if !repomap.IsScript(name) || slices.Equal(strings.Fields(withoutComments(before)), strings.Fields(withoutComments(after))) {
+	if !repomap.IsScript(name) || slices.Equal(codeWords(before), codeWords(after)) {
 		return after
 	}
 	c := patch.Compare(before, after)
@@ -110,4 +110,25 @@ func withLastParagraph(name, before, after string) string {
 		return after
 	}
 	return kept + "\n" + strings.TrimLeft(added, "\n") + "\n\n" + last + "\n"
+}
+
+// withoutMadeUpRows drops the new rows of a table that have nothing of the request's and repeat another row's values, if a new row has one of its values.
+// A model completes a series, such as the days of the week.
+func withoutMadeUpRows(request, before, after string) string {
+	cells := func(row string) []string {
+		return strings.FieldsFunc(row, func(r rune) bool { return r == '|' || r == ' ' || r == '\n' })
+	}
+	isNew := func(line string) bool {
+		return strings.HasPrefix(line, "|") && len(cells(line)) > 1 && !strings.Contains(before, cells(line)[0])
+	}
+	isAsked := func(row string) bool {
+		return slices.ContainsFunc(cells(row), func(cell string) bool { return hasWord(strings.ToLower(request), strings.ToLower(cell)) })
+	}
+	lines := repomap.Lines(after)
+	if !slices.ContainsFunc(lines, func(line string) bool { return isNew(line) && isAsked(line) }) || strings.Count(after, "\n|") <= strings.Count(before, "\n|")+1 {
+		return after
+	}
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
+		return isNew(line) && !isAsked(line) && !repomap.HasAny(request, repomap.AddedWords("", line)) && !slices.ContainsFunc(cells(line)[1:], func(cell string) bool { return !strings.Contains(before, cell) })
+	}), "")
 }

@@ -29,7 +29,7 @@ func (j *job) locate(proposed []string) string {
 		}
 	case !repomap.IsScript(proposed[0]): // in other languages, nothing supplies a second file that is dropped
 		return ""
-	case !slices.Contains(inView, proposed[0]) || slices.ContainsFunc(proposed[1:], j.hasFunctions):
+	case !slices.Contains(inView, proposed[0]) || slices.ContainsFunc(proposed[1:], j.hasFunctions) || j.isLastScript() && !slices.Contains(j.request.recent, proposed[0]):
 		// A follow-up says too little to lead away from both the model's choice and the last change.
 		if name := j.holderOfFunction(slices.Concat(proposed, inView)); !j.request.followsChange || slices.Contains(slices.Concat(proposed, j.request.recent), name) {
 			return name

@@ -31,7 +31,7 @@ func TestALineThatTheModelQuotesLeadsFromTheRecordsToTheCode(t *testing.T) {
 func TestAFunctionThatTheModelNamesDecidesAmongItsFiles(t *testing.T) {
 	given := files{"price.js": price, "people.js": people, "find.js": search}
 	for _, answer := range []string{"search", "It is `search`."} {
-		model := writing("price.js and find.js", triple, "Which function", answer, "change in find.js", fenced(searchAll))
+		model := writing("price.js and find.js", triple, "Which function", answer, asSaid(search, "First names are missed."), fenced(searchAll))
 		expect(t, "First names are missed.", model, given, files{"find.js": searchAll}, "Changed `find.js`.")
 	}
 }

@@ -21,6 +21,7 @@ func (j *job) mended(name, before, code string) string {
 	if j.uses(Mend) {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
 		after = j.withOldTerms(before, j.withLostLines(name, before, withoutDeadHandlers(name, before, after)))
+		after = withoutMadeUpRows(j.request.text, before, after)
 	}
 	return j.mendedScript(name, before, after)
 }
@@ -28,7 +29,7 @@ func (j *job) mended(name, before, code string) string {
 // mendedScript puts a script's imports and the order of its declarations right.
 func (j *job) mendedScript(name, before, after string) string {
 	if j.uses(Mend) && repomap.IsScript(name) {
-		after = withoutShadowing(declaredFirst(before, after))
+		after = withOldUnit(j.request.text, before, withoutShadowing(declaredFirst(before, withoutOwnImports(before, after))))
 	}
 	return j.withImports(name, before, after)
 }

@@ -29,7 +29,7 @@ func TestOneEntryOfALongTableIsFoundByItsNameAndTheRestStays(t *testing.T) {
 func TestAQuotedMessageLeadsToItsFile(t *testing.T) {
 	const says = "export const label = (n) => `${n} seats are free`;\n"
 	after := strings.Replace(says, "are free", "left", 1)
-	model := answering("What kind", "Kind: edit", "Which file", "view.js", "change in count.js", "```\n"+after+"```")
+	model := answering("What kind", "Kind: edit", "Which file", "view.js", "are free`;\n```\n\nIt shows", "```\n"+after+"```")
 	expect(t, `It shows "3 seats are free". Make that shorter.`, model, files{"count.js": says, "view.js": price}, files{"count.js": after}, "Changed")
 }
 

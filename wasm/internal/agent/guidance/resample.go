@@ -9,7 +9,7 @@ import (
 const mostSamples = 5
 
 // resample has one file of code written anew a few times, at a higher temperature, until the checks pass. The model is told what must hold,
-// but is not shown its own attempt, which it would copy. Each sample is the same question, so the server reads it only once.
+// but is not shown its own attempt, which it would copy. The samples start alike, so the server reads the file only once.
 func (j *job) resample(best outcome, c checks) outcome {
 	if best.failure == "" {
 		return best
@@ -20,7 +20,7 @@ func (j *job) resample(best outcome, c checks) outcome {
 			files := j.Files()
 			j.restoreSome(j.base, []string{name})
 			j.temperature = resampling
-			if j.writeCode(name, hint); differsInComments(j.base, j.Files(), name) || j.base.Version(name) == j.Files().Version(name) {
+			if j.writeCode(name, hint); differsInFormOnly(j.base, j.Files(), name) || j.base.Version(name) == j.Files().Version(name) {
 				j.restore(files) // a copy would pass the old tests
 				return
 			}

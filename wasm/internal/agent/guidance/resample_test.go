@@ -15,7 +15,7 @@ import (
 func sampling(first Turn, samples ...string) Turn {
 	n := -1
 	return func(ctx context.Context, a Asked) (*fetch.Response, error) {
-		if *a.Temperature == 0 || !strings.Contains(a.Last(), "First say") {
+		if *a.Temperature == 0 || !strings.Contains(a.Last(), "First say") && !strings.Contains(a.Last(), "Show me") {
 			return first(ctx, a)
 		}
 		n = min(n+1, len(samples)-1)
@@ -32,7 +32,9 @@ func TestAFileIsSampledAnewUntilTheTestsPass(t *testing.T) {
 
 		sent := tab.Sent()
 		last := sent[len(sent)-1]
-		assert.Equal(t, sent[len(sent)-2].Messages, last.Messages, "the server has read that question")
+		shown, _, _ := strings.Cut(last.Last(), "Make price()")
+		assert.NotEqual(t, sent[len(sent)-2].Last(), last.Last(), "a sample is asked for in other words")
+		assert.Contains(t, sent[len(sent)-2].Last(), strings.TrimSuffix(shown, `The request: "`), "the server has read the file")
 		assert.NotContains(t, last.All(), "* 7")
 	}, testedBy("grep -q '* [23];' src/price.js")...)
 }

@@ -139,7 +139,7 @@ func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
 }
 
 func differsInCode(before, after vfs.Tree) bool {
-	return slices.ContainsFunc(vfs.Changed(before, after), func(d vfs.Difference) bool { return !differsInComments(before, after, d.Path) })
+	return slices.ContainsFunc(vfs.Changed(before, after), func(d vfs.Difference) bool { return !differsInFormOnly(before, after, d.Path) })
 }
 
 // addsUnaskedExport reports whether a module has gained an export that nothing speaks of. A model that is pressed to change the wrong file adds one.
@@ -154,11 +154,11 @@ func (j *job) addsUnaskedExport() bool {
 	})
 }
 
-// differsInComments reports whether only those of a script differ, or its semicolons. A model that is pressed for a change, and sees none, adds those.
-func differsInComments(before, after vfs.Tree, name string) bool {
+// differsInFormOnly reports whether only those of a script differ, or its semicolons. A model that is pressed for a change, and sees none, adds those.
+func differsInFormOnly(before, after vfs.Tree, name string) bool {
 	code := func(tree vfs.Tree) []string {
 		text, _ := textOf(tree, name)
-		return strings.Fields(strings.ReplaceAll(withoutComments(text), ";\n", "\n"))
+		return codeWords(text)
 	}
 	return repomap.IsScript(name) && slices.Equal(code(before), code(after))
 }

@@ -92,7 +92,8 @@ func isSingularForAll(request, before, after string) bool {
 	}
 	plural, singular := quoted[0][1:], quoted[1][1:]
 	shortened := len(plural) - len(singular)
-	return shortened > 0 && shortened < 3 && len(singular) > 2 && plural[:3] == singular[:3] && strings.ReplaceAll(before, plural, singular) == after && before != after
+	return shortened > 0 && shortened < 3 && len(singular) > 2 && plural[:3] == singular[:3] && before != after &&
+		slices.Equal(codeWords(strings.ReplaceAll(before, plural, singular)), codeWords(after))
 }
 
 // unreachable gives the first line that follows a return at the same depth, or "".
@@ -112,6 +113,11 @@ func unreachable(text string) string {
 // withoutComments is a script's code, with its strings.
 func withoutComments(text string) string {
 	return quotedText().ReplaceAllStringFunc(text, withoutComment)
+}
+
+// codeWords is a script without its comments, its spacing and the semicolons that end its lines.
+func codeWords(text string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.ReplaceAll(withoutComments(text), "; \n", "\n"), ";\n", "\n"))
 }
 
 func withoutComment(match string) string {

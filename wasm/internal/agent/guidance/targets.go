@@ -23,6 +23,9 @@ func (j *job) filesToWrite() (paths, doubtful []string) {
 	if (len(hinted) > 1 || len(j.fresh) > 0) && len(proposed) > 0 || len(j.fresh) > 0 && len(j.dataFiles()) > 0 { // the word then says little, and a model that is asked agrees to each
 		hinted = slices.DeleteFunc(hinted, func(name string) bool { return !slices.Contains(proposed, name) })
 	}
+	if len(proposed) > 0 && repomap.IsScript(proposed[0]) && !repomap.HasStyleValue(j.request.text) { // a sheet is named for what it styles, as a script is
+		hinted = slices.DeleteFunc(hinted, func(name string) bool { return repomap.IsStyle(name) && !slices.Contains(proposed, name) })
+	}
 	proposed, mentioned := j.withClues(proposed, slices.Concat(j.named, hinted))
 	wanted := slices.DeleteFunc(repomap.Unique(slices.Concat(j.fresh, proposed, mentioned)), j.isOnlyRead)
 	first := j.firstFile(wanted, proposed)
@@ -69,6 +72,9 @@ func (j *job) proposed() []string {
 		existing = append(existing, fresh...)
 	}
 	j.guessedSeveral = len(existing) > 2
+	if page := j.likelierPage(existing); page != "" {
+		return append([]string{page}, slices.DeleteFunc(existing, func(name string) bool { return isPage(name) || len(existing) > mostGuessed })...)
+	}
 	// What it has seen comes before what it guesses from a name, and a follow-up is likelier about the last change than about a guess.
 	seen := slices.DeleteFunc(slices.Clone(existing), func(name string) bool { return j.exists(name) && !slices.Contains(j.inView, name) })
 	switch {

@@ -31,11 +31,13 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	if hint != "" {
 		hint = "\n" + hint + "\n"
 	}
-	request := j.restated()
+	request, words := j.restated(), j.request.text
 	if strings.HasPrefix(section, "explain") && j.isNewMatter(name) {
 		request = phrased("request", "request", j.request.text)
+	} else if j.hasShortPrevious() {
+		words = phrased("follow-up as said", "previous", j.request.previous, "request", j.request.text)
 	}
-	text := phrased(section, "request", request, "hint", hint, "path", name, "part", fenced(name, before))
+	text := phrased(section, "request", request, "words", words, "hint", hint, "path", name, "part", fenced(name, before))
 	tool := "edit"
 	if !j.exists(name) {
 		tool = "write"
@@ -99,14 +101,19 @@ func (j *job) writeWhole(section, name, before, hint string) {
 
 var wholeNumber = pattern.Lazy(`^-?\d+$`)
 
+// isMiscopied reports whether a whole number has as many digits as the one that was computed. A conversion to another unit has more or fewer.
+func isMiscopied(computed, written string) bool {
+	return wholeNumber().MatchString(computed) && wholeNumber().MatchString(written) && len(computed) == len(written)
+}
+
 // writeResult saves what a program has printed, in the model's wording. Asked for a code block after a program, it would write more code.
 func (j *job) writeResult(name string) {
 	answer, stop := j.ask(question{text: phrased("result", "request", j.restated(), "path", name), showAs: llm.Delta{Type: llm.CallDelta, Name: "write"}, enough: goesOnAfterBlock})
 	if code, _, closed := firstBlock(answer, false); closed {
 		answer = code
 	}
-	if wholeNumber().MatchString(j.computed) && wholeNumber().MatchString(strings.TrimSpace(answer)) {
-		answer = j.computed // the model may miscopy it
+	if isMiscopied(j.computed, strings.TrimSpace(answer)) {
+		answer = j.computed
 	}
 	if answer = strings.TrimSpace(withoutLabel(answer, name, "")); stop == llm.StopEnd && answer != "" {
 		j.saveText(name, "", j.mended(name, "", answer+"\n"))
