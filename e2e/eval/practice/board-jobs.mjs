@@ -2,9 +2,7 @@
 import assert from "node:assert/strict";
 import { change, insert } from "../jobs/steps.mjs";
 import { onProject } from "../projects/project.mjs";
-
-const style = (page, selector, name) =>
-  page.$eval(selector, (element, name) => getComputedStyle(element).getPropertyValue(name), name);
+import { style } from "./page.mjs";
 
 export const BOARD_JOBS = onProject("board", [
   {

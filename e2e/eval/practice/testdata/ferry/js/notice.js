@@ -1,0 +1,5 @@
+export function setUpNotice() {
+  document.getElementById("dismiss").addEventListener("click", () => {
+    document.getElementById("notice").hidden = true;
+  });
+}

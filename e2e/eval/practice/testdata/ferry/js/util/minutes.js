@@ -1,0 +1,3 @@
+export function formatMinutes(minutes) {
+  return `${minutes} min`;
+}

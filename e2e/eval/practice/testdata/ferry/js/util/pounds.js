@@ -1,0 +1,3 @@
+export function formatPounds(pence) {
+  return `£${(pence / 100).toFixed(2)}`;
+}

@@ -1,0 +1,4 @@
+#!/bin/sh
+set -e
+mkdir -p archive
+cp recordings/*.mp3 archive/

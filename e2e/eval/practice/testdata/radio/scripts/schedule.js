@@ -1,0 +1,3 @@
+export function showsOn(shows, day) {
+  return shows.filter((show) => show.day === day);
+}

@@ -1,0 +1,3 @@
+export function subtitleName(title, language) {
+  return `${title}.${language}.srt`;
+}

@@ -1,0 +1,3 @@
+export function cueAt(cues, ms) {
+  return cues.find((cue) => cue.start <= ms && ms < cue.end) ?? null;
+}

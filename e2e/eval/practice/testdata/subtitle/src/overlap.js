@@ -1,0 +1,3 @@
+export function overlaps(a, b) {
+  return a.start < b.end && b.start < a.end;
+}

@@ -1,0 +1,3 @@
+export function clean(text) {
+  return text.replace(/<[^>]+>/g, "");
+}

@@ -1,0 +1,5 @@
+import { clean } from "./tags.js";
+
+export function wordCount(cue) {
+  return clean(cue.text).split(/\s+/).filter(Boolean).length;
+}
