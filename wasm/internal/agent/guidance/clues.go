@@ -68,16 +68,18 @@ func (j *job) likelierFirst(proposed, mentioned []string) (_, _ []string) {
 	return proposed, mentioned
 }
 
-// likelierPage gives the home page, if the model has begun with an unseen page of which the request does not speak,
-// or has read the pages aloud from that one on, and it has as many of the request's words as the likeliest. Otherwise it is "".
+// likelierPage has the model choose between the home page and an unseen one of which the request does not speak, once it has seen both.
+// If it has read the pages aloud from the home page on, that one holds against any that has no more of the request's words. Otherwise it is "".
 func (j *job) likelierPage(guessed []string) string {
 	const home = "index.html"
 	if len(guessed) == 0 || !isPage(guessed[0]) || !j.exists(guessed[0]) || !j.exists(home) || len(j.named) > 0 || slices.ContainsFunc(j.request.recent, isPage) {
 		return ""
 	}
-	first := guessed[0]
-	isGuess := first != home && !slices.Contains(j.inView, first) && !j.isSpokenOf(first) && j.wordsLacking(home) <= j.wordsLacking(first)
-	if isGuess || first == home && len(guessed) > mostGuessed && isPage(j.focus) && j.wordsLacking(home) <= j.wordsLacking(j.focus) {
+	switch first := guessed[0]; {
+	case first != home && !slices.Contains(j.inView, first) && !j.isSpokenOf(first) && j.wordsLacking(home) <= j.wordsLacking(first):
+		j.show(first, home)
+		return j.chooseApart(phrased("which page", "request", j.restated()), first, home)
+	case first == home && len(guessed) > mostGuessed && isPage(j.focus) && j.wordsLacking(home) <= j.wordsLacking(j.focus):
 		return home
 	}
 	return ""
@@ -106,6 +108,9 @@ func (j *job) sheetFor(proposed []string) string {
 	}
 	if len(sheets) == 0 || !repomap.HasStyleValue(j.request.text) || slices.ContainsFunc(proposed, mayStyle) {
 		return ""
+	}
+	if colour := repomap.NamedColour(j.request.text); colour != "" && j.anyFileHas(colour) {
+		return "" // it may only say which thing is meant
 	}
 	sheets = sheets[:min(len(sheets), mostFiles)]
 	j.show(sheets...)

@@ -16,7 +16,7 @@ func TestAGuessAtAnUnseenPageGoesToTheHomePage(t *testing.T) {
 		given[name+".txt"] = "text\n"
 	}
 	hinted, signed := strings.Replace(home, `"q"`, `"q" placeholder="Wohin"`, 1), side+"<p>Wohin</p>\n"
-	model := writing("legal.html", signed, "Write index.html", fenced(hinted))
+	model := writing("legal.html", signed, "Which page", "index.html", "Write index.html", fenced(hinted))
 	expect(t, `Das Feld soll "Wohin" zeigen.`, model, given, files{"index.html": hinted}, "Changed `index.html`.")
 	expect(t, `Auf Legal soll "Wohin" stehen.`, model, given, files{"legal.html": signed}, "Changed `legal.html`.")
 }
@@ -27,7 +27,9 @@ func TestAColourKeywordWithItsPropertyLeadsToAStyleSheet(t *testing.T) {
 	given := files{"index.html": `<script type="module" src="a.js"></script>`, "a.js": price, "b.css": sheet}
 	model := writing("a.js", triple, "Write b.css", fenced(navy))
 	expect(t, "Give the headers a navy background.", model, given, files{"b.css": navy}, "Changed `b.css`.")
-	expect(t, "The navy pays too little.", model, given, files{"a.js": triple}, "Changed `a.js`.")
+	expect(t, "The navy pays too little at the border.", model, given, files{"a.js": triple}, "Changed `a.js`.")
+	given["b.css"] = navy
+	expect(t, "The navy background never goes.", model, given, files{"a.js": triple}, "Changed `a.js`.")
 }
 
 func TestASheetIsNotWrittenForItsNameAlone(t *testing.T) {
@@ -52,9 +54,11 @@ func TestAFunctionThatIsImportedAndNeverCalledGetsItsCall(t *testing.T) {
 	model := writing("a.js", changed, "nothing calls it", fenced(main+"start();\n"))
 	expect(t, "Nothing happens.", model, files{"a.js": module, "main.js": main}, files{"main.js": main + "start();\n"}, "Changed `main.js`.")
 	expect(t, "Nothing happens.", model, files{"a.js": module, "main.js": main + "start();\n"}, files{"a.js": changed}, "Changed `a.js`.")
+	expect(t, "Run it once.", model, files{"a.js": module, "main.js": main + "// start();\n"}, files{"a.js": changed}, "Changed `a.js`.")
 }
 
 func TestAnImportOfAMissingFileIsPointedAtTheModuleThatHasItsNames(t *testing.T) {
 	broken := strings.Replace(cart, "price.js", "prices.js", 1)
 	expect(t, "Cannot find module 'src/prices.js'", writing("src/prices.js", triple), files{"src/price.js": price, "src/cart.js": broken}, files{"src/cart.js": cart}, "Changed `src/cart.js`.")
+	expect(t, "Create src/prices.js.", writing("src/prices.js", triple), files{"src/price.js": price, "src/cart.js": broken}, files{"src/prices.js": triple}, "Created")
 }

@@ -172,7 +172,7 @@ func (j *job) answer(section string) (text string, done bool) {
 // repeats reports whether a reply is a request of some length, with hardly a word more.
 func repeats(reply, request string) bool {
 	const fewWords = 3
-	return len(repomap.Names(request)) > fewWords && len(repomap.OwnWords(request, reply)) == 0 && len(repomap.OwnWords(reply, request)) <= fewWords
+	return len(repomap.Names(request)) > fewWords && strings.Contains(reply, request) && len(repomap.OwnWords(reply, request)) <= fewWords
 }
 
 const longestRestated = 300

@@ -112,7 +112,7 @@ func withLastParagraph(name, before, after string) string {
 	return kept + "\n" + strings.TrimLeft(added, "\n") + "\n\n" + last + "\n"
 }
 
-// withoutMadeUpRows drops the new rows of a table that have nothing of the request's and repeat another row's values, if a new row has one of its values.
+// withoutMadeUpRows drops the new rows of a table that have nothing of the request's and repeat another row's values, if there are several, and the old rows are all there.
 // A model completes a series, such as the days of the week.
 func withoutMadeUpRows(request, before, after string) string {
 	cells := func(row string) []string {
@@ -125,10 +125,15 @@ func withoutMadeUpRows(request, before, after string) string {
 		return slices.ContainsFunc(cells(row), func(cell string) bool { return hasWord(strings.ToLower(request), strings.ToLower(cell)) })
 	}
 	lines := repomap.Lines(after)
-	if !slices.ContainsFunc(lines, func(line string) bool { return isNew(line) && isAsked(line) }) || strings.Count(after, "\n|") <= strings.Count(before, "\n|")+1 {
+	if !slices.ContainsFunc(lines, func(line string) bool { return isNew(line) && isAsked(line) }) || !isExtended(before, after) {
 		return after
 	}
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
-		return isNew(line) && !isAsked(line) && !repomap.HasAny(request, repomap.AddedWords("", line)) && !slices.ContainsFunc(cells(line)[1:], func(cell string) bool { return !strings.Contains(before, cell) })
-	}), "")
+	isMadeUp := func(line string) bool {
+		return isNew(line) && !isAsked(line) && !slices.ContainsFunc(cells(line)[1:], func(cell string) bool { return !strings.Contains(before, cell) })
+	}
+	kept := slices.DeleteFunc(slices.Clone(lines), isMadeUp)
+	if len(lines)-len(kept) < 2 { // one may be meant by a word for several, such as "weekend"
+		return after
+	}
+	return strings.Join(kept, "")
 }

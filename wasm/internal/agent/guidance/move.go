@@ -196,25 +196,3 @@ func (j *job) repointed(module, text, name, source, target string) string {
 	}
 	return text
 }
-
-// relinking gives the calls that put right an import of a missing file which the request names, if just one module exports what it takes. It may be nil.
-func (j *job) relinking() (calls []call, narration string) {
-	if len(j.fresh) != 1 || !j.uses(Mend) {
-		return nil, ""
-	}
-	for _, file := range j.project.Files {
-		after := file.Text
-		for _, match := range namedImports().FindAllStringSubmatch(file.Text, -1) {
-			if names := repomap.Names(match[1]); len(names) > 0 && hasWord("/"+path.Join(path.Dir(file.Path), match[2]), j.fresh[0]) {
-				if owners := j.project.Definers(names[0]); len(owners) == 1 && owners[0] != file.Path && slices.Contains(repomap.Exports(j.file(owners[0])), names[0]) {
-					after = strings.Replace(after, match[0], strings.Replace(match[0], match[2], repomap.Relative(file.Path, owners[0]), 1), 1)
-					narration = "There is no `" + j.fresh[0] + "`; `" + names[0] + "` is now imported from `" + owners[0] + "`."
-				}
-			}
-		}
-		if after != file.Text && repomap.IsScript(file.Path) {
-			calls = append(calls, saving(file.Path, file.Text, after))
-		}
-	}
-	return calls, narration
-}

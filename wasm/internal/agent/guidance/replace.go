@@ -94,10 +94,10 @@ func repeated(change patch.Comparison, text string) string {
 	return text
 }
 
-// spacedName matches several words that each start with a digit or a capital, as those of a phone number, a street or a company do.
-var spacedName = pattern.Lazy(`[\d\p{Lu}][\d\pL]*(?: [\d\p{Lu}][\d\pL]*)+`)
+// spacedNumber matches one that is written in groups, as that of a phone or an account is.
+var spacedNumber = pattern.Lazy(`\d+(?: \d{2,})+`)
 
-// replacement finds two quotations, addresses or names of the request, of which the model has put the second in the place of the first.
+// replacement finds two quotations, addresses or long numbers of the request, of which the model has put the second in the place of the first.
 func (j *job) replacement() (from, to string) {
 	const shortest = 6
 	literals := repomap.Quotations(j.request.text)
@@ -106,7 +106,7 @@ func (j *job) replacement() (from, to string) {
 			literals = append(literals, word)
 		}
 	}
-	literals = append(literals, spacedName().FindAllString(j.request.text, -1)...)
+	literals = append(literals, spacedNumber().FindAllString(j.request.text, -1)...)
 	for _, name := range j.changed() {
 		before, _ := j.project.File(name)
 		now := j.file(name).Text

@@ -2,6 +2,7 @@ package guidance
 
 import (
 	"slices"
+	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
 )
@@ -14,7 +15,7 @@ func (j *job) uncalled(module string) (name, importer string) {
 		return "", ""
 	}
 	text := j.file(importers[0]).Text
-	if !slices.Contains(importedBy(text), exports[0]) || usedNames(text)[exports[0]] {
+	if !slices.Contains(importedBy(text), exports[0]) || hasWord(strings.Replace(text, strings.Join(importsOf(text), ""), "", 1), exports[0]) { // also in a comment: it is then off on purpose
 		return "", ""
 	}
 	return exports[0], importers[0]

@@ -16,10 +16,17 @@ func scaled(number string, factor float64) string {
 	return strconv.FormatFloat(value*factor, 'f', -1, 32)
 }
 
+// haveOneUnit reports whether a request's two numbers stand side by side, or the same word follows both, or none follows the last.
+func haveOneUnit(request string) bool {
+	pieces := figure().Split(request, -1)
+	between, last := strings.Fields(pieces[1]), strings.Fields(pieces[2])
+	return len(between) < 2 || !strings.HasPrefix(pieces[2], " ") || len(last) == 0 || strings.Trim(between[0], ".,") == strings.Trim(last[0], ".,")
+}
+
 // withOldUnit converts a number that the model has copied from the request, if the one that it replaces is the request's other in another unit.
 func withOldUnit(request, before, after string) string {
 	asked := figure().FindAllString(request, -1)
-	if len(asked) != 2 {
+	if len(asked) != 2 || !haveOneUnit(request) {
 		return after
 	}
 	c := patch.Compare(before, after)
@@ -31,7 +38,7 @@ func withOldUnit(request, before, after string) string {
 		old, now := c.Before[s.Start], c.After[s.ReplStart]
 		for _, factor := range unitFactors() {
 			for i, to := range asked {
-				if from := scaled(asked[1-i], factor); from != to && now == (newValue{from: from, to: to}).in(old) {
+				if from := scaled(asked[1-i], factor); asked[1-i] != "1" && from != to && now == (newValue{from: from, to: to}).in(old) {
 					lines[s.ReplStart] = newValue{from: from, to: scaled(to, factor)}.in(old)
 				}
 			}

@@ -13,6 +13,8 @@ func TestANumberKeepsTheUnitOfTheOneThatItReplaces(t *testing.T) {
 		{"The rate is 19 percent, not 20.", "0.2", "19", "0.19"},
 		{"From 50 to 40.", "50", "40", "40"},
 		{"From 50 to 40 dollars.", "5000", "4000", "4000"},
+		{"Wait 500 ms instead of 2 seconds.", "2000", "500", "500"},
+		{"Show 20 on each page, from page 1.", "100", "20", "20"},
 		{"Make it 40.", "5000", "40", "40"},
 	} {
 		text := func(value string) string { return fmt.Sprintf("export const limit = %s;\n", value) }
@@ -22,7 +24,7 @@ func TestANumberKeepsTheUnitOfTheOneThatItReplaces(t *testing.T) {
 
 func TestRowsThatOnlyCompleteASeriesAreDropped(t *testing.T) {
 	const table = "| Size | Cost |\n| --- | --- |\n| Small | 10 |\n"
-	const asked, madeUp = "| Large | 30 |\n", "| Medium | 10 |\n"
+	const asked, madeUp = "| Large | 30 |\n", "| Medium | 10 |\n| Big | 10 |\n"
 	model := writing("a.md", table+madeUp+asked)
 	expect(t, "Large costs 30.", model, files{"a.md": table}, files{"a.md": table + asked}, "Changed")
 	expect(t, "Large costs 30, and medium as much as before.", model, files{"a.md": table}, files{"a.md": table + madeUp + asked}, "Changed")

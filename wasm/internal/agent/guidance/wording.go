@@ -36,5 +36,7 @@ func (j *job) speaksOfCode() bool {
 		return len(existing)+len(fresh) > 0
 	})
 	prose := strings.Join(words, " ")
-	return len(repomap.CodeNames(prose)) > 0 || fieldAccess().MatchString(prose)
+	return fieldAccess().MatchString(prose) || slices.ContainsFunc(repomap.CodeNames(prose), func(name string) bool {
+		return name == strings.ToLower(name[:1])+name[1:] || strings.Contains(name, "_") || len(j.project.Owners(name)) > 0 // not CSV or NaN
+	})
 }

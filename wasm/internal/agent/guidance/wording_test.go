@@ -13,6 +13,7 @@ func TestOnlyARequestInAUsersTermsIsPassedOnAsItWasSaid(t *testing.T) {
 	for request, isAsSaid := range map[string]bool{
 		"The price is too low.":              true,
 		"In src/price.js, it is too low.":    true,
+		"The price in EUR is NaN.":           true,
 		"Make price() triple it.":            false,
 		"The price must follow order.count.": false,
 	} {
@@ -33,6 +34,7 @@ func TestAnAnswerThatOnlyRepeatsTheRequestBecomesAnEdit(t *testing.T) {
 	const request = "The price must be higher."
 	expect(t, request, model(`"`+request+`"`), files{"a.js": price}, files{"a.js": triple}, "Changed")
 	expect(t, request, model("The price must be higher, since costs have risen this year."), files{"a.js": price}, files{}, "costs have risen")
+	expect(t, "does the price include tax", model("Yes, the price does include tax."), files{"a.js": price}, files{}, "Yes")
 	expect(t, "Thank you.", model("Thank you."), files{"a.js": price}, files{}, "Thank you.")
 }
 

@@ -6,8 +6,6 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf8"
-
-	"buttercup/wasm/internal/text/pattern"
 )
 
 // Ranked is a file with how likely a request is to concern it. The most that its words alone can give is 1.
@@ -27,18 +25,6 @@ const (
 	lineShare      = 0.3 // of the score of its best line
 	neighbourShare = 0.2 // of the score of a file that imports it
 )
-
-var (
-	styleValue     = pattern.Lazy(`#(?:[0-9a-fA-F]{6}|[a-fA-F][0-9a-fA-F]{2}|0[0-9a-fA-F]{2}|333|666|999)\b|\d ?(?:px|rem|em)\b|\b(?:rgb|hsl)a?\(`)
-	colourKeyword  = pattern.Lazy(`\b(?:light|dark)?(?:black|silver|gr[ae]y|white|maroon|red|purple|green|olive|yellow|navy|blue|teal|orange|pink|brown|gold|crimson|beige)\b`)
-	colourProperty = pattern.Lazy(`\b(?:background|border|colou?r)\b`)
-)
-
-// HasStyleValue reports whether a text has a colour or a length, as CSS writes them. #123 is likelier a number,
-// and a colour's keyword counts only together with a property that takes one.
-func HasStyleValue(text string) bool {
-	return styleValue().MatchString(text) || colourKeyword().MatchString(text) && colourProperty().MatchString(text)
-}
 
 // Rank orders all files by a request. recent has those that the conversation was last about.
 func (m Map) Rank(request string, recent []string) []Ranked {
