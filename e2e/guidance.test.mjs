@@ -76,6 +76,18 @@ test("the page that runs a change is the one that is checked, and a counted numb
   assert.equal(await tab.read("count.txt"), "2\n");
 });
 
+test("a program that writes the result's file is asked for again, and a converted number is kept", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+  await tab.write({ "sales.csv": SALES });
+  const writes = block('function solve(sales) {\n  fs.writeFileSync("minutes.txt", sales.length);\n}\n');
+  const seconds = block("function solve(sales) {\n  return sales.length * 90;\n}\n");
+  const request = "Each row of sales.csv takes 90 seconds. Put the minutes into minutes.txt.";
+  const done = await tab.send(request, ["Kind: edit", writes, seconds, "3"]);
+  assert.equal(await tab.read("minutes.txt"), "3\n");
+  assert.doesNotMatch(done.text, /guess/);
+  assert.ok(tab.model.requests.some(({ text }) => text.includes("Put the minutes into the return value.")));
+});
+
 test("the terminal answers from data with a program", async (t) => {
   const term = await terminal(t);
   term.model.script(["Kind: edit", block(SALES), "Kind: answer", SOLVE, "It is 1202.5."]);

@@ -37,7 +37,7 @@ const (
 	Compute    Technique = "compute"    // answering from data with a program
 	Verify     Technique = "verify"     // running the result, and trying again
 	Afresh     Technique = "afresh"     // asking again in a thread of its own: for a file, or for a hidden line
-	Isolate    Technique = "isolate"    // having code written in a new thread, after a sentence on what must change
+	Isolate    Technique = "isolate"    // having code written in a new thread
 	Mutate     Technique = "mutate"     // trying small changes of operators against a failing check
 	Resample   Technique = "resample"   // having a file written anew until the checks pass
 	Supply     Technique = "supply"     // having the other half of a change written

@@ -7,8 +7,8 @@ import (
 	"buttercup/wasm/internal/agent/repomap"
 )
 
-// writeCode has a file written that is sure to need a change. Code is asked for in a new thread, and the model first says what must change:
-// among other files and terse answers, it copies or spoils code that it gets right there. It would also make up a change for a file that needs none.
+// writeCode has a file written that is sure to need a change. Code is asked for in a new thread:
+// among other files and terse answers, the model copies or spoils code that it gets right there. It would also make up a change for a file that needs none.
 func (j *job) writeCode(name, hint string) {
 	isolates := j.uses(Isolate) && repomap.IsCode(name) && len(j.request.pictures) == 0
 	if isolates {

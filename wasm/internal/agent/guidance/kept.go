@@ -59,15 +59,21 @@ func (j *job) withOldTerms(before, after string) string {
 	if len(constants) != 1 || len(figures) != 1 {
 		return after
 	}
+	return withChangedLines(before, after, func(old, now string) string {
+		if meant := (newValue{from: figures[0], to: constants[0]}).in(old); meant != old && hasWord(now, constants[0]) && len(repomap.OwnWords(now, meant)) == 0 && len(now) < len(meant) {
+			return meant
+		}
+		return now
+	})
+}
+
+// withChangedLines mends each line that has taken the place of one other.
+func withChangedLines(before, after string, mend func(old, now string) string) string {
 	c := patch.Compare(before, after)
 	lines := slices.Clone(c.After)
 	for _, s := range c.Splices() {
-		if s.End-s.Start != 1 || s.ReplEnd-s.ReplStart != 1 {
-			continue
-		}
-		old, now := c.Before[s.Start], c.After[s.ReplStart]
-		if meant := (newValue{from: figures[0], to: constants[0]}).in(old); meant != old && hasWord(now, constants[0]) && len(repomap.OwnWords(now, meant)) == 0 && len(now) < len(meant) {
-			lines[s.ReplStart] = meant
+		if s.End-s.Start == 1 && s.ReplEnd-s.ReplStart == 1 {
+			lines[s.ReplStart] = mend(c.Before[s.Start], c.After[s.ReplStart])
 		}
 	}
 	return strings.Join(lines, "")

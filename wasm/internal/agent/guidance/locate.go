@@ -15,11 +15,11 @@ func (j *job) locate(proposed []string) string {
 		slices.ContainsFunc(proposed, func(name string) bool { return repomap.IsTest(name) || !j.exists(name) }) {
 		return ""
 	}
-	inView := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !j.hasFunctions(name) })
+	inView := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !j.holdsLogic(name) })
 	switch {
 	case len(inView) == 0:
 		return ""
-	case !j.hasFunctions(proposed[0]):
+	case !j.holdsLogic(proposed[0]):
 		if j.request.followsChange && slices.Contains(j.request.recent, proposed[0]) || isExportList(j.file(proposed[0])) {
 			return ""
 		}
@@ -29,7 +29,7 @@ func (j *job) locate(proposed []string) string {
 		}
 	case !repomap.IsScript(proposed[0]): // in other languages, nothing supplies a second file that is dropped
 		return ""
-	case !slices.Contains(inView, proposed[0]) || slices.ContainsFunc(proposed[1:], j.hasFunctions) || j.isLastScript() && !slices.Contains(j.request.recent, proposed[0]):
+	case !slices.Contains(inView, proposed[0]) || slices.ContainsFunc(proposed[1:], j.holdsLogic) || j.isLastScript() && !slices.Contains(j.request.recent, proposed[0]):
 		// A follow-up says too little to lead away from both the model's choice and the last change.
 		if name := j.holderOfFunction(slices.Concat(proposed, inView)); !j.request.followsChange || slices.Contains(slices.Concat(proposed, j.request.recent), name) {
 			return name
@@ -38,8 +38,8 @@ func (j *job) locate(proposed []string) string {
 	return ""
 }
 
-// hasFunctions is false of tests, and of a module that holds only settings, records or exports.
-func (j *job) hasFunctions(name string) bool {
+// holdsLogic is false of tests, and of a module that holds only settings, records or exports.
+func (j *job) holdsLogic(name string) bool {
 	if !repomap.IsCode(name) || repomap.IsTest(name) || !j.exists(name) {
 		return false
 	}
@@ -79,7 +79,7 @@ func (j *job) holderOfFunction(likely []string) string {
 		names = repomap.CodeNames(answer)
 	}
 	for _, name := range names {
-		owners := slices.DeleteFunc(j.project.Owners(name), func(owner string) bool { return !j.hasFunctions(owner) })
+		owners := slices.DeleteFunc(j.project.Owners(name), func(owner string) bool { return !j.holdsLogic(owner) })
 		if at := slices.IndexFunc(likely, func(path string) bool { return slices.Contains(owners, path) }); at >= 0 {
 			return likely[at]
 		}
@@ -94,7 +94,7 @@ func (j *job) holderOfFunction(likely []string) string {
 // What code and pages then lack is supplied.
 func (j *job) beside(paths []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		isSetting := repomap.HasExtension(name, "json yaml yml toml ini") && !j.isData(name) || repomap.IsCode(name) && !j.hasFunctions(name) && !objectLiteral().MatchString(j.file(name).Text)
+		isSetting := repomap.HasExtension(name, "json yaml yml toml ini") && !j.isData(name) || repomap.IsCode(name) && !j.holdsLogic(name) && !objectLiteral().MatchString(j.file(name).Text)
 		return !repomap.HasExtension(name, "md") && !repomap.IsStyle(name) && (!isSetting || !j.isSpokenOf(name))
 	})
 }

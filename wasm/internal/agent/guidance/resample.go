@@ -40,7 +40,7 @@ func (j *job) fileToResample(failed outcome) string {
 		written = j.copied[:min(len(j.copied), 1)]
 	}
 	written = slices.DeleteFunc(slices.Clone(written), func(name string) bool {
-		return !j.hasFunctions(name) || !isShort(j.file(name).Text) || slices.Contains(j.shared, name)
+		return !j.holdsLogic(name) || !isShort(j.file(name).Text) || slices.Contains(j.shared, name)
 	})
 	if at := slices.IndexFunc(written, func(name string) bool { return slices.Contains(failed.paths, name) }); at >= 0 {
 		return written[at]

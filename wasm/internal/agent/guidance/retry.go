@@ -154,7 +154,7 @@ func (j *job) addsUnaskedExport() bool {
 	})
 }
 
-// differsInFormOnly reports whether only those of a script differ, or its semicolons. A model that is pressed for a change, and sees none, adds those.
+// differsInFormOnly reports whether a script differs only in comments, spacing or semicolons. A model that is pressed for a change, and sees none, adds those.
 func differsInFormOnly(before, after vfs.Tree, name string) bool {
 	code := func(tree vfs.Tree) []string {
 		text, _ := textOf(tree, name)

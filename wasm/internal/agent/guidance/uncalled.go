@@ -11,7 +11,7 @@ import (
 func (j *job) uncalled(module string) (name, importer string) {
 	file, _ := j.project.File(module)
 	exports, importers := repomap.Exports(file), j.project.Importers(module)
-	if len(exports) != 1 || len(importers) != 1 || !j.uses(Supply) || !j.isSymptom() || slices.Contains(j.request.recent, module) || !j.hasFunctions(module) {
+	if len(exports) != 1 || len(importers) != 1 || !j.uses(Supply) || !j.isSymptom() || slices.Contains(j.request.recent, module) || !j.holdsLogic(module) {
 		return "", ""
 	}
 	text := j.file(importers[0]).Text

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"buttercup/wasm/internal/tools/patch"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // unitFactors turn the unit in which people speak into that of a program: cents, milliseconds, seconds, a share.
@@ -29,20 +29,22 @@ func withOldUnit(request, before, after string) string {
 	if len(asked) != 2 || !haveOneUnit(request) {
 		return after
 	}
-	c := patch.Compare(before, after)
-	lines := slices.Clone(c.After)
-	for _, s := range c.Splices() {
-		if s.End-s.Start != 1 || s.ReplEnd-s.ReplStart != 1 {
-			continue
-		}
-		old, now := c.Before[s.Start], c.After[s.ReplStart]
+	return withChangedLines(before, after, func(old, now string) string {
 		for _, factor := range unitFactors() {
 			for i, to := range asked {
 				if from := scaled(asked[1-i], factor); asked[1-i] != "1" && from != to && now == (newValue{from: from, to: to}).in(old) {
-					lines[s.ReplStart] = newValue{from: from, to: scaled(to, factor)}.in(old)
+					return newValue{from: from, to: scaled(to, factor)}.in(old)
 				}
 			}
 		}
-	}
-	return strings.Join(lines, "")
+		return now
+	})
+}
+
+var wholeNumber = pattern.Lazy(`^-?\d+$`)
+
+// isMiscopied reports whether a model has written another whole number than was computed, and not that one in a larger unit.
+func isMiscopied(computed, written string) bool {
+	return wholeNumber().MatchString(computed) && wholeNumber().MatchString(written) &&
+		!slices.ContainsFunc(unitFactors(), func(factor float64) bool { return factor > 1 && scaled(written, factor) == computed })
 }

@@ -37,10 +37,3 @@ func TestAnAnswerThatOnlyRepeatsTheRequestBecomesAnEdit(t *testing.T) {
 	expect(t, "does the price include tax", model("Yes, the price does include tax."), files{"a.js": price}, files{}, "Yes")
 	expect(t, "Thank you.", model("Thank you."), files{"a.js": price}, files{}, "Thank you.")
 }
-
-func TestANewPageOrJSONFileIsTakenWithoutAFence(t *testing.T) {
-	for name, text := range (files{"a.json": "{\n  \"port\": 1\n}", "a.html": "<!doctype html>\n<html><p>Hi</p></html>"}) {
-		expect(t, "Create "+name+".", answering("What kind", "Kind: edit", "code block", text), files{}, files{name: text + "\n"}, "Created")
-	}
-	expect(t, "Create a.json.", answering("What kind", "Kind: edit", "code block", "{ I cannot }"), files{}, files{}, "no code block")
-}

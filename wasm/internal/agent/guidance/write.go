@@ -6,7 +6,6 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
-	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/tools/patch"
 )
 
@@ -97,13 +96,6 @@ func (j *job) writeWhole(section, name, before, hint string) {
 	for _, defined := range repomap.Definitions(others) {
 		j.splice(j.project.Definers(defined), others)
 	}
-}
-
-var wholeNumber = pattern.Lazy(`^-?\d+$`)
-
-// isMiscopied reports whether a whole number has as many digits as the one that was computed. A conversion to another unit has more or fewer.
-func isMiscopied(computed, written string) bool {
-	return wholeNumber().MatchString(computed) && wholeNumber().MatchString(written) && len(computed) == len(written)
 }
 
 // writeResult saves what a program has printed, in the model's wording. Asked for a code block after a program, it would write more code.
