@@ -69,10 +69,11 @@ func (j *job) likelierFirst(proposed, mentioned []string) (_, _ []string) {
 }
 
 // likelierPage has the model choose between the home page and an unseen one of which the request does not speak, once it has seen both.
-// If it has read the pages aloud from the home page on, that one holds against any that has no more of the request's words. Otherwise it is "".
+// If it has read the pages aloud from the home page on, that one holds against any that has no more of the request's words.
+// Otherwise it is "", as it is for a follow-up, which is likelier about the last change.
 func (j *job) likelierPage(guessed []string) string {
 	const home = "index.html"
-	if len(guessed) == 0 || !isPage(guessed[0]) || !j.exists(guessed[0]) || !j.exists(home) || len(j.named) > 0 || slices.ContainsFunc(j.request.recent, isPage) {
+	if len(guessed) == 0 || !isPage(guessed[0]) || !j.exists(guessed[0]) || !j.exists(home) || len(j.named) > 0 || j.request.followsChange {
 		return ""
 	}
 	switch first := guessed[0]; {

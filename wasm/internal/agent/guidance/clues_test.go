@@ -62,3 +62,13 @@ func TestAnImportOfAMissingFileIsPointedAtTheModuleThatHasItsNames(t *testing.T)
 	expect(t, "Cannot find module 'src/prices.js'", writing("src/prices.js", triple), files{"src/price.js": price, "src/cart.js": broken}, files{"src/cart.js": cart}, "Changed `src/cart.js`.")
 	expect(t, "Create src/prices.js.", writing("src/prices.js", triple), files{"src/price.js": price, "src/cart.js": broken}, files{"src/prices.js": triple}, "Created")
 }
+
+func TestAFollowUpIsNotLedAwayByAListOfPages(t *testing.T) {
+	guided(t, func(tab *Tab) {
+		tab.Send("Make price() triple it.", edit, path, code(triple))
+		capped := strings.Replace(triple, "n * 3", "Math.min(n * 3, 8)", 1)
+		tab.Always(writing("a.html, b.html, c.html", "<p>At most 8</p>\n", "Which page", "a.html", "change in src/price.js", fenced(capped)))
+		tab.Start("And no more than 8.")()
+		assert.Equal(t, capped, tab.File("src/price.js"))
+	}, "index.html", "<p>Home</p>\n", "a.html", "<p>One</p>\n", "b.html", "<p>Two</p>\n", "c.html", "<p>Three</p>\n")
+}
