@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ func unitFactors() []float64 { return []float64{100, 1000, 60, 0.01} }
 
 func scaled(number string, factor float64) string {
 	value, _ := strconv.ParseFloat(number, 64)
-	return strconv.FormatFloat(value*factor, 'f', -1, 32)
+	return strconv.FormatFloat(math.Round(value*factor*1e6)/1e6, 'f', -1, 64) // not 0.07000000000000001
 }
 
 // haveOneUnit reports whether a request's two numbers stand side by side, or the same word follows both, or none follows the last.
