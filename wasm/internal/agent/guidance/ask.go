@@ -148,9 +148,9 @@ func (j *job) chooseApart(text string, choices ...string) string {
 }
 
 // askApart asks for a short reply, and keeps neither in the thread.
-func (j *job) askApart(text string, maxTokens int) string {
+func (j *job) askApart(q question) string {
 	defer j.goBack(j.mark())
-	answer, _ := j.ask(question{text: text, maxTokens: maxTokens})
+	answer, _ := j.ask(q)
 	return answer
 }
 

@@ -55,7 +55,7 @@ func isExportList(file repomap.File) bool {
 // holderOfLine asks for the line that must change, and gives the one file in view that has it, or "".
 func (j *job) holderOfLine() string {
 	const shortest = 8
-	for line := range strings.Lines(j.askApart(phrased("line to change", "request", j.restated()), 32)) {
+	for line := range strings.Lines(j.askApart(question{text: phrased("line to change", "request", j.restated()), maxTokens: 32})) {
 		line = strings.Trim(line, "`\" \t\n")
 		if len(line) < shortest || slices.Contains(j.listed, line) {
 			continue
@@ -73,7 +73,7 @@ func (j *job) holderOfLine() string {
 
 // holderOfFunction asks for the function that does the work. It gives the first of some files that defines it, or the only other one, or "".
 func (j *job) holderOfFunction(likely []string) string {
-	answer := j.askApart(phrased("function to change", "request", j.restated()), 12)
+	answer := j.askApart(question{text: phrased("function to change", "request", j.restated()), maxTokens: 12})
 	names := repomap.Names(answer)
 	if len(names) > 1 { // it is a sentence
 		names = repomap.CodeNames(answer)

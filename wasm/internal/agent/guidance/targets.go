@@ -164,8 +164,7 @@ func (j *job) firstFile(wanted, proposed []string) string {
 // askForPaths asks a question that is answered with paths, and keeps neither in the thread.
 // The reply is free: held to a list, a small model takes the folder that most files are in.
 func (j *job) askForPaths(text string) (existing, fresh []string) {
-	defer j.goBack(j.mark())
-	answer, _ := j.ask(question{text: text, maxTokens: 48, enough: func(text string) bool { return strings.Count(text, "\n") > mostFiles }})
+	answer := j.askApart(question{text: text, maxTokens: 48, enough: func(text string) bool { return strings.Count(text, "\n") > mostFiles }})
 	existing, fresh = j.project.Paths(answer)
 	fresh = slices.DeleteFunc(fresh, func(name string) bool {
 		if slices.Contains(j.fresh, name) {
