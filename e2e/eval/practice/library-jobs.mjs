@@ -1,9 +1,7 @@
 // Jobs on data, settings and documents.
 import assert from "node:assert/strict";
 import { change, insert, write } from "../jobs/steps.mjs";
-import { onProject, returns, sameText } from "../projects/project.mjs";
-
-const answer = (work, path, expected) => assert.equal(work.text(path).trim(), expected);
+import { answer, onProject, returns, sameText } from "../projects/project.mjs";
 
 export const LIBRARY_JOBS = onProject("library", [
   {

@@ -1,9 +1,8 @@
 // Everyday fixes and additions to the library's data, settings and documents.
 import assert from "node:assert/strict";
 import { change, insert, write } from "../jobs/steps.mjs";
-import { onProject, returns } from "../projects/project.mjs";
+import { answer, onProject, returns } from "../projects/project.mjs";
 
-const answer = (work, path, expected) => assert.equal(work.text(path).trim(), expected);
 const lines = (text) =>
   text
     .split("\n")

@@ -65,3 +65,6 @@ export async function returns(work, path, name, ...cases) {
 
 /** Checks a text, but for blanks at its end. */
 export const sameText = (work, path, expected) => assert.equal(work.text(path).trimEnd(), expected.trimEnd());
+
+/** Checks a file that holds only an answer. */
+export const answer = (work, path, expected) => assert.equal(work.text(path).trim(), expected);
