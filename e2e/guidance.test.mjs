@@ -88,6 +88,20 @@ test("a program that writes the result's file is asked for again, and a converte
   assert.ok(tab.model.requests.some(({ text }) => text.includes("Put the minutes into the return value.")));
 });
 
+test("a follow-up to a saved result is worked out too, and does not repeat the last answer", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+  await tab.write({ "sales.csv": SALES });
+  const gives = (value) => block(`function solve(sales) {\n  return ${value};\n}\n`);
+  await tab.send("Put 100 for each row of sales.csv into sum.txt.", ["Kind: edit", gives("sales.length * 100"), "200"]);
+  await tab.send("Make that 300 for each.", ["Kind: edit", gives("sales.length * 300"), "sum.txt", block("600\n")]);
+  assert.match(tab.model.last.text, /printed:\n600\n/);
+  assert.equal(await tab.read("sum.txt"), "600\n");
+
+  const replies = ["Kind: edit", gives("[600, sales.length]"), gives("sales.length"), "2"];
+  await tab.send("Now count the rows of sales.csv into count.txt.", replies);
+  assert.equal(await tab.read("count.txt"), "2\n");
+});
+
 test("the terminal answers from data with a program", async (t) => {
   const term = await terminal(t);
   term.model.script(["Kind: edit", block(SALES), "Kind: answer", SOLVE, "It is 1202.5."]);

@@ -47,7 +47,11 @@ func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
 	case len(proposed) > 0 && j.staysInLastFile(proposed[0]):
 		return []string{j.focus}, nil
 	default:
-		if name := j.locate(proposed); name != "" {
+		name := j.tableInstead(proposed)
+		if name == "" {
+			name = j.locate(proposed)
+		}
+		if name != "" {
 			return append([]string{name}, j.beside(proposed)...), j.beside(mentioned)
 		}
 		return j.likelierFirst(proposed, mentioned)

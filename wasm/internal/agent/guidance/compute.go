@@ -22,7 +22,7 @@ func (j *job) isData(name string) bool {
 
 // dataFiles lists the data in view, if the request is about data and not about a program.
 func (j *job) dataFiles() []string {
-	aboutData := slices.ContainsFunc(j.named, j.isData) || !slices.ContainsFunc(j.named, isProgram) && (j.isData(j.focus) || len(j.fresh) > 0)
+	aboutData := slices.ContainsFunc(j.named, j.isData) || j.followsResult() || !slices.ContainsFunc(j.named, isProgram) && (j.isData(j.focus) || len(j.fresh) > 0)
 	paths := repomap.Unique(slices.Concat(j.named, []string{j.focus}, j.inView))
 	if earlier, _ := j.project.Paths(j.request.previous); !slices.ContainsFunc(j.named, j.isData) && aboutData && slices.ContainsFunc(earlier, j.isData) && j.namesOnlyColumns(earlier) {
 		paths = earlier // a follow-up is about the same data, unless it speaks of other
@@ -53,9 +53,15 @@ func (j *job) namesOnlyColumns(paths []string) bool {
 	})
 }
 
-// writesFromData reports whether the request names a text to write besides data to read.
+// writesFromData reports whether there is a text to write besides data to read.
 func (j *job) writesFromData() bool {
-	return slices.ContainsFunc(j.named, func(name string) bool { return repomap.HasExtension(name, "txt md") }) && len(j.dataFiles()) > 0
+	return (j.followsResult() || slices.ContainsFunc(j.named, func(name string) bool { return repomap.HasExtension(name, "txt md") })) && len(j.dataFiles()) > 0
+}
+
+// followsResult reports whether the last request saved what a program printed, and this one is likeliest about that file.
+func (j *job) followsResult() bool {
+	return j.opened > 0 && j.opened <= len(j.exchanges) && strings.Contains(j.exchanges[j.opened-1].Question, phrased("computed", "output", "")) &&
+		j.request.followsChange && slices.Contains(j.request.recent, j.focus) && repomap.HasExtension(j.focus, "txt")
 }
 
 // compute has a question about data worked out by a program, and tells the model what that printed.
@@ -108,6 +114,11 @@ func (j *job) compute() (caveat string) {
 				j.goBack(before)
 				continue
 			}
+			if try == 0 && j.repeatsLastResult(result.Text) {
+				j.thread, shapes, request = thread{}, shapes[:len(paths)], phrased("request", "request", j.request.text)
+				before = j.mark()
+				continue
+			}
 			if !result.IsError && !isEmptyResult(result.Text) && (try > 0 || !j.isMadeUp(result.Text, paths)) {
 				j.computed = strings.TrimSpace(result.Text)
 				j.tell(phrased("computed", "output", phrase.ClipBytes(result.Text, wholeBytes/2)))
@@ -120,6 +131,15 @@ func (j *job) compute() (caveat string) {
 	}
 	j.show(paths...) // or it would make the records up
 	return "**No program that worked this out would run, so it is only the model's guess.**"
+}
+
+// repeatsLastResult reports whether the output for a new file has what the last request saved in another, and more. The model has answered both requests.
+func (j *job) repeatsLastResult(output string) bool {
+	if len(j.fresh) == 0 || !j.request.followsChange || !repomap.HasExtension(j.request.recent[0], "txt") {
+		return false
+	}
+	last := strings.TrimSpace(j.file(j.request.recent[0]).Text)
+	return len(last) > 2 && hasWord(output, last) && len(figure().FindAllString(output, -1)) == len(figure().FindAllString(last, -1))+1
 }
 
 // isMadeUp reports whether a program has printed one long word that its data does not have.

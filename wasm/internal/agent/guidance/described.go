@@ -42,7 +42,9 @@ func (j *job) describedExample(origin thread) []*example {
 	if e.asked, e.described = true, true; names(j.request.text, result) {
 		e.expected = result
 	}
-	e.guessed = e.expected == "" || len(values) == 0 || slices.ContainsFunc(values, func(value string) bool { return !names(given, value) || bare(value) == bare(result) })
+	e.guessed = e.expected == "" || len(values) == 0 || slices.ContainsFunc(values, func(value string) bool {
+		return !names(given, value) || bare(value) == strings.TrimPrefix(bare(result), "-")
+	})
 	return found
 }
 

@@ -47,6 +47,9 @@ func (j *job) attempt(hint string) {
 		return
 	}
 	for i, name := range paths {
+		if slices.ContainsFunc(paths[:i], func(table string) bool { return j.readsNewEntries(name, table) }) {
+			continue
+		}
 		hints := []string{hint}
 		for _, earlier := range paths[:i] {
 			if gained := j.gained(earlier); len(gained) > 0 && slices.Contains(j.project.Importers(earlier), name) {
@@ -62,7 +65,9 @@ func (j *job) attempt(hint string) {
 		} else if len(later) > 0 {
 			hints = append(hints, phrased("one of several", "path", name, "others", strings.Join(later, " and ")))
 		}
-		write(name, strings.TrimSpace(strings.Join(hints, "\n")))
+		if write(name, strings.TrimSpace(strings.Join(hints, "\n"))); j.finishRename(name) {
+			return
+		}
 	}
 	for _, name := range j.changed() { // beside a real change, a remark stands for one that the model has put off
 		if differsInFormOnly(j.base, j.Files(), name) && j.uses(Afresh) && slices.ContainsFunc(j.changed(), func(other string) bool { return !differsInFormOnly(j.base, j.Files(), other) }) {

@@ -9,9 +9,12 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/text/markdown"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 const fence = "```"
+
+var fileLabel = pattern.Lazy(`^[\w./-]+\.\w+$`)
 
 // fenced puts a file's text in a code block that nothing in it can close.
 func fenced(name, text string) string {
@@ -23,6 +26,9 @@ func fenced(name, text string) string {
 func firstBlock(reply string, nested bool) (code, rest string, closed bool) {
 	_, after, opened := strings.Cut(reply, fence)
 	info, body, _ := strings.Cut(after, "\n")
+	if label, next, _ := strings.Cut(body, "\n"); fileLabel().MatchString(label) && strings.HasPrefix(next, fence+info+"\n") && info != "" {
+		return firstBlock(next, nested) // it has copied the name and the fence from the question too
+	}
 	mark := fence + info[:len(info)-len(strings.TrimLeft(info, "`"))]
 	offset, fences := 0, 0
 	for line := range strings.Lines(body) {
@@ -54,7 +60,7 @@ func pastQuotation(reply, old string) string {
 	return reply
 }
 
-// isBare reports whether a reply without a fence is code all the same: it starts and ends like the text that it replaces, or is one definition.
+// isBare reports whether a reply without a fence is code all the same: it starts and ends like the text that it replaces, adds lines to a plain one, or is one definition.
 // Where it replaces nothing, a whole page or JSON object will do too.
 func isBare(reply, like string) bool {
 	if like == "" && (strings.HasPrefix(reply, "{") && json.Valid([]byte(reply)) || strings.HasPrefix(reply, "<") && strings.HasSuffix(reply, "</html>")) {
@@ -64,7 +70,8 @@ func isBare(reply, like string) bool {
 	if len(blocks) == 1 && blocks[0].Name != "" && strings.HasSuffix(reply, "}") {
 		return !strings.Contains(reply, fence)
 	}
-	return hasSameEnds(reply, like)
+	isLonger := like != "" && strings.HasPrefix(reply, like) && !strings.Contains(reply, fence) && !strings.Contains(reply[len(like)-1:], "\n\n")
+	return isLonger && !strings.Contains(like, "{") || hasSameEnds(reply, like)
 }
 
 func hasSameEnds(text, other string) bool {

@@ -162,7 +162,7 @@ func (j *job) answer(section string) (text string, done bool) {
 		j.err = agent.ErrEmpty
 	case stop != llm.StopEnd:
 		j.ending = stop
-	case j.canWrite() && !agent.IsQuestion(j.request.text) && (repeats(text, j.request.text) || strings.Contains(text, fence) && j.confirms(phrased("meant change"))):
+	case j.canWrite() && !agent.IsQuestion(j.request.text) && (repeats(text, j.request.text) || j.agreesToReport(text) || strings.Contains(text, fence) && j.confirms(phrased("meant change"))):
 		j.goBack(before)
 		return "", false
 	}
@@ -173,6 +173,18 @@ func (j *job) answer(section string) (text string, done bool) {
 func repeats(reply, request string) bool {
 	const fewWords = 3
 	return len(repomap.Names(request)) > fewWords && strings.Contains(reply, request) && len(repomap.OwnWords(reply, request)) <= fewWords
+}
+
+// agreesToReport reports whether the user has told of a fault, and a reply says the same in mostly the same words.
+func (j *job) agreesToReport(reply string) bool {
+	const fewestWords = 8
+	all := len(repomap.AddedWords("", reply))
+	if all < fewestWords || 2*len(repomap.OwnWords(reply, j.request.text)) >= all {
+		return false
+	}
+	defer j.goBack(j.mark())
+	j.thread = thread{}
+	return j.choose(phrased("report", "request", j.request.text), "Bug report", "Question", "Thanks") == "Bug report"
 }
 
 const longestRestated = 300

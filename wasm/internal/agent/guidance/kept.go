@@ -19,11 +19,24 @@ func (j *job) withLostLines(name, before, after string) string {
 	for _, s := range slices.Backward(c.Splices()) {
 		lost, written := strings.Join(c.Before[s.Start:s.End], ""), strings.Join(c.After[s.ReplStart:s.ReplEnd], "")
 		if !j.isLostComment(lost, written, after) && (!slices.Contains(j.request.recent, name) || !j.isLastChange(lost, written, before, after)) {
-			lost = j.lostGuards(lost, written, after)
+			lost = j.lostGuards(lost, written, after) + j.lostCase(name, lost, written)
 		}
 		lines = slices.Insert(lines, s.ReplStart, lost)
 	}
 	return strings.Join(lines, "")
+}
+
+// lostCase gives a test's assertion, if the model has turned it into one for other values, and the request has none of the old ones.
+func (j *job) lostCase(name, lost, written string) string {
+	old, now := callsIn(lost), callsIn(written)
+	if !repomap.IsTest(name) || len(j.failing) > 0 || patch.CountLines(lost) != 1 || !strings.HasSuffix(lost, ");\n") || len(old) != 1 || len(now) != 1 {
+		return ""
+	}
+	isSpokenOf := slices.ContainsFunc(literal().FindAllString(old[0].call, -1), func(value string) bool { return names(j.request.text, value) })
+	if old[0].name != now[0].name || old[0].call == now[0].call || isSpokenOf || slices.ContainsFunc(j.changed(), j.holdsLogic) {
+		return ""
+	}
+	return lost
 }
 
 // guard matches a line that ends a function with a message under some condition.

@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -20,10 +21,10 @@ func (j *job) locate(proposed []string) string {
 	case len(inView) == 0:
 		return ""
 	case !j.holdsLogic(proposed[0]):
-		if j.request.followsChange && slices.Contains(j.request.recent, proposed[0]) || isExportList(j.file(proposed[0])) {
+		if j.request.followsChange && slices.Contains(j.request.recent, proposed[0]) || isExportList(j.file(proposed[0])) || j.isSettingsSpokenOf(proposed[0]) {
 			return ""
 		}
-		if name := j.holderOfLine(); slices.Contains(inView, name) {
+		if name := j.holderOfLine(); slices.Contains(inView, name) || isPage(proposed[0]) && repomap.IsScript(name) && slices.Contains(proposed, name) {
 			j.quotedFrom = name
 			return name
 		}
@@ -36,6 +37,11 @@ func (j *job) locate(proposed []string) string {
 		}
 	}
 	return ""
+}
+
+// isSettingsSpokenOf reports whether a file of settings lies in a folder whose name is a word of the request.
+func (j *job) isSettingsSpokenOf(name string) bool {
+	return repomap.HasExtension(name, "json yaml yml toml ini") && !j.isData(name) && hasWord(strings.ToLower(j.request.text), path.Base(path.Dir(name))) && path.Dir(name) != "."
 }
 
 // holdsLogic is false of tests, and of a module that holds only settings, records or exports.
@@ -62,6 +68,9 @@ func (j *job) holderOfLine() string {
 		}
 		holders := slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool {
 			text, _ := j.text(name)
+			if objectLiteral().MatchString(line) { // it may be the record as it is to become
+				return !strings.Contains(literal().ReplaceAllString(text, ""), literal().ReplaceAllString(line, ""))
+			}
 			return !strings.Contains(text, line)
 		})
 		if len(holders) == 1 {

@@ -71,3 +71,24 @@ func TestANewKeyGetsItsEntryInTheTable(t *testing.T) {
 	expect(t, "In zone.js, give the length.", writing("zone.js", counting, "has no entry yet", fenced(priced)), files{"zone.js": zone, "rates.js": list},
 		files{"zone.js": "import { RATES } from \"./rates.js\";\n" + counting}, "Changed `zone.js`.")
 }
+
+func TestAnEntryOfATableIsChangedThereAndNotInTheCodeThatReadsIt(t *testing.T) {
+	const (
+		rates = "export const RATES = {\n  home: 4,\n  world: 20,\n};\n"
+		cost  = "import { RATES } from './rates.js';\nexport function cost(zone) {\n  return RATES[zone];\n}\n"
+	)
+	given, special := files{"rates.js": rates, "cost.js": cost}, strings.Replace(cost, "RATES[zone]", "zone === 'home' ? 5 : RATES[zone]", 1)
+	raised := strings.Replace(rates, "4", "5", 1)
+	expect(t, "Sending home is now 5.", writing("cost.js", special, "Which line of the code", "home: 4,", asSaid(rates, "Sending home is now 5."), fenced(raised), "rates.js", fenced(raised)),
+		given, files{"rates.js": raised}, "Changed `rates.js`.")
+
+	more := strings.Replace(rates, "  world", "  alpine: 14,\n  world", 1)
+	model := writing("rates.js and cost.js", more, "changed too", "Yes", "Write cost.js", fenced(strings.Replace(cost, "RATES[zone]", "zone === 'alpine' ? 14 : RATES[zone]", 1)))
+	expect(t, "We now send to alpine too, for 14.", model, given, files{"rates.js": more}, "Changed `rates.js`.")
+}
+
+func TestSettingsInAFolderThatIsSpokenOfAreNotOverruled(t *testing.T) {
+	const before, after = "{ \"people\": 1 }\n", "{ \"people\": 2 }\n"
+	model := writing("config/live.json", after, "Which line of the code", "return PEOPLE.filter((p) => p.last === text);")
+	expect(t, "Search 2 people in the config.", model, files{"config/live.json": before, "people.js": people, "find.js": search}, files{"config/live.json": after}, "Changed `config/live.json`.")
+}

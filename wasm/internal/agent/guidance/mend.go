@@ -22,6 +22,9 @@ func (j *job) mended(name, before, code string) string {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
 		after = j.withOldTerms(before, j.withLostLines(name, before, withoutDeadHandlers(name, before, after)))
 		after = withoutMadeUpRows(j.request.text, before, after)
+		if isHistory(name) {
+			after = withNewestFirst(before, after)
+		}
 	}
 	return j.mendedScript(name, before, after)
 }
@@ -91,7 +94,7 @@ func named(name string) func(repomap.Block) bool {
 // spliced puts each definition of some pieces in the place of the one with its name, a new import at the top, and a new function or constant
 // at the end. Other statements are dropped: they are the model's examples of use.
 func spliced(before, pieces string) string {
-	before, pieces = withMethods(before, pieces)
+	before, pieces = withInnerFunctions(withMethods(before, pieces))
 	oldLines, newLines := repomap.Lines(strings.TrimRight(before, "\n")+"\n"), repomap.Lines(pieces)
 	old, written := repomap.Blocks(oldLines), repomap.Blocks(newLines)
 	find := func(blocks []repomap.Block, name string) int { return slices.IndexFunc(blocks, named(name)) }

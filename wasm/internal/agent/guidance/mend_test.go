@@ -33,3 +33,38 @@ func TestANewPageOrJSONFileIsTakenWithoutAFence(t *testing.T) {
 	}
 	expect(t, "Create a.json.", answering("What kind", "Kind: edit", "code block", "{ I cannot }"), files{}, files{}, "no code block")
 }
+
+func TestANewReleaseGoesToTheTopOfAChangelogThatStartsWithTheNewest(t *testing.T) {
+	const title, one, two, added = "# Changes\n\n", "## 1.2.0\n\n- One\n", "## 1.9.0\n\n- Two\n", "## 1.10.0\n\n- Three\n"
+	const request = "Add 1.10.0 to CHANGELOG.md."
+	falling, rising := title+two+"\n"+one, title+one+"\n"+two
+	expect(t, request, writing("CHANGELOG.md", falling+"\n"+added), files{"CHANGELOG.md": falling}, files{"CHANGELOG.md": title + added + "\n" + two + "\n" + one}, "Changed")
+	expect(t, request, writing("CHANGELOG.md", rising+"\n"+added), files{"CHANGELOG.md": rising}, files{"CHANGELOG.md": rising + "\n" + added}, "Changed")
+}
+
+func TestAnInnerFunctionThatIsSentAloneGoesBackInside(t *testing.T) {
+	const before = "export function counter() {\n  let n = 0;\n  function add() {\n    n += 1;\n  }\n  return { add };\n}\n"
+	expect(t, "In a.js, add() counts in twos.", writing("a.js", "function add() {\n  n += 2;\n}\n"), files{"a.js": before}, files{"a.js": strings.Replace(before, "+= 1", "+= 2", 1)}, "Changed")
+}
+
+func TestANewCaseOfATestDoesNotTakeThePlaceOfAnOldOne(t *testing.T) {
+	test := func(cases string) string {
+		return "import { price } from './price.js';\ntest('price', () => {\n" + cases + "});\n"
+	}
+	const old, added = "  assert.equal(price(3), 6);\n", "  assert.equal(price(0), 0);\n"
+	given, model := files{"price.js": price, "a.test.js": test(old)}, writing("a.test.js", test(added))
+	expect(t, "In a.test.js, try 0 too.", model, given, files{"a.test.js": test(old + added)}, "Changed")
+	expect(t, "In a.test.js, try 0 and not 3.", model, given, files{"a.test.js": test(added)}, "Changed")
+}
+
+func TestCodeIsFoundBehindACopiedNameAndALongerTextWithoutAFence(t *testing.T) {
+	expect(t, "Triple it in a.js.", answering("What kind", "Kind: edit", "code", "```js\na.js\n```js\n"+triple+"```"), files{"a.js": price}, files{"a.js": triple}, "Changed")
+	const list = "milk\nflour\n"
+	expect(t, "Add eggs to a.txt.", answering("What kind", "Kind: edit", "code block", list+"eggs"), files{"a.txt": list}, files{"a.txt": list + "eggs\n"}, "Changed")
+	expect(t, "Add eggs to a.txt.", answering("What kind", "Kind: edit", "code block", list+"\nI would add eggs."), files{"a.txt": list}, files{}, "no code block")
+}
+
+func TestACommentInAStyleSheetIsNoChange(t *testing.T) {
+	const sheet = "h1 {\n  color: red;\n}\n"
+	expect(t, "Make a.css calmer.", writing("a.css", "/* calm */\n"+sheet, "Write a.css again", fenced(sheet)), files{"a.css": sheet}, files{}, "No file was changed")
+}

@@ -72,7 +72,7 @@ func (j *job) elementsFor(script string) string {
 
 // callees gives the functions that a module imports, if they are short, and the cause of a symptom or of a failing check may as well lie in them.
 func (j *job) callees(name string) string {
-	if len(j.changed()) > 0 {
+	if len(j.changed()) > 0 || repomap.IsTest(name) {
 		return ""
 	}
 	isMeant := name == j.quotedFrom || j.isSpokenOf(name) || slices.ContainsFunc(repomap.Exports(j.file(name)), func(own string) bool { return hasWord(j.request.text, own) })

@@ -154,13 +154,16 @@ func (j *job) addsUnaskedExport() bool {
 	})
 }
 
-// differsInFormOnly reports whether a script differs only in comments, spacing or semicolons. A model that is pressed for a change, and sees none, adds those.
+// differsInFormOnly reports whether a script or a style sheet differs only in comments, spacing or semicolons. A model that is pressed for a change, and sees none, adds those.
 func differsInFormOnly(before, after vfs.Tree, name string) bool {
 	code := func(tree vfs.Tree) []string {
 		text, _ := textOf(tree, name)
+		if repomap.IsStyle(name) {
+			return strings.Fields(styleComment().ReplaceAllString(text, ""))
+		}
 		return codeWords(text)
 	}
-	return repomap.IsScript(name) && slices.Equal(code(before), code(after))
+	return (repomap.IsScript(name) || repomap.IsStyle(name)) && slices.Equal(code(before), code(after))
 }
 
 // failingTest says how a test fails, or is "". "The tests fail" does not say what is wanted.

@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	className  = pattern.Lazy(`^[A-Za-z][\w-]*$`)
-	styleBlock = pattern.Lazy(`(?is)<style.*?</style>`)
+	className    = pattern.Lazy(`^[A-Za-z][\w-]*$`)
+	styleComment = pattern.Lazy(`(?s)/\*.*?\*/`)
+	styleBlock   = pattern.Lazy(`(?is)<style.*?</style>`)
 	// classValue matches a string that holds classes or a selector, in a page or a script.
 	classValue = pattern.Lazy(`(?:\bclass(?:Name|List\.\w+)?|querySelector\w*|closest|matches) *[(=] *(?:"[^"\n]*"|'[^'\n]*'|` + "`[^`]*`)")
 )

@@ -35,7 +35,7 @@ func (j *job) filesToWrite() (paths, doubtful []string) {
 	paths = []string{first}
 	for _, name := range wanted {
 		isSure := slices.Contains(j.fresh, name) || slices.Contains(proposed, name) && slices.Contains(mentioned, name)
-		if slices.Contains(paths, name) || len(paths) == mostFiles || j.isUnmeantTwin(name, first) || !isSure && j.isUnrelated(name, first) {
+		if slices.Contains(paths, name) || len(paths) == mostFiles || slices.Contains(j.failing, name) && !isSure || j.isUnmeantTwin(name, first) || !isSure && j.isUnrelated(name, first) {
 			continue
 		}
 		if j.show(name); isSure || j.confirms(phrased("other file", "path", name)) {
@@ -64,10 +64,14 @@ func (j *job) isUnrelated(name, first string) bool {
 
 // proposed lists the files that the model would change. It is not asked for a plan: its reasons are often wrong, and it then holds to them.
 func (j *job) proposed() []string {
-	if len(j.fresh) == 1 && (len(j.project.Files) == 0 || !isProgram(j.fresh[0])) || len(j.project.Files) == 1 && len(j.named) == 1 {
+	inFolders := j.inSpokenFolders()
+	if len(j.fresh) == 1 && len(inFolders) == 0 && (len(j.project.Files) == 0 || !isProgram(j.fresh[0])) || len(j.project.Files) == 1 && len(j.named) == 1 {
 		return nil
 	}
 	existing, fresh := j.askForPaths(phrased("which files", "request", j.restated()))
+	if len(fresh) > 0 && slices.Contains(inFolders, fresh[0]) {
+		j.fresh[0] = fresh[0]
+	}
 	if len(j.fresh) == 0 && (len(existing) == 0 || slices.ContainsFunc(fresh, j.isSpokenOf) || slices.ContainsFunc(fresh, repomap.IsTest)) { // or the request's own names for new files hold
 		existing = append(existing, fresh...)
 	}
@@ -91,6 +95,22 @@ func (j *job) proposed() []string {
 	}
 	existing = repomap.Unique(append(seen, existing...))
 	return existing[:min(len(existing), mostFiles)]
+}
+
+// inSpokenFolders gives the paths that a new file may have, if the request gives only its name, and speaks of a folder with files of its kind.
+func (j *job) inSpokenFolders() (paths []string) {
+	if len(j.fresh) != 1 || strings.Contains(j.fresh[0], "/") {
+		return nil
+	}
+	said := slices.DeleteFunc(strings.Fields(strings.ToLower(j.request.text)), func(word string) bool { return len(path.Ext(strings.TrimRight(word, ".,"))) > 1 })
+	for _, name := range j.listed {
+		folder := strings.ToLower(path.Base(path.Dir(name)))
+		isFolder := func(word string) bool { return word == folder || word == folder[:len(folder)-1] }
+		if path.Ext(name) == path.Ext(j.fresh[0]) && slices.ContainsFunc(repomap.Names(strings.Join(said, " ")), isFolder) {
+			paths = append(paths, path.Join(path.Dir(name), j.fresh[0]))
+		}
+	}
+	return paths
 }
 
 // isUnmeantTwin reports whether a page or a file of settings lies beside the one that is meant, and has not been spoken of itself.

@@ -103,3 +103,25 @@ func TestOfAListThatIsReadAloudTheLikeliestFileCounts(t *testing.T) {
 	}
 	expect(t, "Triple the price.", writing("a.txt b.txt c.txt price.js", triple), given, files{"price.js": triple}, "Changed `price.js`.")
 }
+
+func TestANewFileGoesIntoTheFolderThatTheRequestSpeaksOf(t *testing.T) {
+	const text = "# Soup\n"
+	given, model := files{"recipes/bread.md": "# Bread\n", "a.js": price}, writing("recipes/soup.md", text)
+	expect(t, "Add a recipe, soup.md.", model, given, files{"recipes/soup.md": text}, "Created `recipes/soup.md`")
+	expect(t, "Add soup.md.", model, given, files{"soup.md": text}, "Created `soup.md`")
+}
+
+func TestARenameThatTheModelBeginsIsFinishedByCode(t *testing.T) {
+	renamed := strings.Replace(price, "function price", "function cost", 1)
+	want := files{"price.js": renamed, "cart.js": "import { cost } from \"./price.js\";\n\nexport const total = (n) => cost(n);\n"}
+	expect(t, "In price.js, cost is the better word.", writing("price.js", renamed), files{"price.js": price, "cart.js": cart}, want, "Changed")
+}
+
+func TestAFaultThatTheModelOnlyAgreesWithIsMended(t *testing.T) {
+	const request, echo = "The shop charges double the amount, but customers should pay triple.", "Yes, the shop charges double the amount, and customers should pay triple."
+	model := func(kind string) Turn {
+		return writing("price.js", triple, "What kind", "Kind: answer", "Reply to the user", echo, "Bug report", kind)
+	}
+	expect(t, request, model("Bug report"), files{"price.js": price}, files{"price.js": triple}, "Changed")
+	expect(t, request, model("Question"), files{"price.js": price}, files{}, echo)
+}
