@@ -102,6 +102,25 @@ test("a follow-up to a saved result is worked out too, and does not repeat the l
   assert.equal(await tab.read("count.txt"), "2\n");
 });
 
+test("failing tests of several modules are mended one after another", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on", guidanceWithout: "mutate" } });
+  const module = (name, value) => `export function ${name}() {\n  return ${value};\n}\n`;
+  const testOf = (name) =>
+    `import test from "node:test";\nimport assert from "node:assert";\nimport { ${name} } from "./${name}.js";\n` +
+    `test("${name}", () => {\n  assert.equal(${name}(), 7);\n});\n`;
+  await tab.write({
+    "days.js": module("days", 6),
+    "days.test.js": testOf("days"),
+    "seas.js": module("seas", 5),
+    "seas.test.js": testOf("seas"),
+  });
+  const replies = ["Kind: edit", "days.js", block(module("days", 7)), "seas.js", block(module("seas", 7))];
+  const done = await tab.send("Make the tests pass.", replies);
+  assert.equal(done.text, "Changed `days.js`, `seas.js`. Checked: it loads; `node --test` passes.");
+  await tab.send("/undo");
+  assert.deepEqual([await tab.read("days.js"), await tab.read("seas.js")], [module("days", 6), module("seas", 5)]);
+});
+
 test("the terminal answers from data with a program", async (t) => {
   const term = await terminal(t);
   term.model.script(["Kind: edit", block(SALES), "Kind: answer", SOLVE, "It is 1202.5."]);

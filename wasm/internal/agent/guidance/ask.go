@@ -26,6 +26,8 @@ type question struct {
 	enough func(text string) bool
 }
 
+const cutOff = "the model's reply was cut off, or went round in circles"
+
 var errEnough = errors.New("the rest of the reply is not wanted")
 
 // phrased returns a section of prompts/questions.md, given pairs of a placeholder's name and its text.
@@ -163,20 +165,20 @@ func (j *job) amend(change func(*llm.Exchange)) {
 	j.unlogged[len(j.unlogged)-1] = *last
 }
 
-// askForCode returns the first code block of a reply. like is the text that it replaces, or "".
-func (j *job) askForCode(text, tool, like string) (code string, ok bool) {
+// askForCode returns the first code block of a reply that is for a file. like is the text that it replaces, or "".
+func (j *job) askForCode(text, tool, name, like string) (code string, ok bool) {
 	q, nested := question{text: text, showAs: llm.Delta{Type: llm.CallDelta, Name: tool}}, strings.Contains(like, fence)
 	if !nested {
-		q.enough = func(reply string) bool { return goesOnAfterBlock(pastQuotation(reply, like)) }
+		q.enough = func(reply string) bool { return goesOnAfterBlock(pastQuotation(j.pastOtherFile(reply, name), like)) }
 	}
 	for range 2 {
 		answer, stop := j.ask(q)
 		if stop != llm.StopEnd {
-			j.obstacle = "the model's reply was cut off, or went round in circles"
+			j.obstacle = cutOff
 			return "", false
 		}
 		code, rest, closed := firstBlock(answer, nested)
-		if next, after, isClosed := firstBlock(pastQuotation(answer, like), false); isClosed && !nested {
+		if next, after, isClosed := firstBlock(pastQuotation(j.pastOtherFile(answer, name), like), false); isClosed && !nested {
 			code, rest = next, after
 		}
 		j.explanation, _, _ = strings.Cut(answer, fence)

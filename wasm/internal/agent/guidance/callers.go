@@ -57,10 +57,10 @@ func breaksCalls(was, is string) bool {
 	})
 }
 
-// shareDefinitions makes a module import what another has just begun to export, where it uses that or has got a copy of its own.
+// shareDefinitions makes a module import what another has just begun to export or is named for, where it uses that or has got a copy of its own.
 func (j *job) shareDefinitions() {
 	changed := slices.DeleteFunc(j.changed(), func(name string) bool { return !repomap.IsScript(name) || !isModule(j.file(name).Text) })
-	if len(changed) < 2 || !j.uses(Mend) {
+	if !j.uses(Mend) {
 		return
 	}
 	for _, name := range changed {
@@ -71,7 +71,10 @@ func (j *job) shareDefinitions() {
 			exportsNewly := func(other string) bool {
 				return slices.Contains(repomap.Exports(j.file(other)), b.Name) && slices.Contains(j.gained(other), b.Name)
 			}
-			if hasWord(j.request.text, b.Name) && slices.Contains(j.gained(name), b.Name) && !exportsNewly(name) && slices.ContainsFunc(changed, exportsNewly) {
+			owners := j.project.Definers(b.Name)
+			isCopied := len(owners) == 1 && owners[0] != name && slices.Contains(repomap.Exports(j.file(owners[0])), b.Name) &&
+				!slices.Contains(j.copied, owners[0]) && slices.Contains(j.named, owners[0]) && usedNames(file.Text)[b.Name] && !hasWord(old.Text, b.Name)
+			if hasWord(j.request.text, b.Name) && slices.Contains(j.gained(name), b.Name) && (isCopied || !exportsNewly(name) && slices.ContainsFunc(changed, exportsNewly)) {
 				lines = withoutBlock(lines, b)
 			}
 		}

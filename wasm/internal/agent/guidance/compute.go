@@ -96,7 +96,7 @@ func (j *job) compute() (caveat string) {
 	defer func() { j.temperature = 0 }()
 	for try := range 3 {
 		text := phrased("program", "variables", strings.Join(shapes, "\n\n"), "names", strings.Join(names, ", "), "request", request, "hint", hint)
-		if code, ok := j.askForCode(text, "run_js", ""); ok {
+		if code, ok := j.askForCode(text, "run_js", "", ""); ok {
 			if at := slices.IndexFunc(conditions, func(c condition) bool { return !c.isIn(code) }); at >= 0 && try == 0 {
 				hint = "\n" + phrased("condition", "value", conditions[at].value) + "\n"
 				j.goBack(before)

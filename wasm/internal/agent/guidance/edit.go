@@ -5,12 +5,35 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 )
 
-// edit changes files, and tries again while a check fails.
+// edit changes files, and tries again while a check fails. If the request is about failing tests, it mends one after another.
 func (j *job) edit() string {
+	const mostRounds = 3
+	best, caveat := j.editOnce()
+	if j.answered != "" {
+		return j.answered
+	}
+	start, project, touched := j.start, j.project, j.touched
+	for round := 1; round < mostRounds && j.err == nil && best.testsLeft != "" && best.gains > 0 && j.asksForTests() && len(j.named) == 0; round++ {
+		j.progress, j.thread = progress{}, thread{}
+		j.look()
+		next, _ := j.editOnce()
+		if touched = append(touched, j.touched...); len(j.changed()) == 0 || next.gains == 0 {
+			j.restore(j.start)
+			break
+		}
+		next.remarks = repomap.Unique(append(next.remarks, slices.DeleteFunc(best.remarks, func(remark string) bool { return remark == best.testsLeft })...))
+		best = next
+	}
+	j.start, j.project, j.touched = start, project, touched
+	return strings.TrimSpace(j.report(best) + "\n\n" + caveat)
+}
+
+// editOnce makes an attempt and its retries. It gives how the best stands, and what the user must know of a computed result.
+func (j *job) editOnce() (best outcome, caveat string) {
 	c := j.prepareChecks()
-	caveat := ""
 	if !slices.ContainsFunc(j.fresh, isProgram) && len(j.fresh) > 0 || j.writesFromData() {
 		if len(j.dataFiles()) == 0 {
 			j.lookFurther()
@@ -23,17 +46,17 @@ func (j *job) edit() string {
 	if j.obstacle == noFile { // the request was most likely no edit
 		j.goBack(origin)
 		if answer, done := j.answer("answer"); done && j.err == nil {
-			return answer + "\n\nNo file was changed."
+			j.answered = answer + "\n\nNo file was changed."
+			return best, ""
 		}
 	}
 	if j.uses(Verify) && j.has("run_js") && len(c.examples) == 0 && c.failing == 0 {
 		c.examples = j.describedExample(origin)
 	}
-	best := j.verify(c)
-	if j.uses(Verify) {
+	if best = j.verify(c); j.uses(Verify) {
 		best = j.retry(best, c, origin)
 	}
-	return strings.TrimSpace(j.report(best) + "\n\n" + caveat)
+	return best, caveat
 }
 
 func isProgram(name string) bool {
@@ -61,7 +84,7 @@ func (j *job) attempt(hint string) {
 			write, later = j.writeCode, slices.DeleteFunc(later, func(other string) bool { return slices.Contains(doubtful, other) })
 		}
 		if id := j.newID(); id != "" && isPage(name) && j.scriptFor(name, id) != "" {
-			hints = append(hints, phrased("new element", "id", id))
+			hints = append(hints, phrased("new element", "id", id, "element", j.newElement()))
 		} else if len(later) > 0 {
 			hints = append(hints, phrased("one of several", "path", name, "others", strings.Join(later, " and ")))
 		}
@@ -128,12 +151,22 @@ func (j *job) dropStrayChanges(paths []string) {
 	shares := func(a, b []string) bool {
 		return slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
 	}
-	anchors := slices.DeleteFunc(j.changed(), func(name string) bool { return !shares(added[name], asked) })
+	anchors := slices.DeleteFunc(j.changed(), func(name string) bool { return !shares(added[name], asked) && !j.hasGainedValue(name) })
 	j.restoreSome(j.base, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		return len(anchors) == 0 || len(added[name]) == 0 || slices.Contains(j.named, name) || j.start.Version(name) == "" ||
+		return len(anchors) == 0 || len(added[name]) == 0 || slices.Contains(slices.Concat(j.named, anchors), name) || j.start.Version(name) == "" ||
 			slices.ContainsFunc(anchors, func(anchor string) bool { return shares(added[name], added[anchor]) })
 	}))
 }
+
+// hasGainedValue reports whether a file has a number of the request's, of more than one digit, more often than at the start.
+func (j *job) hasGainedValue(name string) bool {
+	before, _ := j.project.File(name)
+	return slices.ContainsFunc(dottedNumber().FindAllString(j.request.text, -1), func(value string) bool {
+		return len(value) > 1 && strings.Count(j.file(name).Text, value) > strings.Count(before.Text, value)
+	})
+}
+
+var dottedNumber = pattern.Lazy(`\d+(?:\.\d+)*`)
 
 // changed lists the files that differ from the start through this job.
 func (j *job) changed() []string {

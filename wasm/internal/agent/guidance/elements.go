@@ -36,6 +36,16 @@ func (j *job) newID() string {
 	return id
 }
 
+// newElement says "button" if the request has that just before the new id. A model copies the kind of element that it added last.
+func (j *job) newElement() string {
+	const near = 12
+	at := idNamed().FindStringIndex(j.request.text)[0]
+	if strings.Contains(j.request.text[max(at-near, 0):at], "button") && j.request.followsChange && slices.ContainsFunc(j.request.recent, isPage) {
+		return "<button>"
+	}
+	return "element"
+}
+
 // idleElement finds a new element that needs a script and that none knows, and the likeliest script for it.
 // That is a button, or one with an id of the request's that is a control, is empty or holds a number.
 func (j *job) idleElement(page string) (tag, script string) {

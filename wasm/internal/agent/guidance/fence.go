@@ -60,6 +60,16 @@ func pastQuotation(reply, old string) string {
 	return reply
 }
 
+// pastOtherFile skips a reply's first block if a comment labels that as another file which has just been written, and it has nothing of the wanted one's.
+func (j *job) pastOtherFile(reply, name string) string {
+	code, rest, closed := firstBlock(reply, false)
+	isLabel := func(other string) bool { return other != name && strings.HasPrefix(code, "// "+other+"\n") }
+	if closed && slices.ContainsFunc(j.touched, isLabel) && !strings.Contains(code, name) && !slices.ContainsFunc(j.file(name).Defines, func(defined string) bool { return hasWord(code, defined) }) {
+		return rest
+	}
+	return reply
+}
+
 // isBare reports whether a reply without a fence is code all the same: it starts and ends like the text that it replaces, adds lines to a plain one, or is one definition.
 // Where it replaces nothing, a whole page or JSON object will do too.
 func isBare(reply, like string) bool {

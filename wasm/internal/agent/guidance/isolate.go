@@ -14,6 +14,9 @@ func (j *job) writeCode(name, hint string) {
 	if isolates {
 		j.read(name)
 	}
+	if isolates && !j.exists(name) && j.temperature > 0 { // or it would see its last attempt
+		j.isolate(name)
+	}
 	if !isolates || !j.mayShow(name) {
 		j.write(name, hint)
 		return

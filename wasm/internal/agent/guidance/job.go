@@ -16,6 +16,7 @@ import (
 type job struct {
 	Env
 	thread
+	progress
 	request request
 	opened  int // the index of this request's first exchange
 	err     error
@@ -40,33 +41,38 @@ type job struct {
 	base           vfs.Tree          // the files before the first attempt
 	project        repomap.Map       // of start
 	listed         []string          // the files that the model has been told of, the likeliest first
-	inView         []string          // those that it has been shown for this request
-	focus          string            // the likeliest of those
-	quotedFrom     string            // the one from which the model has quoted the line to change
+	focus          string            // the likeliest file
 	named          []string          // the files that the request names
 	fresh          []string          // the files that it names and that are not there
-	findings       []string          // what failed before any change, as the model was told it
-	explanation    string            // the words before the last code block
-	copied         []string          // the files that the model was asked to change, and did not
-	explained      []string          // those that it has written in a thread of their own
-	corrected      []string          // the parts that it has been asked to correct
-	failing        []string          // the tests that failed at the start
-	tried          []string          // the code that the first of those runs
-	called         []string          // the definitions that it runs, or that the request's examples do
-	assertion      string            // the line at which it fails
-	complaint      string            // how it fails
-	touched        []string          // the files that have been written, moved or deleted
 	left           map[string]string // the version in which each was left
 	sent           map[string]string // the whole files that the model has sent, before any mending
 	shared         []string          // those that hold a change of the user's too
 	guessedSeveral bool              // the model has named more than two files to change
 	tookOut        bool              // code has taken out what the model only pointed at
 	byCode         bool              // code has made all changes, and not the model
-	obstacle       string            // why the last write came to nothing, if that is known
 	computed       string            // the answer, if a program has worked it out
+	answered       string            // the reply, if an edit has turned out to be a question
 	tested         bool              // the host has run the tests
 	untested       string            // why it cannot, for the report
 	ifDenied       func()            // set while the work can go on without the running call
+}
+
+// progress is what one round of work has seen and done.
+type progress struct {
+	inView      []string // the files that the model has been shown for this request
+	quotedFrom  string   // the one from which the model has quoted the line to change
+	findings    []string // what failed before any change, as the model was told it
+	explanation string   // the words before the last code block
+	copied      []string // the files that the model was asked to change, and did not
+	explained   []string // those that it has written in a thread of their own
+	corrected   []string // the parts that it has been asked to correct
+	failing     []string // the tests that failed at the start
+	tried       []string // the code that the first of those runs
+	called      []string // the definitions that it runs, or that the request's examples do
+	assertion   string   // the line at which it fails
+	complaint   string   // how it fails
+	touched     []string // the files that have been written, moved or deleted
+	obstacle    string   // why the last write came to nothing, if that is known
 }
 
 func newJob(env Env, r request, step agent.Step) *job {

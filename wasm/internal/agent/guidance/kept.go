@@ -156,3 +156,33 @@ func withoutMadeUpRows(request, before, after string) string {
 	}
 	return strings.Join(kept, "")
 }
+
+var listener = pattern.Lazy(`\.addEventListener\(["'](\w+)["']`)
+
+// withLostListeners puts back at the end of a script a listener that has gone with all that it did, where the model has added one for another event.
+func withLostListeners(request, before, after string) string {
+	lines := repomap.Lines(before)
+	for _, b := range repomap.Blocks(lines) {
+		match := listener().FindStringSubmatch(b.Head)
+		if match == nil || !isStatement(b) || hasWord(after+"\n"+strings.ToLower(request), match[1]) || !listener().MatchString(after) {
+			continue
+		}
+		if text := b.Text(lines); len(repomap.OwnWords(text, after)) > 3 && len(outline(after)) >= len(outline(before)) {
+			after = strings.TrimRight(after, "\n") + "\n\n" + text
+		}
+	}
+	return after
+}
+
+// withoutOldCopy takes the changed one, where the model has copied a document and written it again below, under a heading of its own making.
+func withoutOldCopy(request, before, after string) string {
+	added, isAppended := strings.CutPrefix(after, strings.TrimRight(before, "\n")+"\n")
+	old, now := repomap.Lines(strings.TrimSpace(before)+"\n"), repomap.Lines(strings.TrimSpace(added)+"\n")
+	if !isAppended || len(old) != len(now) || len(old) < 4 || !strings.HasPrefix(now[0], "# ") || repomap.HasAny(request, repomap.OwnWords(now[0], old[0])) {
+		return after
+	}
+	if differing := slices.DeleteFunc(slices.Clone(now[1:]), func(line string) bool { return slices.Contains(old, line) }); 2*len(differing) >= len(old)-1 {
+		return after
+	}
+	return old[0] + strings.Join(now[1:], "")
+}

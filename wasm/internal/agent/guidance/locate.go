@@ -31,8 +31,13 @@ func (j *job) locate(proposed []string) string {
 	case !repomap.IsScript(proposed[0]): // in other languages, nothing supplies a second file that is dropped
 		return ""
 	case !slices.Contains(inView, proposed[0]) || slices.ContainsFunc(proposed[1:], j.holdsLogic) || j.isLastScript() && !slices.Contains(j.request.recent, proposed[0]):
+		if len(proposed) > 1 && len(proposed) <= mostGuessed && !slices.Contains(inView, proposed[0]) {
+			j.show(proposed[0]) // or it would name a function that it has seen in another
+		}
 		// A follow-up says too little to lead away from both the model's choice and the last change.
-		if name := j.holderOfFunction(slices.Concat(proposed, inView)); !j.request.followsChange || slices.Contains(slices.Concat(proposed, j.request.recent), name) {
+		name := j.holderOfFunction(slices.Concat(proposed, inView))
+		isToBeUsed := j.isSpokenOf(proposed[0]) && !slices.Contains(j.project.Importers(name), proposed[0])
+		if !j.request.followsChange || slices.Contains(proposed, name) || slices.Contains(j.request.recent, name) && !isToBeUsed {
 			return name
 		}
 	}

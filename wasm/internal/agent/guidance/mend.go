@@ -22,8 +22,15 @@ func (j *job) mended(name, before, code string) string {
 		after = withoutRepeatedExports(inNamedSections(j.request.text, j.request.previous, name, before, after))
 		after = j.withOldTerms(before, j.withLostLines(name, before, withoutDeadHandlers(name, before, after)))
 		after = withoutMadeUpRows(j.request.text, before, after)
-		if isHistory(name) {
+		switch {
+		case isHistory(name):
 			after = withNewestFirst(before, after)
+		case isPage(name):
+			after = j.withModuleScripts(name, before, after)
+		case repomap.IsScript(name):
+			after = withLostListeners(j.request.text, before, after)
+		case repomap.HasExtension(name, "md"):
+			after = withoutOldCopy(j.request.text, before, after)
 		}
 	}
 	return j.mendedScript(name, before, after)
@@ -32,7 +39,7 @@ func (j *job) mended(name, before, code string) string {
 // mendedScript puts a script's imports and the order of its declarations right.
 func (j *job) mendedScript(name, before, after string) string {
 	if j.uses(Mend) && repomap.IsScript(name) {
-		after = withOldUnit(j.request.text, before, withoutShadowing(declaredFirst(before, withoutOwnImports(before, after))))
+		after = withOldUnit(j.request.text, before, withoutShadowing(declaredFirst(before, withoutOwnImports(before, j.withNamedExport(after)))))
 	}
 	return j.withImports(name, before, after)
 }
@@ -168,7 +175,7 @@ func (j *job) mayDrop(name, code string) bool {
 		file, _ := j.project.File(path)
 		return slices.Contains(repomap.Exports(file), name) || !isModule(file.Text) || strings.Contains(definitionOf(file.Text, name), "export default ") || hasWord(file.Text, "export default "+name)
 	})
-	return !exported || (hasWord(j.request.text, name) || j.isOnlyTakenOut(name, code)) && !j.isUsed(name)
+	return !exported || (hasWord(j.prosePastPaths(), name) || j.isOnlyTakenOut(name, code)) && !j.isUsed(name)
 }
 
 // isOnlyTakenOut reports whether the model has spoken of a definition, and then sent its file with just that one gone.

@@ -68,3 +68,19 @@ func TestACommentInAStyleSheetIsNoChange(t *testing.T) {
 	const sheet = "h1 {\n  color: red;\n}\n"
 	expect(t, "Make a.css calmer.", writing("a.css", "/* calm */\n"+sheet, "Write a.css again", fenced(sheet)), files{"a.css": sheet}, files{}, "No file was changed")
 }
+
+func TestAListenerThatAnotherHasPushedOutIsKept(t *testing.T) {
+	const start = "const form = document.forms[0];\n"
+	const old, added = "\nform.addEventListener('submit', (event) => {\n  event.preventDefault();\n  saveNote();\n});\n", "\nform.addEventListener('click', () => {\n  form.reset();\n});\n"
+	given, model := files{"a.js": start + old}, writing("a.js", start+added)
+	expect(t, "In a.js, a press clears it.", model, given, files{"a.js": start + added + old}, "Changed")
+	expect(t, "In a.js, clear it on a press, and no longer submit.", model, given, files{"a.js": start + added}, "Changed")
+}
+
+func TestADocumentThatIsWrittenAgainBelowItselfIsTakenOnce(t *testing.T) {
+	const list = "\n- Child: 5\n- Adult: 9\n- Senior: 7\n"
+	raised := strings.Replace(list, "9", "12", 1)
+	given, both := files{"a.md": "# Fees\n" + list}, "# Fees\n"+list+"\n# Winter fees\n"+raised
+	expect(t, "Adults pay 12.", writing("a.md", both), given, files{"a.md": "# Fees\n" + raised}, "Changed")
+	expect(t, "In winter adults pay 12.", writing("a.md", both), given, files{"a.md": both}, "Changed")
+}

@@ -53,6 +53,11 @@ func (j *job) moving(written, to string) (calls []call) {
 		}
 	}
 	for _, file := range j.project.Files {
+		if isPage(from) && path.Dir(from) == path.Dir(to) && repomap.IsScript(file.Path) && !j.hasNamesake(from) { // a link that a script makes
+			if text := replacedText(file.Path, file.Text, path.Base(from), path.Base(to)); text != file.Text {
+				calls = append(calls, saving(file.Path, file.Text, text))
+			}
+		}
 		if repomap.HasExtension(file.Path, "md") && len(j.project.References(file)) == 0 {
 			if text := j.relinked(file, moved); text != file.Text {
 				calls = append(calls, saving(moved(file.Path), file.Text, text))
@@ -60,6 +65,13 @@ func (j *job) moving(written, to string) (calls []call) {
 		}
 	}
 	return calls
+}
+
+// hasNamesake reports whether another file's name ends as this one's does.
+func (j *job) hasNamesake(name string) bool {
+	return slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
+		return file.Path != name && strings.HasSuffix(file.Path, path.Base(name))
+	})
 }
 
 var markdownLink = pattern.Lazy(`\]\([^\s:?#()]+[#)]`)

@@ -18,10 +18,19 @@ func (j *job) needed(name string) []string {
 		}
 		return !repomap.IsCode(other) || !slices.ContainsFunc(repomap.Exports(file), isUsed) && (!j.isSpokenOf(other) || !isSettings(file))
 	})
-	paths := slices.DeleteFunc(repomap.Unique(slices.Concat(j.changed(), j.named, spokenOf)), func(other string) bool {
+	paths := slices.DeleteFunc(repomap.Unique(slices.Concat(j.changed(), j.named, spokenOf, j.awaitingUse())), func(other string) bool {
 		return other == name || !j.mayShow(other) || repomap.IsTest(other) && !slices.Contains(j.named, other)
 	})
 	return paths[:min(len(paths), 2)]
+}
+
+// awaitingUse gives the module that the last request made, if only tests import it yet. A follow-up about other code is likely to call that "it".
+func (j *job) awaitingUse() []string {
+	if recent := j.request.recent; j.request.followsChange && len(recent) == 1 && len(repomap.Exports(j.file(recent[0]))) == 1 &&
+		!slices.ContainsFunc(j.project.Importers(recent[0]), func(name string) bool { return !repomap.IsTest(name) }) && !j.isNewMatter(j.focus) {
+		return recent
+	}
+	return nil
 }
 
 // isSettings reports whether a module holds only constants.
@@ -77,6 +86,7 @@ func (j *job) callees(name string) string {
 	}
 	isMeant := name == j.quotedFrom || j.isSpokenOf(name) || slices.ContainsFunc(repomap.Exports(j.file(name)), func(own string) bool { return hasWord(j.request.text, own) })
 	isOpen := !isMeant && j.isSymptom() && (!j.request.followsChange || !slices.Contains(j.request.recent, name))
+	isOpen = isOpen || j.passesOnText(name)
 	var texts, paths []string
 	room := wholeBytes / 2
 	for _, imported := range importedBy(j.file(name).Text) {
@@ -93,6 +103,13 @@ func (j *job) callees(name string) string {
 		return ""
 	}
 	return strings.Join(texts, "\n")
+}
+
+// passesOnText reports whether the request quotes two texts, such as a wrong and a right one, and names only a function that has no text of its own.
+func (j *job) passesOnText(name string) bool {
+	file := j.file(name)
+	spokenOf := slices.DeleteFunc(repomap.CodeNames(j.request.text), func(function string) bool { return !slices.Contains(file.Defines, function) })
+	return len(j.named) == 0 && len(repomap.Quotations(j.request.text)) == 2 && len(spokenOf) == 1 && !strings.ContainsAny(withoutComments(definitionOf(file.Text, spokenOf[0])), "\"'`")
 }
 
 // definitionOf gives a text's definition of a name, or "".

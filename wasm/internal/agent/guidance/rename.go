@@ -41,23 +41,6 @@ func (j *job) rename() (report string, done bool) {
 	return j.applied(calls, cmp.Or(narration, "`"+from+"` becomes `"+to+"`."))
 }
 
-// finishRename renames a definition everywhere, if the model has done so in its own file in an edit. It reports whether the request wants no more.
-func (j *job) finishRename(source string) bool {
-	before, _ := j.project.File(source)
-	now, gained := j.file(source), j.gained(source)
-	lost := slices.DeleteFunc(slices.Clone(before.Defines), func(name string) bool { return hasWord(now.Text, name) })
-	if !j.uses(Rename) || len(lost) != 1 || len(gained) != 1 || !j.isRenamed(blockNamed(repomap.Lines(before.Text), lost[0]), before.Text, now.Text) {
-		return false
-	}
-	calls := j.renaming(lost[0], gained[0])
-	for _, c := range calls {
-		file := j.file(c.args["path"].(string))
-		j.saveText(file.Path, file.Text, renamedIn(file, lost[0], gained[0], j.project.Definers(lost[0])))
-	}
-	j.byCode = calls != nil && !j.confirms(phrased("more", "done", "`"+lost[0]+"` becomes `"+gained[0]+"`."))
-	return j.byCode
-}
-
 // applied makes the calls that code has worked out, and checks the result. It is not done if there are none, or if the request wants more.
 func (j *job) applied(calls []call, narration string) (report string, done bool) {
 	if calls == nil {
@@ -66,7 +49,7 @@ func (j *job) applied(calls []call, narration string) (report string, done bool)
 	c := j.prepareTests()
 	j.narration = narration
 	saved := j.save(calls...)
-	if j.confirms(phrased("more", "done", narration)) {
+	if j.wantsMore(narration) {
 		j.fresh = slices.DeleteFunc(j.fresh, j.exists)
 		return "", false
 	}
@@ -107,8 +90,12 @@ func (j *job) renaming(from, to string) (calls []call) {
 		others = slices.DeleteFunc(slices.Clone(definers), func(name string) bool { return slices.Contains(j.named, name) })
 		others = append(others, slices.DeleteFunc(j.project.Importers(others...), func(name string) bool { return slices.Contains(j.named, name) })...)
 	}
+	readers := j.project.Importers(slices.DeleteFunc(slices.Clone(j.named), func(name string) bool {
+		return len(definers) > 0 || !strings.Contains(j.file(name).Text, " "+to+":") && !strings.Contains(j.file(name).Text, " "+from+":")
+	})...) // of a field
 	for _, file := range j.project.Files {
-		isMeant := (isProgram(file.Path) || repomap.HasExtension(file.Path, "md")) && (len(definers) > 0 || len(j.named) == 0) || slices.Contains(j.named, file.Path)
+		isMeant := (isProgram(file.Path) || repomap.HasExtension(file.Path, "md")) && (len(definers) > 0 || len(j.named) == 0) || slices.Contains(j.named, file.Path) ||
+			slices.Contains(readers, file.Path)
 		if !isMeant || slices.Contains(others, file.Path) || !hasWord(file.Text, from) {
 			continue
 		}

@@ -181,6 +181,9 @@ func (j *job) wordsMet() (count int) {
 		if isValue && slices.ContainsFunc(j.changed(), func(name string) bool {
 			before, _ := j.project.File(name)
 			now, _ := j.text(name)
+			if repomap.IsScript(name) {
+				before.Text, now = withoutComments(before.Text), withoutComments(now)
+			}
 			return strings.Count(now, word) > strings.Count(before.Text, word)
 		}) {
 			count++

@@ -59,6 +59,12 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 	if !repomap.HasExtension(now.Path, "js mjs") || repomap.IsTest(now.Path) || !isModule(now.Text) {
 		return slips
 	}
+	if name := unusedVariable(j.request.text, before.Text, now.Text); name != "" {
+		slips = append(slips, "works out "+name+", but never uses it")
+	}
+	if slip := j.surplusArguments(before, now); slip != "" {
+		slips = append(slips, slip)
+	}
 	code := notCode().ReplaceAllString(now.Text, `""`)
 	for _, name := range j.newlyUndeclared(now.Path, before.Text, now.Text) {
 		if !j.isGlobal(name, now.Path) {

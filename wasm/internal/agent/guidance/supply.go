@@ -41,6 +41,7 @@ func (j *job) supply() {
 			j.writeCode(module, phrased("missing entry", "script", name, "key", key, "path", module))
 		}
 	}
+	j.supplyScript()
 	j.supplyLength()
 	j.supplyColours()
 	j.restateValues()
@@ -170,5 +171,15 @@ func (j *job) supplyUse(name string) {
 			j.writeCode(users[0], phrased("use", "name", gained, "path", name))
 			return
 		}
+	}
+}
+
+var npmScript = pattern.Lazy(`\bnpm run ([\w:-]+)`)
+
+// supplyScript has package.json written, if the request speaks of a script that is not there.
+func (j *job) supplyScript() {
+	const manifest = "package.json"
+	if match := npmScript().FindStringSubmatch(j.request.text); match != nil && j.exists(manifest) && !j.anyFileHas(`"`+match[1]+`":`) && !slices.Contains(j.touched, manifest) {
+		j.write(manifest, phrased("missing script", "name", match[1], "path", manifest))
 	}
 }

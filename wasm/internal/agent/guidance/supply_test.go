@@ -64,3 +64,22 @@ func TestAnAddressIsChangedInEachFileButAHistory(t *testing.T) {
 	expect(t, "a@x.example is now b@x.example.", model, given, files{"one.txt": now, "two.txt": now}, "Changed")
 	expect(t, "In one.txt, a@x.example is now b@x.example.", model, given, files{"one.txt": now}, "Changed")
 }
+
+func TestAScriptThatTheRequestRunsIsAddedAndItsVersionIsKept(t *testing.T) {
+	const before, after = "{\n  \"scripts\": {}\n}\n", "{\n  \"scripts\": { \"report\": \"node r.js\" }\n}\n"
+	const text = "# Tool\n\nRun `npm run report`.\n"
+	expect(t, "I want npm run report.", writing("README.md", text, "has no script", fenced(after)),
+		files{"README.md": "# Tool\n", "package.json": before}, files{"README.md": text, "package.json": after}, "Changed")
+
+	const old, now, notes = "{ \"name\": \"a\", \"v\": \"1.2\" }\n", "{ \"name\": \"abc\", \"v\": \"1.3\" }\n", "# Notes\n\nRelease 1.3\n"
+	expect(t, "Release 1.3.", writing("a.md and b.json", notes, "changed too", "Yes", "Write b.json", fenced(now)),
+		files{"a.md": "# Notes\n", "b.json": old}, files{"a.md": notes, "b.json": now}, "Changed")
+}
+
+func TestTheModelIsToldOfAnIDThatAListenerSeeksInVain(t *testing.T) {
+	const page = "<button id=\"add\">Add</button>\n<p id=\"sum\"></p>\n<script src=\"adding.js\"></script>\n"
+	const script = "document.getElementById('add').onclick = () => {\n  document.getElementById('total').textContent = 1;\n};\n"
+	mended := strings.Replace(script, "total", "sum", 1)
+	expect(t, "Adding does nothing.", writing("adding.js", script, "What kind", "Kind: edit", "Which file", "adding.js", `must use the id "sum"`, fenced(mended)),
+		files{"index.html": page, "adding.js": script}, files{"adding.js": mended}, "Changed")
+}

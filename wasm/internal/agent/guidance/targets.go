@@ -65,7 +65,7 @@ func (j *job) isUnrelated(name, first string) bool {
 // proposed lists the files that the model would change. It is not asked for a plan: its reasons are often wrong, and it then holds to them.
 func (j *job) proposed() []string {
 	inFolders := j.inSpokenFolders()
-	if len(j.fresh) == 1 && len(inFolders) == 0 && (len(j.project.Files) == 0 || !isProgram(j.fresh[0])) || len(j.project.Files) == 1 && len(j.named) == 1 {
+	if len(j.fresh) == 1 && len(inFolders) == 0 && (len(j.project.Files) == 0 || !isProgram(j.fresh[0])) || len(j.project.Files) == 1 && len(j.named) == 1 && !slices.ContainsFunc(j.fresh, isProgram) {
 		return nil
 	}
 	existing, fresh := j.askForPaths(phrased("which files", "request", j.restated()))

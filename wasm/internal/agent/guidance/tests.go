@@ -80,15 +80,18 @@ func (j *job) verifyTests(o *outcome, c checks, result llm.Result) {
 		o.fail(testFault*failing, "a test fails:\n"+fenced("", complaint), suspects...)
 	default:
 		o.faults += testFault * failing
-		o.failAnyway(fmt.Sprintf("`%s` still fails (%d now, %d before).", c.tests, failing, c.failing))
+		o.testsLeft = fmt.Sprintf("`%s` still fails (%d now, %d before).", c.tests, failing, c.failing)
+		o.failAnyway(o.testsLeft)
 	}
 }
 
 // concerns reports whether the tests that failed at the start are this request's business.
 func (j *job) concerns(c checks, paths []string) bool {
-	asksForTests := strings.Contains(strings.ToLower(j.request.text), "test") // the command's name, in any language
-	return slices.ContainsFunc(j.suspects(c, c.output), func(name string) bool { return asksForTests || slices.Contains(paths, name) })
+	return slices.ContainsFunc(j.suspects(c, c.output), func(name string) bool { return j.asksForTests() || slices.Contains(paths, name) })
 }
+
+// asksForTests reports whether the request has the command's name, which is the same in any language.
+func (j *job) asksForTests() bool { return strings.Contains(strings.ToLower(j.request.text), "test") }
 
 // suspects lists the first failing test's file, and what that runs.
 func (j *job) suspects(c checks, output string) []string {
@@ -198,5 +201,10 @@ func (c checks) firstFailure(output, before string) string {
 			kept = append(kept, phrase.ClipBytes(bare, 160))
 		}
 	}
+	if cause := loadFailure().FindString(output); cause != "" && !strings.Contains(reports[at], "Error") { // Node tells it further up
+		kept = append(kept, phrase.ClipBytes(cause, 200))
+	}
 	return strings.Join(kept, "\n")
 }
+
+var loadFailure = pattern.Lazy(`\b\w*Error\b.*: .+`)

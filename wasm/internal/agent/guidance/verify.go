@@ -41,6 +41,8 @@ type outcome struct {
 	remarks []string
 	// failsAnyway is set if a check has run, and has failed for what may be an old reason. A remark says so.
 	failsAnyway bool
+	// testsLeft is that remark, if it is about tests.
+	testsLeft string
 }
 
 // What each kind of fault weighs.
@@ -89,6 +91,9 @@ func (j *job) prepareChecks() (c checks) {
 	if c.pageErrors = pageErrors(results["page"]); c.pageErrors != "" {
 		j.show(j.pageSuspects(c.page, c.pageErrors)...)
 		j.tellFinding(j.pageFailure(c.page, c.pageErrors))
+	}
+	if c.pageErrors == "" && j.isSymptom() {
+		j.tellMissingID(c.page)
 	}
 	if c.failing = countFailing(results["tests"]); c.failing > 0 {
 		c.output = results["tests"].Text

@@ -45,7 +45,7 @@ func (j *job) draft(section, name, before, hint string) (string, bool) {
 	if repomap.HasExtension(name, "md mdx") {
 		like += fence
 	}
-	code, ok := j.askForCode(text, tool, like)
+	code, ok := j.askForCode(text, tool, name, like)
 	if code = withoutLabel(code, name, before); repomap.IsScript(name) && j.uses(Mend) {
 		code = withoutFirstDrafts(before, withFirstIndent(j.withoutLabels(before, code)))
 		if len(j.named) == 0 {
@@ -74,6 +74,9 @@ func (j *job) writeWhole(section, name, before, hint string) {
 		return j.mended(name, before, own)
 	})
 	if !ok {
+		if j.obstacle == cutOff && j.exists(name) && !slices.Contains(j.touched, name) {
+			j.copied = append(j.copied, name) // it has found nothing to change here, however long it looked
+		}
 		return
 	}
 	j.sent[name] = code
