@@ -181,6 +181,9 @@ func (j *job) askForCode(text, tool, name, like string) (code string, ok bool) {
 		if next, after, isClosed := firstBlock(pastQuotation(j.pastOtherFile(answer, name), like), false); isClosed && !nested {
 			code, rest = next, after
 		}
+		if next, after, isClosed := firstBlock(rest, true); nested && isClosed && code+fence == like { // it shows the document before and after
+			code, rest = next, after
+		}
 		j.explanation, _, _ = strings.Cut(answer, fence)
 		if closed {
 			j.amend(func(e *llm.Exchange) { e.Answer = strings.TrimSpace(strings.TrimSuffix(answer, rest)) })

@@ -104,6 +104,7 @@ func (j *job) attempt(hint string) {
 // finishAttempt takes back what an attempt should not have changed, and has what it lacks written.
 func (j *job) finishAttempt(paths []string) {
 	j.finishRemoval(paths)
+	j.dropUnused(paths)
 	j.shareDefinitions()
 	j.supplyImports()
 	j.dropStrayChanges(paths)

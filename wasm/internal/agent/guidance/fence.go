@@ -60,10 +60,16 @@ func pastQuotation(reply, old string) string {
 	return reply
 }
 
-// pastOtherFile skips a reply's first block if a comment labels that as another file which has just been written, and it has nothing of the wanted one's.
+var otherLanguage = pattern.Lazy(`^(?:html\n\s*<|(?:css|sh|bash)\n)`)
+
+// pastOtherFile skips a reply's first block if that is in another language than a script's.
+// It does so too if a comment labels that as another file which has just been written, and it has nothing of the wanted one's.
 func (j *job) pastOtherFile(reply, name string) string {
 	code, rest, closed := firstBlock(reply, false)
 	isLabel := func(other string) bool { return other != name && strings.HasPrefix(code, "// "+other+"\n") }
+	if _, opening, _ := strings.Cut(reply, fence); closed && repomap.HasExtension(name, "js mjs") && otherLanguage().MatchString(opening) {
+		return rest
+	}
 	if closed && slices.ContainsFunc(j.touched, isLabel) && !strings.Contains(code, name) && !slices.ContainsFunc(j.file(name).Defines, func(defined string) bool { return hasWord(code, defined) }) {
 		return rest
 	}

@@ -46,6 +46,7 @@ type job struct {
 	fresh          []string          // the files that it names and that are not there
 	left           map[string]string // the version in which each was left
 	sent           map[string]string // the whole files that the model has sent, before any mending
+	moved          map[string]string // the new path of a file that code has moved
 	shared         []string          // those that hold a change of the user's too
 	guessedSeveral bool              // the model has named more than two files to change
 	tookOut        bool              // code has taken out what the model only pointed at
@@ -97,6 +98,7 @@ func (j *job) work() string {
 		return plan
 	}
 	switch kind := j.choose(phrased("kind", "request", j.request.text), j.kinds()...); {
+	case kind == toolKind && j.wantsTestsMended():
 	case kind == toolKind:
 		j.err = agent.ErrUnguided
 		return ""

@@ -35,9 +35,7 @@ func (j *job) locate(proposed []string) string {
 			j.show(proposed[0]) // or it would name a function that it has seen in another
 		}
 		// A follow-up says too little to lead away from both the model's choice and the last change.
-		name := j.holderOfFunction(slices.Concat(proposed, inView))
-		isToBeUsed := j.isSpokenOf(proposed[0]) && !slices.Contains(j.project.Importers(name), proposed[0])
-		if !j.request.followsChange || slices.Contains(proposed, name) || slices.Contains(j.request.recent, name) && !isToBeUsed {
+		if name := j.holderOfFunction(slices.Concat(proposed, inView)); !j.request.followsChange || slices.Contains(slices.Concat(proposed, j.request.recent), name) {
 			return name
 		}
 	}

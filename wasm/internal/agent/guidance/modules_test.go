@@ -56,3 +56,7 @@ func TestAFollowUpIsShownTheModuleThatNothingUsesYet(t *testing.T) {
 		assert.Contains(t, last, half)
 	})
 }
+
+func TestABlockInAnotherLanguageIsPassedOver(t *testing.T) {
+	expect(t, "Triple it in a.js.", answering("What kind", "Kind: edit", "Which file", "a.js", "code", "```html\n<p></p>\n```\nAnd:\n"+fenced(triple)), files{"a.js": price}, files{"a.js": triple}, "Changed")
+}

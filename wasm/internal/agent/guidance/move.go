@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -65,6 +66,19 @@ func (j *job) moving(written, to string) (calls []call) {
 		}
 	}
 	return calls
+}
+
+// followMove lets the rest of a request be about a file's new path.
+func (j *job) followMove(from, to string) {
+	j.moved = map[string]string{from: to}
+	j.named, j.inView, j.listed = j.asMoved(j.named), j.asMoved(j.inView), j.asMoved(j.listed)
+}
+
+func (j *job) asMoved(paths []string) (now []string) {
+	for _, name := range paths {
+		now = append(now, cmp.Or(j.moved[name], name))
+	}
+	return repomap.Unique(now)
 }
 
 // hasNamesake reports whether another file's name ends as this one's does.

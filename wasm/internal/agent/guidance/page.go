@@ -73,36 +73,14 @@ func pageErrors(result llm.Result) string {
 
 // pageFailure words a page's errors. Where an element was null, it says which id is missing, as a small model does not see that.
 func (j *job) pageFailure(page, errors string) string {
-	failure := "the page shows an error: " + errors
-	if _, missing := j.missingID(page, j.pageSuspects(page, errors)[0]); missing != "" && strings.Contains(errors, "null") {
-		return failure + "\n" + missing
-	}
-	return failure
-}
-
-// missingID gives an id that a script looks for and a page lacks, and says so. Both may be "".
-func (j *job) missingID(page, script string) (id, sentence string) {
+	failure, script := "the page shows an error: "+errors, j.pageSuspects(page, errors)[0]
 	ids := idsIn(j.file(page).Text + j.file(script).Text)
 	for _, match := range idSought().FindAllStringSubmatch(j.file(script).Text, -1) {
-		if !slices.Contains(ids, match[1]) {
-			return match[1], fmt.Sprintf("%s looks for the id %q, but %s has only these: %s.", script, match[1], page, phrase.ClipBytes(strings.Join(repomap.Unique(ids), ", "), 200))
+		if strings.Contains(errors, "null") && !slices.Contains(ids, match[1]) {
+			return fmt.Sprintf("%s\n%s looks for the id %q, but %s has only these: %s.", failure, script, match[1], page, phrase.ClipBytes(strings.Join(repomap.Unique(ids), ", "), 200))
 		}
 	}
-	return "", ""
-}
-
-// tellMissingID tells of an id that a page's script in view looks for and no file has. In a listener, that shows only after a click.
-func (j *job) tellMissingID(page string) {
-	for _, script := range j.project.Imports(j.file(page)) {
-		id, missing := j.missingID(page, script)
-		if id != "" && slices.Contains(j.inView, script) && !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return slices.Contains(idsIn(file.Text), id) }) {
-			idle := slices.DeleteFunc(idsIn(j.file(page).Text), func(other string) bool { return len(j.seeking(other)) > 0 })
-			if len(idle) == 1 {
-				missing += " " + phrased("meant id", "id", idle[0])
-			}
-			j.tellFinding(missing)
-		}
-	}
+	return failure
 }
 
 // verifyPage puts an error that was there before down to the request, unless that has brought in names or values of its own.

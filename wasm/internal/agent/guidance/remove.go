@@ -127,3 +127,19 @@ func (j *job) savingRest(name, before, rest string) call {
 	}
 	return saving(name, before, rest)
 }
+
+// dropUnused takes out a definition that the model has left out of its file, and that was put back only because other code still used it then.
+func (j *job) dropUnused(paths []string) {
+	for _, name := range paths {
+		before, _ := j.project.File(name)
+		gone := slices.DeleteFunc(slices.Clone(before.Defines), func(defined string) bool { return hasWord(j.sent[name], defined) })
+		if !repomap.IsScript(name) || len(gone) != 1 || len(before.Defines) < 3 || !j.isUsed(gone[0]) {
+			continue
+		}
+		file := j.file(name)
+		isStillUsed := slices.ContainsFunc(j.project.Importers(name), func(user string) bool { return hasWord(j.file(user).Text, gone[0]) })
+		if after := withoutName(file, gone[0]); !isStillUsed && !usedNames(file.Text)[gone[0]] && slices.Contains(file.Defines, gone[0]) {
+			j.saveText(name, file.Text, after)
+		}
+	}
+}

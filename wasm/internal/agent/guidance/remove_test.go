@@ -42,3 +42,18 @@ func TestAFunctionMayBeNamedInWords(t *testing.T) {
 	model := answering("What kind", "Kind: delete", "to be deleted", "Yes")
 	expect(t, "Delete the gym charge.", model, files{"a.js": keep + "export const gymCharge = 2;\n"}, files{"a.js": keep}, "Changed")
 }
+
+func TestAConstantGoesOnceItsLastUseHas(t *testing.T) {
+	const rest, least = "export const RATE = 2;\nexport const MOST = 9;\n", "export const LEAST = 3;\n"
+	const before = "import { LEAST, RATE } from './config.js';\nexport const fee = (n) => Math.max(LEAST, n * RATE);\n"
+	const after = "import { RATE } from './config.js';\nexport const fee = (n) => n * RATE;\n"
+	given, request := files{"config.js": least + rest, "fee.js": before}, "No minimum any more, in config.js and fee.js."
+	expect(t, request, writing("config.js and fee.js", after, "must change in config.js", fenced(rest)), given, files{"config.js": rest, "fee.js": after}, "Changed")
+	expect(t, request, writing("config.js and fee.js", before, "must change in config.js", fenced(rest)), given, files{}, "")
+}
+
+func TestOfADocumentBeforeAndAfterTheSecondIsTaken(t *testing.T) {
+	const before, after = "# Fees\n\nAt least 3.\nMembers pay half.\n", "# Fees\n\nMembers pay half.\n"
+	model := answering("What kind", "Kind: edit", "code block", "```md\n"+before+"```\n\n```md\n"+after+"```")
+	expect(t, "Drop the least fee from a.md.", model, files{"a.md": before}, files{"a.md": after}, "Changed")
+}

@@ -51,6 +51,9 @@ func (j *job) applied(calls []call, narration string) (report string, done bool)
 	saved := j.save(calls...)
 	if j.wantsMore(narration) {
 		j.fresh = slices.DeleteFunc(j.fresh, j.exists)
+		if _, moves := calls[0].args["from"]; moves && saved {
+			j.followMove(calls[0].args["from"].(string), calls[0].args["to"].(string))
+		}
 		return "", false
 	}
 	j.byCode = true

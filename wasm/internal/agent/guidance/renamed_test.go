@@ -30,7 +30,7 @@ func TestAFieldIsRenamedInTheModulesThatReadIt(t *testing.T) {
 func TestAMovedPageKeepsTheLinkThatAScriptMakesAndGetsItsNewText(t *testing.T) {
 	const page, menu = "<h1>Tips</h1>\n", "export const links = ['tips.html', 'old-tips.htm'];\n"
 	guided(t, func(tab *Tab) {
-		tab.Always(writing("help.html", "<h1>Help me</h1>\n", "What kind", "Kind: rename", "What is renamed", "tips.html -> help.html"))
+		tab.Always(writing("tips.html", "<h1>Help me</h1>\n", "What kind", "Kind: rename", "What is renamed", "tips.html -> help.html"))
 		tab.Start(`Rename tips.html to help.html, with the heading "Help me".`)()
 		assert.Equal(t, "<h1>Help me</h1>\n", tab.File("help.html"))
 		assert.Equal(t, strings.Replace(menu, "tips.html", "help.html", 1), tab.File("menu.js"))

@@ -75,11 +75,3 @@ func TestAScriptThatTheRequestRunsIsAddedAndItsVersionIsKept(t *testing.T) {
 	expect(t, "Release 1.3.", writing("a.md and b.json", notes, "changed too", "Yes", "Write b.json", fenced(now)),
 		files{"a.md": "# Notes\n", "b.json": old}, files{"a.md": notes, "b.json": now}, "Changed")
 }
-
-func TestTheModelIsToldOfAnIDThatAListenerSeeksInVain(t *testing.T) {
-	const page = "<button id=\"add\">Add</button>\n<p id=\"sum\"></p>\n<script src=\"adding.js\"></script>\n"
-	const script = "document.getElementById('add').onclick = () => {\n  document.getElementById('total').textContent = 1;\n};\n"
-	mended := strings.Replace(script, "total", "sum", 1)
-	expect(t, "Adding does nothing.", writing("adding.js", script, "What kind", "Kind: edit", "Which file", "adding.js", `must use the id "sum"`, fenced(mended)),
-		files{"index.html": page, "adding.js": script}, files{"adding.js": mended}, "Changed")
-}

@@ -186,6 +186,7 @@ func (j *job) firstFile(wanted, proposed []string) string {
 func (j *job) askForPaths(text string) (existing, fresh []string) {
 	answer := j.askApart(question{text: text, maxTokens: 48, enough: func(text string) bool { return strings.Count(text, "\n") > mostFiles }})
 	existing, fresh = j.project.Paths(answer)
+	existing, fresh = j.asMoved(existing), slices.DeleteFunc(fresh, func(name string) bool { return j.moved != nil && j.exists(name) })
 	fresh = slices.DeleteFunc(fresh, func(name string) bool {
 		if slices.Contains(j.fresh, name) {
 			return false

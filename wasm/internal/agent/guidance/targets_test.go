@@ -125,3 +125,10 @@ func TestAFaultThatTheModelOnlyAgreesWithIsMended(t *testing.T) {
 	expect(t, request, model("Bug report"), files{"price.js": price}, files{"price.js": triple}, "Changed")
 	expect(t, request, model("Question"), files{"price.js": price}, files{}, echo)
 }
+
+func TestARequestToRunTheTestsAndRepairIsAnEdit(t *testing.T) {
+	given := files{"price.js": price, "a.test.js": "test('a', () => {});\n"}
+	model := writing("price.js", triple, "What kind", "Kind: tool", "code to be fixed", "Yes")
+	expect(t, "Run the tests, and repair the price.", model, given, files{"price.js": triple}, "Changed")
+	expect(t, "Run the tests.", writing("price.js", triple, "What kind", "Kind: tool"), given, files{}, "No")
+}

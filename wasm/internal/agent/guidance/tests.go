@@ -90,6 +90,16 @@ func (j *job) concerns(c checks, paths []string) bool {
 	return slices.ContainsFunc(j.suspects(c, c.output), func(name string) bool { return j.asksForTests() || slices.Contains(paths, name) })
 }
 
+// wantsTestsMended reports whether a request to run the tests asks for a repair too. Left to its tools, a small model runs nothing, and says that they pass.
+func (j *job) wantsTestsMended() bool {
+	if !j.asksForTests() || !j.canWrite() || !slices.ContainsFunc(j.listed, repomap.IsTest) {
+		return false
+	}
+	defer j.goBack(j.mark())
+	j.thread = thread{}
+	return j.choose(phrased("repair too", "request", j.request.text), "Yes", "No") == "Yes"
+}
+
 // asksForTests reports whether the request has the command's name, which is the same in any language.
 func (j *job) asksForTests() bool { return strings.Contains(strings.ToLower(j.request.text), "test") }
 

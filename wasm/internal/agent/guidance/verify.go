@@ -92,9 +92,6 @@ func (j *job) prepareChecks() (c checks) {
 		j.show(j.pageSuspects(c.page, c.pageErrors)...)
 		j.tellFinding(j.pageFailure(c.page, c.pageErrors))
 	}
-	if c.pageErrors == "" && j.isSymptom() {
-		j.tellMissingID(c.page)
-	}
 	if c.failing = countFailing(results["tests"]); c.failing > 0 {
 		c.output = results["tests"].Text
 		if j.concerns(c, j.inView) {
