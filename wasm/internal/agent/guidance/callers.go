@@ -71,13 +71,23 @@ func (j *job) shareDefinitions() {
 			exportsNewly := func(other string) bool {
 				return slices.Contains(repomap.Exports(j.file(other)), b.Name) && slices.Contains(j.gained(other), b.Name)
 			}
-			owners := j.project.Definers(b.Name)
-			isCopied := len(owners) == 1 && owners[0] != name && slices.Contains(repomap.Exports(j.file(owners[0])), b.Name) &&
-				!slices.Contains(j.copied, owners[0]) && slices.Contains(j.named, owners[0]) && usedNames(file.Text)[b.Name] && !hasWord(old.Text, b.Name)
+			isCopied := !hasWord(old.Text, b.Name) && usedNames(file.Text)[b.Name] && j.isCopyOfExport(b.Name, b.Text(lines))
 			if hasWord(j.request.text, b.Name) && slices.Contains(j.gained(name), b.Name) && (isCopied || !exportsNewly(name) && slices.ContainsFunc(changed, exportsNewly)) {
 				lines = withoutBlock(lines, b)
 			}
 		}
 		j.saveText(name, file.Text, j.withImports(name, old.Text, strings.Join(lines, "")))
 	}
+}
+
+// isCopyOfExport reports whether a definition is word for word what a module of the request's exports, and keeps.
+func (j *job) isCopyOfExport(name, definition string) bool {
+	owners := j.project.Definers(name)
+	if len(owners) != 1 || !slices.Contains(j.named, owners[0]) || slices.Contains(j.copied, owners[0]) || !slices.Contains(repomap.Exports(j.file(owners[0])), name) {
+		return false
+	}
+	words := func(text string) []string {
+		return slices.DeleteFunc(codeWords(text), func(word string) bool { return word == "export" })
+	}
+	return slices.Equal(words(definition), words(definitionOf(j.file(owners[0]).Text, name)))
 }

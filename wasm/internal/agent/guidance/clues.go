@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // withClues puts what code has found ahead of the files that the model has proposed, where the request names none.
@@ -44,6 +45,8 @@ func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
 		if proposed = slices.DeleteFunc(proposed, func(name string) bool { return !slices.Contains(j.tried, name) }); len(proposed) == 0 {
 			mentioned = j.tried[:1]
 		}
+	case j.lastFileHasDomain():
+		return j.request.recent[:1], nil
 	case len(proposed) > 0 && j.staysInLastFile(proposed[0]):
 		return []string{j.focus}, nil
 	default:
@@ -128,6 +131,18 @@ func (j *job) staysInLastFile(proposed string) bool {
 		return false
 	}
 	return j.wordsLacking(j.focus) < j.wordsLacking(proposed)
+}
+
+var mailDomain = pattern.Lazy(`([\w.]+(@[\w-]+\.))\w`)
+
+// lastFileHasDomain reports whether a follow-up gives a new address, and the one file that was just changed has another at that domain.
+func (j *job) lastFileHasDomain() bool {
+	match := mailDomain().FindStringSubmatch(j.request.text)
+	if match == nil || !j.request.followsChange || len(repomap.Unique(j.request.recent)) != 1 {
+		return false
+	}
+	text := j.file(j.request.recent[0]).Text
+	return strings.Contains(text, match[2]) && !strings.Contains(text, match[1])
 }
 
 func (j *job) isLastScript() bool {

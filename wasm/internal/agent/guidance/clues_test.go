@@ -72,3 +72,12 @@ func TestAFollowUpIsNotLedAwayByAListOfPages(t *testing.T) {
 		assert.Equal(t, capped, tab.File("src/price.js"))
 	}, "index.html", "<p>Home</p>\n", "a.html", "<p>One</p>\n", "b.html", "<p>Two</p>\n", "c.html", "<p>Three</p>\n")
 }
+
+func TestAFollowUpWithAnAddressIsAboutTheFileThatHasItsDomain(t *testing.T) {
+	const settings = "on = yes\nsender = office@linden.example\n"
+	guided(t, func(tab *Tab) {
+		tab.Send("In a.ini, turn it on.", edit, Says("a.ini"), code(settings))
+		tab.Send("They come from notes@linden.example.", edit, Says("notes.md"), code(strings.Replace(settings, "office", "notes", 1)))
+		assert.Contains(t, tab.File("a.ini"), "notes@linden")
+	}, "a.ini", strings.Replace(settings, "yes", "no", 1))
+}

@@ -15,7 +15,7 @@ var localVariable = pattern.Lazy(`(?m)^[ \t]+(?:const|let) ([\w$]+) = (.*)`)
 func unusedVariable(request, before, after string) string {
 	code := withoutComments(after)
 	for _, match := range localVariable().FindAllStringSubmatch(code, -1) {
-		if !hasWord(before, match[1]) && !hasWord(strings.Replace(code, match[0], "", 1), match[1]) && repomap.HasAny(request, repomap.OwnWords(match[0], before)) {
+		if !hasWord(before, match[1]) && !hasWord(strings.Replace(code, match[0], match[2], 1), match[1]) && repomap.HasAny(request, repomap.OwnWords(match[0], before)) {
 			return match[1]
 		}
 	}
@@ -26,6 +26,9 @@ func unusedVariable(request, before, after string) string {
 func (j *job) surplusArguments(before, now repomap.File) string {
 	for _, imported := range importedBy(now.Text) {
 		owner := j.exporterOf(imported)
+		if !slices.Contains(j.project.Imports(now), owner) || len(j.project.Definers(imported)) > 1 {
+			continue
+		}
 		text := j.file(owner).Text
 		list, found := parametersOf(text, imported)
 		head := blockNamed(repomap.Lines(text), imported).Head
@@ -39,9 +42,12 @@ func (j *job) surplusArguments(before, now repomap.File) string {
 	return ""
 }
 
+var regexLiteral = pattern.Lazy(`([(,] *)/(?:[^/\\\n]|\\.)+/`)
+
 // mostArguments counts those of a function's longest call in a script.
 func mostArguments(text, function string) (most int) {
 	rest := quotedText().ReplaceAllString(withoutComments(text), `""`)
+	rest = regexLiteral().ReplaceAllString(rest, `$1""`)
 	for at := indexOfWord(rest, function); at >= 0; at = indexOfWord(rest, function) {
 		isMethod := strings.HasSuffix(rest[:at], ".")
 		if rest = rest[at+len(function):]; !isMethod && strings.HasPrefix(rest, "(") {

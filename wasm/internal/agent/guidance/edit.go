@@ -34,6 +34,7 @@ func (j *job) edit() string {
 // editOnce makes an attempt and its retries. It gives how the best stands, and what the user must know of a computed result.
 func (j *job) editOnce() (best outcome, caveat string) {
 	c := j.prepareChecks()
+	j.failedAtFirst = max(j.failedAtFirst, c.failing)
 	if !slices.ContainsFunc(j.fresh, isProgram) && len(j.fresh) > 0 || j.writesFromData() {
 		if len(j.dataFiles()) == 0 {
 			j.lookFurther()
@@ -75,7 +76,7 @@ func (j *job) attempt(hint string) {
 		}
 		hints := []string{hint}
 		for _, earlier := range paths[:i] {
-			if gained := j.gained(earlier); len(gained) > 0 && slices.Contains(j.project.Importers(earlier), name) {
+			if gained := j.gained(earlier); len(gained) > 0 && (slices.Contains(j.project.Importers(earlier), name) || j.isToUse(name, earlier)) {
 				hints = append(hints, phrased("use", "name", strings.Join(gained, ", "), "path", earlier))
 			}
 		}
@@ -101,10 +102,17 @@ func (j *job) attempt(hint string) {
 	j.finishAttempt(paths)
 }
 
+// isToUse reports whether a script has a function that the request names, and that a new file does not use itself.
+func (j *job) isToUse(script, created string) bool {
+	return slices.Contains(j.fresh, created) && !slices.Contains(j.named, script) && slices.Contains(j.defining(j.prosePastPaths()), script) &&
+		!slices.Contains(j.project.Imports(j.file(created)), script)
+}
+
 // finishAttempt takes back what an attempt should not have changed, and has what it lacks written.
 func (j *job) finishAttempt(paths []string) {
 	j.finishRemoval(paths)
 	j.dropUnused(paths)
+	j.deleteUnimported()
 	j.shareDefinitions()
 	j.supplyImports()
 	j.dropStrayChanges(paths)

@@ -133,6 +133,24 @@ func (j *job) fillerOf(page string) string {
 	return ""
 }
 
+var emptyList = pattern.Lazy(`<(?:ul|ol|tbody|nav)\b[^>]*\bid="([\w-]+)"[^>]*></`)
+
+// overwriterOf gives the script that fills a list which was empty in a page, if the model has written entries there and changed no script. It may be "".
+func (j *job) overwriterOf(page string) string {
+	before, _ := j.project.File(page)
+	if !isPage(page) || slices.ContainsFunc(j.changed(), repomap.IsScript) {
+		return ""
+	}
+	now := j.file(page).Text
+	for _, match := range emptyList().FindAllStringSubmatch(before.Text, -1) {
+		_, inside, isKept := strings.Cut(now, strings.TrimSuffix(match[0], "</"))
+		if scripts := j.seeking(match[1]); isKept && !strings.HasPrefix(strings.TrimSpace(inside), "</") && len(scripts) == 1 {
+			return scripts[0]
+		}
+	}
+	return ""
+}
+
 // namesControl reports whether the request's one quotation only tells a field or a button of a page by its label.
 func (j *job) namesControl(page string) bool {
 	file, _ := j.project.File(page)

@@ -53,6 +53,7 @@ type job struct {
 	byCode         bool              // code has made all changes, and not the model
 	computed       string            // the answer, if a program has worked it out
 	answered       string            // the reply, if an edit has turned out to be a question
+	failedAtFirst  int               // how many tests failed before the first round
 	tested         bool              // the host has run the tests
 	untested       string            // why it cannot, for the report
 	ifDenied       func()            // set while the work can go on without the running call

@@ -167,7 +167,8 @@ func withLostListeners(request, before, after string) string {
 		if match == nil || !isStatement(b) || hasWord(after+"\n"+strings.ToLower(request), match[1]) || !listener().MatchString(after) {
 			continue
 		}
-		if text := b.Text(lines); len(repomap.OwnWords(text, after)) > 3 && len(outline(after)) >= len(outline(before)) {
+		text := b.Text(lines)
+		if gone := repomap.OwnWords(text, after); len(gone) > 3 && !repomap.HasAny(request, gone) && len(outline(after)) >= len(outline(before)) {
 			after = strings.TrimRight(after, "\n") + "\n\n" + text
 		}
 	}
@@ -178,11 +179,17 @@ func withLostListeners(request, before, after string) string {
 func withoutOldCopy(request, before, after string) string {
 	added, isAppended := strings.CutPrefix(after, strings.TrimRight(before, "\n")+"\n")
 	old, now := repomap.Lines(strings.TrimSpace(before)+"\n"), repomap.Lines(strings.TrimSpace(added)+"\n")
-	if !isAppended || len(old) != len(now) || len(old) < 4 || !strings.HasPrefix(now[0], "# ") || repomap.HasAny(request, repomap.OwnWords(now[0], old[0])) {
+	if !isAppended || len(old) != len(now) || len(old) < 4 || !strings.HasPrefix(now[0], "# ") || !isRetitled(request, old[0], now[0]) {
 		return after
 	}
 	if differing := slices.DeleteFunc(slices.Clone(now[1:]), func(line string) bool { return slices.Contains(old, line) }); 2*len(differing) >= len(old)-1 {
 		return after
 	}
 	return old[0] + strings.Join(now[1:], "")
+}
+
+// isRetitled reports whether a heading is another with one more word, such as "Updated", that the request does not have.
+func isRetitled(request, old, now string) bool {
+	added := repomap.OwnWords(now, old)
+	return len(added) == 1 && !repomap.HasAny(request, added) && strings.HasSuffix(strings.ToLower(now), strings.ToLower(strings.TrimPrefix(old, "#")))
 }

@@ -39,7 +39,7 @@ func (j *job) mended(name, before, code string) string {
 // mendedScript puts a script's imports and the order of its declarations right.
 func (j *job) mendedScript(name, before, after string) string {
 	if j.uses(Mend) && repomap.IsScript(name) {
-		after = withOldUnit(j.request.text, before, withoutShadowing(declaredFirst(before, withoutOwnImports(before, j.withNamedExport(after)))))
+		after = withOldUnit(j.request.text, before, withoutShadowing(declaredFirst(before, withoutOwnImports(before, j.withNamedExport(name, after)))))
 	}
 	return j.withImports(name, before, after)
 }

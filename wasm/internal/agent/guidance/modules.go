@@ -13,10 +13,13 @@ import (
 var defaultExport = pattern.Lazy(`(?m)^export default (?:(?:async )?function |class )?([\w$]+)(;?\n)?`)
 
 // withNamedExport turns a new default export into one by name, in a project that has only those.
-func (j *job) withNamedExport(after string) string {
+func (j *job) withNamedExport(name, after string) string {
 	match := defaultExport().FindStringSubmatch(after)
 	if match == nil || hasWord(strings.ToLower(j.request.text), "default") || j.anyFileHas("export default") || !j.anyFileHas("export ") {
 		return after
+	}
+	if strings.Contains(path.Base(name), ".config.") || j.anyFileHas("import "+match[1]+" from") || j.anyFileHas("import "+repomap.Stem(name)+" from") {
+		return after // a tool or a module expects it so
 	}
 	if match[0] != "export default "+match[1]+match[2] || match[2] == "" {
 		if !slices.Contains(repomap.Definitions(strings.Replace(after, "export default ", "export ", 1)), match[1]) {
@@ -35,7 +38,7 @@ func (j *job) withNamedExport(after string) string {
 var (
 	classicScript = pattern.Lazy(`(?m)^[ \t]*<script src="([\w./-]+)"></script>\n`)
 	inlineScript  = pattern.Lazy(`(?s)<script(?: type="module")?>\n([ \t]*)(.*?)([ \t]*)</script>`)
-	handlerCall   = pattern.Lazy(` on\w+="([\w$]+)\(`)
+	handlerCall   = pattern.Lazy(` on\w+="([^"]*)"`)
 )
 
 // withModuleScripts mends a page that has begun to load a module as a classic script, or to import in one. Its own script then imports what it uses.
@@ -63,9 +66,10 @@ func (j *job) withModuleScripts(name, before, after string) string {
 		return after
 	}
 	code := imports + inline[1] + inline[2]
-	for _, handler := range handlerCall().FindAllStringSubmatch(after, -1) { // a module's functions are not global
-		if hasWord(code, handler[1]) && !strings.Contains(code, "window."+handler[1]) {
-			code += fmt.Sprintf("%swindow.%s = %[2]s;\n", inline[1], handler[1])
+	handlers, own := strings.Join(handlerCall().FindAllString(after, -1), ""), atMargin(repomap.Lines(code))
+	for _, function := range append(importedBy(own), repomap.Definitions(own)...) { // a module's functions are not global
+		if hasWord(handlers, function) && !strings.Contains(code, "window."+function) {
+			code += fmt.Sprintf("%swindow.%s = %[2]s;\n", inline[1], function)
 		}
 	}
 	return strings.Replace(after, inline[0], "<script type=\"module\">\n"+code+inline[3]+"</script>", 1)

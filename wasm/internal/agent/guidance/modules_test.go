@@ -20,7 +20,7 @@ func TestANewModuleExportsByNameAsTheOthersDo(t *testing.T) {
 }
 
 func TestAPageImportsAModuleThatTheModelLoadsAsAClassicScript(t *testing.T) {
-	const button, show = "<button onclick=\"show()\">Go</button>\n", "  function show() {\n    document.title = price(1);\n  }\n"
+	const button, show = "<button onclick=\"if(this) show()\">Go</button>\n", "  function show() {\n    if (this) document.title = price(1);\n  }\n"
 	const tag = "<script src=\"price.js\"></script>\n"
 	expect(t, "Create a.html.", writing("a.html", button+tag+"<script>\n"+show+"</script>\n"), files{"price.js": price},
 		files{"a.html": button + "<script type=\"module\">\n  import { price } from \"./price.js\";\n" + show + "  window.show = show;\n</script>\n"}, "Created")
@@ -59,4 +59,11 @@ func TestAFollowUpIsShownTheModuleThatNothingUsesYet(t *testing.T) {
 
 func TestABlockInAnotherLanguageIsPassedOver(t *testing.T) {
 	expect(t, "Triple it in a.js.", answering("What kind", "Kind: edit", "Which file", "a.js", "code", "```html\n<p></p>\n```\nAnd:\n"+fenced(triple)), files{"a.js": price}, files{"a.js": triple}, "Changed")
+}
+
+func TestTheFunctionThatIsToUseANewFileIsWrittenToo(t *testing.T) {
+	const half = "export const half = (n) => n / 2;\n"
+	const before, after = "export const shareOf = (n) => n;\n", "import { half } from './half.js';\nexport const shareOf = (n) => half(n);\n"
+	model := writing("half.js and b.js", half, "changed too", "Yes", "is not used yet", fenced(after))
+	expect(t, "Create half.js, and let shareOf use it.", model, files{"b.js": before}, files{"half.js": half, "b.js": after}, "Changed `b.js`")
 }

@@ -15,7 +15,7 @@ import (
 // moving gives the calls that move a file and mend the imports and links of it and in it, or nil.
 func (j *job) moving(written, to string) (calls []call) {
 	found, _ := j.project.Paths(written)
-	if len(found) != 1 || !slices.Contains(slices.Concat(j.named, j.request.recent), found[0]) && (len(j.fresh) != 1 || repomap.IsCode(found[0]) || !j.isSpokenOf(found[0])) || !j.has("move") {
+	if len(found) != 1 || !slices.Contains(slices.Concat(j.named, j.request.recent), found[0]) && (len(j.fresh) != 1 || repomap.IsCode(found[0]) || !j.isSpokenOf(found[0]) && !j.isOnlyOfItsKind(found[0])) || !j.has("move") {
 		return nil
 	}
 	from := found[0]
@@ -55,7 +55,13 @@ func (j *job) moving(written, to string) (calls []call) {
 	}
 	for _, file := range j.project.Files {
 		if isPage(from) && path.Dir(from) == path.Dir(to) && repomap.IsScript(file.Path) && !j.hasNamesake(from) { // a link that a script makes
-			if text := replacedText(file.Path, file.Text, path.Base(from), path.Base(to)); text != file.Text {
+			text := quotedText().ReplaceAllStringFunc(file.Text, func(quoted string) string {
+				if strings.Contains(quoted, "//") {
+					return quoted // another site's
+				}
+				return replacedText("", quoted, path.Base(from), path.Base(to))
+			})
+			if text != file.Text {
 				calls = append(calls, saving(file.Path, file.Text, text))
 			}
 		}
@@ -79,6 +85,11 @@ func (j *job) asMoved(paths []string) (now []string) {
 		now = append(now, cmp.Or(j.moved[name], name))
 	}
 	return repomap.Unique(now)
+}
+
+// isOnlyOfItsKind reports whether a file is the only one with the extension of the request's new path.
+func (j *job) isOnlyOfItsKind(name string) bool {
+	return path.Ext(name) == path.Ext(j.fresh[0]) && !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return file.Path != name && path.Ext(file.Path) == path.Ext(name) })
 }
 
 // hasNamesake reports whether another file's name ends as this one's does.

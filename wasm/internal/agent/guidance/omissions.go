@@ -63,6 +63,9 @@ func (j *job) omitted(name, before, after string) string {
 		return ""
 	}
 	asked := repomap.AddedWords("", strings.ReplaceAll(j.request.text, name, ""))
+	if j.request.followsChange && repomap.HasExtension(name, "md") && !slices.Contains(j.request.recent, name) {
+		asked = append(asked, repomap.AddedWords("", j.request.previous)...) // the document is to follow that change
+	}
 	for _, b := range old {
 		others := strings.Replace(before, b.Head, "", 1)
 		isSpokenOf := b.Name != "" && hasWord(j.request.text, b.Name) || slices.ContainsFunc(repomap.AddedWords("", b.Head), func(word string) bool {

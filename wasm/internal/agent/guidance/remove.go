@@ -7,6 +7,7 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/storage/vfs"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // delete removes a definition that the request names or, if it names none, its files. Each goes only if the model is sure of it.
@@ -26,7 +27,29 @@ func (j *job) delete() (report string, done bool) {
 	if len(j.changed()) == 0 {
 		return "", false
 	}
+	j.deleteUnimported()
+	j.dropLinks()
 	return j.report(j.verify(checks{})), true
+}
+
+var linkLine = pattern.Lazy(`(?m)^[ \t]*(?:<li>)?<a href="([^"#?]+)"[^>]*>[^<]*</a>(?:</li>)?\n`)
+
+// dropLinks takes out the lines that only link to a deleted page, if the request has that word, which HTML has lent to most languages.
+func (j *job) dropLinks() {
+	if !strings.Contains(strings.ToLower(j.request.text), "link") {
+		return
+	}
+	deleted := slices.DeleteFunc(j.changed(), j.exists)
+	for _, page := range j.listed {
+		if text, isText := j.text(page); isText && isPage(page) {
+			j.saveText(page, text, linkLine().ReplaceAllStringFunc(text, func(line string) string {
+				if slices.Contains(deleted, path.Join(path.Dir(page), linkLine().FindStringSubmatch(line)[1])) {
+					return ""
+				}
+				return line
+			}))
+		}
+	}
 }
 
 // finishRemoval takes a definition out by code, if the model has begun to do so in an edit that includes its file.
@@ -137,9 +160,25 @@ func (j *job) dropUnused(paths []string) {
 			continue
 		}
 		file := j.file(name)
-		isStillUsed := slices.ContainsFunc(j.project.Importers(name), func(user string) bool { return hasWord(j.file(user).Text, gone[0]) })
+		isStillUsed := slices.ContainsFunc(j.project.Files, func(user repomap.File) bool {
+			return user.Path != name && isProgram(user.Path) && hasWord(user.Text, gone[0]) && hasWord(j.file(user.Path).Text, gone[0])
+		})
 		if after := withoutName(file, gone[0]); !isStillUsed && !usedNames(file.Text)[gone[0]] && slices.Contains(file.Defines, gone[0]) {
 			j.saveText(name, file.Text, after)
+		}
+	}
+}
+
+// deleteUnimported deletes a module of which the request speaks, if the change has taken its last import out and added nothing, and the model confirms it.
+func (j *job) deleteUnimported() {
+	for _, user := range j.changed() {
+		before, _ := j.project.File(user)
+		for _, name := range j.project.Imports(before) {
+			isImported := slices.ContainsFunc(j.project.Importers(name), func(other string) bool { return slices.Contains(j.project.Imports(j.file(other)), name) })
+			if !isImported && repomap.IsScript(name) && j.isSpokenOf(name) && j.exists(name) && j.has("delete") && len(j.addedWords(user)) == 0 &&
+				j.confirms(phrased("delete", "path", name)) {
+				j.save(call{"delete", map[string]any{"path": name}})
+			}
 		}
 	}
 }

@@ -3,6 +3,10 @@ package guidance_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "buttercup/wasm/internal/app/apptest"
 )
 
 func TestADefinitionIsRemovedWithItsExportsTestsAndEntries(t *testing.T) {
@@ -56,4 +60,25 @@ func TestOfADocumentBeforeAndAfterTheSecondIsTaken(t *testing.T) {
 	const before, after = "# Fees\n\nAt least 3.\nMembers pay half.\n", "# Fees\n\nMembers pay half.\n"
 	model := answering("What kind", "Kind: edit", "code block", "```md\n"+before+"```\n\n```md\n"+after+"```")
 	expect(t, "Drop the least fee from a.md.", model, files{"a.md": before}, files{"a.md": after}, "Changed")
+}
+
+func TestAModuleThatHasLostItsLastImportGoesIfTheModelIsSure(t *testing.T) {
+	const before, after = "import { toXml } from './xml.js';\nexport const FORMATS = { text: String, xml: toXml };\n", "export const FORMATS = { text: String };\n"
+	given, request := files{"all.js": before, "xml.js": "export const toXml = (s) => `<a>${s}</a>`;\n"}, "In all.js, xml is no longer on offer."
+	expect(t, request, writing("all.js", after), given, files{"all.js": after}, "Changed `all.js`. Nothing")
+	guided(t, func(tab *Tab) {
+		tab.Always(writing("all.js", after, "whole file xml.js", "Yes"))
+		assert.Contains(t, tab.Start(request)().Text, "Removed `xml.js`")
+	}, "all.js", before, "xml.js", given["xml.js"])
+}
+
+func TestADeletedPageTakesItsScriptAndItsLinksAlong(t *testing.T) {
+	const link, other = "<a href=\"clock.html\">Clock</a>\n", "<a href=\"b.html\">B</a>\n"
+	for request, want := range (files{"Delete clock.html, its script and the link.": other, "Delete clock.html and its script.": link + other}) {
+		guided(t, func(tab *Tab) {
+			tab.Always(answering("What kind", "Kind: delete", "whole file", "Yes"))
+			assert.Contains(t, tab.Start(request)().Text, "Removed `clock.html`, `clock.js`")
+			assert.Equal(t, want, tab.File("index.html"))
+		}, "clock.html", "<script src=\"clock.js\"></script>\n", "clock.js", "tick();\n", "index.html", link+other)
+	}
 }

@@ -21,6 +21,9 @@ func (j *job) rename() (report string, done bool) {
 		return strings.Trim(words[len(words)-1], "`'\"*(),.")
 	}
 	from, to := lastWord(left), lastWord(right)
+	if len(j.named) == 1 && len(j.fresh) == 1 && to == repomap.Stem(j.fresh[0]) && !hasWord(j.request.text, from) { // it has named the file by what that defines
+		from, to = j.named[0], j.fresh[0]
+	}
 	calls, narration := j.renaming(from, to), ""
 	if calls == nil {
 		calls = j.renamingClass(from, to)
@@ -49,11 +52,11 @@ func (j *job) applied(calls []call, narration string) (report string, done bool)
 	c := j.prepareTests()
 	j.narration = narration
 	saved := j.save(calls...)
+	if source, moves := calls[0].args["from"].(string); moves && !j.exists(source) {
+		j.followMove(source, calls[0].args["to"].(string))
+	}
 	if j.wantsMore(narration) {
 		j.fresh = slices.DeleteFunc(j.fresh, j.exists)
-		if _, moves := calls[0].args["from"]; moves && saved {
-			j.followMove(calls[0].args["from"].(string), calls[0].args["to"].(string))
-		}
 		return "", false
 	}
 	j.byCode = true
@@ -61,9 +64,7 @@ func (j *job) applied(calls []call, narration string) (report string, done bool)
 	if !saved {
 		o.fail(exampleFault, "a file could not be changed: "+j.obstacle)
 	}
-	if source, moves := calls[0].args["from"].(string); moves {
-		o.remarks = append(o.remarks, j.stillNaming(source)...)
-	} else if o.breaks {
+	if j.moved == nil && o.breaks {
 		j.restore(j.start)
 	}
 	return j.report(o), true
@@ -82,7 +83,7 @@ func (j *job) prepareTests() (c checks) {
 // request names are meant. It is nil too if the new name is taken.
 func (j *job) renaming(from, to string) (calls []call) {
 	words, definers := repomap.Names(j.request.text), j.project.Definers(from)
-	if from == to || !slices.Contains(words, from) && !slices.ContainsFunc(j.request.recent, j.defines(from)) || !slices.Contains(words, to) {
+	if from == to || !slices.Contains(words, from) && !slices.ContainsFunc(j.request.recent, j.defines(from)) || !slices.Contains(words, to) || figure().FindString(to) == to {
 		return nil
 	}
 	if len(definers) == 0 && !repomap.LooksLikeCode(from) {

@@ -18,6 +18,10 @@ func (j *job) finishRename(source string) bool {
 	if !j.uses(Rename) || len(pairs) == 0 {
 		return false
 	}
+	isPiece := len(tokensByBlock(j.sent[source])) < len(tokensByBlock(before.Text))
+	if isPiece && !j.isMeantAsRename(pairs[0]) {
+		return false
+	}
 	texts := map[string]string{}
 	var paths, done []string
 	for _, pair := range pairs {
@@ -45,6 +49,13 @@ func (j *job) finishRename(source string) bool {
 	}
 	j.byCode = !j.wantsMore(strings.Join(done, " "))
 	return j.byCode
+}
+
+// isMeantAsRename asks whether a definition is to take another's place, where the model has sent it alone. It may be an addition.
+func (j *job) isMeantAsRename(pair newName) bool {
+	defer j.goBack(j.mark())
+	j.thread = thread{}
+	return j.choose(phrased("rename or add", "request", j.request.text, "from", pair.from, "to", pair.to), "Renamed", "Kept") == "Renamed"
 }
 
 // newNamesIn finds the definitions in a reply that differ from a file's only in names which the request gives, and that are new to the project.
@@ -85,9 +96,13 @@ func tokensByBlock(text string) (all [][]string) {
 	return all
 }
 
+var namingStyle = pattern.Lazy(`(?i)^[a-z]+_?case$`)
+
 // wantsMore reports whether a request asks for more than code has done. It does if it has a name or a quotation that no file has yet.
 func (j *job) wantsMore(done string) bool {
-	asked := slices.DeleteFunc(repomap.Names(j.prosePastPaths()), func(name string) bool { return !repomap.LooksLikeCode(name) || name[0] < 'a' })
+	asked := slices.DeleteFunc(repomap.Names(j.prosePastPaths()), func(name string) bool {
+		return !repomap.LooksLikeCode(name) || name[0] < 'a' || namingStyle().MatchString(name)
+	})
 	isMissing := func(text string) bool {
 		return !strings.Contains(done, text) && !slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool { return strings.Contains(name+"\n"+j.file(name).Text, text) })
 	}

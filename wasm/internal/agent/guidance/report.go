@@ -36,6 +36,9 @@ func (j *job) report(o outcome) string {
 			o.remarks = append(o.remarks, "The test `"+name+"` was changed too: see that it still expects what you want.")
 		}
 	}
+	for source := range j.moved {
+		o.remarks = append(o.remarks, j.stillNaming(source)...)
+	}
 	if j.tookOut && len(text) > 0 {
 		o.remarks = append(o.remarks, "The model only pointed at a line, so see that the right part is gone.")
 	}

@@ -18,6 +18,10 @@ func (j *job) supply() {
 		j.writeCode(j.homeOfNew(), phrased("undefined", "name", name))
 	}
 	for _, name := range j.changed() {
+		if script := j.overwriterOf(name); script != "" {
+			j.restoreSome(j.base, []string{name})
+			j.writeCode(script, "")
+		}
 		if element, script := j.idleElement(name); element != "" {
 			j.writeCode(script, phrased("idle element", "path", name, "element", element))
 			j.supplyImports()
@@ -176,10 +180,11 @@ func (j *job) supplyUse(name string) {
 
 var npmScript = pattern.Lazy(`\bnpm run ([\w:-]+)`)
 
-// supplyScript has package.json written, if the request speaks of a script that is not there.
+// supplyScript has package.json written, if a change tells of a script of the request's that is not there.
 func (j *job) supplyScript() {
 	const manifest = "package.json"
-	if match := npmScript().FindStringSubmatch(j.request.text); match != nil && j.exists(manifest) && !j.anyFileHas(`"`+match[1]+`":`) && !slices.Contains(j.touched, manifest) {
+	if match := npmScript().FindStringSubmatch(j.request.text); match != nil && j.exists(manifest) && !j.anyFileHas(`"`+match[1]+`":`) && !slices.Contains(j.touched, manifest) &&
+		slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.addedWords(name), "npm") }) {
 		j.write(manifest, phrased("missing script", "name", match[1], "path", manifest))
 	}
 }

@@ -75,3 +75,10 @@ func TestAScriptThatTheRequestRunsIsAddedAndItsVersionIsKept(t *testing.T) {
 	expect(t, "Release 1.3.", writing("a.md and b.json", notes, "changed too", "Yes", "Write b.json", fenced(now)),
 		files{"a.md": "# Notes\n", "b.json": old}, files{"a.md": notes, "b.json": now}, "Changed")
 }
+
+func TestEntriesOfAListThatAScriptFillsAreWrittenInTheScript(t *testing.T) {
+	const page, script = "<ul id=\"flats\"></ul>\n<script src=\"a.js\"></script>\n", "document.getElementById('flats').innerHTML = '<li>1</li>';\n"
+	marked := strings.Replace(script, "<li>", "<li class=owing>", 1)
+	model := writing("a.html", strings.Replace(page, "></ul>", "><li class=owing>1</li></ul>", 1), "must change in a.js", fenced(marked))
+	expect(t, "In a.html, mark who is owing.", model, files{"a.html": page, "a.js": script}, files{"a.js": marked}, "Changed `a.js`.")
+}

@@ -58,6 +58,9 @@ func (j *job) isUnrelated(name, first string) bool {
 	if !repomap.IsScript(first) || repomap.IsTest(name) || slices.Contains(j.named, name) || !j.uses(Supply) {
 		return false
 	}
+	if slices.Contains(j.fresh, first) && slices.Contains(j.defining(j.prosePastPaths()), name) {
+		return false // it may be the one to use the new file
+	}
 	isImported := slices.Contains(j.project.Importers(name), first) && (!j.isSymptom() || !j.uses(Isolate) || isSettings(j.file(name)))
 	return isPage(name) || name == "package.json" && hasWord(j.request.text, "package") || repomap.IsScript(name) && !isImported && !slices.Contains(j.project.Importers(first), name)
 }

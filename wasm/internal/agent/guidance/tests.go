@@ -80,7 +80,7 @@ func (j *job) verifyTests(o *outcome, c checks, result llm.Result) {
 		o.fail(testFault*failing, "a test fails:\n"+fenced("", complaint), suspects...)
 	default:
 		o.faults += testFault * failing
-		o.testsLeft = fmt.Sprintf("`%s` still fails (%d now, %d before).", c.tests, failing, c.failing)
+		o.testsLeft = fmt.Sprintf("`%s` still fails (%d now, %d before).", c.tests, failing, max(c.failing, j.failedAtFirst))
 		o.failAnyway(o.testsLeft)
 	}
 }
@@ -101,7 +101,9 @@ func (j *job) wantsTestsMended() bool {
 }
 
 // asksForTests reports whether the request has the command's name, which is the same in any language.
-func (j *job) asksForTests() bool { return strings.Contains(strings.ToLower(j.request.text), "test") }
+func (j *job) asksForTests() bool { return testWord().MatchString(j.request.text) }
+
+var testWord = pattern.Lazy(`(?i)(?:\b|_|py|vi|unit)test`)
 
 // suspects lists the first failing test's file, and what that runs.
 func (j *job) suspects(c checks, output string) []string {
