@@ -84,3 +84,12 @@ func TestADocumentThatIsWrittenAgainBelowItselfIsTakenOnce(t *testing.T) {
 	expect(t, "Adults pay 12.", writing("a.md", both), given, files{"a.md": "# Fees\n" + raised}, "Changed")
 	expect(t, "In winter adults pay 12.", writing("a.md", both), given, files{"a.md": both}, "Changed")
 }
+
+func TestAPhraseOfTheRequestIsReplacedInEachFile(t *testing.T) {
+	given := files{"a.html": "<p>We meet on Tuesdays at 19:00.</p>\n", "b.md": "Come Tuesdays at 19:00, or Fridays at 19:00.\n"}
+	want := files{}
+	for name, text := range given {
+		want[name] = strings.Replace(text, "Tuesdays at 19:00", "Mondays at 18:30", 1)
+	}
+	expect(t, "It moves from Tuesdays at 19:00 to Mondays at 18:30.", writing("a.html", want["a.html"]), given, want, "Changed")
+}

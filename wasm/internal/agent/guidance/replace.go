@@ -97,7 +97,7 @@ func repeated(change patch.Comparison, text string) string {
 // spacedNumber matches one that is written in groups, as that of a phone or an account is.
 var spacedNumber = pattern.Lazy(`\d+(?: \d{2,})+`)
 
-// replacement finds two quotations, addresses or long numbers of the request, of which the model has put the second in the place of the first.
+// replacement finds two quotations, addresses, long numbers or phrases of the request, of which the model has put the second in the place of the first.
 func (j *job) replacement() (from, to string) {
 	const shortest = 6
 	literals := repomap.Quotations(j.request.text)
@@ -110,6 +110,9 @@ func (j *job) replacement() (from, to string) {
 	for _, name := range j.changed() {
 		before, _ := j.project.File(name)
 		now := j.file(name).Text
+		if from, to := changedPhrase(before.Text, now); len(strings.Fields(from)) > 2 && to != "" && strings.Contains(j.request.text, from) && strings.Contains(j.request.text, to) {
+			return from, to
+		}
 		for _, from := range literals {
 			for _, to := range literals {
 				if len(from) >= shortest && from != to && strings.Count(now, from) < strings.Count(before.Text, from) && strings.ReplaceAll(before.Text, from, to) == strings.ReplaceAll(now, from, to) {
@@ -119,4 +122,22 @@ func (j *job) replacement() (from, to string) {
 		}
 	}
 	return "", ""
+}
+
+// changedPhrase gives the words from the first to the last in which two texts differ.
+func changedPhrase(before, after string) (from, to string) {
+	old, now := strings.Split(before, " "), strings.Split(after, " ")
+	for len(old) > 1 && len(now) > 1 && old[0] == now[0] {
+		old, now = old[1:], now[1:]
+	}
+	from, to = strings.Join(old, " "), strings.Join(now, " ")
+	end := 0
+	for end < min(len(from), len(to)) && from[len(from)-1-end] == to[len(to)-1-end] {
+		end++
+	}
+	whole := func(text string) string { // up to the end of its last word
+		rest := text[len(text)-end:]
+		return text[:len(text)-len(strings.TrimLeftFunc(rest, repomap.InName))]
+	}
+	return whole(from), whole(to)
 }

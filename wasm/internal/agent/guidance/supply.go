@@ -46,6 +46,7 @@ func (j *job) supply() {
 		}
 	}
 	j.supplyScript()
+	j.supplyConstant()
 	j.supplyLength()
 	j.supplyColours()
 	j.restateValues()

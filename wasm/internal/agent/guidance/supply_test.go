@@ -82,3 +82,11 @@ func TestEntriesOfAListThatAScriptFillsAreWrittenInTheScript(t *testing.T) {
 	model := writing("a.html", strings.Replace(page, "></ul>", "><li class=owing>1</li></ul>", 1), "must change in a.js", fenced(marked))
 	expect(t, "In a.html, mark who is owing.", model, files{"a.html": page, "a.js": script}, files{"a.js": marked}, "Changed `a.js`.")
 }
+
+func TestANumberThatChangesInADocumentChangesInTheConstantBehindTheCopiedScript(t *testing.T) {
+	const elo, config, rules = "import { K } from './config.js';\nexport const gain = (n) => K * n;\n", "export const K = 32;\n", "# Rules\n\nThe factor is 32.\n"
+	lowered := strings.NewReplacer("32", "20").Replace
+	model := writing("elo.js and rules.md", elo, "changed too", "Yes", "Write rules.md", fenced(lowered(rules)), config, fenced(lowered(config)))
+	expect(t, "Make the factor 20, in elo.js and rules.md.", model, files{"elo.js": elo, "config.js": config, "rules.md": rules},
+		files{"config.js": lowered(config), "rules.md": lowered(rules)}, "Changed")
+}

@@ -49,3 +49,23 @@ func (j *job) readsNewEntries(script, table string) bool {
 	old, code := entriesOf(before), strings.ToLower(withoutComments(j.file(script).Text))
 	return len(old) > 1 && len(entriesOf(j.file(table))) > len(old) && !slices.ContainsFunc(old, func(entry string) bool { return hasWord(code, entry) })
 }
+
+var numberConstant = pattern.Lazy(`(?m)^(?:export )?const ([A-Z_]+) = ([\d.]+);`)
+
+// supplyConstant has the module written that holds a number which has changed in a document, if the model has copied the script that imports it.
+func (j *job) supplyConstant() {
+	changed := j.changed()
+	if len(changed) != 1 || !repomap.HasExtension(changed[0], "md") || len(j.copied) == 0 {
+		return
+	}
+	before, _ := j.project.File(changed[0])
+	was, _ := changedPhrase(before.Text, j.file(changed[0]).Text)
+	for _, name := range j.project.Imports(j.file(j.copied[0])) {
+		if slices.ContainsFunc(numberConstant().FindAllStringSubmatch(j.file(name).Text, -1), func(match []string) bool {
+			return match[2] == was && hasWord(j.file(j.copied[0]).Text, match[1])
+		}) {
+			j.writeCode(name, "")
+			return
+		}
+	}
+}
