@@ -170,7 +170,7 @@ test("50 seeded kills lose no finished step", async (t) => {
   await term.ok("new", "s");
   let seed = 7250;
   const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
-  const content = (n) => `step ${n}\n`.repeat(500);
+  const content = (n) => `step ${n}\n`.repeat(150); // short enough that a fast machine never fills the window
   const finished = new Set();
   let [made, least] = [0, 0];
   // A step is finished once the model has been sent its result.

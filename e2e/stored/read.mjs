@@ -36,6 +36,7 @@ export function readBackup(zip) {
 
 /** Has a tab export a backup, and resolves to its path. */
 export async function exportBackup(tab) {
+  await tab.page.waitForTimeout(120); // Chromium drops any download past the tenth in a second
   const [download, { ok, text }] = await Promise.all([tab.page.waitForEvent("download"), tab.send("/export backup")]);
   assert.ok(ok, text);
   return download.path();
