@@ -149,6 +149,13 @@ func (j *job) chooseApart(text string, choices ...string) string {
 	return j.choose(text, choices...)
 }
 
+// chooseAfresh is chooseApart, with nothing before the question.
+func (j *job) chooseAfresh(text string, choices ...string) string {
+	defer j.goBack(j.mark())
+	j.thread = thread{}
+	return j.choose(text, choices...)
+}
+
 // askApart asks for a short reply, and keeps neither in the thread.
 func (j *job) askApart(q question) string {
 	defer j.goBack(j.mark())

@@ -71,8 +71,11 @@ func (j *job) shareDefinitions() {
 			exportsNewly := func(other string) bool {
 				return slices.Contains(repomap.Exports(j.file(other)), b.Name) && slices.Contains(j.gained(other), b.Name)
 			}
+			if !hasWord(j.request.text, b.Name) || !slices.Contains(j.gained(name), b.Name) {
+				continue
+			}
 			isCopied := !hasWord(old.Text, b.Name) && usedNames(file.Text)[b.Name] && j.isCopyOfExport(b.Name, b.Text(lines))
-			if hasWord(j.request.text, b.Name) && slices.Contains(j.gained(name), b.Name) && (isCopied || !exportsNewly(name) && slices.ContainsFunc(changed, exportsNewly)) {
+			if isCopied || !exportsNewly(name) && slices.ContainsFunc(changed, exportsNewly) {
 				lines = withoutBlock(lines, b)
 			}
 		}

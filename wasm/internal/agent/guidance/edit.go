@@ -104,7 +104,7 @@ func (j *job) attempt(hint string) {
 
 // isToUse reports whether a script has a function that the request names, and that a new file does not use itself.
 func (j *job) isToUse(script, created string) bool {
-	return slices.Contains(j.fresh, created) && !slices.Contains(j.named, script) && slices.Contains(j.defining(j.prosePastPaths()), script) &&
+	return slices.Contains(j.fresh, created) && !slices.Contains(j.named, script) && slices.Contains(j.defining(j.withoutPaths(j.request.text)), script) &&
 		!slices.Contains(j.project.Imports(j.file(created)), script)
 }
 

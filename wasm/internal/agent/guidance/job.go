@@ -44,10 +44,10 @@ type job struct {
 	focus          string            // the likeliest file
 	named          []string          // the files that the request names
 	fresh          []string          // the files that it names and that are not there
-	left           map[string]string // the version in which each was left
+	left           map[string]string // the version in which each touched file was left
 	sent           map[string]string // the whole files that the model has sent, before any mending
 	moved          map[string]string // the new path of a file that code has moved
-	shared         []string          // those that hold a change of the user's too
+	shared         []string          // the files that hold a change of the user's too
 	guessedSeveral bool              // the model has named more than two files to change
 	tookOut        bool              // code has taken out what the model only pointed at
 	byCode         bool              // code has made all changes, and not the model
@@ -191,9 +191,7 @@ func (j *job) agreesToReport(reply string) bool {
 	if all < fewestWords || 2*len(repomap.OwnWords(reply, j.request.text)) >= all {
 		return false
 	}
-	defer j.goBack(j.mark())
-	j.thread = thread{}
-	return j.choose(phrased("report", "request", j.request.text), "Bug report", "Question", "Thanks") == "Bug report"
+	return j.chooseAfresh(phrased("report", "request", j.request.text), "Bug report", "Question", "Thanks") == "Bug report"
 }
 
 const longestRestated = 300

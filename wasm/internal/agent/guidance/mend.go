@@ -175,7 +175,7 @@ func (j *job) mayDrop(name, code string) bool {
 		file, _ := j.project.File(path)
 		return slices.Contains(repomap.Exports(file), name) || !isModule(file.Text) || strings.Contains(definitionOf(file.Text, name), "export default ") || hasWord(file.Text, "export default "+name)
 	})
-	return !exported || (hasWord(j.prosePastPaths(), name) || j.isOnlyTakenOut(name, code)) && !j.isUsed(name)
+	return !exported || (hasWord(j.withoutPaths(j.request.text), name) || j.isOnlyTakenOut(name, code)) && !j.isUsed(name)
 }
 
 // isOnlyTakenOut reports whether the model has spoken of a definition, and then sent its file with just that one gone.

@@ -53,9 +53,7 @@ func (j *job) finishRename(source string) bool {
 
 // isMeantAsRename asks whether a definition is to take another's place, where the model has sent it alone. It may be an addition.
 func (j *job) isMeantAsRename(pair newName) bool {
-	defer j.goBack(j.mark())
-	j.thread = thread{}
-	return j.choose(phrased("rename or add", "request", j.request.text, "from", pair.from, "to", pair.to), "Renamed", "Kept") == "Renamed"
+	return j.chooseAfresh(phrased("rename or add", "request", j.request.text, "from", pair.from, "to", pair.to), "Renamed", "Kept") == "Renamed"
 }
 
 // newNamesIn finds the definitions in a reply that differ from a file's only in names which the request gives, and that are new to the project.
@@ -64,8 +62,9 @@ func (j *job) newNamesIn(file repomap.File, reply string) (pairs []newName) {
 		isOwn := slices.Contains(file.Defines, pair.from) || repomap.LooksLikeCode(pair.from) && strings.Contains(file.Text, " "+pair.from+":")
 		return isOwn && hasWord(j.request.text, pair.from) && hasWord(j.request.text, pair.to) && !hasWord(withoutComments(reply), pair.from) && !hasWord(file.Text, pair.to)
 	}
+	definitions := tokensByBlock(file.Text)
 	for _, written := range tokensByBlock(reply) {
-		for _, old := range tokensByBlock(file.Text) {
+		for _, old := range definitions {
 			if len(old) != len(written) {
 				continue
 			}
@@ -100,7 +99,7 @@ var namingStyle = pattern.Lazy(`(?i)^[a-z]+_?case$`)
 
 // wantsMore reports whether a request asks for more than code has done. It does if it has a name or a quotation that no file has yet.
 func (j *job) wantsMore(done string) bool {
-	asked := slices.DeleteFunc(repomap.Names(j.prosePastPaths()), func(name string) bool {
+	asked := slices.DeleteFunc(repomap.Names(j.withoutPaths(j.request.text)), func(name string) bool {
 		return !repomap.LooksLikeCode(name) || name[0] < 'a' || namingStyle().MatchString(name)
 	})
 	isMissing := func(text string) bool {

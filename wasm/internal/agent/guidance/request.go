@@ -101,9 +101,9 @@ func recap(history []llm.Message, bytes int) string {
 	return strings.Join(lines, "\n")
 }
 
-// prosePastPaths is the request without the paths in it, whose parts may be the names of functions too.
-func (j *job) prosePastPaths() string {
-	return strings.Join(slices.DeleteFunc(strings.Fields(j.request.text), func(word string) bool {
+// withoutPaths is a text without the paths in it, whose parts may be the names of functions too.
+func (j *job) withoutPaths(text string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool {
 		existing, fresh := j.project.Paths(word)
 		return len(existing)+len(fresh) > 0
 	}), " ")

@@ -58,7 +58,7 @@ func (j *job) isUnrelated(name, first string) bool {
 	if !repomap.IsScript(first) || repomap.IsTest(name) || slices.Contains(j.named, name) || !j.uses(Supply) {
 		return false
 	}
-	if slices.Contains(j.fresh, first) && slices.Contains(j.defining(j.prosePastPaths()), name) {
+	if slices.Contains(j.fresh, first) && slices.Contains(j.defining(j.withoutPaths(j.request.text)), name) {
 		return false // it may be the one to use the new file
 	}
 	isImported := slices.Contains(j.project.Importers(name), first) && (!j.isSymptom() || !j.uses(Isolate) || isSettings(j.file(name)))
@@ -106,10 +106,11 @@ func (j *job) inSpokenFolders() (paths []string) {
 		return nil
 	}
 	said := slices.DeleteFunc(strings.Fields(strings.ToLower(j.request.text)), func(word string) bool { return len(path.Ext(strings.TrimRight(word, ".,"))) > 1 })
+	words := repomap.Names(strings.Join(said, " "))
 	for _, name := range j.listed {
 		folder := strings.ToLower(path.Base(path.Dir(name)))
 		isFolder := func(word string) bool { return word == folder || word == folder[:len(folder)-1] }
-		if path.Ext(name) == path.Ext(j.fresh[0]) && slices.ContainsFunc(repomap.Names(strings.Join(said, " ")), isFolder) {
+		if path.Ext(name) == path.Ext(j.fresh[0]) && slices.ContainsFunc(words, isFolder) {
 			paths = append(paths, path.Join(path.Dir(name), j.fresh[0]))
 		}
 	}

@@ -95,9 +95,7 @@ func (j *job) wantsTestsMended() bool {
 	if !j.asksForTests() || !j.canWrite() || !slices.ContainsFunc(j.listed, repomap.IsTest) {
 		return false
 	}
-	defer j.goBack(j.mark())
-	j.thread = thread{}
-	return j.choose(phrased("repair too", "request", j.request.text), "Yes", "No") == "Yes"
+	return j.chooseAfresh(phrased("repair too", "request", j.request.text), "Yes", "No") == "Yes"
 }
 
 // asksForTests reports whether the request has the command's name, which is the same in any language.

@@ -31,11 +31,7 @@ var fieldAccess = pattern.Lazy(`\b[a-z]\w+\.[a-z]\w+\b`)
 
 // speaksOfCode reports whether the request or the one before it names a function, a constant or a field.
 func (j *job) speaksOfCode() bool {
-	words := slices.DeleteFunc(strings.Fields(j.request.previous+" "+j.request.text), func(word string) bool {
-		existing, fresh := j.project.Paths(word)
-		return len(existing)+len(fresh) > 0
-	})
-	prose := strings.Join(words, " ")
+	prose := j.withoutPaths(j.request.previous + " " + j.request.text)
 	return fieldAccess().MatchString(prose) || slices.ContainsFunc(repomap.CodeNames(prose), func(name string) bool {
 		return name == strings.ToLower(name[:1])+name[1:] || strings.Contains(name, "_") || len(j.project.Owners(name)) > 0 // not CSV or NaN
 	})
