@@ -108,3 +108,16 @@ test("RUN, FULL SCREEN and a click give the preview the keyboard, and it keeps i
   await eventually(() => frame().locator("#field").inputValue(), "");
   await typeAndFind("d", "d");
 });
+
+test("a page starts with a size and can take the focus, though its frame is laid out late", async () => {
+  await tab.write({
+    "start.html": `<input id=field><p id=seen></p>
+      <script>field.focus(); seen.append([innerWidth > 0, document.activeElement.id].join())</script>`,
+  });
+  const unlaid = await page.addStyleTag({ content: "#preview { display: none }" });
+  await unlaid.evaluate((style) =>
+    addEventListener("message", () => setTimeout(() => style.remove(), 200), { once: true }),
+  );
+  await runTools(tab, preview("start.html"));
+  assert.equal(await frame().locator("#seen").textContent(), "true,field");
+});

@@ -16,6 +16,7 @@ const Pace = (() => {
   /** A page that never rests, such as a game, is looked at after this long. */
   const BUSY_PAGE_MS = 600;
   const LOADING_MS = 8000;
+  const LAYOUT_MS = 2000;
   const FRAME_MS = 16;
   /** With no real frame for this long, the browser is taken to have stopped them. */
   const STALLED_MS = 250;
@@ -92,6 +93,12 @@ const Pace = (() => {
     for (let i = 0; i < count; i++) await new Promise(requestFrame);
   }
 
+  /** A new frame learns its size from another process. Until then innerWidth is 0, and no element can take the focus. */
+  async function layout() {
+    const end = performance.now() + LAYOUT_MS;
+    while (!(innerWidth && document.documentElement.checkVisibility()) && performance.now() < end) await sleep(2);
+  }
+
   const loading = () =>
     Host.busy() ||
     document.readyState !== "complete" ||
@@ -124,5 +131,5 @@ const Pace = (() => {
     await drawing;
   }
 
-  return { start, sleep, frames, rest, driving, loading };
+  return { start, sleep, frames, layout, rest, driving, loading };
 })();

@@ -117,6 +117,7 @@ const Site = (() => {
       moved: (/** @type {string} */ url, /** @type {number} */ depth) => Host.tell({ kind: "route", text: url, depth }),
     };
     await Databases.start(launch, launch.storage.indexedDB);
+    await Pace.layout();
     write(launch, travel, () => {
       Watch.start(Components.current);
       Point.start();
