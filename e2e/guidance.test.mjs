@@ -102,6 +102,37 @@ test("a follow-up to a saved result is worked out too, and does not repeat the l
   assert.equal(await tab.read("count.txt"), "2\n");
 });
 
+test("each example in words is tried, and a table of their results is no solution", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+  const twice = (body) => `export function twice(n) {\n  return ${body};\n}\n`;
+  const wrong = block(twice("n + 2"));
+  const table = block(twice("{ 2: 4, 7: 14, [-3]: -6 }[n]"));
+  const model = ({ messages }) => {
+    const question = JSON.stringify(messages.at(-1));
+    if (question.includes("What kind")) return "Kind: edit";
+    if (question.includes("Which file")) return "twice.js";
+    if (question.includes("What is one call")) return "twice(2) -> 4";
+    if (question.includes("works for any input")) return block(twice("n * 2"));
+    return question.includes("must give") ? table : wrong;
+  };
+  const done = await tab.send(
+    "Create twice.js with twice(n): 2 gives 4, 7 gives 14 and -3 gives -6.",
+    Array(14).fill(model),
+  );
+  assert.match(done.text, /`twice\(2\)` gives 4; `twice\(7\)` gives 14; `twice\(-3\)` gives -6/);
+  assert.equal(await tab.read("twice.js"), twice("n * 2"));
+});
+
+test("a result's objects of one field become their values, unless records are asked for", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+  await tab.write({ "sales.csv": SALES });
+  const cities = block("function solve(sales) {\n  return sales.map(({ city }) => ({ city }));\n}\n");
+  await tab.send("Which cities are in sales.csv?", ["Kind: answer", cities, "Two."]);
+  assert.match(tab.model.last.text, /printed:\n\["Oslo","Lima"\]/);
+  await tab.send("Give the records of sales.csv with only the city.", ["Kind: answer", cities, "Two."]);
+  assert.match(tab.model.last.text, /printed:\n\[\{"city":"Oslo"\}/);
+});
+
 test("failing tests of several modules are mended one after another", async () => {
   const tab = await open({ provider: "llamacpp", settings: { guidance: "on", guidanceWithout: "mutate" } });
   const module = (name, value) => `export function ${name}() {\n  return ${value};\n}\n`;

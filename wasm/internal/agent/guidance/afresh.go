@@ -63,7 +63,7 @@ func (j *job) withCallees(name string, lines []string) []repomap.Block {
 }
 
 // afreshTargets yields where to look once the model has changed nothing: the file that it has copied, and then others, since a copy
-// often means the wrong file. Those are what a failing check runs, what the last request changed, and the model's second choice.
+// often means the wrong file. Those are what a failing check runs, what the last request changed, what a script with a symptom calls, and the model's second choice.
 func (j *job) afreshTargets() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var done []string
@@ -85,8 +85,14 @@ func (j *job) afreshTargets() iter.Seq[string] {
 		if len(j.named) == 0 && !offer(j.request.recent[:min(len(j.request.recent), 1)]) {
 			return
 		}
+		isCalled := func(name string) bool { return j.holdsLogic(name) && j.isSymptom() && !j.request.followsChange }
+		if !offer(slices.DeleteFunc(j.project.Imports(j.file(copied[0])), func(name string) bool { return !isCalled(name) })) {
+			return
+		}
 		others, _ := j.askForPaths(phrased("which else", "request", j.restated(), "paths", strings.Join(done, " and ")))
-		others = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(done, name) || !isProgram(name) })
+		others = slices.DeleteFunc(others, func(name string) bool {
+			return slices.Contains(done, name) || !isProgram(name) || j.isLastScript() && j.request.recent[0] == copied[0] && !slices.Contains(j.inView, name)
+		})
 		shownImporters := slices.DeleteFunc(j.project.Importers(copied[0]), func(other string) bool { return !j.mayShow(other) })
 		offer(slices.Concat(others[:min(len(others), 1)], shownImporters, j.project.Imports(j.file(copied[0]))))
 	}

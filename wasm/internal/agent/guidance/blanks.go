@@ -65,7 +65,7 @@ func (j *job) tryBlanks(blanks []blank, wanted string, c checks, isBetter func(o
 		if lines[b.line] = j.fillBlank(b, wanted); lines[b.line] == "" || !j.saveText(b.path, before, patch.Retyped(before, strings.Join(lines, ""))) {
 			continue
 		}
-		if next := j.verify(c); next.failure == "" && isBetter(next) {
+		if next := j.verify(c); next.failure == "" && isBetter(next) && !j.listsResults(c.examples) {
 			return next, true
 		}
 		j.restore(files)

@@ -7,6 +7,7 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/text/pattern"
+	"buttercup/wasm/internal/tools/patch"
 )
 
 // releaseHeading matches the heading of a release, and its version or date.
@@ -32,4 +33,27 @@ func release(heading string) (numbers []int) {
 		}
 	}
 	return numbers
+}
+
+// supplyEntry has the line written by itself that a changelog has gained for the last request, where the model has only repeated an old one.
+func (j *job) supplyEntry() {
+	for _, name := range j.changed() {
+		before, _ := j.project.File(name)
+		now := j.file(name).Text
+		c := patch.Compare(before.Text, now)
+		at := slices.IndexFunc(c.After, func(line string) bool {
+			return strings.HasPrefix(line, "- ") && strings.Contains(before.Text, line) && strings.Count(now, line) > strings.Count(before.Text, line) &&
+				len(repomap.OwnWords(line, j.restated())) > 0
+		})
+		if !isHistory(name) || at < 0 || !j.request.followsChange {
+			continue
+		}
+		kept := j.mark()
+		j.thread = thread{}
+		entry, _, _ := strings.Cut(j.askApart(question{text: phrased("entry", "request", j.request.previous), maxTokens: 40}), "\n")
+		if j.goBack(kept); strings.HasPrefix(entry, "- ") {
+			c.After[at] = entry + "\n"
+			j.saveText(name, now, strings.Join(c.After, ""))
+		}
+	}
 }

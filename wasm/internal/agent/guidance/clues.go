@@ -34,12 +34,12 @@ func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
 			return []string{script}, nil
 		}
 	}
-	switch {
+	switch awaited, _ := j.awaitingUse(); {
 	case quotesPage && j.namesControl(quoting[0]) && (j.isLastScript() || len(proposed) > 0 && repomap.IsScript(proposed[0])):
 		if j.isLastScript() {
 			return j.request.recent[:1], nil
 		}
-	case len(quoting) == 1 && !j.isData(quoting[0]):
+	case len(quoting) == 1 && !j.isData(quoting[0]) && (awaited == "" || !isSettings(j.file(quoting[0]))):
 		return slices.Concat(quoting, proposed), append(mentioned, quoting...)
 	case len(j.tried) > 0:
 		if proposed = slices.DeleteFunc(proposed, func(name string) bool { return !slices.Contains(j.tried, name) }); len(proposed) == 0 {

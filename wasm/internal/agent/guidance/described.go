@@ -7,6 +7,7 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
+	"buttercup/wasm/internal/text/pattern"
 )
 
 // describedExample has the model write as a call an example that the request gives in words, for a function that has just changed.
@@ -45,8 +46,41 @@ func (j *job) describedExample(origin thread) []*example {
 	e.guessed = e.expected == "" || len(values) == 0 || slices.ContainsFunc(values, func(value string) bool {
 		return !names(given, value) || bare(value) == strings.TrimPrefix(bare(result), "-")
 	})
-	return found
+	return append(found, likeExamples(j.request.text, e)...)
 }
+
+var signedLiteral = pattern.Lazy(`"[^"\n]*"|'[^'\n]*'|(?:\B-)?\b\d+(?:\.\d+)?`)
+
+// likeExamples finds the other pairs of a value and a result that a request joins in the same words as an example's: 5 gives "V", 9 gives "IX".
+// If a value has two results, the request also tells what is wrong, and none is taken.
+func likeExamples(request string, e *example) (others []*example) {
+	type pair struct{ value, link, result string }
+	var pairs []pair
+	at := signedLiteral().FindAllStringIndex(request, -1)
+	for i := 1; i < len(at); i++ {
+		pairs = append(pairs, pair{request[at[i-1][0]:at[i-1][1]], request[at[i-1][1]:at[i][0]], request[at[i][0]:at[i][1]]})
+	}
+	own := slices.IndexFunc(pairs, func(p pair) bool {
+		return bare(e.name+"("+p.value+")") == bare(e.call) && bare(p.result) == bare(e.expected) && strings.ContainsFunc(p.link, unicode.IsLetter)
+	})
+	if own < 0 || e.guessed {
+		return nil
+	}
+	values := []string{pairs[own].value}
+	for i, p := range pairs {
+		if i == own || p.link != pairs[own].link || isNumber(p.value) != isNumber(values[0]) || isNumber(p.result) != isNumber(pairs[own].result) {
+			continue
+		}
+		if slices.Contains(values, p.value) {
+			return nil
+		}
+		values = append(values, p.value)
+		others = append(others, &example{name: e.name, call: e.name + "(" + p.value + ")", expected: p.result, described: true, asked: true})
+	}
+	return others[:min(len(others), mostExamples)]
+}
+
+func isNumber(text string) bool { return number().FindString(text) == text }
 
 // lastExample gives, as a guess, the call of a function that was tried for the last request.
 func (j *job) lastExample(function string) []*example {

@@ -39,7 +39,9 @@ func (j *job) editOnce() (best outcome, caveat string) {
 		if len(j.dataFiles()) == 0 {
 			j.lookFurther()
 		}
-		caveat = j.compute()
+		if caveat = j.compute(); j.computed == "" {
+			j.tellUsages()
+		}
 	}
 	j.base = j.Files()
 	origin := j.mark()
@@ -117,6 +119,7 @@ func (j *job) finishAttempt(paths []string) {
 	j.supplyImports()
 	j.dropStrayChanges(paths)
 	j.dropSecondCopies(paths)
+	j.dropIdleChanges()
 	j.supply()
 	j.replaceElsewhere()
 	j.repeatElsewhere()

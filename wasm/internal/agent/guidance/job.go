@@ -35,28 +35,28 @@ type job struct {
 	took      int64
 	ending    llm.Stop
 
-	temperature    float64
-	beforeKind     thread
-	start          vfs.Tree          // the files before any change
-	base           vfs.Tree          // the files before the first attempt
-	project        repomap.Map       // of start
-	listed         []string          // the files that the model has been told of, the likeliest first
-	focus          string            // the likeliest file
-	named          []string          // the files that the request names
-	fresh          []string          // the files that it names and that are not there
-	left           map[string]string // the version in which each touched file was left
-	sent           map[string]string // the whole files that the model has sent, before any mending
-	moved          map[string]string // the new path of a file that code has moved
-	shared         []string          // the files that hold a change of the user's too
-	guessedSeveral bool              // the model has named more than two files to change
-	tookOut        bool              // code has taken out what the model only pointed at
-	byCode         bool              // code has made all changes, and not the model
-	computed       string            // the answer, if a program has worked it out
-	answered       string            // the reply, if an edit has turned out to be a question
-	failedAtFirst  int               // how many tests failed before the first round
-	tested         bool              // the host has run the tests
-	untested       string            // why it cannot, for the report
-	ifDenied       func()            // set while the work can go on without the running call
+	temperature   float64
+	beforeKind    thread
+	start         vfs.Tree          // the files before any change
+	base          vfs.Tree          // the files before the first attempt
+	project       repomap.Map       // of start
+	listed        []string          // the files that the model has been told of, the likeliest first
+	focus         string            // the likeliest file
+	named         []string          // the files that the request names
+	fresh         []string          // the files that it names and that are not there
+	left          map[string]string // the version in which each touched file was left
+	sent          map[string]string // the whole files that the model has sent, before any mending
+	moved         map[string]string // the new path of a file that code has moved
+	shared        []string          // the files that hold a change of the user's too
+	proposals     []string          // the files that the model has named to be changed
+	tookOut       bool              // code has taken out what the model only pointed at
+	byCode        bool              // code has made all changes, and not the model
+	computed      string            // the answer, if a program has worked it out
+	answered      string            // the reply, if an edit has turned out to be a question
+	failedAtFirst int               // how many tests failed before the first round
+	tested        bool              // the host has run the tests
+	untested      string            // why it cannot, for the report
+	ifDenied      func()            // set while the work can go on without the running call
 }
 
 // progress is what one round of work has seen and done.
@@ -74,6 +74,7 @@ type progress struct {
 	assertion   string   // the line at which it fails
 	complaint   string   // how it fails
 	touched     []string // the files that have been written, moved or deleted
+	pressed     bool     // it has made a change only when it was told which function to call
 	obstacle    string   // why the last write came to nothing, if that is known
 }
 
@@ -146,6 +147,7 @@ func (j *job) kinds() []string {
 func (j *job) answer(section string) (text string, done bool) {
 	j.lookFurther()
 	caveat := j.compute()
+	j.tellUsages()
 	before := j.mark()
 	q := question{text: phrased(section, "request", j.request.text), showAs: llm.Delta{Type: llm.TextDelta}}
 	text, stop := j.ask(q)
@@ -191,6 +193,10 @@ func (j *job) agreesToReport(reply string) bool {
 	if all < fewestWords || 2*len(repomap.OwnWords(reply, j.request.text)) >= all {
 		return false
 	}
+	return j.isBugReport()
+}
+
+func (j *job) isBugReport() bool {
 	return j.chooseAfresh(phrased("report", "request", j.request.text), "Bug report", "Question", "Thanks") == "Bug report"
 }
 

@@ -28,14 +28,24 @@ func (j *job) locate(proposed []string) string {
 			j.quotedFrom = name
 			return name
 		}
+		if j.isLastScript() && slices.Contains(inView, j.request.recent[0]) && slices.ContainsFunc(proposed, j.holdsLogic) && j.holderOfFunction(inView) == j.request.recent[0] {
+			return j.request.recent[0]
+		}
 	case !repomap.IsScript(proposed[0]): // in other languages, nothing supplies a second file that is dropped
 		return ""
 	case !slices.Contains(inView, proposed[0]) || slices.ContainsFunc(proposed[1:], j.holdsLogic) || j.isLastScript() && !slices.Contains(j.request.recent, proposed[0]):
 		if len(proposed) > 1 && len(proposed) <= mostGuessed && !slices.Contains(inView, proposed[0]) {
 			j.show(proposed[0]) // or it would name a function that it has seen in another
 		}
-		// A follow-up says too little to lead away from both the model's choice and the last change.
-		if name := j.holderOfFunction(slices.Concat(proposed, inView)); !j.request.followsChange || slices.Contains(slices.Concat(proposed, j.request.recent), name) {
+		name := j.holderOfFunction(slices.Concat(proposed, inView))
+		if !j.request.followsChange || slices.Contains(j.request.recent, name) {
+			return name
+		}
+		// A follow-up says too little to lead away from the model's choice, least of all if that is the last change.
+		if at := slices.IndexFunc(proposed, func(path string) bool { return slices.Contains(j.request.recent, path) && j.holdsLogic(path) }); at >= 0 && name != "" {
+			return proposed[at]
+		}
+		if slices.Contains(proposed, name) {
 			return name
 		}
 	}

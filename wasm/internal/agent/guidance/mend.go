@@ -28,7 +28,7 @@ func (j *job) mended(name, before, code string) string {
 		case isPage(name):
 			after = j.withModuleScripts(name, before, after)
 		case repomap.IsScript(name):
-			after = withLostListeners(j.request.text, before, after)
+			after = withoutTrialCalls(j.request.text, before, withLostListeners(j.request.text, before, after))
 		case repomap.HasExtension(name, "md"):
 			after = withoutOldCopy(j.request.text, before, after)
 		}
@@ -73,6 +73,23 @@ func withoutClosingRemarks(request, before, code string) string {
 		lines = withoutBlock(lines[:b.End], b)
 	}
 	return strings.Join(lines, "")
+}
+
+// withoutTrialCalls drops the calls by which a model shows a module's new code at work.
+func withoutTrialCalls(request, before, code string) string {
+	if before == "" || hasStatements(before) || repomap.HasAny(request, []string{"console", "log", "print"}) || !strings.Contains(before, "export ") {
+		return code
+	}
+	lines := repomap.Lines(code)
+	for _, b := range slices.Backward(repomap.Blocks(lines)) {
+		if strings.HasPrefix(b.Head, "console.log(") && repomap.Depth(lines[b.Start]) == 0 {
+			lines = withoutBlock(lines, b)
+		}
+	}
+	if rest := strings.Join(lines, ""); !slices.Equal(codeWords(rest), codeWords(before)) {
+		return rest
+	}
+	return code
 }
 
 // withOmitted takes a rewrite that lacks a definition or an import which is still needed for only the changed pieces.
@@ -145,7 +162,7 @@ func (j *job) othersApart(name, before, code string) (own, others string) {
 			continue // or it is to move here
 		}
 		isCopy := strings.Contains(j.file(owners[0]).Text, strings.TrimSpace(b.Text(lines)))
-		if isImported := slices.Contains(importedBy(before), b.Name); isCopy || isImported || slices.Contains(j.copied, owners[0]) && !slices.Contains(j.named, name) {
+		if isImported := slices.Contains(importedBy(before), b.Name); isCopy || isImported || slices.Contains(slices.Concat(j.copied, j.request.recent), owners[0]) && !slices.Contains(j.named, name) && (!hasWord(j.request.text, b.Name) || slices.Contains(j.copied, owners[0])) {
 			if !isCopy {
 				others += b.Text(lines)
 			}

@@ -20,6 +20,7 @@ var swaps = [][2]string{
 	{" < ", " <= "}, {" <= ", " < "}, {" > ", " >= "}, {" >= ", " > "},
 	{".floor(", ".ceil("}, {".ceil(", ".floor("}, {".floor(", ".round("}, {".ceil(", ".round("}, {".round(", ".floor("}, {".round(", ".ceil("},
 	{".min(", ".max("}, {".max(", ".min("}, {".some(", ".every("}, {".every(", ".some("}, {".replace(", ".replaceAll("}, {".sort()", ".sort((a, b) => a - b)"},
+	{".sort(", ".slice().sort("}, {".reverse(", ".slice().reverse("}, {"parseInt(", "parseFloat("}, {".startsWith(", ".includes("}, {".includes(", ".startsWith("},
 	{" === ", " !== "}, {" !== ", " === "}, {" && ", " || "}, {" || ", " && "}, {" || ", " ?? "}, {"(!", "("}, {" !", " "},
 	{" - 1", ""}, {" + 1", ""}, {" = 1;", " = 0;"}, {" = 0;", " = 1;"},
 	{" + ", " - "}, {" - ", " + "}, {" * ", " / "}, {" / ", " * "}, {" < ", " > "}, {" > ", " < "}, {" <= ", " >= "}, {" >= ", " <= "},

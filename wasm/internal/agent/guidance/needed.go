@@ -11,6 +11,8 @@ import (
 // needed lists up to two other files in view: those that have just changed, that the request names, or whose names it uses.
 func (j *job) needed(name string) []string {
 	own, _ := j.text(name)
+	last := j.lastModule()
+	j.read(last...)
 	spokenOf := slices.DeleteFunc(slices.Clone(j.inView), func(other string) bool {
 		file, _ := j.project.File(other)
 		isUsed := func(defined string) bool {
@@ -18,14 +20,17 @@ func (j *job) needed(name string) []string {
 		}
 		return !repomap.IsCode(other) || !slices.ContainsFunc(repomap.Exports(file), isUsed) && (!j.isSpokenOf(other) || !isSettings(file))
 	})
-	paths := slices.DeleteFunc(repomap.Unique(slices.Concat(j.changed(), j.named, spokenOf, j.awaitingUse())), func(other string) bool {
+	paths := slices.DeleteFunc(repomap.Unique(slices.Concat(j.changed(), j.named, spokenOf, last)), func(other string) bool {
 		return other == name || !j.mayShow(other) || repomap.IsTest(other) && !slices.Contains(j.named, other)
 	})
 	return paths[:min(len(paths), 2)]
 }
 
-// awaitingUse gives the module that the last request made, if only tests import it yet. A follow-up about other code is likely to call that "it".
-func (j *job) awaitingUse() []string {
+// lastModule gives the module whose function awaits its first use, or else the last one changed, if that has one export and only tests import it.
+func (j *job) lastModule() []string {
+	if _, module := j.awaitingUse(); module != "" {
+		return []string{module}
+	}
 	if recent := j.request.recent; j.request.followsChange && len(recent) == 1 && len(repomap.Exports(j.file(recent[0]))) == 1 &&
 		!slices.ContainsFunc(j.project.Importers(recent[0]), func(name string) bool { return !repomap.IsTest(name) }) && !j.isNewMatter(j.focus) {
 		return recent
@@ -91,7 +96,7 @@ func (j *job) callees(name string) string {
 	room := wholeBytes / 2
 	for _, imported := range importedBy(j.file(name).Text) {
 		owners := j.project.Definers(imported)
-		if len(owners) != 1 || !isOpen && !slices.Contains(j.called, imported) {
+		if len(owners) != 1 || !isOpen && !slices.Contains(j.called, imported) && (!j.isSymptom() || j.request.followsChange || !slices.Contains(j.proposals, owners[0])) {
 			continue
 		}
 		if text := definitionOf(j.file(owners[0]).Text, imported); len(text) <= room && (strings.Contains(text, "function") || strings.Contains(text, "=>")) {

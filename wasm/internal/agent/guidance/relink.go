@@ -12,20 +12,26 @@ import (
 // notFound matches what Node, bundlers and browsers print for a module that is not there.
 var notFound = pattern.Lazy(`MODULE_NOT_FOUND|Cannot find module|(?:Failed to|Could not|Can't) resolve|\b404\b`)
 
-// relinking gives the calls that put right an import of a missing file, if the request quotes the error and just one module exports what is imported. They may be nil.
+// relinking gives the calls that put right an import of a missing file, if just one module exports what is imported. They may be nil.
+// The request quotes the error, or reports a fault while the import is in view.
 func (j *job) relinking() (calls []call, narration string) {
-	if len(j.fresh) != 1 || !j.uses(Mend) || !notFound().MatchString(j.request.text) {
+	isQuoted := len(j.fresh) == 1 && notFound().MatchString(j.request.text)
+	if !j.uses(Mend) || !isQuoted && !j.isSymptom() {
 		return nil, ""
 	}
 	for _, file := range j.project.Files {
+		if !repomap.IsScript(file.Path) || !isQuoted && !slices.Contains(j.inView, file.Path) {
+			continue
+		}
 		after := file.Text
 		for _, match := range namedImports().FindAllStringSubmatch(file.Text, -1) {
-			if !repomap.IsScript(file.Path) || path.Join(path.Dir(file.Path), match[2]) != j.fresh[0] {
+			missing := path.Join(path.Dir(file.Path), match[2])
+			if isQuoted && missing != j.fresh[0] || !isQuoted && (j.exists(missing) || !j.failsToImport(file.Path, match[2]) || !j.isBugReport()) {
 				continue
 			}
 			if module := j.exporterOfAll(repomap.Names(match[1])); module != "" && module != file.Path {
 				after = strings.Replace(after, match[0], strings.Replace(match[0], match[2], repomap.Relative(file.Path, module), 1), 1)
-				narration = "There is no `" + j.fresh[0] + "`, so `" + module + "` is imported in its place."
+				narration = "There is no `" + missing + "`, so `" + module + "` is imported in its place."
 			}
 		}
 		if after != file.Text {
@@ -33,6 +39,10 @@ func (j *job) relinking() (calls []call, narration string) {
 		}
 	}
 	return calls, narration
+}
+
+func (j *job) failsToImport(script, specifier string) bool {
+	return slices.ContainsFunc(j.problems([]string{script}), func(p Problem) bool { return strings.Contains(p.Text, specifier) })
 }
 
 // exporterOfAll gives the only module that defines some names, if it exports them, or "".

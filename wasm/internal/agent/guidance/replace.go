@@ -65,7 +65,7 @@ func (j *job) isSpokenOf(name string) bool {
 // has named many files and the request has not named that page. Asked outright, a small model says "all" to any request.
 func (j *job) repeatElsewhere() {
 	changed := j.changed()
-	if len(changed) == 0 || !isPage(changed[0]) || !j.uses(Supply) || !j.guessedSeveral || j.isSpokenOf(changed[0]) {
+	if len(changed) == 0 || !isPage(changed[0]) || !j.uses(Supply) || len(j.proposals) <= 2 || j.isSpokenOf(changed[0]) {
 		return
 	}
 	before, _ := j.project.File(changed[0])

@@ -1,10 +1,12 @@
 package guidance
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
 )
 
@@ -16,6 +18,7 @@ type request struct {
 	notes    []string // what the harness has to tell with it
 	recent   []string // the files that the last request changed or, if none, read
 	previous string   // the last request
+	added    []string // the definitions that it brought in
 	// followsChange is set if that changed files.
 	followsChange bool
 	before        []llm.Message
@@ -29,6 +32,7 @@ func readRequest(history []llm.Message) request {
 		at = opening(history[:at])
 	}
 	r := request{before: history[:at], recent: filesOf(history[opening(history[:at]):at])}
+	r.added = definitionsOf(history[opening(history[:at]):at])
 	r.followsChange = slices.ContainsFunc(history[opening(history[:at]):at], func(m llm.Message) bool { return len(m.Files.Changed) > 0 })
 	if last := history[opening(history[:at])]; at > 0 && last.OpensRequest() {
 		r.previous = last.Text()
@@ -75,6 +79,20 @@ func filesOf(messages []llm.Message) []string {
 		return changed
 	}
 	return read[:min(len(read), 1)]
+}
+
+// definitionsOf lists the definitions that the writes and edits of some messages have added.
+func definitionsOf(messages []llm.Message) (added []string) {
+	var replaced string
+	for _, m := range messages {
+		for _, c := range m.Calls() {
+			var args map[string]string
+			_ = json.Unmarshal(c.Args, &args) // other values are left out
+			replaced += args["old_string"] + "\n"
+			added = append(added, slices.DeleteFunc(repomap.Definitions(args["content"]+args["new_string"]), func(name string) bool { return hasWord(replaced, name) })...)
+		}
+	}
+	return repomap.Unique(added)
 }
 
 // recap tells the end of a conversation in at most about some bytes: the words, without the calls.

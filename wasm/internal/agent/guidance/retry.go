@@ -21,7 +21,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		j.restore(j.base)
 		j.goBack(origin) // or the model would copy its own attempt
 	}
-	wasCopy := len(j.changed()) == 0
+	wasCopy := len(j.changed()) == 0 || j.pressed
 	// A change of one line takes the attempt's place, so that must have brought in nothing that was asked for.
 	isOnlyARepair := j.wordsMet() == 0 && !slices.ContainsFunc(j.changed(), func(name string) bool { return len(j.gained(name)) > 0 })
 	for _, definitions := range j.suspectDefinitions() {
@@ -119,9 +119,11 @@ func (j *job) keepBetter(best outcome, c checks, try func()) outcome {
 		return best
 	}
 	files, thread, changed, met := j.Files(), j.mark(), j.changed(), j.wordsMet()
-	try()
+	if try(); len(changed) == 0 {
+		j.dropIdleChanges()
+	}
 	next := best
-	if differsInCode(files, j.Files()) && differsInCode(j.base, j.Files()) && (len(changed) > 0 || !j.addsUnaskedExport()) {
+	if differsInCode(files, j.Files()) && differsInCode(j.base, j.Files()) && (len(changed) > 0 || !j.addsUnaskedExport()) && !j.listsResults(c.examples) {
 		next = j.verify(c)
 	}
 	// A check that passed at the start is easily passed again by taking back what was asked for.

@@ -53,6 +53,9 @@ func (j *job) slipsIn(before, now repomap.File) (slips []string) {
 	if repomap.IsScript(now.Path) && isSingularForAll(j.request.text, before.Text, now.Text) {
 		slips = append(slips, "changes the text for every number, but must do so only for 1")
 	}
+	if repomap.IsScript(now.Path) {
+		slips = append(slips, j.slipsWithPage(now)...)
+	}
 	if name := j.lostUse(before, now); name != "" {
 		slips = append(slips, "no longer uses "+name+", which must stay")
 	}

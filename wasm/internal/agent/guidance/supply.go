@@ -11,9 +11,13 @@ import (
 
 // supply has the other half of a change written. A small model names one file where a request takes two, and code can see what is then missing.
 func (j *job) supply() {
-	if len(j.changed()) == 0 || !j.uses(Supply) {
+	if !j.uses(Supply) {
 		return
 	}
+	if j.supplyFirstUse(); len(j.changed()) == 0 {
+		return
+	}
+	j.takeOutLeftovers()
 	if name := j.missingFunction(); name != "" {
 		j.writeCode(j.homeOfNew(), phrased("undefined", "name", name))
 	}
@@ -49,6 +53,9 @@ func (j *job) supply() {
 	j.supplyConstant()
 	j.supplyLength()
 	j.supplyColours()
+	j.supplyEntry()
+	j.moveToSetting()
+	j.followPage()
 	j.restateValues()
 }
 

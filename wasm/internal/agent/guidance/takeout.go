@@ -40,16 +40,13 @@ func (j *job) takeOut() {
 	b := startingAt(lines, at)
 	if gone := b.Text(lines); 2*len(gone) < len(before) && j.mayTakeOut(gone, before) && j.saveText(name, before, strings.Join(withoutBlock(lines, b), "")) {
 		j.tookOut = true
-		j.takeOutRules(gone)
+		j.takeOutRules(gone, j.copied)
 	}
 }
 
 // mayTakeOut reports whether a piece of a text is whole, has a word of the request that the rest lacks, and is more than what the request quotes.
 // A model that is forced to point at a line does so even if none is meant.
 func (j *job) mayTakeOut(piece, text string) bool {
-	isWhole := strings.Count(piece, fence)%2 == 0 && !slices.ContainsFunc([]string{"div", "section", "ul", "form", "p"}, func(tag string) bool {
-		return strings.Count(piece, "<"+tag+">")+strings.Count(piece, "<"+tag+" ") != strings.Count(piece, "</"+tag+">")
-	})
 	own := repomap.OwnWords(piece, strings.Replace(text, piece, "", 1))
 	if slices.ContainsFunc(own, func(word string) bool { return len(word) > 3 }) {
 		own = slices.DeleteFunc(own, func(word string) bool { return len(word) == 3 }) // such a word is mostly grammar
@@ -57,10 +54,17 @@ func (j *job) mayTakeOut(piece, text string) bool {
 	isPartOfALine := slices.ContainsFunc(repomap.Quotations(j.request.text), func(quoted string) bool {
 		return strings.Contains(piece, quoted) && !strings.Contains(piece, ">"+quoted+"<") && !strings.Contains(piece, "# "+quoted+"\n") && !strings.Contains(piece, "["+quoted+"]")
 	})
-	return isWhole && repomap.HasAny(j.request.text, own) && !isPartOfALine
+	return isWholeMarkup(piece) && repomap.HasAny(j.request.text, own) && !isPartOfALine
 }
 
-// startingAt gives the element, the entry or the section of a document that starts on a line.
+// isWholeMarkup reports whether a piece of a page or a document closes what it opens.
+func isWholeMarkup(piece string) bool {
+	return strings.Count(piece, fence)%2 == 0 && !slices.ContainsFunc([]string{"div", "section", "ul", "form", "p", "label", "script"}, func(tag string) bool {
+		return strings.Count(piece, "<"+tag+">")+strings.Count(piece, "<"+tag+" ") != strings.Count(piece, "</"+tag+">")
+	})
+}
+
+// startingAt gives the element, the statement, the entry or the section that starts on a line.
 func startingAt(lines []string, at int) repomap.Block {
 	level := func(line string) int { return len(line) - len(strings.TrimLeft(line, "#")) }
 	b := repomap.Block{Start: at, End: at + 1}
@@ -70,7 +74,7 @@ func startingAt(lines []string, at int) repomap.Block {
 		case line == "":
 		case level(lines[at]) > 0 && (level(lines[n]) == 0 || level(lines[n]) > level(lines[at])), level(lines[at]) == 0 && depth > 0:
 			b.End = n + 1
-		case depth == 0 && strings.HasPrefix(line, "</") && b.End > at+1:
+		case depth == 0 && (strings.HasPrefix(line, "</") || strings.ContainsAny(line[:1], "}])")) && b.End > at+1:
 			b.End = n + 1
 			return b
 		default:
@@ -82,9 +86,9 @@ func startingAt(lines []string, at int) repomap.Block {
 
 var selectorStart = pattern.Lazy(`^[.#]([\w-]+)[^,]*\{$`)
 
-// takeOutRules removes the rules for an element's ids and classes that nothing else has, from the sheets that the model meant to change.
-func (j *job) takeOutRules(element string) {
-	for _, sheet := range slices.DeleteFunc(repomap.Unique(j.copied), func(name string) bool { return !repomap.IsStyle(name) }) {
+// takeOutRules removes the rules for an element's ids and classes that nothing else has, from the sheets among some files.
+func (j *job) takeOutRules(element string, paths []string) {
+	for _, sheet := range slices.DeleteFunc(repomap.Unique(paths), func(name string) bool { return !repomap.IsStyle(name) }) {
 		before, _ := j.text(sheet)
 		lines := repomap.Lines(before)
 		for _, b := range slices.Backward(repomap.Blocks(lines)) {

@@ -78,7 +78,7 @@ func (j *job) proposed() []string {
 	if len(j.fresh) == 0 && (len(existing) == 0 || slices.ContainsFunc(fresh, j.isSpokenOf) || slices.ContainsFunc(fresh, repomap.IsTest)) { // or the request's own names for new files hold
 		existing = append(existing, fresh...)
 	}
-	j.guessedSeveral = len(existing) > 2
+	j.proposals = slices.Clone(existing)
 	if page := j.likelierPage(existing); page != "" {
 		return append([]string{page}, slices.DeleteFunc(existing, func(name string) bool { return isPage(name) || len(existing) > mostGuessed })...)
 	}

@@ -40,7 +40,7 @@ func (j *job) newValues() (found []newValue) {
 	return found
 }
 
-// restateValues changes a setting's number where one line of a document or a page gives it too, beside most words of its name.
+// restateValues changes a setting's number where one line of a document or a page gives it too, beside most words of its name or a unit that both the name and the request have.
 // A version is changed in the project's own code. Other files of settings are left, since they have values of their own.
 func (j *job) restateValues() {
 	for _, v := range j.newValues() {
@@ -49,7 +49,7 @@ func (j *job) restateValues() {
 				continue
 			}
 			text, _ := j.text(name)
-			lines := slices.DeleteFunc(repomap.Lines(text), func(line string) bool { return !v.standsIn(line) })
+			lines := slices.DeleteFunc(repomap.Lines(text), func(line string) bool { return !v.standsIn(line, j.request.text) })
 			if len(lines) == 1 && strings.Count(text, lines[0]) == 1 {
 				j.saveText(name, text, strings.Replace(text, lines[0], v.in(lines[0]), 1))
 			}
@@ -67,12 +67,15 @@ func (v newValue) mayStandIn(name string) bool {
 	return len(repomap.AddedWords("", v.key)) > 1 && (isPage(name) || repomap.HasExtension(name, "md") && !isHistory(name))
 }
 
-func (v newValue) standsIn(line string) bool {
+func (v newValue) standsIn(line, request string) bool {
 	figures := slices.DeleteFunc(figure().FindAllString(line, -1), func(found string) bool { return found != v.from })
 	if v.isVersion() {
 		return len(figures) == 1 && hasWord(strings.ToLower(line), strings.ToLower(v.key))
 	}
-	return len(figures) == 1 && 2*len(repomap.OwnWords(v.key, line)) < len(repomap.AddedWords("", v.key))
+	_, after, _ := strings.Cut(line, v.from+" ")
+	unit, _, _ := strings.Cut(strings.TrimRight(after, ".\n"), " ")
+	isKeysUnit := len(unit) > 3 && strings.Contains(strings.ToLower(v.key), unit[:4]) // "characters" for maxChars
+	return len(figures) == 1 && (2*len(repomap.OwnWords(v.key, line)) < len(repomap.AddedWords("", v.key)) || isKeysUnit && strings.Contains(request, v.to+" "+unit))
 }
 
 func (v newValue) in(line string) string {
