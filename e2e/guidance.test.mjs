@@ -133,6 +133,25 @@ test("a result's objects of one field become their values, unless records are as
   assert.match(tab.model.last.text, /printed:\n\[\{"city":"Oslo"\}/);
 });
 
+test("a test that asserts outside any test() is followed to its line and to the code that it runs", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+  const sorted = (list) => `export function sorted(list) {\n  return ${list}.sort((a, b) => a - b);\n}\n`;
+  await tab.write({
+    "package.json": '{"type": "module", "scripts": {"test": "node --test"}}',
+    "same.js": "export function same(a, b) {\n  if (a !== b) throw new Error(`${a} is not ${b}`);\n}\n",
+    "sorted.js": sorted("list"),
+    "page.js": "const list = [];\n",
+    "sorted.test.js":
+      'import { same } from "./same.js";\nimport { sorted } from "./sorted.js";\n' +
+      "const list = [2, 1];\nsame(sorted(list)[0], 1);\nsame(list[0], 2);\n",
+  });
+  const done = await tab.send("A test fails.", ["Kind: edit", "sorted.js", block(sorted("list"))]);
+  assert.match(tab.model.last.text, /same\(list\[0\], 2\);\n✖ sorted.test.js/);
+  assert.doesNotMatch(tab.model.last.text, /const list = \[\];/);
+  assert.match(done.text, /`npm test` passes/);
+  assert.equal(await tab.read("sorted.js"), sorted("list.slice()"));
+});
+
 test("failing tests of several modules are mended one after another", async () => {
   const tab = await open({ provider: "llamacpp", settings: { guidance: "on", guidanceWithout: "mutate" } });
   const module = (name, value) => `export function ${name}() {\n  return ${value};\n}\n`;

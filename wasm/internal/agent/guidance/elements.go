@@ -16,7 +16,7 @@ var (
 )
 
 // elementNames are HTML's, or start with them in the languages that have borrowed them.
-var elementNames = pattern.Lazy(`(?i)\b(?:button|checkbox|input|select|textarea|span|div|paragra|element|footer|header|link\b)|<\w+>`)
+var elementNames = pattern.Lazy(`(?i)\b(?:button|checkbox|input|select|textarea|dropdown|(?:text|number|search) field|span|div|paragra|element|footer|header|link\b)|<\w+>`)
 
 // newID gives the id that the request asks for, if the project has a page and no file has that id. It may be "".
 // A plain word after "id" counts only beside the name of an element.
@@ -85,12 +85,7 @@ func (j *job) seeking(id string) []string {
 func (j *job) scriptFor(page, id string) string {
 	now := j.file(page)
 	scripts := slices.DeleteFunc(j.project.Imports(now), func(name string) bool { return !repomap.IsScript(name) })
-	reached := map[string]bool{}
-	for queue := slices.Clone(scripts); len(queue) > 0; queue = queue[1:] {
-		if file, _ := j.project.File(queue[0]); !reached[queue[0]] {
-			reached[queue[0]], queue = true, append(queue, j.project.Imports(file)...)
-		}
-	}
+	reached := j.importedFrom(scripts...)
 	filled, shows := map[string]int{}, false
 	for _, match := range elementWithID().FindAllStringSubmatch(now.Text, -1) {
 		if isControl(match[2]) {

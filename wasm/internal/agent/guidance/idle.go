@@ -11,10 +11,13 @@ import (
 // functionWord matches the words for a function that most languages share.
 var functionWord = pattern.Lazy(`(?i)f[uo]n[ckzç]|export|helper|meth?od`)
 
+// formWord matches what a report of a fault in comments or layout is likely to have.
+var formWord = pattern.Lazy(`(?i)[ck]omm?ent|doc|typo|spell|indent|format|lint|semicolon`)
+
 var arrowFunction = pattern.Lazy(`^[^=]+= (?:async )?\([^()]*\) =>`)
 
 // dropIdleChanges takes back a change of a script that alters nothing of what runs, and counts it as a copy.
-// A model that does not see what to change adds a function that nothing uses, or sorts the imports.
+// A model that does not see what to change adds a comment or a function that nothing uses, or sorts the imports.
 func (j *job) dropIdleChanges() {
 	for _, name := range j.changed() {
 		if j.uses(Afresh) && j.isIdle(name) {
@@ -26,8 +29,11 @@ func (j *job) dropIdleChanges() {
 
 func (j *job) isIdle(name string) bool {
 	before, wasThere := j.project.File(name)
-	if !wasThere || !repomap.IsScript(name) || repomap.IsTest(name) || j.byCode || differsInFormOnly(j.start, j.Files(), name) {
+	if !wasThere || !repomap.IsScript(name) || repomap.IsTest(name) || j.byCode {
 		return false
+	}
+	if differsInFormOnly(j.start, j.Files(), name) {
+		return j.isSymptom() && !formWord().MatchString(j.request.text) && j.isBugReport()
 	}
 	now := j.file(name).Text
 	rest := j.withoutUnused(name)

@@ -28,3 +28,10 @@ func TestAModelsTrialCallIsDroppedUnlessItIsTheChange(t *testing.T) {
 	expect(t, "Make price() triple it.", writing("a.js", triple+trial), files{"a.js": price}, files{"a.js": triple}, "Changed")
 	expect(t, "Show a sample when a.js loads.", writing("a.js", price+trial), files{"a.js": price}, files{"a.js": price + trial}, "Changed")
 }
+
+func TestACommentIsNoFixUnlessTheFaultIsInOne(t *testing.T) {
+	after := "// The price is right.\n" + price
+	model := writing("a.js", after, "What is that", "Bug report")
+	expect(t, "Customers pay too little.", model, files{"a.js": price}, files{}, "No file was changed")
+	expect(t, "The comment on top is missing.", model, files{"a.js": price}, files{"a.js": after}, "Changed")
+}

@@ -179,3 +179,14 @@ func withoutOwnImports(before, after string) string {
 	}
 	return after
 }
+
+// importedFrom gives some modules and all that they import, however indirectly.
+func (j *job) importedFrom(modules ...string) map[string]bool {
+	reached := map[string]bool{}
+	for queue := slices.Clone(modules); len(queue) > 0; queue = queue[1:] {
+		if file, _ := j.project.File(queue[0]); !reached[queue[0]] {
+			reached[queue[0]], queue = true, append(queue, j.project.Imports(file)...)
+		}
+	}
+	return reached
+}

@@ -96,7 +96,7 @@ func (j *job) callees(name string) string {
 	room := wholeBytes / 2
 	for _, imported := range importedBy(j.file(name).Text) {
 		owners := j.project.Definers(imported)
-		if len(owners) != 1 || !isOpen && !slices.Contains(j.called, imported) && (!j.isSymptom() || j.request.followsChange || !slices.Contains(j.proposals, owners[0])) {
+		if len(owners) != 1 || !isOpen && !slices.Contains(j.called, imported) {
 			continue
 		}
 		if text := definitionOf(j.file(owners[0]).Text, imported); len(text) <= room && (strings.Contains(text, "function") || strings.Contains(text, "=>")) {

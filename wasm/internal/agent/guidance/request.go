@@ -76,7 +76,7 @@ func filesOf(messages []llm.Message) []string {
 		changed, read = append(changed, m.Files.Changed...), append(read, m.Files.Read...)
 	}
 	if len(changed) > 0 {
-		return changed
+		return repomap.Unique(changed)
 	}
 	return read[:min(len(read), 1)]
 }

@@ -3,6 +3,7 @@ package guidance
 import (
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,13 +114,45 @@ func (j *job) suspects(c checks, output string) []string {
 		paths = filesIn(j.project, failures(output))
 	}
 	if at := slices.IndexFunc(paths, repomap.IsTest); at >= 0 {
-		_, runs := j.project.Called(j.testAt(paths[at], failures(output)))
+		_, runs := j.underTest(paths[at], j.testAt(paths[at], failures(output)+"\n"+c.firstFailure(output, "")))
 		if len(runs) == 0 {
 			runs = j.reached(paths[at])
 		}
 		return append([]string{paths[at]}, runs[:min(len(runs), mostShown)]...)
 	}
 	return paths[:min(len(paths), 2)]
+}
+
+// underTest follows a piece of a test to the definitions that it runs, and their files. It leaves out the project's own function for asserting,
+// which could be changed to pass anything. Such an assertion may only look at what earlier lines have done, and then the whole file counts.
+func (j *job) underTest(test, piece string) (names, paths []string) {
+	first, _, _ := strings.Cut(piece, "(")
+	asserts := func(name string) bool { return strings.Contains(definitionOf(j.file(name).Text, first), "throw ") }
+	if j.isUsed(first) || !slices.ContainsFunc(append(j.project.Imports(j.file(test)), test), asserts) {
+		return j.calledFrom(test, piece)
+	}
+	others := func(code string) string {
+		return strings.Join(slices.DeleteFunc(repomap.Names(code), func(name string) bool { return name == first }), " ")
+	}
+	if names, paths = j.calledFrom(test, others(piece)); len(names) > 0 {
+		return names, paths
+	}
+	return j.calledFrom(test, others(j.file(test).Text))
+}
+
+// calledFrom is Called, without the scripts that a module cannot reach by its imports. A parameter may have the name of any script's variable.
+func (j *job) calledFrom(module, code string) (names, paths []string) {
+	names, paths = j.project.Called(code)
+	roots := []string{module}
+	for _, name := range importedBy(j.file(module).Text) { // also by an alias
+		roots = append(roots, j.project.Definers(name)...)
+	}
+	reached := j.importedFrom(roots...)
+	if !repomap.IsScript(module) || len(reached) == 1 {
+		return names, paths
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !reached[j.project.Definers(name)[0]] })
+	return names, slices.DeleteFunc(paths, func(name string) bool { return !reached[name] })
 }
 
 var place = pattern.Lazy(`([\w./-]+\.\w+):(\d+)`)
@@ -212,9 +245,19 @@ func (c checks) firstFailure(output, before string) string {
 		}
 	}
 	if cause := loadFailure().FindString(output); cause != "" && !strings.Contains(reports[at], "Error") { // Node tells it further up
-		kept = append(kept, phrase.ClipBytes(cause, 200))
+		kept = append(append(kept, phrase.ClipBytes(cause, 200)), frameIn(reports[at], output[strings.Index(output, cause):])...)
 	}
 	return strings.Join(kept, "\n")
+}
+
+// frameIn gives the first frame of a stack that lies in a report's file, if any. A file that asserts outside any test() is reported without a line.
+func frameIn(report, stack string) []string {
+	for _, match := range place().FindAllStringSubmatch(stack, -1) {
+		if hasWord(report, path.Base(match[1])) {
+			return []string{"at " + strings.TrimPrefix(match[0], "/")}
+		}
+	}
+	return nil
 }
 
 var loadFailure = pattern.Lazy(`\b\w*Error\b.*: .+`)

@@ -101,7 +101,7 @@ func (j *job) prepareChecks() (c checks) {
 			j.show(suspects...)
 			j.complaint = c.firstFailure(c.output, "")
 			j.assertion = j.lineOf(j.complaint)
-			j.called, _ = j.project.Called(j.assertion)
+			j.called, _ = j.underTest(suspects[0], j.assertion)
 			j.tellFinding("a test fails:\n" + fenced("", strings.TrimSpace(j.assertion+"\n"+j.complaint)))
 		}
 	}
