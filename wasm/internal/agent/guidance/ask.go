@@ -165,11 +165,16 @@ func (j *job) askApart(q question) string {
 
 func (j *job) goBack(to thread) { j.thread = to.mark() }
 
-// amend changes the last exchange, which must not be logged yet.
+// amend changes the last exchange, also in the log if it is not there yet. Questions that were asked apart may follow it there.
 func (j *job) amend(change func(*llm.Exchange)) {
 	last := &j.exchanges[len(j.exchanges)-1]
 	change(last)
-	j.unlogged[len(j.unlogged)-1] = *last
+	for i, e := range slices.Backward(j.unlogged) {
+		if e.After == last.After && e.Question == last.Question {
+			j.unlogged[i] = *last
+			return
+		}
+	}
 }
 
 // askForCode returns the first code block of a reply that is for a file. like is the text that it replaces, or "".

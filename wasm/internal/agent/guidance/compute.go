@@ -147,14 +147,11 @@ func (j *job) repeatsLastResult(output string) bool {
 // singleField matches an object with one field, its key and its value.
 var singleField = pattern.Lazy(`\{"(\w+)":("[^"\\]*"|-?[\d.]+)\}`)
 
-// recordWord matches what shows that a request wants objects.
-var recordWord = pattern.Lazy(`(?i)\{|\b(?:objects|fields?|keys?|records?|propert)`)
-
-// unwrapped takes the values out of a result's objects, if each of several holds only one, under a key that the request does not write as such.
+// unwrapped takes the values out of a result's objects, if each of several holds only one, under a key of which the request does not speak.
 func unwrapped(request, result string) string {
 	found := singleField().FindAllStringSubmatch(result, -1)
-	if len(found) < 2 || len(found) != strings.Count(result[1:], "{") || !json.Valid([]byte(result)) || recordWord().MatchString(request) ||
-		slices.ContainsFunc(found, func(match []string) bool { return match[1] != found[0][1] }) || slices.Contains(repomap.Quotations(request), found[0][1]) {
+	if len(found) < 2 || len(found) != strings.Count(result[1:], "{") || !json.Valid([]byte(result)) || strings.Contains(request, "{") ||
+		slices.ContainsFunc(found, func(match []string) bool { return match[1] != found[0][1] }) || hasWord(request, found[0][1]) {
 		return result
 	}
 	return singleField().ReplaceAllString(result, "$2")

@@ -16,7 +16,7 @@ func (j *job) edit() string {
 		return j.answered
 	}
 	start, project, touched := j.start, j.project, j.touched
-	for round := 1; round < mostRounds && j.err == nil && best.testsLeft != "" && best.gains > 0 && j.asksForTests() && len(j.named) == 0; round++ {
+	for round := 1; round < mostRounds && j.err == nil && best.testsLeft != "" && best.gains > 0 && len(j.named) == 0 && j.asksForTests(); round++ {
 		j.progress, j.thread = progress{}, thread{}
 		j.look()
 		next, _ := j.editOnce()

@@ -15,11 +15,11 @@ var (
 	idNamed = pattern.Lazy("\\b(?:id|ID)\\b([ =:]+[\"'`#]?)([a-z][\\w-]+)")
 )
 
-// elementNames are HTML's, or start with them in the languages that have borrowed them.
-var elementNames = pattern.Lazy(`(?i)\b(?:button|checkbox|input|select|textarea|dropdown|(?:text|number|search) field|span|div|paragra|element|footer|header|link\b)|<\w+>`)
+// elementNames matches HTML's own names for what is often given an id.
+var elementNames = pattern.Lazy(`(?i)\b(?:button|checkbox|input|select|textarea|span|div|footer|header)\b|<\w+>`)
 
 // newID gives the id that the request asks for, if the project has a page and no file has that id. It may be "".
-// A plain word after "id" counts only beside the name of an element.
+// A plain word after "id" counts only beside the name of an element, or if the model takes it for an id.
 func (j *job) newID() string {
 	match := idNamed().FindStringSubmatch(j.request.text)
 	if match == nil || !slices.ContainsFunc(j.listed, isPage) {
@@ -27,10 +27,10 @@ func (j *job) newID() string {
 	}
 	id := match[2]
 	isMarked := match[1] != " " || strings.Contains(j.request.text, "("+match[0]) || strings.Contains(id, "-") || repomap.LooksLikeCode(id)
-	if !isMarked && (len(id) < 4 || !elementNames().MatchString(j.request.text)) ||
-		slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
-			return strings.Contains(file.Text, id) && slices.Contains(idsIn(file.Text), id)
-		}) {
+	isTaken := slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
+		return strings.Contains(file.Text, id) && slices.Contains(idsIn(file.Text), id)
+	})
+	if isTaken || !isMarked && (len(id) < 4 || !elementNames().MatchString(j.request.text) && !j.means("is an id", "word", id)) {
 		return ""
 	}
 	return id

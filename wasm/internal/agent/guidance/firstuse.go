@@ -11,7 +11,7 @@ func (j *job) awaitingUse() (name, module string) {
 	if !j.request.followsChange || j.isNewMatter(j.focus) && j.holdsLogic(j.focus) {
 		return "", ""
 	}
-	for _, added := range j.request.added {
+	for _, added := range definitionsOf(j.request.before[opening(j.request.before):]) {
 		if owners := j.project.Definers(added); len(owners) == 1 && !j.isUsed(added) {
 			file, _ := j.project.File(owners[0])
 			if repomap.IsScript(file.Path) && slices.Contains(repomap.Exports(file), added) && !usedNames(file.Text)[added] {

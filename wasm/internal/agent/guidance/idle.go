@@ -8,12 +8,6 @@ import (
 	"buttercup/wasm/internal/text/pattern"
 )
 
-// functionWord matches the words for a function that most languages share.
-var functionWord = pattern.Lazy(`(?i)f[uo]n[ckzç]|export|helper|meth?od`)
-
-// formWord matches what a report of a fault in comments or layout is likely to have.
-var formWord = pattern.Lazy(`(?i)[ck]omm?ent|doc|typo|spell|indent|format|lint|semicolon`)
-
 var arrowFunction = pattern.Lazy(`^[^=]+= (?:async )?\([^()]*\) =>`)
 
 // dropIdleChanges takes back a change of a script that alters nothing of what runs, and counts it as a copy.
@@ -33,7 +27,7 @@ func (j *job) isIdle(name string) bool {
 		return false
 	}
 	if differsInFormOnly(j.start, j.Files(), name) {
-		return j.isSymptom() && !formWord().MatchString(j.request.text) && j.isBugReport()
+		return j.isSymptom() && j.isBugReport() && !j.means("about form")
 	}
 	now := j.file(name).Text
 	rest := j.withoutUnused(name)
@@ -45,7 +39,7 @@ func (j *job) isIdle(name string) bool {
 	}
 	// A function that nothing calls yet may be just what was wanted.
 	wantsOtherResult := j.request.followsChange && literal().MatchString(j.request.text)
-	return j.isSymptom() && !functionWord().MatchString(j.request.text) && (wantsOtherResult || j.isBugReport())
+	return j.isSymptom() && (wantsOtherResult || j.isBugReport()) && !j.means("new function")
 }
 
 // withoutUnused drops a script's new functions of which nothing else speaks: no code, no request and no failing test.

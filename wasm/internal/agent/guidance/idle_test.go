@@ -9,6 +9,7 @@ func TestAFunctionThatNothingCallsIsNoFixButMayBeWanted(t *testing.T) {
 	after := price + "\nexport function fairCost(n) {\n  return n * 3;\n}\n"
 	given := files{"a.js": price}
 	expect(t, "Customers pay too little.", writing("a.js", after, "What is that", "Bug report"), given, files{}, "No file was changed")
+	expect(t, "缺少一个算价钱的函数。", writing("a.js", after, "What is that", "Bug report", "a new function?", "Yes"), given, files{"a.js": after}, "Changed")
 	expect(t, "I need what customers should pay.", writing("a.js", after, "What is that", "Question"), given, files{"a.js": after}, "Changed")
 }
 
@@ -26,6 +27,7 @@ func TestSortedImportsAreNoChangeButAnotherKindOfImportIs(t *testing.T) {
 func TestAModelsTrialCallIsDroppedUnlessItIsTheChange(t *testing.T) {
 	const trial = "\n// Example usage:\nconsole.log(price(2));\n"
 	expect(t, "Make price() triple it.", writing("a.js", triple+trial), files{"a.js": price}, files{"a.js": triple}, "Changed")
+	expect(t, "price() 改成三倍，并打印一个例子。", writing("a.js", triple+trial, "printed or logged", "Yes"), files{"a.js": price}, files{"a.js": triple + trial}, "Changed")
 	expect(t, "Show a sample when a.js loads.", writing("a.js", price+trial), files{"a.js": price}, files{"a.js": price + trial}, "Changed")
 }
 
@@ -33,5 +35,6 @@ func TestACommentIsNoFixUnlessTheFaultIsInOne(t *testing.T) {
 	after := "// The price is right.\n" + price
 	model := writing("a.js", after, "What is that", "Bug report")
 	expect(t, "Customers pay too little.", model, files{"a.js": price}, files{}, "No file was changed")
-	expect(t, "The comment on top is missing.", model, files{"a.js": price}, files{"a.js": after}, "Changed")
+	model = writing("a.js", after, "What is that", "Bug report", "speak of comments", "Yes")
+	expect(t, "顶部的注释丢了。", model, files{"a.js": price}, files{"a.js": after}, "Changed")
 }

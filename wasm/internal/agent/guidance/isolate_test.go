@@ -126,7 +126,7 @@ func TestANewElementGoesIntoThePageAndThenIntoTheScriptThatFillsTheOthers(t *tes
 	const page, draw = "<p>Each pays: <b id=\"share\"></b></p>\n<script type=\"module\" src=\"main.js\"></script>\n", "export function draw() {\n  fill(\"share\");\n}\n"
 	counted := strings.Replace(draw, "}", "  fill(\"count\");\n}", 1)
 	given := files{"index.html": page, "main.js": "import { draw } from \"./draw.js\";\ndraw();\n", "draw.js": draw, "a.css": "p {\n  margin: 0;\n}\n"}
-	model := writing("a.css", "<p id=\"count\"></p>\n"+page, "change in draw.js", fenced(counted), asSaid(draw, `It says "Each pays: NaN".`), fenced(counted))
+	model := writing("a.css", "<p id=\"count\"></p>\n"+page, "change in draw.js", fenced(counted), asSaid(draw, `It says "Each pays: NaN".`), fenced(counted), `Is "count" the id`, "Yes")
 	expect(t, "Add a paragraph with the id count.", model, given, files{"index.html": "<p id=\"count\"></p>\n" + page, "draw.js": counted}, "Changed")
 	expect(t, "Add a total (id count).", model, given, files{"index.html": "<p id=\"count\"></p>\n" + page, "draw.js": counted}, "Changed")
 	expect(t, `It says "Each pays: NaN".`, model, given, files{"draw.js": counted}, "Changed `draw.js`.")

@@ -46,6 +46,7 @@ type job struct {
 	fresh         []string          // the files that it names and that are not there
 	left          map[string]string // the version in which each touched file was left
 	sent          map[string]string // the whole files that the model has sent, before any mending
+	readings      map[string]string // its answers to the questions about the request
 	moved         map[string]string // the new path of a file that code has moved
 	shared        []string          // the files that hold a change of the user's too
 	proposals     []string          // the files that the model has named to be changed
@@ -79,7 +80,7 @@ type progress struct {
 }
 
 func newJob(env Env, r request, step agent.Step) *job {
-	return &job{Env: env, request: r, thread: threadOf(step.Request.Messages), left: map[string]string{}, sent: map[string]string{}}
+	return &job{Env: env, request: r, thread: threadOf(step.Request.Messages), left: map[string]string{}, sent: map[string]string{}, readings: map[string]string{}}
 }
 
 // The kinds of request, as prompts/guided.md explains them.
@@ -194,10 +195,6 @@ func (j *job) agreesToReport(reply string) bool {
 		return false
 	}
 	return j.isBugReport()
-}
-
-func (j *job) isBugReport() bool {
-	return j.chooseAfresh(phrased("report", "request", j.request.text), "Bug report", "Question", "Thanks") == "Bug report"
 }
 
 const longestRestated = 300

@@ -28,7 +28,7 @@ func (j *job) mended(name, before, code string) string {
 		case isPage(name):
 			after = j.withModuleScripts(name, before, after)
 		case repomap.IsScript(name):
-			after = withoutTrialCalls(j.request.text, before, withLostListeners(j.request.text, before, after))
+			after = j.withoutTrialCalls(before, withLostListeners(j.request.text, before, after))
 		case repomap.HasExtension(name, "md"):
 			after = withoutOldCopy(j.request.text, before, after)
 		}
@@ -76,8 +76,8 @@ func withoutClosingRemarks(request, before, code string) string {
 }
 
 // withoutTrialCalls drops the calls by which a model shows a module's new code at work.
-func withoutTrialCalls(request, before, code string) string {
-	if before == "" || hasStatements(before) || repomap.HasAny(request, []string{"console", "log", "print"}) || !strings.Contains(before, "export ") {
+func (j *job) withoutTrialCalls(before, code string) string {
+	if before == "" || hasStatements(before) || hasWord(j.request.text, "console") || !strings.Contains(before, "export ") {
 		return code
 	}
 	lines := repomap.Lines(code)
@@ -86,7 +86,7 @@ func withoutTrialCalls(request, before, code string) string {
 			lines = withoutBlock(lines, b)
 		}
 	}
-	if rest := strings.Join(lines, ""); !slices.Equal(codeWords(rest), codeWords(before)) {
+	if rest := strings.Join(lines, ""); rest != code && !slices.Equal(codeWords(rest), codeWords(before)) && !j.means("about output") {
 		return rest
 	}
 	return code

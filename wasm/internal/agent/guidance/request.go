@@ -18,7 +18,6 @@ type request struct {
 	notes    []string // what the harness has to tell with it
 	recent   []string // the files that the last request changed or, if none, read
 	previous string   // the last request
-	added    []string // the definitions that it brought in
 	// followsChange is set if that changed files.
 	followsChange bool
 	before        []llm.Message
@@ -32,7 +31,6 @@ func readRequest(history []llm.Message) request {
 		at = opening(history[:at])
 	}
 	r := request{before: history[:at], recent: filesOf(history[opening(history[:at]):at])}
-	r.added = definitionsOf(history[opening(history[:at]):at])
 	r.followsChange = slices.ContainsFunc(history[opening(history[:at]):at], func(m llm.Message) bool { return len(m.Files.Changed) > 0 })
 	if last := history[opening(history[:at])]; at > 0 && last.OpensRequest() {
 		r.previous = last.Text()

@@ -130,5 +130,7 @@ func TestARequestToRunTheTestsAndRepairIsAnEdit(t *testing.T) {
 	given := files{"price.js": price, "a.test.js": "test('a', () => {});\n"}
 	model := writing("price.js", triple, "What kind", "Kind: tool", "code to be fixed", "Yes")
 	expect(t, "Run the tests, and repair the price.", model, given, files{"price.js": triple}, "Changed")
+	model = writing("price.js", triple, "What kind", "Kind: tool", "code to be fixed", "Yes", "speak of tests", "Yes")
+	expect(t, "Ejecuta las pruebas y arregla price.", model, given, files{"price.js": triple}, "Changed")
 	expect(t, "Run the tests.", writing("price.js", triple, "What kind", "Kind: tool"), given, files{}, "No")
 }

@@ -88,21 +88,14 @@ func (j *job) verifyTests(o *outcome, c checks, result llm.Result) {
 
 // concerns reports whether the tests that failed at the start are this request's business.
 func (j *job) concerns(c checks, paths []string) bool {
-	return slices.ContainsFunc(j.suspects(c, c.output), func(name string) bool { return j.asksForTests() || slices.Contains(paths, name) })
+	suspects := j.suspects(c, c.output)
+	return slices.ContainsFunc(suspects, func(name string) bool { return slices.Contains(paths, name) }) || len(suspects) > 0 && j.asksForTests()
 }
 
 // wantsTestsMended reports whether a request to run the tests asks for a repair too. Left to its tools, a small model runs nothing, and says that they pass.
 func (j *job) wantsTestsMended() bool {
-	if !j.asksForTests() || !j.canWrite() || !slices.ContainsFunc(j.listed, repomap.IsTest) {
-		return false
-	}
-	return j.chooseAfresh(phrased("repair too", "request", j.request.text), "Yes", "No") == "Yes"
+	return j.canWrite() && slices.ContainsFunc(j.listed, repomap.IsTest) && j.asksForTests() && j.means("repair too")
 }
-
-// asksForTests reports whether the request has the command's name, which is the same in any language.
-func (j *job) asksForTests() bool { return testWord().MatchString(j.request.text) }
-
-var testWord = pattern.Lazy(`(?i)(?:\b|_|py|vi|unit)test`)
 
 // suspects lists the first failing test's file, and what that runs.
 func (j *job) suspects(c checks, output string) []string {
