@@ -8,6 +8,16 @@ let tab;
 before(async () => void (tab = await open({ from: "disk", provider: "openai" })));
 const js = (code, more) => ["run_js", { code, ...more }];
 
+test("run_js mends a line break that was meant as \\n, and quotes only the model's own code", async () => {
+  const [split, missing] = await runTools(
+    tab,
+    js(`return "a\\nb".split('\n')`),
+    js(`import x from "./none.js"; console.log(x);`),
+  );
+  assert.equal(split, `=> ["a", "b"]`);
+  assert.match(missing, /import x from "\.\/none\.js"; console\.log\(x\);/);
+});
+
 test("run_js shows output and a value, reads the workspace, and names a fault's line", async () => {
   await tab.write({ "data/a.csv": "\uFEFFx,1\r\ny,2\r\n" });
   const [value, files, thrown, syntax, missing, node, late] = await runTools(

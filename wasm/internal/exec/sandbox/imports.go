@@ -8,8 +8,12 @@ import (
 	"buttercup/wasm/internal/text/pattern"
 )
 
-// bodyFile is the name under which a function's body that imports is linked.
-const bodyFile = "run_js.mjs"
+const (
+	// bodyFile is the name under which a function's body that imports is linked.
+	bodyFile = "run_js.mjs"
+	// bodyOpening stands between its imports and the rest. A model that sees it in an error takes it for its own code.
+	bodyOpening = ";export default async function () {"
+)
 
 var (
 	// leadingImports matches the import statements, and the comments among them, that a text starts with.
@@ -25,7 +29,7 @@ func asModule(body string) (module string, ok bool) {
 	if imports == "" && (at == nil || strings.Count(body[:at[0]], "`")%2 == 1) { // in a template it is only text
 		return "", false
 	}
-	return imports + ";export default async function () {" + body[len(imports):] + "\n}", true
+	return imports + bodyOpening + body[len(imports):] + "\n}", true
 }
 
 // withBody is the workspace with bodyFile added.

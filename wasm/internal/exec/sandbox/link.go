@@ -46,7 +46,7 @@ func (l Linking) Run(ctx context.Context, job Job) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if linked.Failed() {
-		return Outcome{}, errors.New(problemText(linked))
+		return Outcome{}, errors.New(strings.ReplaceAll(problemText(linked), bodyOpening, ""))
 	}
 	job.Code, job.Locate = string(linked.Code), locateIn(linked)
 	outcome, err := l.Next.Run(ctx, job)

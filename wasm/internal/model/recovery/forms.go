@@ -47,6 +47,11 @@ func readJSON(text string, tagged bool) (calls []llm.Call, rest string) {
 	if fenced {
 		rest, _ = cutTag(rest, fence)
 	}
+	if tagged && !json.Valid([]byte(data)) {
+		if meant, after, ok := readLoose(text); ok {
+			data, rest = meant, after
+		}
+	}
 	if data[0] == '{' {
 		data = "[" + data + "]"
 	}

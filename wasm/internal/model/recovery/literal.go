@@ -16,7 +16,7 @@ var (
 	bareWord = regexp.MustCompile(`^[\w.+-]+`)
 )
 
-// literal reads values as Python and Gemma write them, and gives them as JSON. It evaluates nothing.
+// literal reads values as Python, JavaScript and Gemma write them, and gives them as JSON. It evaluates nothing.
 type literal struct {
 	rest  string
 	depth int
@@ -103,6 +103,10 @@ func (l *literal) text() (text string, ok bool) {
 			text, l.rest, ok = strings.Cut(l.rest, mark)
 			return text, ok
 		}
+	}
+	if l.take("`") { // a backslash in it could be JavaScript's escape or the file's own
+		text, l.rest, ok = strings.Cut(l.rest, "`")
+		return text, ok && !strings.Contains(text, `\`)
 	}
 	for _, mark := range []string{`"""`, "'''", `"`, "'"} {
 		if raw := l.take("r" + mark); raw || l.take(mark) {

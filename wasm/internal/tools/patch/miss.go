@@ -11,6 +11,8 @@ import (
 const (
 	nearLines = 12
 	nearWidth = 300
+	// shortFile is the size up to which all of it is shown: a model that misses has often not read it.
+	shortFile = 600
 )
 
 // miss explains an edit that matched nothing, with the lines that the model probably meant.
@@ -19,7 +21,12 @@ func miss(text string, e Edit) error {
 	if len(strings.TrimSpace(e.New)) > 20 && !strings.Contains(e.Old, e.New) && strings.Contains(text, e.New) {
 		message += " new_string is there already: the edit may have been made before."
 	}
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	whole := strings.TrimSuffix(text, "\n")
+	if len(whole) <= shortFile && whole != "" {
+		return fmt.Errorf("%s Nothing has changed. The file holds only this:\n%s\n"+
+			"Choose the line of it that must change, and call edit with that line as old_string", message, whole)
+	}
+	lines := strings.Split(whole, "\n")
 	size := min(len(splitLines(e.Old)), len(lines))
 	first, ok := nearest(lines, e.Old, size)
 	if !ok {

@@ -61,8 +61,9 @@ func TestRefusals(t *testing.T) {
 		{"a", "", "x", "is empty"},
 		{"a", "a", "a", "the same"},
 		{"4\tfoo\n", "3\tfoo", "3\tbar", "not found"},
-		{"a\nb\nc\nlet total = price * count\nd\ne\n", "let total = cost * count", "x", "\n3\tc\n4\tlet total = price * count\n5\td"},
-		{"one\n", "two", "x", "Nothing in the file is like it"},
+		{"a\r\n\tb\r\n", "c", "x", "holds only this:\na\n\tb\nChoose"},
+		{"a\nb\nc\nlet total = price * count\nd\n" + numbered(100), "let total = cost * count", "x", "\n3\tc\n4\tlet total = price * count\n5\td"},
+		{numbered(100), "two", "x", "Nothing in the file is like it"},
 		{"const limit = twentyFive;\n", "const limit = ten;", "const limit = twentyFive;", "there already"},
 	} {
 		_, err := Edit{Old: c.old, New: c.new}.Apply(c.text)

@@ -3,8 +3,8 @@ package toolbox
 import (
 	"context"
 	"fmt"
-	"strings"
 
+	"buttercup/wasm/internal/exec/toolchain"
 	"buttercup/wasm/internal/text/phrase"
 	"buttercup/wasm/internal/tools/tool"
 )
@@ -12,10 +12,15 @@ import (
 // mostFindings is enough to act on: later faults often follow from the first.
 const mostFindings = 5
 
-// checked is the result of a saved proposal. It ends with what is wrong in the file that was written, one problem a line.
+// checked is the result of a saved proposal. It ends with what is wrong in the file that was written, or the imports that a move has broken, one problem a line.
 // It never says that a file is right, so a check that could not run changes nothing.
 func (w Workspace) checked(ctx context.Context, saved proposal) tool.Result {
 	result := tool.Result{Text: saved.report, Display: saved.display}
+	if w.Check != nil && saved.movedFrom != "" {
+		if broken := w.brokenImports(ctx, saved.movedFrom, saved.movedTo); len(broken) > 0 {
+			result.Text += "\nImports now lead nowhere. Change them with edit, starting with:" + listed(broken)
+		}
+	}
 	if w.Check == nil || saved.written == "" {
 		return result
 	}
@@ -30,14 +35,18 @@ func (w Workspace) checked(ctx context.Context, saved proposal) tool.Result {
 	case len(findings) > mostFindings:
 		heading += ", starting with"
 	}
-	lines := []string{result.Text, heading + ":"}
-	for _, finding := range findings[:min(len(findings), mostFindings)] {
-		lines = append(lines, finding.String())
-	}
-	result.Text = strings.Join(lines, "\n")
+	result.Text += "\n" + heading + ":" + listed(findings)
 	result.Display.Summary += fmt.Sprintf(" · line %d: %s", findings[0].Line, findings[0].Text)
 	if more := len(findings) - 1; more > 0 {
 		result.Display.Summary += fmt.Sprintf(" (and %d more)", more)
 	}
 	return result
+}
+
+// listed puts each of the first findings on a new line.
+func listed(findings []toolchain.Finding) (text string) {
+	for _, finding := range findings[:min(len(findings), mostFindings)] {
+		text += "\n" + finding.String()
+	}
+	return text
 }

@@ -3,6 +3,7 @@ package toolbox
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -33,8 +34,8 @@ func checkedBy(t *testing.T, transport toolchain.Transport) func(*Workspace) {
 	client := toolchain.Client{Transport: transport, Resident: new(toolchain.Resident)}
 	t.Cleanup(client.Resident.Release)
 	return func(w *Workspace) {
-		w.Check = func(ctx context.Context, files vfs.FS, path string) ([]toolchain.Finding, error) {
-			return client.Check(ctx, files, path)
+		w.Check = func(ctx context.Context, files vfs.FS, paths ...string) ([]toolchain.Finding, error) {
+			return client.Check(ctx, files, paths...)
 		}
 	}
 }
@@ -93,4 +94,16 @@ func (withBuildOnDisk) LeftOut() []vfs.LeftOut {
 func TestAFileOnDiskThatIsLeftOutMayBeImported(t *testing.T) {
 	d := newFixture(t, nil, checkedBy(t, new(instances)), func(w *Workspace) { w.FS = withBuildOnDisk{w.FS} })
 	assert.Equal(t, "Created a.js (1 line).", d.call("write", given{"path": "a.js", "content": `import "./dist/a.js"; require("./big")`}))
+}
+
+func TestAMoveNamesTheImportsThatItHasBroken(t *testing.T) {
+	d := newFixture(t, fileSet{
+		"half.js": "import './one.js';\n", "one.js": "", "main.js": "import './gone.js';\nimport './half';\n",
+		"other.js": "// see /half.js\nlet = ;\n", ".gitignore": "dist\n", "dist/a.js": "import '../half.js';\n", "notes.txt": "",
+	}, checkedBy(t, new(instances)))
+	lines := strings.Split(d.call("move", given{"from": "half.js", "to": "lib/"}), "\n")
+	require.Len(t, lines, 4)
+	assert.Equal(t, `lib/half.js:1: it imports "./one.js", but there is no file lib/one.js; did you mean one.js?`, lines[2])
+	assert.Contains(t, lines[3], `main.js:2: it imports "./half", but there is no file half`)
+	assert.Equal(t, "Moved notes.txt to docs/notes.txt (1 file).", d.call("move", given{"from": "notes.txt", "to": "docs/"}))
 }

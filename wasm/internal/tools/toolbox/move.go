@@ -85,6 +85,7 @@ func (w Workspace) proposeMove(in moveInput) (proposal, error) {
 	}
 	p.display = llm.Display{Title: from + " → " + to, Summary: phrase.Count(len(files), "file")}
 	p.display.Diff = diffOfMany(len(files), func(i int) string { return "-" + files[i].Path + "\n+" + p.changes[i+1].Path + "\n" })
+	p.movedFrom, p.movedTo = from, to
 	p.report = fmt.Sprintf("Moved %s to %s (%s).", from, to, p.display.Summary)
 	return p, nil
 }

@@ -24,6 +24,8 @@ type proposal struct {
 	// written is the file to check once it is saved, and inParts tells that more of it may follow.
 	written string
 	inParts bool
+	// movedFrom and movedTo are set for a move, whose imports are checked.
+	movedFrom, movedTo string
 }
 
 // snapshot reads one tree however the files change meanwhile.

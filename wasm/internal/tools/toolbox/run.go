@@ -24,6 +24,12 @@ type runJSInput struct {
 	TimeoutMS int    `json:"timeout_ms,omitempty"`
 }
 
+// script is the code as it was meant. A model that writes split('\n') in JSON often escapes it once too few,
+// which leaves a line break between the quotes, where JavaScript allows none.
+func (in runJSInput) script() string {
+	return strings.NewReplacer("('\n')", `('\n')`, "(\"\n\")", `("\n")`).Replace(in.Code)
+}
+
 // RunJS is the run_js tool.
 func RunJS(runner sandbox.Runner) tool.Tool {
 	return tool.New(tool.Def[runJSInput]{
@@ -33,10 +39,10 @@ func RunJS(runner sandbox.Runner) tool.Tool {
 		Traits: tool.Executes | tool.Essential,
 		Show: func(in runJSInput) (llm.Display, error) {
 			first, _, _ := strings.Cut(strings.TrimSpace(in.Code), "\n")
-			return llm.Display{Title: first, Code: in.Code}, nil
+			return llm.Display{Title: first, Code: in.script()}, nil
 		},
 		Run: func(ctx context.Context, in runJSInput) (tool.Result, error) {
-			return RunJob(ctx, runner, sandbox.Job{Code: in.Code, Timeout: runTime(in.TimeoutMS, runJSTime)})
+			return RunJob(ctx, runner, sandbox.Job{Code: in.script(), Timeout: runTime(in.TimeoutMS, runJSTime)})
 		},
 	})
 }

@@ -51,8 +51,8 @@ func Sources(env Env) []tool.Source {
 		env.Runner = guardedRunner{env.Runner, env.Workspace}
 	}
 	if env.Toolchain != nil {
-		env.Workspace.Check = func(ctx context.Context, files vfs.FS, path string) ([]toolchain.Finding, error) {
-			return env.Toolchain().Check(ctx, files, path)
+		env.Workspace.Check = func(ctx context.Context, files vfs.FS, paths ...string) ([]toolchain.Finding, error) {
+			return env.Toolchain().Check(ctx, files, paths...)
 		}
 	}
 	// One shell serves both, so that each tool sees the folders that another left empty.

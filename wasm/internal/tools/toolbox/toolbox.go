@@ -21,7 +21,7 @@ type Workspace struct {
 	// ReadDocument gives the text of a PDF, a workbook or a Word document.
 	ReadDocument func(ctx context.Context, data []byte) (string, error)
 	// Check is toolchain.Client.Check, for a file that has just been written.
-	Check func(ctx context.Context, files vfs.FS, path string) ([]toolchain.Finding, error)
+	Check func(ctx context.Context, files vfs.FS, paths ...string) ([]toolchain.Finding, error)
 	// Limit is the most that one result may hold.
 	Limit func() (lines, bytes int)
 	// Yield is called often by long work, so that a host with one thread hears STOP.
