@@ -28,8 +28,8 @@ const (
 		"call a tool now, and read a file before you change it. If they wanted only an answer, give it again in short."
 	unreadNote = unchanged + ", and you have not read %s, so your reply is a guess. " +
 		"Read it now: begin your reply with <tool_call>, and use no code fence."
-	missingNote = unchanged + ", and there is no file %s. If the user did not ask for it, give your answer again in short. " +
-		"Otherwise, write it now: begin your reply with <tool_call>, and use no code fence."
+	missingNote = unchanged + ", and there is no file %s. If the user asked for it, " +
+		"call write now: begin your reply with <tool_call>, and use no code fence."
 )
 
 var (
