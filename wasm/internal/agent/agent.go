@@ -39,8 +39,6 @@ type Step struct {
 	HasFallback bool
 	// Reminds sends back a reply that shows work instead of doing it.
 	Reminds bool
-	// Named, if set, finds the files that a request names: those that are there, and those that are not.
-	Named func(request string) (existing, missing []string)
 	// Guide, if set, makes the step's reply, with the model's help.
 	Guide Guide
 	// FailedTools, if set, is called when the model has shown that it cannot call tools. The next step then has a Guide.

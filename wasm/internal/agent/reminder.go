@@ -2,7 +2,6 @@ package agent
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,19 +16,13 @@ const (
 	programLines = 20
 	// maxUnreadable is how many calls in a row may be malformed, or to no tool, before the model counts as unable to call.
 	maxUnreadable = 3
-	questionMarks = "?？؟"
 
 	// The tags work for every model: where they are not its own form, package recovery reads them.
 	// A small model does what it is told last, and keeps to the way in which its reply begins.
 	unrunNote = "Your reply showed a call, but did not make it, so nothing was run. If it was only an example, " +
 		"give your answer again in short. Otherwise, make the call now: begin your reply with <tool_call>, and use no code fence."
-	unchanged   = "No file has changed"
-	unsavedNote = unchanged + ": code in a reply is not saved. If the user asked for a file or a change, " +
+	unsavedNote = "No file has changed: code in a reply is not saved. If the user asked for a file or a change, " +
 		"call a tool now, and read a file before you change it. If they wanted only an answer, give it again in short."
-	unreadNote = unchanged + ", and you have not read %s, so your reply is a guess. " +
-		"Read it now: begin your reply with <tool_call>, and use no code fence."
-	missingNote = unchanged + ", and there is no file %s. If the user asked for it, " +
-		"call write now: begin your reply with <tool_call>, and use no code fence."
 )
 
 var (
@@ -38,7 +31,7 @@ var (
 )
 
 // IsQuestion reports whether a text has a question mark, of any script.
-func IsQuestion(text string) bool { return strings.ContainsAny(text, questionMarks) }
+func IsQuestion(text string) bool { return strings.ContainsAny(text, "?？؟") }
 
 // reminder notices a reply that shows work instead of doing it, which is how a small model most often fails, and returns
 // the note that sends it back. Nothing in the reply is run: it may be only an example. If the model has been told
@@ -48,7 +41,7 @@ func reminder(step Step, reply llm.Message) (notes []llm.Message, again bool) {
 	if !step.Reminds || request == nil || len(reply.Calls()) > 0 || reply.Stop == llm.StopLength || reply.Stop == llm.StopRefusal {
 		return nil, false
 	}
-	note, reminded := noteFor(step, request, reply.Text()), 0
+	note, reminded := noteFor(step.Tools, request, reply.Text()), 0
 	for _, m := range request {
 		if m.Kind == llm.Steer {
 			return nil, false // the user is watching, and may have asked for something else
@@ -70,55 +63,20 @@ func reminder(step Step, reply llm.Message) (notes []llm.Message, again bool) {
 }
 
 func isReminder(m llm.Message) bool {
-	return m.Kind == llm.Note && (m.Text() == unrunNote || strings.HasPrefix(m.Text(), unchanged))
+	return m.Kind == llm.Note && (m.Text() == unrunNote || m.Text() == unsavedNote)
 }
 
 // noteFor goes by the forms of the request and the reply, and by no word of any language.
-func noteFor(step Step, request []llm.Message, reply string) string {
+func noteFor(tools tool.Set, request []llm.Message, reply string) string {
 	asked, code := request[0].Text(), codeLines(reply)
 	namesFile := fileName().MatchString(asked)
-	changed := slices.ContainsFunc(request, func(m llm.Message) bool { return len(m.Files.Changed) > 0 })
-	undone := !changed && !IsQuestion(asked) && (namesFile || len(code) >= programLines)
-	writes := slices.ContainsFunc(step.Tools.Tools, func(t tool.Tool) bool { return t.Has(tool.Writes) })
-	switch shown, ok := shownTool(reply, step.Tools); {
-	case ok && (undone || shown.Gate() == "" && namesFile):
+	undone := !IsQuestion(asked) && !slices.ContainsFunc(request, func(m llm.Message) bool { return len(m.Files.Changed) > 0 })
+	writes := slices.ContainsFunc(tools.Tools, func(t tool.Tool) bool { return t.Has(tool.Writes) })
+	switch shown, ok := shownTool(reply, tools); {
+	case ok && (undone && (namesFile || len(code) >= programLines) || shown.Gate() == "" && namesFile):
 		return unrunNote
-	case !writes || changed:
-	case undone && !allQuoted(code, request):
-		if name := step.unread(asked); name != "" {
-			return fmt.Sprintf(unreadNote, name)
-		}
+	case writes && undone && (namesFile || len(code) >= programLines) && !allQuoted(code, request):
 		return unsavedNote
-	case slices.ContainsFunc(request, func(m llm.Message) bool { return m.Role == llm.Tool }):
-		if name := step.missing(asked); name != "" {
-			return fmt.Sprintf(missingNote, name)
-		}
-	}
-	return ""
-}
-
-// unread gives the first file that a request names, if the model has seen none of them. It may be "".
-func (s Step) unread(request string) string {
-	if s.Named == nil {
-		return ""
-	}
-	existing, _ := s.Named(request)
-	isSeen := func(m llm.Message) bool {
-		return slices.ContainsFunc(slices.Concat(m.Files.Read, m.Files.Changed), func(name string) bool { return slices.Contains(existing, name) })
-	}
-	if len(existing) == 0 || slices.ContainsFunc(s.Request.Messages, isSeen) {
-		return ""
-	}
-	return existing[0]
-}
-
-// missing gives the first file that is not there, and that a request names after its last question. It may be "".
-func (s Step) missing(request string) string {
-	if s.Named == nil {
-		return ""
-	}
-	if _, names := s.Named(request[max(strings.LastIndexAny(request, questionMarks), 0):]); len(names) > 0 {
-		return names[0]
 	}
 	return ""
 }

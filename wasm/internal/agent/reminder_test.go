@@ -116,39 +116,3 @@ func TestAShownReadIsAskedForUnlessTheQuestionIsAboutCalls(t *testing.T) {
 		assert.Equal(t, attempts, h.attempts, line)
 	}
 }
-
-func naming(h *host) *host {
-	h.step.Named = func(request string) (existing, missing []string) {
-		if strings.Contains(request, "a.js") {
-			existing = []string{"a.js"}
-		}
-		if strings.Contains(request, "sum.txt") {
-			missing = []string{"sum.txt"}
-		}
-		return existing, missing
-	}
-	return h
-}
-
-func TestAModelThatGuessesAtAFileIsToldToReadIt(t *testing.T) {
-	h := naming(reminding("Fix a.js.", says(codeInReply), says("Done.")))
-	h.finish(t)
-	assert.Contains(t, h.notes(), "you have not read a.js")
-
-	h = naming(reminding("Fix a.js.", says(codeInReply), says("Done.")))
-	h.log = append(h.log, llm.Message{Role: llm.User, Kind: llm.Note, Files: llm.Files{Read: []string{"a.js"}}})
-	h.finish(t)
-	assert.Contains(t, h.notes(), "code in a reply is not saved")
-}
-
-func TestAModelThatStopsWithoutTheFileThatWasAskedForIsToldOnce(t *testing.T) {
-	for line, attempts := range map[string]int{"How many? Put it in sum.txt.": 3, "有几个？写入sum.txt": 3, "Is there a sum.txt?": 2, "Explain a.js.": 2} {
-		h := naming(reminding(line, calls(`read {}`), says("Done.")))
-		h.finish(t)
-		assert.Equal(t, attempts, h.attempts, line)
-		assert.Equal(t, attempts == 3, strings.Contains(h.notes(), "there is no file sum.txt"), line)
-	}
-	h := naming(reminding("Explain what a sum.txt is for.", says("Sums.")))
-	h.finish(t)
-	assert.Equal(t, 1, h.attempts)
-}

@@ -1,7 +1,6 @@
 package guidance
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
-	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
 )
 
@@ -122,7 +120,7 @@ func (j *job) compute() (caveat string) {
 				continue
 			}
 			if !result.IsError && !isEmptyResult(result.Text) && (try > 0 || !j.isMadeUp(result.Text, paths)) {
-				j.computed = unwrapped(j.request.text, strings.TrimSpace(result.Text))
+				j.computed = strings.TrimSpace(result.Text)
 				j.tell(phrased("computed", "output", phrase.ClipBytes(j.computed, wholeBytes/2)))
 				return strings.Join(doubts, " ")
 			}
@@ -142,19 +140,6 @@ func (j *job) repeatsLastResult(output string) bool {
 	}
 	last := strings.TrimSpace(j.file(j.request.recent[0]).Text)
 	return len(last) > 2 && hasWord(output, last) && len(figure().FindAllString(output, -1)) == len(figure().FindAllString(last, -1))+1
-}
-
-// singleField matches an object with one field, its key and its value.
-var singleField = pattern.Lazy(`\{"(\w+)":("[^"\\]*"|-?[\d.]+)\}`)
-
-// unwrapped takes the values out of a result's objects, if each of several holds only one, under a key of which the request does not speak.
-func unwrapped(request, result string) string {
-	found := singleField().FindAllStringSubmatch(result, -1)
-	if len(found) < 2 || len(found) != strings.Count(result[1:], "{") || !json.Valid([]byte(result)) || strings.Contains(request, "{") ||
-		slices.ContainsFunc(found, func(match []string) bool { return match[1] != found[0][1] }) || hasWord(request, found[0][1]) {
-		return result
-	}
-	return singleField().ReplaceAllString(result, "$2")
 }
 
 // isMadeUp reports whether a program has printed one long word that its data does not have.

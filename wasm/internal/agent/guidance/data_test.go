@@ -37,9 +37,3 @@ func TestALineThatOnlyGivesAValueIsKnown(t *testing.T) {
 		assert.Equal(t, isPlain, isPlainValue(line), line)
 	}
 }
-
-func TestObjectsWithOneFieldGiveTheirValuesUnlessTheRequestNamesIt(t *testing.T) {
-	const result = `[{"name":"Ada"},{"name":"Bo"}]`
-	assert.Equal(t, `["Ada","Bo"]`, unwrapped("Wer ist in Oslo?", result))
-	assert.Equal(t, result, unwrapped("写成只含 name 字段的对象", result))
-}

@@ -35,7 +35,7 @@ func (j *job) isIdle(name string) bool {
 		return false
 	}
 	if rest == now {
-		return hasSameImports(before.Text, now) && !strings.Contains(strings.ToLower(j.request.text), "import")
+		return hasSameImports(before.Text, now) && !repomap.HasAny(j.request.text, []string{"import", "imports"})
 	}
 	// A function that nothing calls yet may be just what was wanted.
 	wantsOtherResult := j.request.followsChange && literal().MatchString(j.request.text)

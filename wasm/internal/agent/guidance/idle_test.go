@@ -3,6 +3,8 @@ package guidance_test
 import (
 	"strings"
 	"testing"
+
+	. "buttercup/wasm/internal/app/apptest"
 )
 
 func TestAFunctionThatNothingCallsIsNoFixButMayBeWanted(t *testing.T) {
@@ -37,4 +39,13 @@ func TestACommentIsNoFixUnlessTheFaultIsInOne(t *testing.T) {
 	expect(t, "Customers pay too little.", model, files{"a.js": price}, files{}, "No file was changed")
 	model = writing("a.js", after, "What is that", "Bug report", "speak of comments", "Yes")
 	expect(t, "顶部的注释丢了。", model, files{"a.js": price}, files{"a.js": after}, "Changed")
+}
+
+func TestAFileThatAQuestionOnlyMentionsIsNotCreated(t *testing.T) {
+	model := func(says string) Turn {
+		return writing("out.txt", "2\n", "What kind", "Kind: answer", "written into out.txt", says, "Reply to the user", "Nothing makes it.")
+	}
+	expect(t, "Why is there no out.txt?", model("No"), files{"a.js": price}, files{}, "Nothing makes it.")
+	expect(t, "Where is console.log used?", model("Yes"), files{"a.js": price}, files{}, "Nothing makes it.")
+	expect(t, "What is 1 + 1? Into out.txt.", model("Yes"), files{"a.js": price}, files{"out.txt": "2\n"}, "out.txt")
 }

@@ -12,7 +12,11 @@ func (j *job) reading(question string, choices ...string) string {
 	}
 	defer func(was float64) { j.temperature = was }(j.temperature)
 	j.temperature = 0
+	logged := len(j.unlogged)
 	j.readings[question] = j.chooseAfresh(question, choices...)
+	for i := logged; i < len(j.unlogged); i++ {
+		j.unlogged[i].Apart = true
+	}
 	return j.readings[question]
 }
 
@@ -26,7 +30,7 @@ func (j *job) isBugReport() bool {
 }
 
 // testCommand matches the name of the command and the folder, which many languages have borrowed.
-var testCommand = pattern.Lazy(`(?i)(?:\b|_|py|vi|unit|doc)test`)
+var testCommand = pattern.Lazy(`(?i)(?:\b|_|py|vi|unit|doc)tests?(?:\b|_)`)
 
 func (j *job) asksForTests() bool {
 	return testCommand().MatchString(j.request.text) || j.means("about tests")

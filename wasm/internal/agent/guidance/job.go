@@ -121,7 +121,7 @@ func (j *job) work() string {
 		if report, done := j.delete(); done {
 			return report
 		}
-	case !j.canWrite() || kind == answerKind && len(j.fresh) == 0:
+	case !j.canWrite() || kind == answerKind && (len(j.fresh) == 0 || !j.means("to be written", "path", j.fresh[0])):
 		if answer, done := j.answer("answer"); done {
 			return answer
 		}

@@ -34,16 +34,14 @@ func (j *job) delete() (report string, done bool) {
 
 var linkLine = pattern.Lazy(`(?m)^[ \t]*(?:<li>)?<a href="([^"#?]+)"[^>]*>[^<]*</a>(?:</li>)?\n`)
 
-// dropLinks takes out the lines that only link to a deleted page, if the request has that word, which HTML has lent to most languages.
+// dropLinks takes out the lines that only link to a deleted page, if the request asks for that too.
 func (j *job) dropLinks() {
-	if !strings.Contains(strings.ToLower(j.request.text), "link") {
-		return
-	}
 	deleted := slices.DeleteFunc(j.changed(), j.exists)
 	for _, page := range j.listed {
 		if text, isText := j.text(page); isText && isPage(page) {
 			j.saveText(page, text, linkLine().ReplaceAllStringFunc(text, func(line string) string {
-				if slices.Contains(deleted, path.Join(path.Dir(page), linkLine().FindStringSubmatch(line)[1])) {
+				if slices.Contains(deleted, path.Join(path.Dir(page), linkLine().FindStringSubmatch(line)[1])) &&
+					j.means("about link") && j.means("removed", "line", strings.TrimSpace(line)) {
 					return ""
 				}
 				return line

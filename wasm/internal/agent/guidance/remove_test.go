@@ -74,11 +74,15 @@ func TestAModuleThatHasLostItsLastImportGoesIfTheModelIsSure(t *testing.T) {
 
 func TestADeletedPageTakesItsScriptAndItsLinksAlong(t *testing.T) {
 	const link, other = "<a href=\"clock.html\">Clock</a>\n", "<a href=\"b.html\">B</a>\n"
-	for request, want := range (files{"Delete clock.html, its script and the link.": other, "Delete clock.html and its script.": link + other}) {
+	for request, c := range map[string]struct{ speaks, removes, want string }{
+		"Borra clock.html, su script y su enlace.":             {"Yes", "Yes", other},
+		"Delete clock.html and its script.":                    {"No", "Yes", link + other},
+		"Delete clock.html and its script, but keep the link.": {"Yes", "No", link + other},
+	} {
 		guided(t, func(tab *Tab) {
-			tab.Always(answering("What kind", "Kind: delete", "whole file", "Yes"))
+			tab.Always(answering("What kind", "Kind: delete", "whole file", "Yes", "speak of a link", c.speaks, "this to be removed", c.removes))
 			assert.Contains(t, tab.Start(request)().Text, "Removed `clock.html`, `clock.js`")
-			assert.Equal(t, want, tab.File("index.html"))
+			assert.Equal(t, c.want, tab.File("index.html"))
 		}, "clock.html", "<script src=\"clock.js\"></script>\n", "clock.js", "tick();\n", "index.html", link+other)
 	}
 }

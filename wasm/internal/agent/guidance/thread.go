@@ -26,11 +26,13 @@ func threadOf(history []llm.Message) thread {
 			exchanges = nil
 		}
 		for _, e := range m.Exchanges {
-			if e.After > len(exchanges) {
+			switch {
+			case e.Apart:
+			case e.After > len(exchanges):
 				exchanges = nil
-				continue
+			default:
+				exchanges = append(exchanges[:e.After], e)
 			}
-			exchanges = append(exchanges[:e.After], e)
 		}
 	}
 	return thread{exchanges: exchanges}

@@ -38,31 +38,21 @@ type Map struct {
 	index map[string]int
 }
 
-// List builds a map of the paths alone.
-func List(tree vfs.Tree) Map {
-	m, _ := list(tree)
-	return m
-}
-
-func list(tree vfs.Tree) (m Map, files []vfs.File) {
-	m, rules := Map{index: map[string]int{}}, ignore.New(tree)
-	all, _ := tree.Files() // of a damaged tree, what survives
-	for _, file := range all {
-		if !isGenerated(file.Path) && (rules.File(file.Path) == "" || tree.Tracks(file.Path)) {
-			m.index[file.Path], m.Files, files = len(m.Files), append(m.Files, File{Path: file.Path}), append(files, file)
-		}
-	}
-	return m, files
-}
-
 // Read builds the map. Of more text than it can hold, it reads the files that are likeliest for a request.
 // It calls yield often, so that a host with one thread hears STOP.
 func Read(tree vfs.Tree, request string, yield func()) Map {
-	m, files := list(tree)
-	wanted := slices.DeleteFunc(files, func(file vfs.File) bool { return file.Size() > largestFile || vfs.IsSecret(file.Path) })
+	m, rules := Map{index: map[string]int{}}, ignore.New(tree)
+	all, _ := tree.Files() // of a damaged tree, what survives
+	var wanted []vfs.File
 	var total int64
-	for _, file := range wanted {
-		total += file.Size()
+	for _, file := range all {
+		if isGenerated(file.Path) || rules.File(file.Path) != "" && !tree.Tracks(file.Path) {
+			continue
+		}
+		m.index[file.Path], m.Files = len(m.Files), append(m.Files, File{Path: file.Path})
+		if file.Size() <= largestFile && !vfs.IsSecret(file.Path) {
+			wanted, total = append(wanted, file), total+file.Size()
+		}
 	}
 	if total > mostBytes {
 		wanted = fitting(m.likeliestFirst(tree, wanted, request, yield), mostBytes)

@@ -101,7 +101,7 @@ const newExtensions = "txt md json jsonl csv tsv html htm css scss svg xml yaml 
 
 // Paths finds the files that a text names: by their paths, or by an end of one in any case. fresh has the names of files that are not there.
 func (m Map) Paths(text string) (existing, fresh []string) {
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !InName(r) && !strings.ContainsRune(`./\-@`, r) }) {
+	for _, word := range Unique(strings.FieldsFunc(text, func(r rune) bool { return !InName(r) && !strings.ContainsRune(`./\-@`, r) })) {
 		word = strings.TrimRight(strings.ReplaceAll(word, `\`, "/"), ".-")
 		name, err := vfs.Clean(strings.TrimPrefix(word, "@"))
 		if err != nil || strings.HasPrefix(word, "//") {
@@ -123,24 +123,30 @@ func (m Map) Paths(text string) (existing, fresh []string) {
 	return Unique(existing), Unique(fresh)
 }
 
-// isProduct reports whether a name such as Node.js is a product's and not a file's.
+// isProduct reports whether a name such as Node.js is a product's or a function's, and not a file's.
 func isProduct(name string) bool {
-	return slices.Contains(strings.Fields("Node.js Vue.js Next.js Nuxt.js React.js Express.js Three.js Chart.js D3.js"), name)
+	return slices.Contains(strings.Fields("Node.js Vue.js Next.js Nuxt.js React.js Express.js Three.js Chart.js D3.js Alpine.js console.log Math.log"), name)
 }
 
 func (m Map) ending(name string) (paths []string) {
 	if _, ok := m.index[name]; ok {
 		return []string{name}
 	}
-	end, bare := "/"+strings.ToLower(name), !strings.Contains(name, ".")
+	bare := !strings.Contains(name, ".")
 	if bare && name != strings.ToUpper(name) { // README is a file; an ordinary word is not, nor is CSV beside csv.md
 		return nil
 	}
+	document := name + ".md"
 	for _, file := range m.Files {
-		whole := "/" + strings.ToLower(file.Path)
-		if strings.HasSuffix(whole, end) || bare && (path.Base(file.Path) == name+".md" || len(name) > 5 && strings.HasSuffix(whole, end+".md")) {
+		if endsIn(file.Path, name) || bare && endsIn(file.Path, document) && (len(name) > 5 || path.Base(file.Path) == document) {
 			paths = append(paths, file.Path)
 		}
 	}
 	return paths
+}
+
+// endsIn reports whether a path's last parts are end, in any case. It is called for every file and word, so it copies nothing.
+func endsIn(name, end string) bool {
+	at := len(name) - len(end)
+	return at >= 0 && (at == 0 || name[at-1] == '/') && strings.EqualFold(name[at:], end)
 }

@@ -51,6 +51,9 @@ func (c *Chat) Filling() (Filling, error) {
 func lastExchange(messages []llm.Message) (tokens int) {
 	for _, m := range messages {
 		for _, e := range m.Exchanges {
+			if e.Apart {
+				continue
+			}
 			tokens = e.Usage.Input + e.Usage.Output
 		}
 	}

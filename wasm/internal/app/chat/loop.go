@@ -8,7 +8,6 @@ import (
 
 	"buttercup/wasm/internal/agent"
 	"buttercup/wasm/internal/agent/compact"
-	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/model/llm"
 	"buttercup/wasm/internal/protocol"
 	"buttercup/wasm/internal/storage/vfs"
@@ -37,15 +36,7 @@ func (r *request) step(ctx context.Context) (agent.Step, compact.Job, error) {
 	step := r.outline(tools, window, r.instructions)
 	step.Model, step.HasFallback = model, r.StandIn == nil && r.shared.Model.HasFallback()
 	step.Reminds = local && !r.calls.Denied() && !step.Tools.Strict && !r.planning
-	step.Named = r.namedIn
 	return step, r.compaction(r.Log, step), err
-}
-
-// namedIn finds the files that a text names. The map leaves out some that are there, such as lock files.
-func (r *request) namedIn(text string) (existing, missing []string) {
-	tree := r.Workspace.Tree()
-	existing, missing = repomap.List(tree).Paths(text)
-	return existing, slices.DeleteFunc(missing, func(name string) bool { return tree.Stamp(name) != "" })
 }
 
 // Prepare implements agent.Host. It compacts first if the conversation has reached the threshold.

@@ -61,6 +61,8 @@ type Exchange struct {
 	After    int    `json:"after"`
 	Question string `json:"question"`
 	Answer   string `json:"answer"`
+	// Apart marks a question that was asked by itself, and that no later one extends.
+	Apart bool `json:"apart,omitempty"`
 	// Shown has the hash of each file, by path, whose text the model knows from this exchange.
 	Shown map[string]string `json:"shown,omitempty"`
 	Usage Usage             `json:"usage,omitzero"`

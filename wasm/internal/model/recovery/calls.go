@@ -149,6 +149,9 @@ func findCalls(text string, tools []string, inReasoning, cut bool) (all []writte
 		first := strings.TrimSpace(text[:scan.pos]) == ""
 		found, rest := readAt(text[scan.pos:], mark, first || inReasoning, cut)
 		end := max(len(text)-len(rest), scan.pos+len(mark))
+		if isInSentence(text[:scan.pos], text[scan.pos:end], rest) {
+			found = nil
+		}
 		// An unknown name goes to the gate, which tells the model, if the marks or a known name show that a call was meant.
 		if len(found) > 0 && isPlainlyMeant(text[scan.pos:end], found) || anyDeclared(found, tools) {
 			all = append(all, written{scan.pos, end, found})
@@ -156,6 +159,12 @@ func findCalls(text string, tools []string, inReasoning, cut bool) (all []writte
 		scan.pos = end
 	}
 	return all
+}
+
+// isInSentence reports whether a closed call has words on both sides of it in their lines, which makes it an example.
+func isInSentence(before, call, after string) bool {
+	lead := strings.TrimSpace(before[strings.LastIndex(before, "\n")+1:])
+	return lead != "" && !strings.HasSuffix(lead, ">") && strings.HasSuffix(call, callClose) && continuesSentence(after)
 }
 
 func anyDeclared(calls []llm.Call, tools []string) bool {

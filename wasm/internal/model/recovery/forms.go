@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"buttercup/wasm/internal/model/llm"
@@ -74,9 +76,18 @@ func readJSON(text string, tagged bool) (calls []llm.Call, rest string) {
 		if (!wrapped || isDefinition) && !tagged && !closed {
 			return nil, rest // any record may have a name
 		}
+		if wrapped && hasStrayFlag(fields) {
+			calls = append(calls, brokenCall(name, data)...)
+			continue
+		}
 		calls = append(calls, newCall(name, args)...)
 	}
 	return calls, rest
+}
+
+// hasStrayFlag reports whether a brace has come too early, and left out an argument such as append. The call means another thing without it.
+func hasStrayFlag(fields map[string]json.RawMessage) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(fields)), func(value json.RawMessage) bool { return string(value) == "true" })
 }
 
 // argumentsIn finds a call's arguments: under one of their usual keys, or else beside its name.

@@ -6,8 +6,8 @@ import (
 	"buttercup/wasm/internal/text/pattern"
 )
 
-// doubtfulEscape is one that JSON, Python and JavaScript do not read alike, as in C:\apps or \d.
-var doubtfulEscape = pattern.Lazy(`^(?:[^\\]|\\[nrt"'\\u])*\\[^nrt"'\\u]`)
+// doubtfulEscape finds one that JSON lacks, as in C:\users or \d. Any other backslash may then be the file's own too.
+var doubtfulEscape = pattern.Lazy(`^(?:[^\\]|\\.)*\\(?:[^nrt"\\u]|u[[:xdigit:]]{0,3}[^[:xdigit:]])`)
 
 // readLoose reads a call that is not JSON, but has one meaning: it is written as JavaScript or Python, or lacks its last brace.
 // Only the closing tag shows that nothing else is missing, so rest begins with it.

@@ -18,11 +18,12 @@ const (
 // miss explains an edit that matched nothing, with the lines that the model probably meant.
 func miss(text string, e Edit) error {
 	message := "old_string was not found."
-	if len(strings.TrimSpace(e.New)) > 20 && !strings.Contains(e.Old, e.New) && strings.Contains(text, e.New) {
+	isMade := len(strings.TrimSpace(e.New)) > 20 && !strings.Contains(e.Old, e.New) && strings.Contains(text, e.New)
+	if isMade {
 		message += " new_string is there already: the edit may have been made before."
 	}
 	whole := strings.TrimSuffix(text, "\n")
-	if len(whole) <= shortFile && whole != "" {
+	if len(whole) <= shortFile && whole != "" && !isMade {
 		return fmt.Errorf("%s Nothing has changed. The file holds only this:\n%s\n"+
 			"Choose the line of it that must change, and call edit with that line as old_string", message, whole)
 	}

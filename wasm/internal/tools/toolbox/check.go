@@ -18,7 +18,7 @@ func (w Workspace) checked(ctx context.Context, saved proposal) tool.Result {
 	result := tool.Result{Text: saved.report, Display: saved.display}
 	if w.Check != nil && saved.movedFrom != "" {
 		if broken := w.brokenImports(ctx, saved.movedFrom, saved.movedTo); len(broken) > 0 {
-			result.Text += "\nImports now lead nowhere. Change them with edit, starting with:" + listed(broken)
+			result.Text += "\nSome imports lead nowhere. Change them with edit, starting with:" + listed(broken)
 		}
 	}
 	if w.Check == nil || saved.written == "" {

@@ -3,6 +3,7 @@ package toolbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -103,7 +104,17 @@ func TestAMoveNamesTheImportsThatItHasBroken(t *testing.T) {
 	}, checkedBy(t, new(instances)))
 	lines := strings.Split(d.call("move", given{"from": "half.js", "to": "lib/"}), "\n")
 	require.Len(t, lines, 4)
-	assert.Equal(t, `lib/half.js:1: it imports "./one.js", but there is no file lib/one.js; did you mean one.js?`, lines[2])
-	assert.Contains(t, lines[3], `main.js:2: it imports "./half", but there is no file half`)
+	assert.Equal(t, `lib/half.js:1: it imports "./one.js", but there is no file lib/one.js; did you mean one.js?`, lines[3])
+	assert.Contains(t, lines[2], `main.js:2: it imports "./half", but there is no file half`)
 	assert.Equal(t, "Moved notes.txt to docs/notes.txt (1 file).", d.call("move", given{"from": "notes.txt", "to": "docs/"}))
+}
+
+func TestAMoveFindsTheImportersOfAnIndexAndOfALargeFolder(t *testing.T) {
+	files := fileSet{"lib/index.js": "", "src/main.js": "import '../lib';\nimport '../big/0.js';\n"}
+	for i := range 2 * mostChecked {
+		files[fmt.Sprintf("big/%d.js", i)] = ""
+	}
+	d := newFixture(t, files, checkedBy(t, new(instances)))
+	assert.Contains(t, d.call("move", given{"from": "lib/index.js", "to": "lib/core.js"}), "src/main.js:1:")
+	assert.Contains(t, d.call("move", given{"from": "big", "to": "huge"}), "src/main.js:2:")
 }

@@ -79,7 +79,7 @@ func (s *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 	}
 	tree := w.FS.Tree()
 	all, damage := tree.Files()
-	files, err := w.toSearch(ctx, slices.Clone(all), in)
+	files, err := w.toSearch(ctx, all, in)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -112,32 +112,9 @@ func (s *searcher) grep(ctx context.Context, in grepInput) (tool.Result, error) 
 		out.note("There are more matches. Narrow the pattern, or choose files with glob.")
 	} else if out.lines == 0 {
 		out.note("No match in %s.", phrase.Count(searched, "file"))
-		if in.Path != "" && len(files) == 1 && len(all) <= smallWorkspace && !w.strict() {
-			s.noteElsewhere(ctx, out, pattern, all)
-		}
 	}
 	noteSkipped(out, skipped, damage)
 	return tool.Result{Text: out.String(), Display: llm.Display{Summary: summary}}, nil
-}
-
-// smallWorkspace is the number of files up to which a second search of all goes unnoticed.
-const smallWorkspace = 500
-
-// noteElsewhere names the files that do match. A small model guesses at a path, and takes no match there for none at all.
-func (s *searcher) noteElsewhere(ctx context.Context, out *output, pattern *search.Pattern, all []vfs.File) {
-	w := s.snapshot() // with remarks of its own, which are dropped
-	files, _ := w.toSearch(ctx, all, grepInput{})
-	var matching []string
-	for file := range w.FS.Tree().Read(files) {
-		text, _, _ := vfs.Decode(file.Data)
-		for range pattern.Lines(text, func() bool { return w.yield(ctx) == nil }) {
-			matching = append(matching, file.Path)
-			break
-		}
-	}
-	if len(matching) > 0 {
-		out.note("Other files do match: %s.", phrase.First(matching, 5))
-	}
 }
 
 // compilePattern takes a pattern with an unclosed bracket, such as `render(`, for the plain text that it must be.

@@ -24,12 +24,6 @@ func TestASecondSearchSeesAFileAsItIsNow(t *testing.T) {
 	}
 }
 
-func TestNoMatchInOneFileNamesTheFilesThatDoMatch(t *testing.T) {
-	d := newFixture(t, fileSet{"a.js": "one", "lib/b.js": "two", ".env": "two", ".gitignore": "dist", "dist/b.js": "two"})
-	assert.Equal(t, "[No match in 1 file.]\n[Other files do match: lib/b.js.]", d.call("grep", given{"pattern": "two", "path": "a.js"}))
-	assert.Equal(t, "[No match in 1 file.]", d.call("grep", given{"pattern": "three", "path": "a.js"}))
-}
-
 // BenchmarkGrep searches every file under $BUTTERCUP_GREP_FOLDER, or else this project's Go packages.
 // e2e/bench/grep.mjs runs it as wasm, on 10 MB, beside JavaScript's RegExp.
 func BenchmarkGrep(b *testing.B) {

@@ -11,11 +11,11 @@ import (
 	"buttercup/wasm/internal/storage/vfs"
 )
 
-// mostImporters keeps the check after a move short.
-const mostImporters = 20
+// mostChecked keeps the check after a move short.
+const mostChecked = 20
 
 // brokenImports finds what a move has broken: the imports of the old place, and those in the moved files that lead nowhere.
-// It looks at mostImporters files, so finding nothing proves nothing.
+// It looks at mostChecked files, so finding nothing proves nothing.
 func (w Workspace) brokenImports(ctx context.Context, from, to string) []toolchain.Finding {
 	w = w.snapshot()
 	all, _ := w.FS.Tree().Files() // of a damaged tree, what survives
@@ -23,22 +23,35 @@ func (w Workspace) brokenImports(ctx context.Context, from, to string) []toolcha
 	if err != nil {
 		return nil
 	}
-	bare := strings.TrimSuffix(from, path.Ext(from))
-	var suspects []string
+	names := importedAs(from)
+	var importers, moved []string
 	for file := range w.FS.Tree().Read(code) {
-		if len(suspects) == mostImporters || w.yield(ctx) != nil {
+		if len(importers) == mostChecked || w.yield(ctx) != nil {
 			break
 		}
-		if vfs.Within(file.Path, to) || bytes.Contains(file.Data, []byte("/"+path.Base(bare))) {
-			suspects = append(suspects, file.Path)
+		if vfs.Within(file.Path, to) {
+			moved = append(moved, file.Path)
+		} else if bytes.Contains(file.Data, []byte("/"+path.Base(names[len(names)-1]))) || path.Dir(file.Path) == path.Dir(from) && len(names) > 1 {
+			importers = append(importers, file.Path)
 		}
 	}
-	findings, _ := w.Check(ctx, w.FS, suspects...) // a check that could not run says nothing
+	suspects := append(importers, moved...)
+	findings, _ := w.Check(ctx, w.FS, suspects[:min(len(suspects), mostChecked)]...) // a check that could not run says nothing
 	return slices.DeleteFunc(findings, func(f toolchain.Finding) bool {
-		wasThere := vfs.Within(f.Missing, from) || strings.TrimSuffix(f.Missing, path.Ext(f.Missing)) == bare
+		wasThere := vfs.Within(f.Missing, from) || slices.Contains(names, withoutExtension(f.Missing))
 		return f.Missing == "" || !wasThere && !vfs.Within(f.Path, to)
 	})
 }
+
+// importedAs lists the paths, without an extension, by which a file can be imported: its own and, for an index, its folder's.
+func importedAs(name string) []string {
+	if bare := withoutExtension(name); path.Base(bare) != "index" {
+		return []string{bare}
+	}
+	return []string{withoutExtension(name), path.Dir(name)}
+}
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 func mayImport(f vfs.File) bool {
 	language := toolchain.LanguageOf(f.Path)
