@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -120,7 +121,7 @@ func (j *job) compute() (caveat string) {
 				continue
 			}
 			if !result.IsError && !isEmptyResult(result.Text) && (try > 0 || !j.isMadeUp(result.Text, paths)) {
-				j.computed = strings.TrimSpace(result.Text)
+				j.computed = unwrapped(j.request.text, strings.TrimSpace(result.Text))
 				j.tell(phrased("computed", "output", phrase.ClipBytes(j.computed, wholeBytes/2)))
 				return strings.Join(doubts, " ")
 			}
@@ -140,6 +141,28 @@ func (j *job) repeatsLastResult(output string) bool {
 	}
 	last := strings.TrimSpace(j.file(j.request.recent[0]).Text)
 	return len(last) > 2 && hasWord(output, last) && len(figure().FindAllString(output, -1)) == len(figure().FindAllString(last, -1))+1
+}
+
+// unwrapped makes a list of values out of a list of objects that hold one each, unless the request has their key or a brace.
+// The model cannot be asked which was meant: it picks the form that it is shown first.
+func unwrapped(request, result string) string {
+	var objects []map[string]json.RawMessage
+	if json.Unmarshal([]byte(result), &objects) != nil || len(objects) < 2 || strings.Contains(request, "{") {
+		return result
+	}
+	var values []string
+	for _, object := range objects {
+		for key, value := range object {
+			if len(object) > 1 || objects[0][key] == nil || hasWord(request, key) {
+				return result
+			}
+			values = append(values, string(value))
+		}
+	}
+	if len(values) < len(objects) {
+		return result
+	}
+	return "[" + strings.Join(values, ",") + "]"
 }
 
 // isMadeUp reports whether a program has printed one long word that its data does not have.

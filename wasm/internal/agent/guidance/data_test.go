@@ -37,3 +37,12 @@ func TestALineThatOnlyGivesAValueIsKnown(t *testing.T) {
 		assert.Equal(t, isPlain, isPlainValue(line), line)
 	}
 }
+
+func TestAListOfObjectsWithOneFieldGivesTheValuesUnlessTheRequestNamesIt(t *testing.T) {
+	const result = `[{"name":"Ada"},{"name":"Bo"}]`
+	assert.Equal(t, `["Ada","Bo"]`, unwrapped("Wer ist in Oslo?", result))
+	assert.Equal(t, result, unwrapped("写成只含 name 字段的对象", result))
+	for _, other := range []string{`{"a":{"n":1},"b":{"n":2}}`, `[{"a":1},{"b":2}]`, `[{"a":1},{}]`, `[{"a":1,"b":2},{"a":3,"b":4}]`} {
+		assert.Equal(t, other, unwrapped("Who?", other))
+	}
+}
