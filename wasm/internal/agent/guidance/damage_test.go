@@ -228,6 +228,17 @@ func TestAFunctionThatIsNoLongerUsedIsReported(t *testing.T) {
 	expect(t, "total() needs no price.", writing("cart.js", after), given, files{"cart.js": after}, "Nothing was run")
 }
 
+func TestADocumentThatTheRequestOnlyDescribesIsMovedButNotRenamed(t *testing.T) {
+	given := files{"notes-2019.txt": "Old.\n", "notes-2020.txt": "New.\n"}
+	const request = "Put the 2019 notes into attic."
+	guided(t, func(tab *Tab) {
+		tab.Send(request, Says("Kind: rename"), Says("notes-2019.txt -> attic/notes-2019.txt"))
+		assert.Equal(t, "Old.\n", tab.File("attic/notes-2019.txt"))
+	}, "notes-2019.txt", "Old.\n")
+	expect(t, request, renaming("notes-2020.txt -> attic/notes-2020.txt"), given, files{}, "No file was changed")
+	expect(t, request, renaming("notes-2019.txt -> attic.txt"), given, files{}, "No file was changed")
+}
+
 func TestAMovedDocumentKeepsItsLinks(t *testing.T) {
 	guided(t, func(tab *Tab) {
 		tab.Send("The safety page becomes docs/water.md.", Says("Kind: rename"), Says("safety.md -> docs/water.md"))

@@ -15,7 +15,7 @@ import (
 // moving gives the calls that move a file and mend the imports and links of it and in it, or nil.
 func (j *job) moving(written, to string) (calls []call) {
 	found, _ := j.project.Paths(written)
-	if len(found) != 1 || !slices.Contains(slices.Concat(j.named, j.request.recent), found[0]) && (len(j.fresh) != 1 || repomap.IsCode(found[0]) || !j.isSpokenOf(found[0]) && !j.isOnlyOfItsKind(found[0])) || !j.has("move") {
+	if len(found) != 1 || !j.has("move") {
 		return nil
 	}
 	from := found[0]
@@ -30,8 +30,7 @@ func (j *job) moving(written, to string) (calls []call) {
 	case !strings.Contains(to, "/"):
 		to = path.Join(path.Dir(from), to)
 	}
-	said := hasWord(j.request.text, repomap.Stem(to)) && (path.Dir(to) == path.Dir(from) || hasWord(j.request.text, path.Base(path.Dir(to))))
-	if !said || j.exists(to) {
+	if !j.mayMove(from, to) || j.exists(to) {
 		return nil
 	}
 	calls = []call{{"move", map[string]any{"from": from, "to": to}}}
@@ -72,6 +71,26 @@ func (j *job) moving(written, to string) (calls []call) {
 		}
 	}
 	return calls
+}
+
+// mayMove reports whether the request bears out the model's paths. A file of code must be named, since a part of it may be meant.
+func (j *job) mayMove(from, to string) bool {
+	if path.Dir(to) != path.Dir(from) && !hasWord(j.request.text, path.Base(path.Dir(to))) {
+		return false
+	}
+	if !repomap.IsCode(from) && len(j.named) == 0 && path.Base(to) == path.Base(from) && j.isDescribed(from) {
+		return true
+	}
+	isMeant := slices.Contains(slices.Concat(j.named, j.request.recent), from) ||
+		len(j.fresh) == 1 && !repomap.IsCode(from) && (j.isSpokenOf(from) || j.isOnlyOfItsKind(from))
+	return isMeant && hasWord(j.request.text, repomap.Stem(to))
+}
+
+// isDescribed reports whether the request has each word of a file's name, in any order: "the 2022 minutes" for minutes-2022.txt.
+func (j *job) isDescribed(name string) bool {
+	request := strings.ToLower(j.request.text)
+	words := repomap.Names(strings.ToLower(strings.ReplaceAll(repomap.Stem(name), "_", " ")))
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !hasWord(request, word) })
 }
 
 // followMove lets the rest of a request be about a file's new path.
