@@ -46,3 +46,9 @@ func TestAListOfObjectsWithOneFieldGivesTheValuesUnlessTheRequestNamesIt(t *test
 		assert.Equal(t, other, unwrapped("Who?", other))
 	}
 }
+
+func TestATextFileIsTakenOutOfItsQuotes(t *testing.T) {
+	for sent, want := range map[string]string{`"Oslo"`: "Oslo\n", `{"a.txt": "Oslo"}`: "Oslo\n", `{"city": "Oslo"}`: `{"city": "Oslo"}`} {
+		assert.Equal(t, want, unquoted("a.txt", sent))
+	}
+}

@@ -27,7 +27,7 @@ func (j *job) isIdle(name string) bool {
 		return false
 	}
 	if differsInFormOnly(j.start, j.Files(), name) {
-		return j.isSymptom() && j.isBugReport() && !j.means("about form")
+		return j.isBugReport() && !j.means("about form")
 	}
 	now := j.file(name).Text
 	rest := j.withoutUnused(name)

@@ -37,7 +37,8 @@ func TestACommentIsNoFixUnlessTheFaultIsInOne(t *testing.T) {
 	after := "// The price is right.\n" + price
 	model := writing("a.js", after, "What is that", "Bug report")
 	expect(t, "Customers pay too little.", model, files{"a.js": price}, files{}, "No file was changed")
-	model = writing("a.js", after, "What is that", "Bug report", "speak of comments", "Yes")
+	expect(t, "price() in a.js gives too little.", model, files{"a.js": price}, files{}, "No file was changed")
+	model = writing("a.js", after, "What is that", "Bug report", "mention a comment", "Yes")
 	expect(t, "顶部的注释丢了。", model, files{"a.js": price}, files{"a.js": after}, "Changed")
 }
 

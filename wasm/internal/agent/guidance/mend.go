@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +15,8 @@ func (j *job) mended(name, before, code string) string {
 	if j.uses(Mend) {
 		code = withLastParagraph(name, before, j.withOmitted(name, before, code))
 	}
-	if unquoted, err := strconv.Unquote(strings.TrimSpace(code)); err == nil && before == "" && repomap.HasExtension(name, "txt") {
-		code = unquoted + "\n"
+	if before == "" && repomap.HasExtension(name, "txt") {
+		code = unquoted(name, code)
 	}
 	after := patch.Retyped(before, code)
 	if j.uses(Mend) {
@@ -34,6 +35,18 @@ func (j *job) mended(name, before, code string) string {
 		}
 	}
 	return j.mendedScript(name, before, after)
+}
+
+// unquoted takes a new text file's content out of the quotes, or the JSON object keyed by its name, that a model has put it in.
+func unquoted(name, code string) string {
+	var files map[string]string
+	if json.Unmarshal([]byte(code), &files) == nil && len(files) == 1 && files[name] != "" {
+		return strings.TrimSuffix(files[name], "\n") + "\n"
+	}
+	if text, err := strconv.Unquote(strings.TrimSpace(code)); err == nil {
+		return text + "\n"
+	}
+	return code
 }
 
 // mendedScript puts a script's imports and the order of its declarations right.
