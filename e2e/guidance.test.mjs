@@ -123,7 +123,7 @@ test("each example in words is tried, and a table of their results is no solutio
   assert.equal(await tab.read("twice.js"), twice("n * 2"));
 });
 
-test("a result's objects of one field become their values, unless records are asked for", async () => {
+test("a result's objects of one field become their values, unless the request has their key", async () => {
   const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
   await tab.write({ "sales.csv": SALES });
   const cities = block("function solve(sales) {\n  return sales.map(({ city }) => ({ city }));\n}\n");

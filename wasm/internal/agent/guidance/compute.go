@@ -152,15 +152,15 @@ func unwrapped(request, result string) string {
 	}
 	var values []string
 	for _, object := range objects {
+		if len(object) != 1 {
+			return result
+		}
 		for key, value := range object {
-			if len(object) > 1 || objects[0][key] == nil || hasWord(request, key) {
+			if objects[0][key] == nil || hasWord(request, key) {
 				return result
 			}
 			values = append(values, string(value))
 		}
-	}
-	if len(values) < len(objects) {
-		return result
 	}
 	return "[" + strings.Join(values, ",") + "]"
 }

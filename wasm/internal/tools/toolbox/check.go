@@ -16,12 +16,15 @@ const mostFindings = 5
 // It never says that a file is right, so a check that could not run changes nothing.
 func (w Workspace) checked(ctx context.Context, saved proposal) tool.Result {
 	result := tool.Result{Text: saved.report, Display: saved.display}
-	if w.Check != nil && saved.movedFrom != "" {
+	if w.Check == nil {
+		return result
+	}
+	if saved.movedFrom != "" {
 		if broken := w.brokenImports(ctx, saved.movedFrom, saved.movedTo); len(broken) > 0 {
 			result.Text += "\nSome imports lead nowhere. Change them with edit, starting with:" + listed(broken)
 		}
 	}
-	if w.Check == nil || saved.written == "" {
+	if saved.written == "" {
 		return result
 	}
 	findings, err := w.Check(ctx, w.FS, saved.written)

@@ -23,7 +23,12 @@ func (w Workspace) brokenImports(ctx context.Context, from, to string) []toolcha
 	if err != nil {
 		return nil
 	}
-	names := importedAs(from)
+	own := withoutExtension(from)
+	importedAs, isIndex := own, path.Base(own) == "index"
+	if isIndex {
+		importedAs = path.Dir(from) // its neighbours may write only "."
+	}
+	mention := []byte("/" + path.Base(importedAs))
 	var importers, moved []string
 	for file := range w.FS.Tree().Read(code) {
 		if len(importers) == mostChecked || w.yield(ctx) != nil {
@@ -31,24 +36,17 @@ func (w Workspace) brokenImports(ctx context.Context, from, to string) []toolcha
 		}
 		if vfs.Within(file.Path, to) {
 			moved = append(moved, file.Path)
-		} else if bytes.Contains(file.Data, []byte("/"+path.Base(names[len(names)-1]))) || path.Dir(file.Path) == path.Dir(from) && len(names) > 1 {
+		} else if bytes.Contains(file.Data, mention) || isIndex && path.Dir(file.Path) == importedAs {
 			importers = append(importers, file.Path)
 		}
 	}
 	suspects := append(importers, moved...)
 	findings, _ := w.Check(ctx, w.FS, suspects[:min(len(suspects), mostChecked)]...) // a check that could not run says nothing
 	return slices.DeleteFunc(findings, func(f toolchain.Finding) bool {
-		wasThere := vfs.Within(f.Missing, from) || slices.Contains(names, withoutExtension(f.Missing))
+		bare := withoutExtension(f.Missing)
+		wasThere := vfs.Within(f.Missing, from) || bare == own || bare == importedAs
 		return f.Missing == "" || !wasThere && !vfs.Within(f.Path, to)
 	})
-}
-
-// importedAs lists the paths, without an extension, by which a file can be imported: its own and, for an index, its folder's.
-func importedAs(name string) []string {
-	if bare := withoutExtension(name); path.Base(bare) != "index" {
-		return []string{bare}
-	}
-	return []string{withoutExtension(name), path.Dir(name)}
 }
 
 func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -20,7 +20,7 @@ type Workspace struct {
 	Fit picture.Fitter
 	// ReadDocument gives the text of a PDF, a workbook or a Word document.
 	ReadDocument func(ctx context.Context, data []byte) (string, error)
-	// Check is toolchain.Client.Check, for a file that has just been written.
+	// Check is toolchain.Client.Check, for the files that a write or a move has just touched.
 	Check func(ctx context.Context, files vfs.FS, paths ...string) ([]toolchain.Finding, error)
 	// Limit is the most that one result may hold.
 	Limit func() (lines, bytes int)
