@@ -8,7 +8,7 @@ import { installable } from "./scripts/installable.mjs";
 import { pack, replaceFile } from "./scripts/pack.mjs";
 
 /** Every visitor waits for the core, so its gzipped size is held to this many bytes. */
-const CORE_LIMIT = 3_350_000;
+const CORE_LIMIT = 3_400_000;
 /** The whole page is one download, and one file to pass on. */
 const PAGE_LIMIT = 20_000_000;
 

@@ -183,7 +183,7 @@ const REFUSED = {
       "wasm/cmd/core/noise": randomBytes(3_300_000),
       "wasm/cmd/core/main.go": goProgram(`import _ "embed"\n//go:embed noise\nvar s string\nfunc init() { print(s) }`),
     },
-    /The core is 3\.\d+ MB gzipped, and the limit is 3\.35 MB/,
+    /The core is 3\.\d+ MB gzipped, and the limit is 3\.40 MB/,
   ],
 };
 

@@ -105,7 +105,11 @@ func (j *job) pageForNewID(proposed []string) string {
 	if j.newID() == "" || len(j.fresh) > 0 || slices.ContainsFunc(j.listed, isComponent) || isAboutCode && !slices.ContainsFunc(j.named, isPage) {
 		return ""
 	}
-	return cmp.Or(j.pageOf(j.named), j.pageOf(proposed), j.pageOf(j.inView))
+	page := cmp.Or(j.pageOf(j.named), j.pageOf(proposed), j.pageOf(j.inView))
+	if len(j.named) == 0 && j.request.followsChange && page != "" && !j.isSpokenOf(page) {
+		return cmp.Or(j.pageOf(j.request.recent), page)
+	}
+	return page
 }
 
 // sheetFor gives the style sheet for a request with a colour or a length, unless the model has proposed one, or a script that has such values, a canvas or no page.

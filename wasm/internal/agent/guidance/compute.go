@@ -12,8 +12,8 @@ import (
 	"buttercup/wasm/internal/text/phrase"
 )
 
-// programForm takes the lines that load the data, the model's function, and its arguments.
-const programForm = "%s\n%sconst solved = await solve(%s);\nconsole.log(typeof solved === \"object\" ? JSON.stringify(solved) : String(solved));"
+// programForm takes the lines that load the data, the model's functions, the name of the one to call, and its arguments.
+const programForm = "%s\n%sconst solved = await %s(%s);\nconsole.log(typeof solved === \"object\" ? JSON.stringify(solved) : String(solved));"
 
 func (j *job) isData(name string) bool {
 	text, _ := j.text(name)
@@ -32,7 +32,24 @@ func (j *job) dataFiles() []string {
 		paths = repomap.Unique(slices.Concat(used[:min(len(used), 1)], j.hintedData(), paths))
 	}
 	paths = slices.DeleteFunc(paths, func(name string) bool { return !aboutData || !j.isData(name) })
+	if len(paths) == 1 {
+		paths = append(paths, slices.DeleteFunc(j.hintedData(), func(other string) bool { return !j.isLookedUpIn(paths[0], other) })...)
+	}
 	return paths[:min(len(paths), max(len(j.named), 2))]
+}
+
+// isLookedUpIn reports whether one file's records refer to another's, and the request has a field that only the other has.
+func (j *job) isLookedUpIn(name, other string) bool {
+	own, _ := readData(name, j.file(name).Text)
+	table, _ := readData(other, j.file(other).Text)
+	columns, isAsked, refers := own.columns(), false, false
+	for field, keys := range table.columns() {
+		isAsked = isAsked || columns[field] == nil && field != "id" && hasWord(j.request.text, field)
+		for _, values := range columns {
+			refers = refers || len(keys) == len(table.records) && !slices.ContainsFunc(values, func(value string) bool { return !slices.Contains(keys, value) })
+		}
+	}
+	return isAsked && refers
 }
 
 // hintedData lists the data whose name is a word of the request, or that with one more letter.
@@ -108,7 +125,7 @@ func (j *job) compute() (caveat string) {
 				j.goBack(before)
 				continue
 			}
-			program := fmt.Sprintf(programForm, strings.Join(loads, "\n"), functionsOf(code), strings.Join(names, ", "))
+			program := fmt.Sprintf(programForm, strings.Join(loads, "\n"), functionsOf(code), solver(code, before), strings.Join(names, ", "))
 			result := j.do(call{"run_js", map[string]any{"code": program}})[0]
 			if try == 0 && slices.Contains([]string{"0", "[]"}, result.Text) { // a filter that matches nothing is likelier than such an answer
 				hint = "\n" + phrased("found nothing") + "\n"
@@ -132,6 +149,16 @@ func (j *job) compute() (caveat string) {
 	}
 	j.show(paths...) // or it would make the records up
 	return "**No program that worked this out would run, so it is only the model's guess.**"
+}
+
+// solver is the function to call: solve, unless the model has copied that from an earlier answer and added another that nothing calls.
+func solver(code string, earlier thread) string {
+	last, solve := append([]string{""}, repomap.Definitions(functionsOf(code))...), strings.TrimSpace(definitionOf(code, "solve"))
+	isCopy := solve != "" && slices.ContainsFunc(earlier.exchanges, func(e llm.Exchange) bool { return strings.Contains(e.Answer, solve) })
+	if name := last[len(last)-1]; isCopy && strings.Count(code, name+"(") == 1 {
+		return name
+	}
+	return "solve"
 }
 
 // repeatsLastResult reports whether the output for a new file has what the last request saved in another, and more. The model has answered both requests.

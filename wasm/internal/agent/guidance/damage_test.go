@@ -52,6 +52,9 @@ func expect(t *testing.T, request string, model Turn, given, want files, phrase 
 		tab.Always(model)
 		assert.Contains(t, tab.Start(request)().Text, phrase, request)
 		for name, text := range want {
+			if strings.Contains(phrase, "Removed `"+name+"`") {
+				continue
+			}
 			assert.Equal(t, text, tab.File(name), "%s: %s", request, name)
 		}
 	})

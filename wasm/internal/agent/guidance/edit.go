@@ -53,7 +53,7 @@ func (j *job) editOnce() (best outcome, caveat string) {
 			return best, ""
 		}
 	}
-	if j.uses(Verify) && j.has("run_js") && len(c.examples) == 0 && c.failing == 0 {
+	if !j.removeModules() && j.uses(Verify) && j.has("run_js") && len(c.examples) == 0 && c.failing == 0 {
 		c.examples = j.describedExample(origin)
 	}
 	if best = j.verify(c); j.uses(Verify) {
@@ -120,8 +120,11 @@ func (j *job) finishAttempt(paths []string) {
 	j.dropStrayChanges(paths)
 	j.dropSecondCopies(paths)
 	j.dropIdleChanges()
+	j.takeOutInstead()
 	j.supply()
+	j.useNamedValues()
 	j.replaceElsewhere()
+	j.changeMentions()
 	j.repeatElsewhere()
 }
 

@@ -104,7 +104,26 @@ func (j *job) scriptFor(page, id string) string {
 			best = name
 		}
 	}
+	if inner := j.handlerNear(now.Text, id, reached); inner != "" && !idSought().MatchString(j.file(best).Text) {
+		return inner
+	}
 	return best
+}
+
+// handlerNear gives the script, among some, that the model has named and that seeks an element of a page, or else the one that seeks the
+// control before an id. It may be "". The script that a page runs often only starts the others.
+func (j *job) handlerNear(page, id string, scripts map[string]bool) string {
+	var handlers []string
+	for _, match := range elementWithID().FindAllStringSubmatch(page, -1) {
+		seekers := slices.DeleteFunc(j.seeking(match[3]), func(name string) bool { return !scripts[name] || !idSought().MatchString(j.file(name).Text) })
+		if at := slices.IndexFunc(seekers, func(name string) bool { return slices.Contains(j.proposals, name) }); at >= 0 && isControl(match[2]) {
+			return seekers[at]
+		}
+		if isBefore := slices.Index(idsIn(page), match[3]) < slices.Index(idsIn(page), id); len(seekers) > 0 && isControl(match[2]) && (isBefore || handlers == nil) {
+			handlers = seekers
+		}
+	}
+	return append(handlers, "")[0]
 }
 
 // fillerOf gives the one script that fills an element beside a text of a page which the request quotes, or "".

@@ -44,3 +44,29 @@ func (j *job) missingEntry(script string) (key, module string) {
 	}
 	return "", ""
 }
+
+var anyOption = pattern.Lazy(`<option\b(?:[^>]*\bvalue="([\w-]*)"|[^>]*>([\w-]+)<)`)
+
+// missingOption finds a word of the request that a script has gained as a key, and the page whose list offers only the script's other keys.
+func (j *job) missingOption(script string) (key, page string) {
+	before, _ := j.project.File(script)
+	if !repomap.IsScript(script) {
+		return "", ""
+	}
+	now := j.file(script).Text
+	keys := slices.DeleteFunc(repomap.OwnWords(now, before.Text), func(word string) bool {
+		return !hasWord(now, word+":") || !repomap.HasAny(j.request.text, []string{word})
+	})
+	if page = j.pageOf([]string{script}); len(keys) != 1 || page == "" || repomap.HasAny(j.file(page).Text, keys) {
+		return "", ""
+	}
+	for list := range strings.SplitSeq(j.file(page).Text, "</select>") {
+		options := anyOption().FindAllStringSubmatch(list, -1)
+		if len(options) > 1 && !slices.ContainsFunc(options, func(match []string) bool {
+			return match[1]+match[2] != "" && !hasWord(before.Text, match[1]+match[2]+":")
+		}) {
+			return keys[0], page
+		}
+	}
+	return "", ""
+}

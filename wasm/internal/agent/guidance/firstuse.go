@@ -2,18 +2,22 @@ package guidance
 
 import (
 	"slices"
+	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
 )
 
 // awaitingUse gives the function that the last request added and that only tests use yet, and its module. A follow-up about other code is likely to call that "it".
 func (j *job) awaitingUse() (name, module string) {
-	if !j.request.followsChange || j.isNewMatter(j.focus) && j.holdsLogic(j.focus) {
+	if !j.request.followsChange {
 		return "", ""
 	}
-	for _, added := range definitionsOf(j.request.before[opening(j.request.before):]) {
-		if owners := j.project.Definers(added); len(owners) == 1 && !j.isUsed(added) {
+	for _, added := range j.request.lastDefinitions() {
+		if owners := j.project.Definers(added); len(owners) == 1 && !j.isCalledElsewhere(added) {
 			file, _ := j.project.File(owners[0])
+			if j.isNewMatter(j.focus) && j.holdsLogic(j.focus) && !j.quotesFrom(file) {
+				continue
+			}
 			if repomap.IsScript(file.Path) && slices.Contains(repomap.Exports(file), added) && !usedNames(file.Text)[added] {
 				return added, file.Path
 			}
@@ -60,4 +64,17 @@ func (j *job) supplyFirstUse() {
 	} else if isCopy {
 		j.pressed = true
 	}
+}
+
+// isCalledElsewhere is isUsed, but for the lists that only export a name again.
+func (j *job) isCalledElsewhere(name string) bool {
+	return slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
+		return repomap.IsCode(file.Path) && !repomap.IsTest(file.Path) && !slices.Contains(file.Defines, name) && hasWord(file.Text, name) && hasWord(exportList().ReplaceAllString(file.Text, ""), name)
+	})
+}
+
+// quotesFrom reports whether the request quotes a word that a module has as a string, and the likeliest file does not.
+func (j *job) quotesFrom(module repomap.File) bool {
+	quoted := strings.Join(repomap.Quotations(j.request.text), " ")
+	return slices.ContainsFunc(repomap.OwnWords(quoted, j.file(j.focus).Text), func(word string) bool { return hasKey(module.Text, word) })
 }

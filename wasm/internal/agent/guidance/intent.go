@@ -10,14 +10,25 @@ func (j *job) reading(question string, choices ...string) string {
 	if choice, asked := j.readings[question]; asked {
 		return choice
 	}
-	defer func(was float64) { j.temperature = was }(j.temperature)
-	j.temperature = 0
-	logged := len(j.unlogged)
-	j.readings[question] = j.chooseAfresh(question, choices...)
+	j.alone(func() { j.readings[question] = j.choose(question, choices...) })
+	return j.readings[question]
+}
+
+// askAlone is its short reply to such a question.
+func (j *job) askAlone(text string) (answer string) {
+	j.alone(func() { answer, _ = j.ask(question{text: text, maxTokens: 10}) })
+	return answer
+}
+
+// alone has questions asked with nothing before them, and leaves the thread as it is, also in the log.
+func (j *job) alone(ask func()) {
+	was, temperature, logged := j.mark(), j.temperature, len(j.unlogged)
+	j.thread, j.temperature = thread{}, 0
+	ask()
+	j.thread, j.temperature = was, temperature
 	for i := logged; i < len(j.unlogged); i++ {
 		j.unlogged[i].Apart = true
 	}
-	return j.readings[question]
 }
 
 // means reports whether the model says yes to a section of the questions, given pairs as for phrased.
@@ -34,4 +45,9 @@ var testCommand = pattern.Lazy(`(?i)(?:\b|_|py|vi|unit|doc)tests?(?:\b|_)`)
 
 func (j *job) asksForTests() bool {
 	return testCommand().MatchString(j.request.text) || j.means("about tests")
+}
+
+// wantsTestChanged reports whether the user holds a failing test to be wrong. Either question alone misses many ways to say so.
+func (j *job) wantsTestChanged() bool {
+	return j.means("test outdated") || j.reading(phrased("who is right", "request", j.request.text), "The test", "The code") == "The code"
 }

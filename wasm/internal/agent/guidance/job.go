@@ -110,10 +110,15 @@ func (j *job) work() string {
 			return report
 		}
 	case kind == editKind:
-		if report, done := j.applied(j.relinking()); done {
-			return report
+		for _, mending := range []func() ([]call, string){j.relinking, j.matchingPage} {
+			if report, done := j.applied(mending()); done {
+				return report
+			}
 		}
 	case kind == renameKind:
+		if report, done := j.split(); done {
+			return report
+		}
 		if report, done := j.rename(); done {
 			return report
 		}

@@ -3,6 +3,7 @@ package guidance
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/text/pattern"
@@ -32,4 +33,41 @@ func (j *job) slipsWithPage(script repomap.File) (slips []string) {
 		}
 	}
 	return slips
+}
+
+// withOldOrder keeps only the new lines of a page that is to get an element, where the model has also moved or doubled old ones.
+func (j *job) withOldOrder(before, after string) string {
+	trimmed := func(text string) (lines []string) {
+		for line := range strings.Lines(text) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+		return lines
+	}
+	old, now, id := trimmed(before), trimmed(after), j.newID()
+	at := slices.IndexFunc(now, func(line string) bool { return slices.Contains(idsIn(line), id) })
+	if id == "" || at < 1 || !slices.Equal(old[:min(at, len(old))], now[:at]) || slices.ContainsFunc(old, func(line string) bool { return !slices.Contains(now, line) }) {
+		return after
+	}
+	end := at
+	for end < len(now) && !slices.Contains(old, now[end]) {
+		end++
+	}
+	added := strings.Join(repomap.Lines(after)[at:end], "")
+	if !isWholeMarkup(added) || slices.ContainsFunc(now[end:], func(line string) bool { return line != "" && !slices.Contains(old, line) }) {
+		return after
+	}
+	return strings.Join(slices.Insert(repomap.Lines(before), at, added), "")
+}
+
+var tickedBox = pattern.Lazy(`(<input\b[^>]*) checked(?:="\w*")?([ />])`)
+
+// withoutTick leaves a page's one new checkbox off, unless the user wants it on. The model ticks it when the request speaks of its state at all.
+func (j *job) withoutTick(before, after string) string {
+	added := slices.DeleteFunc(tickedBox().FindAllStringSubmatch(after, -1), func(match []string) bool {
+		return strings.Contains(before, match[1]) || !strings.Contains(match[1], "checkbox")
+	})
+	if len(added) != 1 || strings.Count(after, "checkbox") == strings.Count(before, "checkbox") || j.means("ticked") {
+		return after
+	}
+	return strings.Replace(after, added[0][0], added[0][1]+added[0][2], 1)
 }

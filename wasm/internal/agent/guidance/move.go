@@ -64,6 +64,9 @@ func (j *job) moving(written, to string) (calls []call) {
 				calls = append(calls, saving(file.Path, file.Text, text))
 			}
 		}
+		if isPage(from) && path.Dir(from) == path.Dir(to) && repomap.Stem(file.Path) == "sitemap" && !j.hasNamesake(from) && hasWord(file.Text, path.Base(from)) {
+			calls = append(calls, saving(file.Path, file.Text, replacedText("", file.Text, path.Base(from), path.Base(to))))
+		}
 		if repomap.HasExtension(file.Path, "md") && len(j.project.References(file)) == 0 {
 			if text := j.relinked(file, moved); text != file.Text {
 				calls = append(calls, saving(moved(file.Path), file.Text, text))
@@ -167,7 +170,7 @@ func (j *job) definitionToMove() (name, source string) {
 	for _, name := range repomap.Names(j.request.text) {
 		for _, source := range j.project.Definers(name) {
 			isSingledOut := repomap.LooksLikeCode(name) || slices.Contains(j.named, source)
-			getsItsOwn := len(j.fresh) == 1 && repomap.Stem(j.fresh[0]) == name
+			getsItsOwn := len(j.fresh) == 1 && repomap.Stem(j.fresh[0]) == name && repomap.IsCode(j.fresh[0])
 			if name != repomap.Stem(source) && (getsItsOwn || isSingledOut && len(j.file(source).Defines) > 1) {
 				return name, source
 			}
@@ -182,27 +185,35 @@ func (j *job) isMove() bool {
 	if name == "" || !j.uses(Rename) || len(j.fresh) != 1 || len(j.newFunctions()) > 0 || !slices.Contains(j.named, source) && repomap.Stem(j.fresh[0]) != name {
 		return false
 	}
-	return !repomap.IsTest(j.fresh[0]) && j.movingDefinition(name, source) != nil &&
+	return !repomap.IsTest(j.fresh[0]) && j.movingDefinition(name, source, j.destination(source)) != nil &&
 		j.confirms(phrased("move", "request", j.restated(), "name", name, "source", source, "path", j.fresh[0]))
 }
 
 func (j *job) moveOfDefinition() (calls []call, narration string) {
 	name, source := j.definitionToMove()
-	return j.movingDefinition(name, source), "`" + name + "` moves out of `" + source + "`."
+	return j.movingDefinition(name, source, j.destination(source)), "`" + name + "` moves out of `" + source + "`."
 }
 
-// movingDefinition gives the calls that move an export to the other module that the request names, and mend the imports of it.
-// They are nil if it needs anything of its old module's but what that imports by name from the project.
-func (j *job) movingDefinition(name, source string) []call {
+// destination gives the one other module that the request names, or "".
+func (j *job) destination(source string) string {
 	targets := slices.DeleteFunc(slices.Concat(j.fresh, j.named), func(path string) bool { return path == source || !repomap.IsScript(path) })
+	if len(targets) == 0 || len(targets) > 1 && len(j.fresh) != 1 {
+		return ""
+	}
+	return targets[0]
+}
+
+// movingDefinition gives the calls that move an export to another module, and mend the imports of it.
+// They are nil if it needs anything of its old module's but what that imports by name from the project.
+func (j *job) movingDefinition(name, source, target string) []call {
 	file := j.file(source)
 	lines := repomap.Lines(file.Text)
 	blocks := repomap.Blocks(lines)
 	at := slices.IndexFunc(blocks, named(name))
-	if len(targets) == 0 || len(targets) > 1 && len(j.fresh) != 1 || at < 0 || !strings.HasPrefix(blocks[at].Head, "export ") || !slices.Contains(repomap.Exports(file), name) {
+	if target == "" || at < 0 || !strings.HasPrefix(blocks[at].Head, "export ") || !slices.Contains(repomap.Exports(file), name) {
 		return nil
 	}
-	target, before := targets[0], j.file(targets[0]).Text
+	before := j.file(target).Text
 	moved := strings.Join(lines[blocks[at].Start:blocks[at].End], "")
 	after := j.withImports(target, before, strings.TrimLeft(before+"\n"+moved, "\n"))
 	needs := func(other string) bool {

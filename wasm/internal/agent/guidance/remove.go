@@ -99,7 +99,7 @@ func (j *job) removing(name string) (calls []call) {
 		switch {
 		case !hasWord(rest, name):
 		case repomap.HasExtension(file.Path, "md"):
-			rest = j.withoutEntries(rest, name)
+			rest = j.withoutEntries(rest, name, name)
 		case repomap.IsScript(file.Path):
 			if rest = withoutName(file, name); hasWord(notCode().ReplaceAllString(rest, ""), name) || strings.Contains(rest, "/"+name+".") {
 				return nil
@@ -133,11 +133,11 @@ func withoutName(file repomap.File, name string) string {
 	return strings.Join(lines, "")
 }
 
-// withoutEntries drops the items of a list and the rows of a table that speak of a name, and of no other definition.
-func (j *job) withoutEntries(text, name string) string {
+// withoutEntries drops the items of a list and the rows of a table that have a name in some form, and no other definition.
+func (j *job) withoutEntries(text, name, form string) string {
 	return strings.Join(slices.DeleteFunc(repomap.Lines(text), func(line string) bool {
 		isOther := func(other string) bool { return other != name && len(j.project.Definers(other)) > 0 }
-		return strings.ContainsAny(line[:1], "-*|") && hasWord(line, name) && !slices.ContainsFunc(repomap.CodeNames(line), isOther)
+		return strings.ContainsAny(line[:1], "-*|") && hasWord(line, name) && strings.Contains(line, form) && !slices.ContainsFunc(repomap.CodeNames(line), isOther)
 	}), "")
 }
 

@@ -70,6 +70,8 @@ func (j *job) repair(failed outcome) {
 	suspects := slices.Concat(failed.paths, j.changed(), []string{j.focus}, j.inView)
 	if failed.breaks {
 		suspects = failed.paths
+	} else if len(j.fresh) == 1 && repomap.IsTest(j.fresh[0]) && slices.Equal(j.changed(), j.fresh) {
+		suspects = j.changed() // the code is not made to fit a test that the model has written for it
 	}
 	suspects = slices.DeleteFunc(repomap.Unique(suspects), func(name string) bool {
 		return !j.exists(name) || repomap.IsTest(name) && !slices.Contains(j.touched, name) && !failed.breaks

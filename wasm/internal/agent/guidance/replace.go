@@ -21,6 +21,8 @@ func (j *job) replaceElsewhere() {
 	for _, name := range j.changed() { // the model has seen only parts of a long one
 		if text, _ := j.text(name); !isShort(text) && !strings.Contains(to, from) && !slices.ContainsFunc(outline(text), j.isPartSpokenOf) {
 			j.saveText(name, text, replacedText(name, text, from, to))
+		} else if before, _ := j.project.File(name); phoneLink().MatchString(text) && withoutDialling(text) == withoutDialling(replacedText(name, before.Text, from, to)) {
+			j.saveText(name, text, replacedText(name, before.Text, from, to)) // it miscounts digits
 		}
 	}
 	if slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.named, name) }) {
@@ -49,6 +51,10 @@ func replacedText(name, text, from, to string) string {
 			out, rest = out+rest[:at]+to, rest[at+len(from):]
 		}
 		return out + rest
+	}
+	if spacedNumber().FindString(from) == from && spacedNumber().FindString(to) == to { // a link dials it without blanks, and perhaps without its first 0
+		dialled := func(number string) string { return strings.ReplaceAll(strings.TrimPrefix(number, "0"), " ", "") }
+		text = phoneLink().ReplaceAllStringFunc(text, func(link string) string { return strings.Replace(link, dialled(from), dialled(to), 1) })
 	}
 	if repomap.IsCode(name) {
 		return quotedText().ReplaceAllStringFunc(text, replaced)
@@ -97,7 +103,15 @@ func repeated(change patch.Comparison, text string) string {
 // spacedNumber matches one that is written in groups, as that of a phone or an account is.
 var spacedNumber = pattern.Lazy(`\d+(?: \d{2,})+`)
 
+var (
+	phoneLink   = pattern.Lazy(`tel:[+\d]+`)
+	mailAddress = pattern.Lazy(`[\w.-]+@[\w-]+(?:\.[\w-]+)+`)
+)
+
+func withoutDialling(text string) string { return phoneLink().ReplaceAllString(text, "") }
+
 // replacement finds two quotations, addresses, long numbers or phrases of the request, of which the model has put the second in the place of the first.
+// An old address or long number need not be in the request.
 func (j *job) replacement() (from, to string) {
 	const shortest = 6
 	literals := repomap.Quotations(j.request.text)
@@ -113,9 +127,10 @@ func (j *job) replacement() (from, to string) {
 		if from, to := changedPhrase(before.Text, now); len(strings.Fields(from)) > 2 && to != "" && strings.Contains(j.request.text, from) && strings.Contains(j.request.text, to) {
 			return from, to
 		}
-		for _, from := range literals {
+		for _, from := range slices.Concat(literals, spacedNumber().FindAllString(before.Text, -1), mailAddress().FindAllString(before.Text, -1)) {
 			for _, to := range literals {
-				if len(from) >= shortest && from != to && strings.Count(now, from) < strings.Count(before.Text, from) && strings.ReplaceAll(before.Text, from, to) == strings.ReplaceAll(now, from, to) {
+				if len(from) >= shortest && from != to && strings.Count(now, from) < strings.Count(before.Text, from) &&
+					withoutDialling(strings.ReplaceAll(before.Text, from, to)) == withoutDialling(strings.ReplaceAll(now, from, to)) {
 					return from, to
 				}
 			}

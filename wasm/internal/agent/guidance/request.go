@@ -79,18 +79,37 @@ func filesOf(messages []llm.Message) []string {
 	return read[:min(len(read), 1)]
 }
 
-// definitionsOf lists the definitions that the writes and edits of some messages have added.
-func definitionsOf(messages []llm.Message) (added []string) {
-	var replaced string
+// textChange is what a write or an edit has taken out of a file, and put in.
+type textChange struct{ old, now string }
+
+func editsOf(messages []llm.Message) (edits []textChange) {
 	for _, m := range messages {
 		for _, c := range m.Calls() {
 			var args map[string]string
 			_ = json.Unmarshal(c.Args, &args) // other values are left out
-			replaced += args["old_string"] + "\n"
-			added = append(added, slices.DeleteFunc(repomap.Definitions(args["content"]+args["new_string"]), func(name string) bool { return hasWord(replaced, name) })...)
+			edits = append(edits, textChange{args["old_string"], args["content"] + args["new_string"]})
 		}
 	}
+	return edits
+}
+
+// lastDefinitions lists the definitions that the last request added.
+func (r request) lastDefinitions() (added []string) {
+	var replaced string
+	for _, e := range editsOf(r.before[opening(r.before):]) {
+		replaced += e.old + "\n"
+		added = append(added, slices.DeleteFunc(repomap.Definitions(e.now), func(name string) bool { return hasWord(replaced, name) })...)
+	}
 	return repomap.Unique(added)
+}
+
+// onlyRemoved reports whether the last request took words out of the files, and added none.
+func (r request) onlyRemoved() bool {
+	var all textChange
+	for _, e := range editsOf(r.before[opening(r.before):]) {
+		all = textChange{all.old + "\n" + e.old, all.now + "\n" + e.now}
+	}
+	return len(repomap.AddedWords(all.old, withoutComments(all.now))) == 0 && len(repomap.AddedWords(all.now, all.old)) > 0
 }
 
 // recap tells the end of a conversation in at most about some bytes: the words, without the calls.

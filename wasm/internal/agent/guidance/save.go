@@ -11,7 +11,7 @@ import (
 
 // saveText saves a file's new text, and reports whether it changed.
 func (j *job) saveText(name, before, after string) bool {
-	if after == before && j.exists(name) {
+	if after == before && (j.exists(name) || j.start.Version(name) != "") {
 		return false
 	}
 	if strings.TrimSpace(after) == "" && before != "" {

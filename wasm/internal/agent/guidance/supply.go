@@ -39,6 +39,9 @@ func (j *job) supply() {
 		if value, script := j.idleOption(name); value != "" {
 			j.writeCode(script, phrased("idle option", "page", name, "value", value, "path", script))
 		}
+		if key, page := j.missingOption(name); key != "" {
+			j.write(page, phrased("missing option", "script", name, "key", key, "path", page))
+		}
 		j.supplyCallers(name)
 		j.supplyUse(name)
 		j.supplyExport(name)

@@ -8,18 +8,39 @@ import (
 	"buttercup/wasm/internal/text/pattern"
 )
 
-// takeOut removes an element or a paragraph that the model has only copied, if the user wants something gone. It can point to the line all the same.
+// takeOut removes an element or a paragraph that the model has only copied. It can point to the line all the same.
 func (j *job) takeOut() {
-	paths := slices.DeleteFunc(slices.Clone(j.copied), func(name string) bool { return !isPage(name) && !repomap.HasExtension(name, "md") })
-	if len(paths) == 0 {
+	if at := slices.IndexFunc(j.copied, func(name string) bool { return isPage(name) || repomap.HasExtension(name, "md") }); at >= 0 {
+		words := j.request.text
+		if j.request.onlyRemoved() {
+			words += "\n" + j.request.previous
+		}
+		j.takeOutOf(j.copied[at], words)
+	}
+}
+
+// takeOutInstead does so for a document that is to follow a removal, where the model has only reworded it.
+func (j *job) takeOutInstead() {
+	changed := j.changed()
+	if len(changed) != 1 || !repomap.HasExtension(changed[0], "md") || isHistory(changed[0]) || !j.uses(Afresh) || !j.request.onlyRemoved() {
 		return
 	}
+	before, _ := j.project.File(changed[0])
+	if files := j.Files(); !repomap.HasAny(j.request.previous, repomap.OwnWords(before.Text, j.file(changed[0]).Text)) {
+		j.restore(j.base)
+		if j.takeOutOf(changed[0], j.request.previous); !j.tookOut {
+			j.restore(files)
+		}
+	}
+}
+
+// takeOutOf has the model point to a line of a file, if the user wants something gone that some words tell of.
+func (j *job) takeOutOf(name, words string) {
 	defer j.goBack(j.mark())
 	j.thread = thread{}
 	if j.chooseApart(phrased("operation", "request", j.restated()), "Added", "Changed", "Removed") != "Removed" {
 		return
 	}
-	name := paths[0]
 	before, _ := j.text(name)
 	lines := repomap.Lines(before)
 	var choices []string
@@ -38,7 +59,7 @@ func (j *job) takeOut() {
 		return
 	}
 	b := startingAt(lines, at)
-	if gone := b.Text(lines); 2*len(gone) < len(before) && j.mayTakeOut(gone, before) && j.saveText(name, before, strings.Join(withoutBlock(lines, b), "")) {
+	if gone := b.Text(lines); 2*len(gone) < len(before) && j.mayTakeOut(gone, before, words) && j.saveText(name, before, strings.Join(withoutBlock(lines, b), "")) {
 		j.tookOut = true
 		j.takeOutRules(gone, j.copied)
 	}
@@ -46,7 +67,7 @@ func (j *job) takeOut() {
 
 // mayTakeOut reports whether a piece of a text is whole, has a word of the request that the rest lacks, and is more than what the request quotes.
 // A model that is forced to point at a line does so even if none is meant.
-func (j *job) mayTakeOut(piece, text string) bool {
+func (j *job) mayTakeOut(piece, text, words string) bool {
 	own := repomap.OwnWords(piece, strings.Replace(text, piece, "", 1))
 	if slices.ContainsFunc(own, func(word string) bool { return len(word) > 3 }) {
 		own = slices.DeleteFunc(own, func(word string) bool { return len(word) == 3 }) // such a word is mostly grammar
@@ -54,7 +75,7 @@ func (j *job) mayTakeOut(piece, text string) bool {
 	isPartOfALine := slices.ContainsFunc(repomap.Quotations(j.request.text), func(quoted string) bool {
 		return strings.Contains(piece, quoted) && !strings.Contains(piece, ">"+quoted+"<") && !strings.Contains(piece, "# "+quoted+"\n") && !strings.Contains(piece, "["+quoted+"]")
 	})
-	return isWholeMarkup(piece) && repomap.HasAny(j.request.text, own) && !isPartOfALine
+	return isWholeMarkup(piece) && repomap.HasAny(words, own) && !isPartOfALine
 }
 
 // isWholeMarkup reports whether a piece of a page or a document closes what it opens.
@@ -84,7 +105,21 @@ func startingAt(lines []string, at int) repomap.Block {
 	return b
 }
 
-var selectorStart = pattern.Lazy(`^[.#]([\w-]+)[^,]*\{$`)
+var selectorStart = pattern.Lazy(`^[.#]([\w-]+)[^,{]*\{`)
+
+// stylesNothing reports whether a rule is for a class or an id that no page or script has.
+func (j *job) stylesNothing(rule repomap.Block) bool {
+	match := selectorStart().FindStringSubmatch(rule.Head)
+	return match != nil && !j.isInMarkup(match[1])
+}
+
+// isInMarkup reports whether a page or a script now has a word.
+func (j *job) isInMarkup(word string) bool {
+	return slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
+		return !repomap.IsStyle(file.Path) && isProgram(file.Path) && (hasWord(file.Text, word) || slices.Contains(j.touched, file.Path)) &&
+			hasWord(strings.ReplaceAll(j.file(file.Path).Text, word+".css", ""), word)
+	})
+}
 
 // takeOutRules removes the rules for an element's ids and classes that nothing else has, from the sheets among some files.
 func (j *job) takeOutRules(element string, paths []string) {
@@ -93,9 +128,7 @@ func (j *job) takeOutRules(element string, paths []string) {
 		lines := repomap.Lines(before)
 		for _, b := range slices.Backward(repomap.Blocks(lines)) {
 			match := selectorStart().FindStringSubmatch(b.Head)
-			if match != nil && hasWord(element, match[1]) && !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool {
-				return !repomap.IsStyle(file.Path) && isProgram(file.Path) && hasWord(j.file(file.Path).Text, match[1])
-			}) {
+			if match != nil && hasWord(element, match[1]) && j.stylesNothing(b) {
 				lines = withoutBlock(lines, b)
 			}
 		}

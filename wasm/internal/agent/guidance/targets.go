@@ -28,6 +28,9 @@ func (j *job) filesToWrite() (paths, doubtful []string) {
 	}
 	proposed, mentioned := j.withClues(proposed, slices.Concat(j.named, hinted))
 	wanted := slices.DeleteFunc(repomap.Unique(slices.Concat(j.fresh, proposed, mentioned)), j.isOnlyRead)
+	if len(wanted) == 0 && len(j.failing) > 0 {
+		wanted = j.tried[:min(len(j.tried), 1)]
+	}
 	first := j.firstFile(wanted, proposed)
 	if first == "" {
 		return nil, nil
@@ -145,9 +148,9 @@ func (j *job) newClassFiles() (paths []string) {
 	return paths
 }
 
-// isOnlyRead is true of the data that a new file is made from, and of a failing test, which is not made to fit the code unless the request names it.
+// isOnlyRead is true of the data that a new file is made from, and of a failing test, which is not made to fit the code unless the user names it and holds it to be wrong.
 func (j *job) isOnlyRead(name string) bool {
-	return len(j.fresh) > 0 && j.isData(name) || slices.Contains(j.failing, name) && !slices.Contains(j.named, name)
+	return len(j.fresh) > 0 && j.isData(name) || slices.Contains(j.failing, name) && (!slices.Contains(j.named, name) || !j.wantsTestChanged())
 }
 
 // hinted lists the files in view whose name is a word of the request.
@@ -166,7 +169,7 @@ func (j *job) firstFile(wanted, proposed []string) string {
 	if len(j.fresh) > 0 {
 		return j.fresh[0]
 	}
-	if len(j.named) == 1 && slices.Contains(proposed, j.named[0]) {
+	if len(j.named) == 1 && slices.Contains(proposed, j.named[0]) && !j.isOnlyRead(j.named[0]) {
 		return j.named[0]
 	}
 	if len(wanted) > 0 && slices.Contains(proposed, wanted[0]) {

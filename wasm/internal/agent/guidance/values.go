@@ -186,10 +186,7 @@ func (j *job) idleOption(page string) (value, script string) {
 				return false
 			}
 			text := j.file(name).Text
-			knows := func(value string) bool {
-				return hasWord(text, value+":") || strings.Contains(text, `"`+value+`"`) || strings.Contains(text, "'"+value+"'")
-			}
-			return !knows(fresh[0]) && !slices.ContainsFunc(old, func(value string) bool { return !knows(value) })
+			return !hasKey(text, fresh[0]) && !slices.ContainsFunc(old, func(value string) bool { return !hasKey(text, value) })
 		})
 		if at >= 0 && isPage(page) {
 			return fresh[0], j.listed[at]

@@ -59,9 +59,7 @@ func (j *job) writeWhole(section, name, before, hint string) {
 	unasked := j.mark()
 	if !j.exists(name) {
 		section = "create"
-		if at := slices.IndexFunc(j.listed, repomap.IsTest); at >= 0 && repomap.IsTest(name) {
-			j.show(j.listed[at]) // for the way in which this project writes its tests
-		}
+		hint = strings.TrimSpace(hint + "\n" + j.showSibling(name))
 		j.tell(j.moduleStyle(name))
 	}
 	var code, others string
@@ -113,23 +111,6 @@ func (j *job) writeResult(name string) {
 	if answer = strings.TrimSpace(withoutLabel(answer, name, "")); stop == llm.StopEnd && answer != "" {
 		j.saveText(name, "", j.mended(name, "", answer+"\n"))
 	}
-}
-
-// moduleStyle says how the project's scripts import, for a new one.
-func (j *job) moduleStyle(name string) string {
-	if !repomap.IsScript(name) {
-		return ""
-	}
-	for _, listed := range j.listed {
-		switch file, _ := j.project.File(listed); {
-		case !repomap.IsScript(listed):
-		case len(repomap.Exports(file)) > 0:
-			return phrased("modules")
-		case strings.Contains(file.Text, "module.exports"):
-			return phrased("commonjs")
-		}
-	}
-	return ""
 }
 
 // withoutLabels drops the new comments that only name a file, where a model has put pieces of several into one block.

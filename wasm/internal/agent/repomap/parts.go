@@ -65,9 +65,12 @@ func isComment(line string) bool {
 // Depth is a line's indentation.
 func Depth(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
+// classRule matches the start of a CSS rule for a class, which is no call that goes on from the line before.
+var classRule = pattern.Lazy(`^\.[^(]*\{`)
+
 func startsWithOneOf(line, starts string) bool {
 	for start := range strings.FieldsSeq(starts) {
-		if strings.HasPrefix(line, start) && (start != "." || !strings.HasSuffix(line, "{") || strings.Contains(line, "(")) { // but a CSS class
+		if strings.HasPrefix(line, start) && (start != "." || !classRule().MatchString(line)) {
 			return true
 		}
 	}
