@@ -17,6 +17,9 @@ func (j *job) withClues(proposed, mentioned []string) (_, _ []string) {
 	if len(j.named)+len(j.fresh) > 0 {
 		return proposed, mentioned
 	}
+	if j.missingScript() != "" && len(proposed) > 0 && repomap.IsScript(proposed[0]) {
+		return append([]string{manifest}, j.beside(proposed)...), nil
+	}
 	if sheet := j.sheetFor(proposed); sheet != "" {
 		return []string{sheet}, nil
 	}

@@ -53,13 +53,17 @@ func (j *job) editOnce() (best outcome, caveat string) {
 			return best, ""
 		}
 	}
-	if !j.removeModules() && j.uses(Verify) && j.has("run_js") && len(c.examples) == 0 && c.failing == 0 {
+	j.byCode = j.byCode || j.removeModules() || j.redoContactChange() || j.takeOutLogging()
+	if !j.byCode && j.uses(Verify) && j.has("run_js") && len(c.examples) == 0 && c.failing == 0 {
 		c.examples = j.describedExample(origin)
 	}
-	if best = j.verify(c); j.uses(Verify) {
-		best = j.retry(best, c, origin)
+	if best = j.verify(c); !j.uses(Verify) {
+		return best, caveat
 	}
-	return best, caveat
+	if recorded, done := j.recordTest(best, c); done {
+		return recorded, caveat
+	}
+	return j.retry(best, c, origin), caveat
 }
 
 func isProgram(name string) bool {
@@ -126,6 +130,8 @@ func (j *job) finishAttempt(paths []string) {
 	j.replaceElsewhere()
 	j.changeMentions()
 	j.repeatElsewhere()
+	j.repeatRemoval()
+	j.repeatInSpokenOf()
 }
 
 // gained lists what a file defines now and did not at the start.

@@ -194,5 +194,10 @@ func (j *job) missingElement(script string) (id, page string) {
 			return match[1], page
 		}
 	}
+	if match := idNamed().FindStringSubmatch(j.request.text); match != nil && hasKey(j.file(script).Text, match[2]) && !hasKey(before.Text, match[2]) {
+		if page = j.pageOf([]string{script}); page != "" && !slices.Contains(idsIn(j.file(page).Text+j.file(script).Text), match[2]) && strings.Contains(before.Text, "document.") {
+			return match[2], page // it is handed to a function that looks for it
+		}
+	}
 	return "", ""
 }

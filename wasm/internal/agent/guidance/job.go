@@ -110,7 +110,7 @@ func (j *job) work() string {
 			return report
 		}
 	case kind == editKind:
-		for _, mending := range []func() ([]call, string){j.relinking, j.matchingPage} {
+		for _, mending := range []func() ([]call, string){j.relinking, j.matchingPage, j.mendingPitfall} {
 			if report, done := j.applied(mending()); done {
 				return report
 			}

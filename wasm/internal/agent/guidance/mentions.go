@@ -18,7 +18,7 @@ type changedValue struct {
 // changeMentions carries a new number or word to the other lines that have the old one, if the user wants all of them changed.
 // The model changes one or two, and takes the rest for done.
 func (j *job) changeMentions() {
-	const mostFiles = 12
+	const mostHolders = 12
 	v := j.changedValue()
 	if v.from == "" || !j.uses(Rename) || slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.named, name) }) {
 		return
@@ -27,11 +27,11 @@ func (j *job) changeMentions() {
 		file, _ := j.project.File(name)
 		return !hasWord(file.Text, v.from) || j.isData(name) || isHistory(name) || j.withMentions(name, v) == j.file(name).Text
 	})
-	if len(holders) == 0 || len(holders) > mostFiles || !j.means("every mention") {
-		return
-	}
 	for _, name := range holders {
-		j.saveText(name, j.file(name).Text, j.withMentions(name, v))
+		isMissed := slices.Contains(j.proposals, name) && !slices.Contains(j.touched, name) && hasWord(j.request.text, v.from) && len(j.proposals) <= mostGuessed
+		if len(holders) <= mostHolders && (isMissed || j.means("every mention")) {
+			j.saveText(name, j.file(name).Text, j.withMentions(name, v))
+		}
 	}
 }
 

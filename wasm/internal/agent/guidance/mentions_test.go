@@ -27,7 +27,7 @@ func TestAWordIsChangedInStringsAndTextsButNotInNames(t *testing.T) {
 
 func TestANewPhoneNumberIsShownAndDialledOnEachPage(t *testing.T) {
 	const old, now = "<p>Call <a href=\"tel:+442079460111\">020 7946 0111</a></p>\n", "<p>Call <a href=\"tel:+442079460222\">020 7946 0222</a></p>\n"
-	expect(t, "Our number is now 020 7946 0222.", writing("index.html", strings.Replace(now, "+4420", "+44200", 1)),
+	expect(t, "Our number is now 020 7946 0222.", writing("index.html", strings.Replace(now, "+4420", "+44200", 1), "take the place", "Yes"),
 		files{"index.html": old, "about.html": "<h1>About</h1>\n" + old}, files{"index.html": now, "about.html": "<h1>About</h1>\n" + now}, "Changed")
 }
 
@@ -37,7 +37,7 @@ func TestANewConstantTakesThePlaceOfItsNumberWhereThatMeansTheSame(t *testing.T)
 		loans = "export const loanEnd = (day) => day + 21;\nexport const loanText = (n) => `${21 - n} of 21 days`;\nexport const isAdult = (age) => age >= 21;\n"
 	)
 	expect(t, "Define the 21 days once, as LOAN_DAYS in limits.js, and use that.", writing("limits.js", limit), files{"src/loans.js": loans},
-		files{"limits.js": limit, "src/loans.js": "import { LOAN_DAYS } from \"../limits.js\";\n" + strings.NewReplacer("+ 21", "+ LOAN_DAYS", "{21", "{LOAN_DAYS").Replace(loans)}, "Created")
+		files{"limits.js": limit, "src/loans.js": "import { LOAN_DAYS } from \"../limits.js\";\n" + strings.NewReplacer("+ 21", "+ LOAN_DAYS", "{21", "{LOAN_DAYS", "of 21", "of ${LOAN_DAYS}").Replace(loans)}, "Created")
 }
 
 func TestANewVariableTakesThePlaceOfItsColourInEachSheet(t *testing.T) {

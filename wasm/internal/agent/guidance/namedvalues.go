@@ -18,6 +18,7 @@ var (
 
 // useNamedValues puts a new constant or CSS variable of the request's in the place of its value. The model defines it, and leaves the value where it was.
 func (j *job) useNamedValues() {
+	j.defineConstant()
 	for _, name := range j.changed() {
 		text := j.file(name).Text
 		for _, match := range exportedNumber().FindAllStringSubmatch(text, -1) {
@@ -33,6 +34,17 @@ func (j *job) useNamedValues() {
 	}
 }
 
+// defineConstant adds a constant of the request's to the settings that the model has named, where it has only written the request's number into the code.
+func (j *job) defineConstant() {
+	constants := slices.DeleteFunc(repomap.CodeNames(j.request.text), func(name string) bool { return !isUpper(name) || !strings.Contains(name, "_") || j.anyFileHas(name) })
+	numbers := repomap.Unique(figure().FindAllString(j.request.text, -1))
+	at := slices.IndexFunc(j.proposals, func(name string) bool { return exportedNumber().MatchString(j.file(name).Text) && isSettings(j.file(name)) })
+	if len(constants) == 1 && len(numbers) == 1 && at >= 0 && slices.ContainsFunc(j.changed(), j.hasGainedValue) {
+		text := j.file(j.proposals[at]).Text
+		j.saveText(j.proposals[at], text, strings.TrimRight(text, "\n")+"\nexport const "+constants[0]+" = "+numbers[0]+";\n")
+	}
+}
+
 func (j *job) isNewName(name string) bool {
 	return strings.Contains(j.request.text, name) && !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return strings.Contains(file.Text, name) })
 }
@@ -40,11 +52,12 @@ func (j *job) isNewName(name string) bool {
 // useConstant does so in the definitions that have a word of the constant's name. In others, the number means something else.
 func (j *job) useConstant(constant, number, module string) {
 	subject := repomap.OwnWords(constant, "")
+	var users []string
 	for _, name := range j.listed {
-		if old, _ := j.project.File(name); !hasWord(old.Text, number) || !repomap.IsScript(name) || name == module || !isModule(old.Text) || !j.holdsLogic(name) {
+		before := j.file(name).Text
+		if !hasWord(before, number) || !repomap.IsScript(name) || name == module || !isModule(before) || !j.holdsLogic(name) {
 			continue
 		}
-		before := j.file(name).Text
 		lines := repomap.Lines(before)
 		for _, b := range slices.Backward(repomap.Blocks(lines)) {
 			if text := b.Text(lines); repomap.HasAny(text, subject) {
@@ -55,7 +68,15 @@ func (j *job) useConstant(constant, number, module string) {
 		if after != before && !slices.Contains(importedBy(before), constant) {
 			after = withPrefix(importOf(constant, name, module), after)
 		}
-		j.saveText(name, before, after)
+		if j.saveText(name, before, after) {
+			users = append(users, name)
+		}
+	}
+	if len(users) > 0 { // records in which the model has put the name for want of the number
+		j.restoreSome(j.base, slices.DeleteFunc(j.changed(), func(name string) bool {
+			before, _ := j.project.File(name)
+			return name == module || !repomap.IsScript(name) || hasWord(before.Text, number) || slices.Contains(importedBy(j.file(name).Text), constant) || !hasWord(j.file(name).Text, constant)
+		}))
 	}
 }
 
@@ -67,7 +88,8 @@ func withConstant(code, number, constant string) string {
 		case found == number:
 			return constant
 		case found[0] == '`':
-			return substitution().ReplaceAllStringFunc(found, func(inner string) string { return withConstant(inner, number, constant) })
+			found = substitution().ReplaceAllStringFunc(found, func(inner string) string { return withConstant(inner, number, constant) })
+			return strings.ReplaceAll(found, " "+number+" ", " ${"+constant+"} ")
 		}
 		return found
 	})

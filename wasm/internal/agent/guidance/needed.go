@@ -58,8 +58,18 @@ func (j *job) isSymptom() bool {
 
 // isNewMatter reports whether a follow-up has found another file by its own words. Told of the last request, the model would do that again.
 func (j *job) isNewMatter(name string) bool {
-	return j.request.followsChange && j.isSymptom() && name == j.focus && !slices.Contains(j.request.recent, name) && j.isSpokenOf(name)
+	return j.request.followsChange && j.isSymptom() && name == j.focus && !slices.Contains(j.request.recent, name) && j.isSpokenOf(name) && !j.sharesLastFault(name)
 }
+
+// sharesLastFault reports whether a script has the start of a text that the last request changed in another, with a value in it.
+func (j *job) sharesLastFault(name string) bool {
+	return slices.ContainsFunc(editsOf(j.request.before[opening(j.request.before):]), func(e textChange) bool {
+		start := templateStart().FindString(e.old)
+		return start != "" && strings.Contains(j.file(name).Text, start)
+	})
+}
+
+var templateStart = pattern.Lazy("`[^`$]{3,}\\$\\{[^{}]*\\}")
 
 // elementsFor gives the lines of a script's page that have an id, and a word of the request which the script lacks. Without them, the model makes up ids.
 func (j *job) elementsFor(script string) string {

@@ -19,6 +19,12 @@ func (j *job) relinking() (calls []call, narration string) {
 	if !j.uses(Mend) || !isQuoted && !j.isSymptom() {
 		return nil, ""
 	}
+	for _, page := range slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !isPage(name) || isQuoted }) {
+		before := j.file(page).Text
+		if after := j.withRootPaths(page, "", before); after != before && j.isBugReport() {
+			return []call{saving(page, before, after)}, "`" + page + "` has paths that lead nowhere from its folder."
+		}
+	}
 	for _, file := range j.project.Files {
 		if !repomap.IsScript(file.Path) || !isQuoted && !slices.Contains(j.inView, file.Path) {
 			continue
@@ -26,7 +32,7 @@ func (j *job) relinking() (calls []call, narration string) {
 		after := file.Text
 		for _, match := range namedImports().FindAllStringSubmatch(file.Text, -1) {
 			missing := path.Join(path.Dir(file.Path), match[2])
-			if isQuoted && missing != j.fresh[0] || !isQuoted && (j.exists(missing) || !j.failsToImport(file.Path, match[2]) || !j.isBugReport()) {
+			if isQuoted && !strings.HasSuffix("/"+j.fresh[0], "/"+missing) || !isQuoted && (j.exists(missing) || !j.failsToImport(file.Path, match[2]) || !j.isBugReport()) {
 				continue
 			}
 			if module := j.exporterOfAll(repomap.Names(match[1])); module != "" && module != file.Path {
@@ -56,4 +62,17 @@ func (j *job) exporterOfAll(names []string) string {
 		return ""
 	}
 	return owners[0]
+}
+
+var pageLink = pattern.Lazy(`\b(?:href|src)="([\w][\w./-]*\.\w+)"`)
+
+// withRootPaths mends the paths in a folder's page that lead nowhere, but would from the top of the project.
+func (j *job) withRootPaths(page, before, after string) string {
+	return pageLink().ReplaceAllStringFunc(after, func(link string) string {
+		written := pageLink().FindStringSubmatch(link)[1]
+		if strings.Contains(before, link) || strings.Contains(after, "<base ") || j.exists(path.Join(path.Dir(page), written)) || !j.exists(written) {
+			return link
+		}
+		return strings.Replace(link, written, repomap.Relative(page, written), 1)
+	})
 }

@@ -11,6 +11,9 @@ import (
 
 // suspectFiles lists where a fault may lie. With no check to tell a wrong guess from a right one, the model's own choice is tried first.
 func (j *job) suspectFiles(failed outcome, c checks) []string {
+	if j.onlyWantsTest() {
+		return j.changed()
+	}
 	if c.pageErrors != "" && len(j.corrected) < 2 {
 		return j.pageSuspects(c.page, c.pageErrors)[:1]
 	}
@@ -70,8 +73,8 @@ func (j *job) repair(failed outcome) {
 	suspects := slices.Concat(failed.paths, j.changed(), []string{j.focus}, j.inView)
 	if failed.breaks {
 		suspects = failed.paths
-	} else if len(j.fresh) == 1 && repomap.IsTest(j.fresh[0]) && slices.Equal(j.changed(), j.fresh) {
-		suspects = j.changed() // the code is not made to fit a test that the model has written for it
+	} else if j.onlyWantsTest() {
+		suspects = j.changed()
 	}
 	suspects = slices.DeleteFunc(repomap.Unique(suspects), func(name string) bool {
 		return !j.exists(name) || repomap.IsTest(name) && !slices.Contains(j.touched, name) && !failed.breaks
@@ -129,4 +132,9 @@ func (j *job) withoutOthers(name, code string) string {
 		}
 	}
 	return strings.Join(lines, "")
+}
+
+// onlyWantsTest reports whether the request is for a new test, and no code has changed with it. The code is then not made to fit what the model has written.
+func (j *job) onlyWantsTest() bool {
+	return len(j.fresh) == 1 && repomap.IsTest(j.fresh[0]) && !slices.ContainsFunc(j.changed(), func(name string) bool { return name != j.fresh[0] })
 }

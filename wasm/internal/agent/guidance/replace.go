@@ -7,7 +7,6 @@ import (
 	"buttercup/wasm/internal/agent/repomap"
 	"buttercup/wasm/internal/text/pattern"
 	"buttercup/wasm/internal/text/phrase"
-	"buttercup/wasm/internal/tools/patch"
 )
 
 // replaceElsewhere carries a change of an address or a message to the other files that have it, unless the request has said where it is.
@@ -21,8 +20,6 @@ func (j *job) replaceElsewhere() {
 	for _, name := range j.changed() { // the model has seen only parts of a long one
 		if text, _ := j.text(name); !isShort(text) && !strings.Contains(to, from) && !slices.ContainsFunc(outline(text), j.isPartSpokenOf) {
 			j.saveText(name, text, replacedText(name, text, from, to))
-		} else if before, _ := j.project.File(name); phoneLink().MatchString(text) && withoutDialling(text) == withoutDialling(replacedText(name, before.Text, from, to)) {
-			j.saveText(name, text, replacedText(name, before.Text, from, to)) // it miscounts digits
 		}
 	}
 	if slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.named, name) }) {
@@ -52,11 +49,7 @@ func replacedText(name, text, from, to string) string {
 		}
 		return out + rest
 	}
-	if spacedNumber().FindString(from) == from && spacedNumber().FindString(to) == to { // a link dials it without blanks, and perhaps without its first 0
-		dialled := func(number string) string { return strings.ReplaceAll(strings.TrimPrefix(number, "0"), " ", "") }
-		text = phoneLink().ReplaceAllStringFunc(text, func(link string) string { return strings.Replace(link, dialled(from), dialled(to), 1) })
-	}
-	if repomap.IsCode(name) {
+	if text = withDialled(text, from, to); repomap.IsCode(name) {
 		return quotedText().ReplaceAllStringFunc(text, replaced)
 	}
 	return replaced(text)
@@ -67,54 +60,16 @@ func (j *job) isSpokenOf(name string) bool {
 	return hasWord(strings.ToLower(j.request.text), strings.ToLower(repomap.Stem(name)))
 }
 
-// repeatElsewhere carries a change of a page to the pages that have the same lines, such as a menu, if the model
-// has named many files and the request has not named that page. Asked outright, a small model says "all" to any request.
-func (j *job) repeatElsewhere() {
-	changed := j.changed()
-	if len(changed) == 0 || !isPage(changed[0]) || !j.uses(Supply) || len(j.proposals) <= 2 || j.isSpokenOf(changed[0]) {
-		return
-	}
-	before, _ := j.project.File(changed[0])
-	change := patch.Compare(before.Text, j.file(changed[0]).Text)
-	for _, name := range j.listed {
-		if !isPage(name) || slices.Contains(j.touched, name) {
-			continue
-		}
-		text, _ := j.text(name)
-		if after := repeated(change, text); after != "" {
-			j.saveText(name, text, after)
-		}
-	}
-}
-
-// repeated makes a change in another text. It is "" unless each changed place stands there once, with the lines on both its sides.
-func repeated(change patch.Comparison, text string) string {
-	for _, hunk := range change.Hunks {
-		head, tail := change.Before[max(hunk.Start-1, 0):hunk.Start], change.Before[hunk.End:min(hunk.End+1, len(change.Before))]
-		old := strings.Join(slices.Concat(head, change.Before[hunk.Start:hunk.End], tail), "")
-		if old == "" || strings.Count(text, old) != 1 {
-			return ""
-		}
-		text = strings.Replace(text, old, strings.Join(slices.Concat(head, change.After[hunk.ReplStart:hunk.ReplEnd], tail), ""), 1)
-	}
-	return text
-}
-
 // spacedNumber matches one that is written in groups, as that of a phone or an account is.
 var spacedNumber = pattern.Lazy(`\d+(?: \d{2,})+`)
 
-var (
-	phoneLink   = pattern.Lazy(`tel:[+\d]+`)
-	mailAddress = pattern.Lazy(`[\w.-]+@[\w-]+(?:\.[\w-]+)+`)
-)
-
-func withoutDialling(text string) string { return phoneLink().ReplaceAllString(text, "") }
-
 // replacement finds two quotations, addresses, long numbers or phrases of the request, of which the model has put the second in the place of the first.
-// An old address or long number need not be in the request.
 func (j *job) replacement() (from, to string) {
 	const shortest = 6
 	literals := repomap.Quotations(j.request.text)
+	if phone, _ := j.contactChange(phoneNumber()); phone != "" {
+		literals = append(literals, phone)
+	}
 	for word := range strings.FieldsSeq(j.request.text) {
 		if word = strings.Trim(word, `"'`+"`.,;:!?()"); strings.ContainsAny(word, "@./-") {
 			literals = append(literals, word)
@@ -127,10 +82,9 @@ func (j *job) replacement() (from, to string) {
 		if from, to := changedPhrase(before.Text, now); len(strings.Fields(from)) > 2 && to != "" && strings.Contains(j.request.text, from) && strings.Contains(j.request.text, to) {
 			return from, to
 		}
-		for _, from := range slices.Concat(literals, spacedNumber().FindAllString(before.Text, -1), mailAddress().FindAllString(before.Text, -1)) {
+		for _, from := range literals {
 			for _, to := range literals {
-				if len(from) >= shortest && from != to && strings.Count(now, from) < strings.Count(before.Text, from) &&
-					withoutDialling(strings.ReplaceAll(before.Text, from, to)) == withoutDialling(strings.ReplaceAll(now, from, to)) {
+				if len(from) >= shortest && from != to && strings.Count(now, from) < strings.Count(before.Text, from) && withDialled(strings.ReplaceAll(before.Text, from, to), from, to) == withDialled(strings.ReplaceAll(now, from, to), from, to) {
 					return from, to
 				}
 			}

@@ -39,7 +39,7 @@ func (j *job) retry(best outcome, c checks, origin thread) outcome {
 		return func() {
 			startOver()
 			for _, name := range paths {
-				j.writeAfresh(name, j.failingTest())
+				j.writeAfresh(name, j.failingTest()+j.singularHint(name))
 			}
 			j.finishAttempt(paths)
 		}

@@ -13,7 +13,7 @@ var (
 	acts          = pattern.Lazy(`(?i)<script|<form|\son\w+=|popovertarget`)
 	signature     = pattern.Lazy(`([\w$]+)\(([a-z]\w*(?:, *[a-z]\w*)*)\)`)
 	template      = pattern.Lazy("(?s)`.*`")
-	callStatement = pattern.Lazy(`(?m)^[ \t]+(?:[\w$]+\.)+([\w$]+)\(.*\);$`)
+	callStatement = pattern.Lazy(`(?m)^[ \t]+(?:[\w$]+\.)*([\w$]+)\(.*\);$`)
 	// quotedText is notCode, or a template.
 	quotedText = pattern.Lazy("`[^`]*`|" + notCodeForm)
 	// notCode is a string or a comment.
@@ -103,6 +103,15 @@ func isSingularForAll(request, before, after string) bool {
 	shortened := len(plural) - len(singular)
 	return shortened > 0 && shortened < 3 && len(singular) > 2 && plural[:3] == singular[:3] && before != after &&
 		slices.Equal(codeWords(strings.ReplaceAll(before, plural, singular)), codeWords(after))
+}
+
+// singularHint tells what to do, if the request quotes a text that starts with 1, and a script puts any number before the rest of it. Otherwise it is "".
+func (j *job) singularHint(name string) string {
+	quoted := append(repomap.Quotations(j.request.text), "")[0]
+	if rest, isOne := strings.CutPrefix(quoted, "1 "); isOne && j.assertion == "" && strings.Contains(j.file(name).Text, "} "+rest) {
+		return phrased("singular")
+	}
+	return ""
 }
 
 // unreachable gives the first line that follows a return at the same depth, or "".

@@ -191,11 +191,20 @@ func (j *job) supplyUse(name string) {
 
 var npmScript = pattern.Lazy(`\bnpm run ([\w:-]+)`)
 
-// supplyScript has package.json written, if a change tells of a script of the request's that is not there.
+const manifest = "package.json"
+
+// missingScript gives the script that the request runs with npm, if the project lacks it, or "".
+func (j *job) missingScript() string {
+	if match := npmScript().FindStringSubmatch(j.request.text); match != nil && j.exists(manifest) && !j.anyFileHas(`"`+match[1]+`":`) {
+		return match[1]
+	}
+	return ""
+}
+
+// supplyScript has package.json written, if a change tells of such a script.
 func (j *job) supplyScript() {
-	const manifest = "package.json"
-	if match := npmScript().FindStringSubmatch(j.request.text); match != nil && j.exists(manifest) && !j.anyFileHas(`"`+match[1]+`":`) && !slices.Contains(j.touched, manifest) &&
-		slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.addedWords(name), "npm") }) {
-		j.write(manifest, phrased("missing script", "name", match[1], "path", manifest))
+	if name := j.missingScript(); name != "" && !slices.Contains(j.touched, manifest) &&
+		slices.ContainsFunc(j.changed(), func(changed string) bool { return slices.Contains(j.addedWords(changed), "npm") }) {
+		j.write(manifest, phrased("missing script", "name", name, "path", manifest))
 	}
 }

@@ -61,6 +61,7 @@ func (j *job) takeOutOf(name, words string) {
 	b := startingAt(lines, at)
 	if gone := b.Text(lines); 2*len(gone) < len(before) && j.mayTakeOut(gone, before, words) && j.saveText(name, before, strings.Join(withoutBlock(lines, b), "")) {
 		j.tookOut = true
+		j.repeatRemoval()
 		j.takeOutRules(gone, j.copied)
 	}
 }

@@ -27,10 +27,10 @@ func (j *job) findTests(c *checks) {
 
 // scriptTests is the command for a project's tests in JavaScript, or "".
 func (j *job) scriptTests() string {
-	var manifest struct{ Scripts struct{ Test string } }
-	text, _ := j.text("package.json")
-	_ = json.Unmarshal([]byte(text), &manifest) // a broken one names no script
-	if script := manifest.Scripts.Test; script != "" && !strings.HasPrefix(script, "echo ") {
+	var settings struct{ Scripts struct{ Test string } }
+	text, _ := j.text(manifest)
+	_ = json.Unmarshal([]byte(text), &settings) // a broken one names no script
+	if script := settings.Scripts.Test; script != "" && !strings.HasPrefix(script, "echo ") {
 		return "npm test"
 	}
 	if slices.ContainsFunc(slices.Concat(j.listed, j.touched), func(name string) bool {

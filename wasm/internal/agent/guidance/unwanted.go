@@ -40,7 +40,6 @@ func (j *job) removeModules() bool {
 		return len(j.seeking(id)) > 0 || !repomap.HasAny(id, subject) && !hasWord(j.restated(), id)
 	}))
 	j.dropMentions(modules, subject)
-	j.byCode = true
 	return true
 }
 
@@ -54,6 +53,9 @@ func (j *job) unwantedModules() []string {
 	suspects := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
 		return !j.isUnusedSheet(name) && (!repomap.IsScript(name) || !isNamedIn(j.request.text, name) || !j.holdsLogic(name) || j.hasLostPart(name))
 	})
+	if len(j.proposals) == 1 && j.isUnwantedText(j.proposals[0]) {
+		return j.proposals
+	}
 	if len(suspects) == 0 || !j.means("whole file gone") {
 		return nil
 	}
@@ -62,6 +64,12 @@ func (j *job) unwantedModules() []string {
 	}
 	unwanted := j.askAlone(phrased("unwanted", "request", j.request.text))
 	return slices.DeleteFunc(suspects, func(name string) bool { return !isNamedIn(unwanted, name) && !slices.Contains(unimported, name) })
+}
+
+// isUnwantedText reports whether the model has copied a document that the request speaks of by its name alone, and finds that it is to be deleted.
+func (j *job) isUnwantedText(name string) bool {
+	return repomap.HasExtension(name, "md txt") && slices.Contains(j.copied, name) && j.isSpokenOf(name) && len(j.named) == 0 &&
+		j.means("whole file gone") && j.means("text gone", "path", name)
 }
 
 // isNamedIn reports whether a text has a file's name as a word, or that with one more letter, as many plurals have.

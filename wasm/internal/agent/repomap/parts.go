@@ -55,7 +55,7 @@ func hasLoneBacktick(line string) bool {
 }
 
 // likeComment matches code that starts as a comment or a decorator does: a CSS rule, a private member or a generator.
-var likeComment = pattern.Lazy(`^\s*(?:#[A-Za-z].*|\* |@media .*)\{\s*$|^\s+[#*][\w$]+(?: ?\(.*[{}]| = .*[;)\]]|;)\s*$`)
+var likeComment = pattern.Lazy(`^\s*(?:#[A-Za-z].*|\* |@media .*)\{\s*$|^\s*@(?:import|use) |^\s+[#*][\w$]+(?: ?\(.*[{}]| = .*[;)\]]|;)\s*$`)
 
 // isComment is true of a decorator too.
 func isComment(line string) bool {

@@ -1,0 +1,49 @@
+package guidance
+
+import (
+	"slices"
+	"strings"
+
+	"buttercup/wasm/internal/agent/repomap"
+)
+
+// takeOutLogging removes by code the calls of the console that the request names and the model has begun to remove. It misses files, and takes other lines with them.
+// Without a named file, it goes through the modules, and leaves programs whose output such calls are.
+func (j *job) takeOutLogging() bool {
+	changed := j.changed()
+	if !j.uses(Rename) || len(changed) == 0 || !strings.Contains(j.request.text, "console.") || slices.ContainsFunc(changed, j.hasGainedCode) {
+		return false
+	}
+	first, _ := j.project.File(changed[0])
+	marks := slices.DeleteFunc(repomap.Names(j.request.text), func(word string) bool { return len(word) < 3 || !isUpper(word) || !strings.Contains(first.Text, word) })
+	marks = append(marks, repomap.Quotations(j.request.text)...)
+	if without := j.withoutLogging(first.Text, marks); without == first.Text || strings.Count(j.file(first.Path).Text, "console.") != strings.Count(without, "console.") {
+		return false // only some are meant
+	}
+	paths := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
+		file, _ := j.project.File(name)
+		isReached := len(j.named) == 0 && !j.isSpokenOf(first.Path) && !repomap.IsTest(name) && len(repomap.Exports(file)) > 0
+		return !repomap.IsScript(name) || !isReached && !slices.Contains(slices.Concat(changed, j.named), name)
+	})
+	j.restore(j.base)
+	for _, name := range paths {
+		j.saveText(name, j.file(name).Text, j.withoutLogging(j.file(name).Text, marks))
+	}
+	return true
+}
+
+// withoutLogging drops the statements that call a method of the console which the request has first, if they have one of some marks, or there are none.
+func (j *job) withoutLogging(text string, marks []string) string {
+	_, rest, _ := strings.Cut(j.request.text, "console.")
+	method := "console." + append(repomap.Names(rest), "")[0] + "("
+	var kept []string
+	for line := range strings.Lines(text) {
+		bare, last := strings.TrimSpace(line), strings.TrimSpace(strings.Join(kept[max(len(kept)-1, 0):], ""))
+		isWhole := strings.HasPrefix(bare, method) && strings.HasSuffix(strings.TrimSuffix(bare, ";"), ")") && strings.Count(bare, "(") == strings.Count(bare, ")") && strings.Count(bare, ";") < 2
+		isBody := strings.HasSuffix(last, "=>") || last == "else" || strings.HasSuffix(last, ")") && repomap.Depth(line) > repomap.Depth(kept[len(kept)-1])
+		if !isWhole || isBody || len(marks) > 0 && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) }) {
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, "")
+}
