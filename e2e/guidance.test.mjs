@@ -133,6 +133,41 @@ test("a result's objects of one field become their values, unless the request ha
   assert.match(tab.model.last.text, /printed:\n\[\{"city":"Oslo"\}/);
 });
 
+test("a file that the data refers to is joined, and a follow-up's own function is the one that runs", async () => {
+  const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+  await tab.write({ "trips.csv": "to,km\nP1,4\nP2,9\n", "ports.csv": "id,name\nP1,Oslo\nP2,Lima\n" });
+  const solve = "function solve(trips, ports) {\n  return ports.find(({ id }) => id === trips[1].to).name;\n}\n";
+  await tab.send("Put the name of the last port in trips.csv into a.txt.", ["Kind: edit", block(solve), "Lima"]);
+  assert.match(tab.model.last.text, /printed:\nLima\n/);
+  const both = block(`${solve}\nfunction distance(trips) {\n  return trips[0].km + trips[1].km;\n}\n`);
+  await tab.send("Put the sum of km in trips.csv into b.txt.", ["Kind: edit", both, "13"]);
+  assert.match(tab.model.last.text, /printed:\n13\n/);
+});
+
+test("a new test that fails is written from the model's calls and what they give, in the project's form", async () => {
+  const same = "export function same(a, b) {\n  if (a !== b) throw new Error(`${a} is not ${b}`);\n}\n";
+  const forms = [
+    ['import test from "node:test";\n\ntest("one", () => {});\n', "  assert.deepEqual(sum([1, 2]), 3);"],
+    ['import { same } from "./same.js";\n\nsame(1, 1);\n', "\nsame(sum([1, 2]), 3);"],
+  ];
+  for (const [sibling, line] of forms) {
+    const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
+    await tab.write({
+      "package.json": '{"type": "module", "scripts": {"test": "node --test"}}',
+      "sum.js": sum(0),
+      "test/one.test.js": sibling,
+      "test/same.js": same,
+    });
+    const jest = block('import { sum } from "../sum.js";\n\nit("adds", () => expect(sum([1, 2])).toBe(4));\n');
+    const turns = ["Kind: edit", "test/sum.test.js", jest, "expect(sum([1, 2])).toBe(4);"];
+    const done = await tab.send("Test sum() in test/sum.test.js.", turns);
+    assert.ok((await tab.read("test/sum.test.js")).includes(line));
+    assert.match(done.text, /`npm test` passes\. The test expects what `sum` gives now/);
+    assert.equal(await tab.read("sum.js"), sum(0));
+    await tab.screenshot("guidance-recorded-test");
+  }
+});
+
 test("a test that asserts outside any test() is followed to its line and to the code that it runs", async () => {
   const tab = await open({ provider: "llamacpp", settings: { guidance: "on" } });
   const sorted = (list) => `export function sorted(list) {\n  return ${list}.sort((a, b) => a - b);\n}\n`;

@@ -51,3 +51,8 @@ func (j *job) asksForTests() bool {
 func (j *job) wantsTestChanged() bool {
 	return j.means("test outdated") || j.reading(phrased("who is right", "request", j.request.text), "The test", "The code") == "The code"
 }
+
+// operation is "Added", "Changed" or "Removed".
+func (j *job) operation() string {
+	return j.reading(phrased("operation", "request", j.restated()), "Added", "Changed", "Removed")
+}

@@ -17,7 +17,8 @@ func (j *job) takeOutLogging() bool {
 	first, _ := j.project.File(changed[0])
 	marks := slices.DeleteFunc(repomap.Names(j.request.text), func(word string) bool { return len(word) < 3 || !isUpper(word) || !strings.Contains(first.Text, word) })
 	marks = append(marks, repomap.Quotations(j.request.text)...)
-	if without := j.withoutLogging(first.Text, marks); without == first.Text || strings.Count(j.file(first.Path).Text, "console.") != strings.Count(without, "console.") {
+	count := func(text string) int { return strings.Count(withoutComments(text), "console.") }
+	if without := j.withoutLogging(first.Text, marks); without == first.Text || count(j.file(first.Path).Text) != count(without) {
 		return false // only some are meant
 	}
 	paths := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {

@@ -71,3 +71,17 @@ func (j *job) withoutTick(before, after string) string {
 	}
 	return strings.Replace(after, added[0][0], added[0][1]+added[0][2], 1)
 }
+
+var entryStart = pattern.Lazy(`^\s*<(?:li|option|tr)\b`)
+
+// withLostEntry keeps an entry of a page's list that the model has written a new one over, if the request has none of its words and wants something added.
+func (j *job) withLostEntry(before, after string) string {
+	return withChangedLines(before, after, func(old, now string) string {
+		gone, start := repomap.OwnWords(old, after), entryStart().FindString(old)
+		isOther := len(gone) > 0 && slices.Equal(gone, repomap.OwnWords(old, strings.Replace(before, old, "", 1))) && len(repomap.OwnWords(now, before)) > 0
+		if start != "" && strings.HasPrefix(now, start) && isOther && !repomap.HasAny(j.request.text, gone) && j.operation() == "Added" {
+			return now + old
+		}
+		return now
+	})
+}

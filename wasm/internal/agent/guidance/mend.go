@@ -27,7 +27,7 @@ func (j *job) mended(name, before, code string) string {
 		case isHistory(name):
 			after = withNewestFirst(before, after)
 		case isPage(name):
-			after = j.withModuleScripts(name, before, j.withRootPaths(name, before, j.withoutTick(before, j.withOldOrder(before, after))))
+			after = j.withModuleScripts(name, before, j.withRootPaths(name, before, j.withoutTick(before, j.withLostEntry(before, j.withOldOrder(before, after)))))
 		case repomap.IsScript(name):
 			after = j.withoutTrialCalls(before, withLostListeners(j.request.text, before, after))
 		case repomap.HasExtension(name, "md"):

@@ -22,7 +22,6 @@ func teaSite(page, form string) files {
 }
 
 func TestAReportedFaultIsPutDownToTheOneIdOrValueOnWhichPageAndScriptDiffer(t *testing.T) {
-	reporting := answering("What kind", "Kind: edit", "Bug report", "Bug report")
 	expect(t, "The tea page shows no cost.", reporting, teaSite(teaPage, strings.Replace(teaForm, `"cost"`, `"sum"`, 1)), files{"tea.js": teaForm}, "Changed `tea.js`")
 	broken := strings.Replace(teaPage, `"large"`, `"big"`, 1)
 	expect(t, "A large tea has no cost.", reporting, teaSite(broken, teaForm), files{"index.html": teaPage}, "Changed `index.html`")

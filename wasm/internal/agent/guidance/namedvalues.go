@@ -38,7 +38,9 @@ func (j *job) useNamedValues() {
 func (j *job) defineConstant() {
 	constants := slices.DeleteFunc(repomap.CodeNames(j.request.text), func(name string) bool { return !isUpper(name) || !strings.Contains(name, "_") || j.anyFileHas(name) })
 	numbers := repomap.Unique(figure().FindAllString(j.request.text, -1))
-	at := slices.IndexFunc(j.proposals, func(name string) bool { return exportedNumber().MatchString(j.file(name).Text) && isSettings(j.file(name)) })
+	at := slices.IndexFunc(j.proposals, func(name string) bool {
+		return exportedNumber().MatchString(j.file(name).Text) && isSettings(j.file(name))
+	})
 	if len(constants) == 1 && len(numbers) == 1 && at >= 0 && slices.ContainsFunc(j.changed(), j.hasGainedValue) {
 		text := j.file(j.proposals[at]).Text
 		j.saveText(j.proposals[at], text, strings.TrimRight(text, "\n")+"\nexport const "+constants[0]+" = "+numbers[0]+";\n")

@@ -77,7 +77,7 @@ func (j *job) askForCalls(function, module string) (examples []*example) {
 		j.tellText(module)
 		answer, _ = j.ask(question{text: phrased("test calls", "request", j.request.text, "name", function), maxTokens: 120})
 	})
-	return slices.DeleteFunc(callsIn(answer), func(e *example) bool { return e.name != function })
+	return slices.DeleteFunc(callsIn(strings.ReplaceAll(answer, "("+function, " "+function)), func(e *example) bool { return e.name != function })
 }
 
 // testForm gives the imports with which a test asserts, and the format of one case, which takes a call and its value. That is "" for a framework that it does not know.
@@ -86,10 +86,11 @@ func (j *job) testForm(sibling, test string) (imports, form string) {
 	if strings.Contains(text, "node:test") {
 		return "import test from \"node:test\";\nimport assert from \"node:assert/strict\";\n", "test(%[1]q, () => {\n  assert.deepEqual(%[1]s, %[2]s);\n});\n"
 	}
-	for _, helper := range importedBy(text) {
-		module := j.exporterOf(helper)
-		if parameters, _ := parametersOf(j.file(module).Text, helper); strings.Contains(parameters, ",") && strings.Contains(text, "\n"+helper+"(") && !j.isUsed(helper) {
-			return importOf(helper, test, module), helper + "(%s, %s);\n"
+	for _, module := range j.project.Imports(j.file(sibling)) {
+		for _, helper := range repomap.Exports(j.file(module)) {
+			if strings.Contains(text, "\n"+helper+"(") && strings.Contains(definitionOf(j.file(module).Text, helper), "throw ") {
+				return importOf(helper, test, module), helper + "(%s, %s);\n"
+			}
 		}
 	}
 	return "", ""

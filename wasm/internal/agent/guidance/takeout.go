@@ -36,11 +36,11 @@ func (j *job) takeOutInstead() {
 
 // takeOutOf has the model point to a line of a file, if the user wants something gone that some words tell of.
 func (j *job) takeOutOf(name, words string) {
-	defer j.goBack(j.mark())
-	j.thread = thread{}
-	if j.chooseApart(phrased("operation", "request", j.restated()), "Added", "Changed", "Removed") != "Removed" {
+	if j.operation() != "Removed" {
 		return
 	}
+	defer j.goBack(j.mark())
+	j.thread = thread{}
 	before, _ := j.text(name)
 	lines := repomap.Lines(before)
 	var choices []string
