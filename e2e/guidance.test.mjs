@@ -159,7 +159,7 @@ test("a new test that fails is written from the model's calls and what they give
       "test/same.js": same,
     });
     const jest = block('import { sum } from "../sum.js";\n\nit("adds", () => expect(sum([1, 2])).toBe(4));\n');
-    const turns = ["Kind: edit", "test/sum.test.js", jest, "expect(sum([1, 2])).toBe(4);"];
+    const turns = ["Kind: edit", "test/sum.test.js", "No", jest, "expect(sum([1, 2])).toBe(4);"];
     const done = await tab.send("Test sum() in test/sum.test.js.", turns);
     assert.ok((await tab.read("test/sum.test.js")).includes(line));
     assert.match(done.text, /`npm test` passes\. The test expects what `sum` gives now/);

@@ -31,17 +31,22 @@ func (j *job) redoContactChange() bool {
 		before, _ := j.project.File(name)
 		return j.file(name).Text == replacedText(name, before.Text, from, to)
 	}
-	holders := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
-		file, _ := j.project.File(name)
-		return !strings.Contains(file.Text, from) || j.isData(name) || isHistory(name)
-	})
+	doesMore := func(name string) bool { // it has kept the old beside the new, or written other words of the request
+		before, _ := j.project.File(name)
+		now := j.file(name).Text
+		return strings.Contains(now, from) && strings.Contains(now, to) || repomap.HasAny(rest, repomap.OwnWords(styleComment().ReplaceAllString(now, ""), before.Text))
+	}
+	if slices.ContainsFunc(j.changed(), doesMore) {
+		return false
+	}
 	if changed := j.changed(); len(changed) > 0 && !slices.ContainsFunc(changed, func(name string) bool { return !isExact(name) }) || !j.means("replaced", "from", from, "to", to) {
 		return false
 	}
+	j.restore(j.base)
+	holders := slices.DeleteFunc(j.holders(from), func(name string) bool { return j.isData(name) || isHistory(name) })
 	if spokenOf := slices.DeleteFunc(slices.Clone(holders), func(name string) bool { return !j.isSpokenOf(name) }); len(spokenOf) > 0 {
 		holders = spokenOf
 	}
-	j.restore(j.base)
 	for _, name := range holders {
 		j.saveText(name, j.file(name).Text, replacedText(name, j.file(name).Text, from, to))
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // takeOutLogging removes by code the calls of the console that the request names and the model has begun to remove. It misses files, and takes other lines with them.
-// Without a named file, it goes through the modules, and leaves programs whose output such calls are.
+// Without a named file, it goes through the modules, and leaves loggers and programs, whose output such calls are.
 func (j *job) takeOutLogging() bool {
 	changed := j.changed()
 	if !j.uses(Rename) || len(changed) == 0 || !strings.Contains(j.request.text, "console.") || slices.ContainsFunc(changed, j.hasGainedCode) {
@@ -21,12 +21,12 @@ func (j *job) takeOutLogging() bool {
 	if without := j.withoutLogging(first.Text, marks); without == first.Text || count(j.file(first.Path).Text) != count(without) {
 		return false // only some are meant
 	}
-	paths := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
-		file, _ := j.project.File(name)
-		isReached := len(j.named) == 0 && !j.isSpokenOf(first.Path) && !repomap.IsTest(name) && len(repomap.Exports(file)) > 0
+	spreads := len(j.named) == 0 && !j.isSpokenOf(first.Path) && !slices.ContainsFunc(first.Defines, func(name string) bool { return hasWord(j.request.text, name) })
+	j.restore(j.base)
+	paths := slices.DeleteFunc(j.holders("console."), func(name string) bool {
+		isReached := spreads && !repomap.IsTest(name) && len(repomap.Exports(j.file(name))) > 0 && !strings.Contains(strings.ToLower(repomap.Stem(name)), "log")
 		return !repomap.IsScript(name) || !isReached && !slices.Contains(slices.Concat(changed, j.named), name)
 	})
-	j.restore(j.base)
 	for _, name := range paths {
 		j.saveText(name, j.file(name).Text, j.withoutLogging(j.file(name).Text, marks))
 	}
@@ -38,10 +38,16 @@ func (j *job) withoutLogging(text string, marks []string) string {
 	_, rest, _ := strings.Cut(j.request.text, "console.")
 	method := "console." + append(repomap.Names(rest), "")[0] + "("
 	var kept []string
+	last := "" // the code before
 	for line := range strings.Lines(text) {
-		bare, last := strings.TrimSpace(line), strings.TrimSpace(strings.Join(kept[max(len(kept)-1, 0):], ""))
-		isWhole := strings.HasPrefix(bare, method) && strings.HasSuffix(strings.TrimSuffix(bare, ";"), ")") && strings.Count(bare, "(") == strings.Count(bare, ")") && strings.Count(bare, ";") < 2
-		isBody := strings.HasSuffix(last, "=>") || last == "else" || strings.HasSuffix(last, ")") && repomap.Depth(line) > repomap.Depth(kept[len(kept)-1])
+		bare := strings.TrimSpace(quotedText().ReplaceAllString(line, ""))
+		arguments, isCall := strings.CutPrefix(strings.TrimSuffix(bare, ";"), method)
+		isWhole := isCall && strings.HasSuffix(arguments, ")") && !strings.ContainsAny(arguments, "(;=")
+		end := strings.TrimSpace(last)
+		isBody := strings.HasSuffix(end, "=>") || strings.HasSuffix(end, "else") || strings.HasSuffix(end, ")") && repomap.Depth(line) > repomap.Depth(last)
+		if bare != "" {
+			last = quotedText().ReplaceAllString(line, "")
+		}
 		if !isWhole || isBody || len(marks) > 0 && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) }) {
 			kept = append(kept, line)
 		}

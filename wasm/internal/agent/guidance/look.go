@@ -197,6 +197,16 @@ func isShort(text string) bool {
 	return len(text) <= wholeBytes && patch.CountLines(text) <= wholeLines
 }
 
+// holders lists the files that have a text, and had it at the start or have changed since. Unlike listed, it leaves none out.
+func (j *job) holders(text string) (paths []string) {
+	for _, file := range j.project.Files {
+		if (strings.Contains(file.Text, text) || slices.Contains(j.touched, file.Path)) && strings.Contains(j.file(file.Path).Text, text) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
 func (j *job) exists(name string) bool { return j.Files().Version(name) != "" }
 
 // text is a file as it is now, with plain line ends.

@@ -23,9 +23,8 @@ func (j *job) changeMentions() {
 	if v.from == "" || !j.uses(Rename) || slices.ContainsFunc(j.changed(), func(name string) bool { return slices.Contains(j.named, name) }) {
 		return
 	}
-	holders := slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool {
-		file, _ := j.project.File(name)
-		return !hasWord(file.Text, v.from) || j.isData(name) || isHistory(name) || j.withMentions(name, v) == j.file(name).Text
+	holders := slices.DeleteFunc(j.holders(v.from), func(name string) bool {
+		return j.isData(name) || isHistory(name) || j.withMentions(name, v) == j.file(name).Text
 	})
 	for _, name := range holders {
 		isMissed := slices.Contains(j.proposals, name) && !slices.Contains(j.touched, name) && hasWord(j.request.text, v.from) && len(j.proposals) <= mostGuessed

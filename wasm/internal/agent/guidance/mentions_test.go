@@ -36,7 +36,7 @@ func TestANewConstantTakesThePlaceOfItsNumberWhereThatMeansTheSame(t *testing.T)
 		limit = "export const LOAN_DAYS = 21;\n"
 		loans = "export const loanEnd = (day) => day + 21;\nexport const loanText = (n) => `${21 - n} of 21 days`;\nexport const isAdult = (age) => age >= 21;\n"
 	)
-	expect(t, "Define the 21 days once, as LOAN_DAYS in limits.js, and use that.", writing("limits.js", limit), files{"src/loans.js": loans},
+	expect(t, "Define the 21 days once, as LOAN_DAYS in limits.js, and use that.", writing("limits.js", limit, "to be used", "Yes"), files{"src/loans.js": loans},
 		files{"limits.js": limit, "src/loans.js": "import { LOAN_DAYS } from \"../limits.js\";\n" + strings.NewReplacer("+ 21", "+ LOAN_DAYS", "{21", "{LOAN_DAYS", "of 21", "of ${LOAN_DAYS}").Replace(loans)}, "Created")
 }
 
@@ -45,4 +45,10 @@ func TestANewVariableTakesThePlaceOfItsColourInEachSheet(t *testing.T) {
 	expect(t, "Name our green --ink in base.css, and use it everywhere.", writing("base.css", root+heading, "every mention", "Yes"),
 		files{"base.css": heading, "menu.css": "a { color: #12ab34; background: #12ab3480; }\n"},
 		files{"base.css": root + "h1 { color: var(--ink); }\n", "menu.css": "a { color: var(--ink); background: #12ab3480; }\n"}, "Changed")
+}
+
+func TestARoundNumberIsNotTakenForANewConstant(t *testing.T) {
+	const limit = "export const MAX_ITEMS = 10;\n"
+	expect(t, "Put MAX_ITEMS = 10 into limits.js.", writing("limits.js", limit, "to be used", "Yes"),
+		files{"first.js": "export const first = (items) => parseInt(items[0], 10);\n"}, files{"limits.js": limit}, "Created")
 }

@@ -13,7 +13,7 @@ import (
 // and there is just one way to. It may be nil. A model sees neither, even when it is shown both files.
 func (j *job) matchingPage() (calls []call, narration string) {
 	page := j.file(j.pageOf(slices.Concat(j.named, []string{j.focus}, j.inView)))
-	if !j.uses(Mend) || page.Path == "" || len(j.fresh) > 0 || j.newID() != "" {
+	if !j.uses(Mend) || page.Path == "" || !j.isSymptom() {
 		return nil, ""
 	}
 	reached := j.importedFrom(slices.DeleteFunc(j.project.Imports(page), func(name string) bool { return !repomap.IsScript(name) })...)
@@ -32,7 +32,7 @@ func (j *job) matchingID(page repomap.File, scripts []string) (calls []call, nar
 	var missing []string
 	for _, name := range scripts {
 		for _, match := range idSought().FindAllStringSubmatch(j.file(name).Text, -1) {
-			if !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return slices.Contains(idsIn(file.Text), match[1]) }) {
+			if !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return hasOtherUse(file, match[1]) }) {
 				missing = append(missing, match[1])
 			}
 		}
@@ -46,7 +46,7 @@ func (j *job) matchingID(page repomap.File, scripts []string) (calls []call, nar
 			unsought = append(unsought, match[3])
 		}
 	}
-	if len(unsought) != 1 {
+	if len(unsought) != 1 || !j.isBugReport() || !j.means("does nothing") {
 		return nil, ""
 	}
 	for _, name := range scripts {
@@ -62,6 +62,11 @@ func (j *job) matchingID(page repomap.File, scripts []string) (calls []call, nar
 		}
 	}
 	return calls, fmt.Sprintf("`%s` has no element `#%s`, so `#%s` is used in its place.", page.Path, missing[0], unsought[0])
+}
+
+// hasOtherUse reports whether a file gives an id to an element, or has it in a string with which it does not look for one.
+func hasOtherUse(file repomap.File, id string) bool {
+	return strings.Contains(file.Text, id) && (slices.Contains(idsIn(file.Text), id) || repomap.IsScript(file.Path) && hasKey(idSought().ReplaceAllString(file.Text, ""), id))
 }
 
 var labelledOption = pattern.Lazy(`<option\b[^>]*\bvalue="([\w-]+)"[^>]*>([^<]*)`)

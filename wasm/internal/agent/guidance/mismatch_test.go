@@ -26,6 +26,8 @@ func TestAReportedFaultIsPutDownToTheOneIdOrValueOnWhichPageAndScriptDiffer(t *t
 	broken := strings.Replace(teaPage, `"large"`, `"big"`, 1)
 	expect(t, "A large tea has no cost.", reporting, teaSite(broken, teaForm), files{"index.html": teaPage}, "Changed `index.html`")
 	expect(t, "The cost of tea is slow to show.", reporting, teaSite(broken, teaForm), files{}, "No file was changed")
+	made := teaForm + "toast.setAttribute(\"id\", \"note\");\ndocument.getElementById(\"note\").remove();\n"
+	expect(t, "The tea page shows no cost.", reporting, teaSite(strings.Replace(teaPage, "</form>", "<input id=\"milk\"></form>", 1), made), files{}, "No file was changed")
 	twoLeft := strings.Replace(teaPage, "</form>", "<input id=\"milk\"></form>", 1)
 	expect(t, "The tea page shows no cost.", reporting, teaSite(twoLeft, strings.Replace(teaForm, `"cost"`, `"sum"`, 1)), files{}, "No file was changed")
 }

@@ -55,7 +55,7 @@ func (j *job) isNewName(name string) bool {
 func (j *job) useConstant(constant, number, module string) {
 	subject := repomap.OwnWords(constant, "")
 	var users []string
-	for _, name := range j.listed {
+	for _, name := range j.holders(number) {
 		before := j.file(name).Text
 		if !hasWord(before, number) || !repomap.IsScript(name) || name == module || !isModule(before) || !j.holdsLogic(name) {
 			continue
@@ -67,7 +67,11 @@ func (j *job) useConstant(constant, number, module string) {
 			}
 		}
 		after := strings.Join(lines, "")
-		if after != before && !slices.Contains(importedBy(before), constant) {
+		isRound := strings.Trim(number, "0") == "1" && !j.hasGainedValue(name) // it is mostly a base or a factor
+		if after == before || isRound || !j.hasGainedValue(name) && !j.means("to be used", "name", constant) {
+			continue
+		}
+		if !slices.Contains(importedBy(before), constant) {
 			after = withPrefix(importOf(constant, name, module), after)
 		}
 		if j.saveText(name, before, after) {

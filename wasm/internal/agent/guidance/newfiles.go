@@ -10,8 +10,10 @@ import (
 
 // showSibling shows a file of the kind that is to be created: a test, or a text from a folder of such texts. It gives what the model must be told of it.
 func (j *job) showSibling(name string) (hint string) {
-	if at := slices.IndexFunc(j.listed, repomap.IsTest); at >= 0 && repomap.IsTest(name) {
-		j.show(j.listed[at])
+	if repomap.IsTest(name) {
+		if at := slices.IndexFunc(j.listed, func(test string) bool { return repomap.IsTest(test) && len(j.project.Importers(test)) == 0 }); at >= 0 { // not a helper
+			j.show(j.listed[at])
+		}
 		return ""
 	}
 	siblings := slices.DeleteFunc(slices.Clone(j.listed), func(other string) bool { return path.Dir(other) != path.Dir(name) || path.Ext(other) != path.Ext(name) })

@@ -11,15 +11,15 @@ import (
 // mendingPitfall gives the call that puts right a sure fault in a script in view, if the user reports a fault by its symptom. It may be nil.
 // These are faults of omission, which a model does not see.
 func (j *job) mendingPitfall() (calls []call, narration string) {
-	if !j.uses(Mend) || len(j.fresh) > 0 || j.request.followsChange {
+	if !j.uses(Mend) || j.request.followsChange || !j.isSymptom() {
 		return nil, ""
 	}
 	for _, name := range slices.DeleteFunc(slices.Clone(j.inView), func(name string) bool { return !repomap.IsScript(name) || repomap.IsTest(name) }) {
 		before := j.file(name).Text
-		if after := j.withAwait(before); after != before && j.isBugReport() {
+		if after := j.withAwait(before); after != before && j.isSpokenOf(name) && j.isBugReport() {
 			return []call{saving(name, before, after)}, "`" + name + "` uses a promise as if it were its value."
 		}
-		if after := j.withoutSubmitting(name, before); after != before && j.isBugReport() {
+		if after := j.withoutSubmitting(name, before); after != before && j.isBugReport() && j.means("reloads") {
 			return []call{saving(name, before, after)}, "`" + name + "` lets the browser send the form, which loads the page again."
 		}
 	}
@@ -37,7 +37,7 @@ func (j *job) withAwait(text string) string {
 			variable, owners := match[1], j.project.Definers(match[2])
 			isAsync := len(owners) == 1 && hasWord(blockNamed(repomap.Lines(j.file(owners[0]).Text), match[2]).Head, "async")
 			isPromise := slices.ContainsFunc([]string{"await " + variable, variable + ".then(", variable + ".catch(", variable + ".finally("}, func(use string) bool { return strings.Contains(body, use) })
-			if isAsync && !isPromise && hasWord(b.Head, "async") && strings.Contains(body, variable+".") {
+			if isAsync && !isPromise && hasWord(b.Head, "async") && strings.Contains(notCode().ReplaceAllString(body, ""), variable+".") {
 				text = strings.Replace(text, match[0], strings.Replace(match[0], " = ", " = await ", 1), 1)
 			}
 		}

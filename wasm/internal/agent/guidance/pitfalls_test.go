@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-var reporting = answering("What kind", "Kind: edit", "Bug report", "Bug report")
+var reporting = answering("What kind", "Kind: edit", "Bug report", "Bug report", "does nothing", "Yes", "page reloads?", "Yes")
 
 func TestAPromiseThatIsReadAsAValueIsAwaited(t *testing.T) {
 	const store = "export async function findUser(id) {\n  return { id };\n}\n"

@@ -41,7 +41,7 @@ func repeated(change patch.Comparison, text string) string {
 	return text
 }
 
-// repeatRemoval takes a line of text that a page has only lost out of the other pages that have the same, unless the request speaks of that page.
+// repeatRemoval takes a line of text that a page has only lost out of the other pages that have the same, if the user wants it gone from all.
 func (j *job) repeatRemoval() {
 	const fewestWords = 4
 	changed := j.changed()
@@ -56,7 +56,7 @@ func (j *job) repeatRemoval() {
 	}
 	lost := strings.Join(c.Before[splices[0].Start:splices[0].End], "")
 	for _, name := range j.proposals {
-		if text := j.file(name).Text; isPage(name) && strings.Count(text, lost) == 1 && len(strings.Fields(lost)) >= fewestWords {
+		if text := j.file(name).Text; isPage(name) && strings.Count(text, lost) == 1 && len(strings.Fields(lost)) >= fewestWords && j.means("every mention") {
 			j.saveText(name, text, strings.Replace(text, lost, "", 1))
 		}
 	}

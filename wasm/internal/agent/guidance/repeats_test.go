@@ -7,7 +7,7 @@ import (
 
 func TestALineThatOnePageLosesGoesFromTheOthersThatTheModelNamed(t *testing.T) {
 	const sale = "<p>Winter sale: all at half price</p>\n"
-	expect(t, "The winter sale is over.", writing("index.html\nshop.html", "<h1>Home</h1>\n<p>We are open on all days but Sunday.</p>\n", "Must ", "No"),
+	expect(t, "The winter sale is over.", writing("index.html\nshop.html", "<h1>Home</h1>\n<p>We are open on all days but Sunday.</p>\n", "every mention", "Yes"),
 		files{"index.html": "<h1>Home</h1>\n" + sale + "<p>We are open on all days but Sunday.</p>\n", "shop.html": sale + "<h1>Shop</h1>\n"},
 		files{"index.html": "<h1>Home</h1>\n<p>We are open on all days but Sunday.</p>\n", "shop.html": "<h1>Shop</h1>\n"}, "Changed")
 }
@@ -22,7 +22,7 @@ func TestAChangeOfOneLineIsMadeInASecondScriptThatTheRequestSpeaksOf(t *testing.
 func TestLoggingIsTakenOutOfAllModulesAndNothingElseIs(t *testing.T) {
 	const debug = "  console.log(\"DEBUG\", n);\n"
 	const half = "export function half(n) {\n" + debug + "  if (n < 0) return 0;\n  return n / 2;\n}\n"
-	const twice = "export function twice(n) {\n" + debug + "  console.log(\"Done\");\n  if (n)\n  " + debug + "  return n * 2;\n}\n"
+	const twice = "export function twice(n) {\n" + debug + "  console.log(\"Done\");\n  console.log(\"DEBUG\", next());\n  if (n)\n    // why\n  " + debug + "  return n * 2;\n}\n"
 	expect(t, "Remove the DEBUG console.log lines.", writing("a.js", "export function half(n) {\n  return n / 2;\n}\n", "to be removed", "Yes"),
 		files{"a.js": half, "b.js": twice, "cli.js": "console.log(\"DEBUG is off\");\n"},
 		files{"a.js": strings.Replace(half, debug, "", 1), "b.js": strings.Replace(twice, debug, "", 1)}, "Changed")
@@ -44,5 +44,15 @@ func TestANewEntryOfAListDoesNotTakeAnOldOnesPlace(t *testing.T) {
 	const list, plums = "<ul>\n<li>Apples</li>\n<li>Pears</li>\n</ul>\n", "<ul>\n<li>Plums</li>\n<li>Pears</li>\n</ul>\n"
 	for operation, want := range map[string]string{"Added": strings.Replace(list, "<li>", "<li>Plums</li>\n<li>", 1), "Changed": plums} {
 		expect(t, "Plums come first.", writing("index.html", plums, "added, changed or removed", operation), files{"index.html": list}, files{"index.html": want}, "Changed")
+	}
+}
+
+func TestAnEditThatDoesMoreThanReplaceANumberIsKept(t *testing.T) {
+	const page = "<h1>Hi</h1>\n<p>Phone 555-0101</p>\n"
+	for request, want := range map[string]string{
+		"Add our fax 555-0199 below the phone 555-0101.":              page + "<p>555-0199</p>\n",
+		"Our phone is 555-0199, not 555-0101. Also greet with Hello.": "<h1>Hello</h1>\n<p>Phone 555-0199</p>\n",
+	} {
+		expect(t, request, writing("index.html", want, "take the place", "Yes"), files{"index.html": page}, files{"index.html": want}, "Changed")
 	}
 }

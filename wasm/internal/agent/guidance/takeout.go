@@ -133,6 +133,8 @@ func (j *job) takeOutRules(element string, paths []string) {
 				lines = withoutBlock(lines, b)
 			}
 		}
-		j.saveText(sheet, before, strings.Join(lines, ""))
+		if len(lines) > 0 {
+			j.saveText(sheet, before, strings.Join(lines, ""))
+		}
 	}
 }

@@ -37,7 +37,7 @@ func (j *job) removeModules() bool {
 		j.save(call{"delete", map[string]any{"path": name}})
 	}
 	j.dropElements(slices.DeleteFunc(ids, func(id string) bool {
-		return len(j.seeking(id)) > 0 || !repomap.HasAny(id, subject) && !hasWord(j.restated(), id)
+		return j.isSought(id) || !repomap.HasAny(id, subject) && !hasWord(j.restated(), id)
 	}))
 	j.dropMentions(modules, subject)
 	return true
@@ -63,7 +63,32 @@ func (j *job) unwantedModules() []string {
 		return suspects
 	}
 	unwanted := j.askAlone(phrased("unwanted", "request", j.request.text))
-	return slices.DeleteFunc(suspects, func(name string) bool { return !isNamedIn(unwanted, name) && !slices.Contains(unimported, name) })
+	suspects = slices.DeleteFunc(suspects, func(name string) bool {
+		return !isNamedIn(unwanted, name) && !slices.Contains(unimported, name) || j.isOneExportOf(unwanted, name) || j.hasLostOneUser(name)
+	})
+	var stems []string
+	for _, name := range suspects {
+		stems = append(stems, repomap.Stem(name))
+	}
+	if len(repomap.Unique(stems)) < len(stems) {
+		return nil // either may be meant
+	}
+	return suspects
+}
+
+// isOneExportOf reports whether some words tell of one of a module's exports, and not of the others.
+func (j *job) isOneExportOf(words, module string) bool {
+	file, _ := j.project.File(module)
+	exports, own := repomap.Exports(file), repomap.OwnWords(words, repomap.Stem(module))
+	others := slices.DeleteFunc(slices.Clone(exports), func(name string) bool { return repomap.HasAny(name, own) })
+	return len(others) > 0 && len(others) < len(exports)
+}
+
+// hasLostOneUser reports whether the model has taken a module out of one script, and left it in another. Then only that use was meant.
+func (j *job) hasLostOneUser(module string) bool {
+	return slices.Contains(j.unimported(), module) && slices.ContainsFunc(j.project.Importers(module), func(user string) bool {
+		return !repomap.IsTest(user) && !isExportList(j.file(user)) && slices.Contains(j.project.Imports(j.file(user)), module)
+	})
 }
 
 // isUnwantedText reports whether the model has copied a document that the request speaks of by its name alone, and finds that it is to be deleted.
@@ -95,17 +120,17 @@ func (j *job) hasGainedCode(name string) bool {
 	return slices.ContainsFunc(token().FindAllString(withoutComments(j.file(name).Text), -1), func(now string) bool { return !slices.Contains(old, now) })
 }
 
-// hasLostPart reports whether the model has taken something out of a module, and left its exports. Then only that was meant.
+// hasLostPart reports whether the model has taken something out of a module, and left an export. Then only that was meant.
 func (j *job) hasLostPart(name string) bool {
 	before, _ := j.project.File(name)
 	now := j.file(name)
-	return len(codeWords(now.Text)) < len(codeWords(before.Text)) && slices.Equal(repomap.Exports(now), repomap.Exports(before)) &&
+	return len(codeWords(now.Text)) < len(codeWords(before.Text)) && len(repomap.Exports(now)) > 0 &&
 		repomap.HasAny(j.request.text, slices.DeleteFunc(repomap.OwnWords(before.Text, now.Text), func(word string) bool { return isNamedIn(word, name) }))
 }
 
-// isUnusedSheet reports whether the model has named a style sheet whose rules are all for classes or ids that nothing has.
+// isUnusedSheet reports whether, after a removal, the model has named and not changed a style sheet whose rules are all for classes or ids that nothing has.
 func (j *job) isUnusedSheet(name string) bool {
-	if !repomap.IsStyle(name) || !slices.Contains(j.proposals, name) {
+	if !repomap.IsStyle(name) || !slices.Contains(j.proposals, name) || !j.request.onlyRemoved() || slices.Contains(j.changed(), name) {
 		return false
 	}
 	file, _ := j.project.File(name)
@@ -163,14 +188,22 @@ func (j *job) dropElements(ids []string) {
 		for at, line := range slices.Backward(repomap.Lines(before)) {
 			b := startingAt(lines, at)
 			own := idsIn(b.Text(lines))
-			if len(idsIn(line)) > 0 && isWholeMarkup(b.Text(lines)) && slices.Contains(ids, own[0]) && !slices.ContainsFunc(own, func(id string) bool { return len(j.seeking(id)) > 0 }) {
+			if len(idsIn(line)) > 0 && isWholeMarkup(b.Text(lines)) && slices.Contains(ids, own[0]) && !slices.ContainsFunc(own, j.isSought) {
 				elements += b.Text(lines)
 				lines = withoutBlock(lines, b)
 			}
 		}
 		j.saveText(page, before, strings.Join(lines, ""))
 	}
-	j.takeOutRules(elements, slices.DeleteFunc(slices.Clone(j.listed), func(name string) bool { return !repomap.IsStyle(name) || j.isUnusedSheet(name) }))
+	j.takeOutRules(elements, j.listed)
+}
+
+// isSought reports whether any script still has an id, also one that is not listed.
+func (j *job) isSought(id string) bool {
+	return slices.ContainsFunc(j.holders(id), func(name string) bool {
+		text := j.file(name).Text
+		return repomap.IsScript(name) && !repomap.IsTest(name) && (strings.Contains(text, "#"+id) || strings.Contains(text, `"`+id+`"`) || strings.Contains(text, "'"+id+"'"))
+	})
 }
 
 // dropMentions takes out the entries of documents for what some modules exported, and those statements and links about them

@@ -56,3 +56,13 @@ func TestADocumentThatIsOnlyRewordedAfterARemovalLosesItsSection(t *testing.T) {
 		assert.Equal(t, strings.Replace(guide, "\n## Levy\n\nLevy is a fifth.\n", "", 1), tab.File("guide.md"))
 	}, "guide.md", guide, "sum.js", sum)
 }
+
+func TestAModuleStaysIfOneOfItsExportsOrOneOfItsUsersIsUnwanted(t *testing.T) {
+	const cart = "export const total = () => 1;\nexport const banner = () => \"Sale\";\n"
+	agreeing := []string{"whole module or file", "Yes", "no longer wanted", "cart banner"}
+	expect(t, "Remove the cart banner.", writing("cart.js", cart, agreeing...), files{"cart.js": cart}, files{}, "No file was changed")
+	const title = "document.title = \"About\";\n"
+	const user = "import { total } from \"./cart.js\";\n\ntotal();\n" + title
+	expect(t, "The about page needs no cart.", writing("about.js", title, append(agreeing, "to be removed", "Yes")...),
+		files{"cart.js": "export const total = () => 1;\n", "about.js": user, "home.js": user}, files{"about.js": title}, "Changed `about.js`.")
+}
