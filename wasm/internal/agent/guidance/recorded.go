@@ -16,20 +16,19 @@ func (j *job) recordTest(best outcome, c checks) (o outcome, done bool) {
 	}
 	test := j.fresh[0]
 	function, module := j.functionToTest(test)
-	sibling := j.siblingTest(test)
-	if function == "" || sibling == "" {
+	head, form := j.testForm(test)
+	if function == "" || form == "" {
 		return best, false
 	}
 	examples := j.askForCalls(function, module)
 	results := j.run(checks{examples: examples}, nil)
-	head, form := j.testForm(sibling, test)
 	var cases []string
 	for _, e := range examples {
 		if value := e.valueIn(results); value != "" && !strings.HasPrefix(value, throws) && !isEmptyResult(value) {
 			cases = append(cases, fmt.Sprintf(form, e.call, value))
 		}
 	}
-	if len(cases) == 0 || form == "" {
+	if len(cases) == 0 {
 		return best, false
 	}
 	files := j.Files()
@@ -57,17 +56,6 @@ func (j *job) functionToTest(test string) (name, module string) {
 	return "", ""
 }
 
-// siblingTest gives a script of tests from the same folder that the model has been shown, or "".
-func (j *job) siblingTest(test string) string {
-	at := slices.IndexFunc(j.inView, func(name string) bool {
-		return name != test && repomap.IsTest(name) && strings.HasPrefix(repomap.Relative(test, name), "./") && isModule(j.file(name).Text)
-	})
-	if at < 0 {
-		return ""
-	}
-	return j.inView[at]
-}
-
 func (j *job) askForCalls(function, module string) (examples []*example) {
 	if j.read(module); !j.mayShow(module) {
 		return nil
@@ -80,16 +68,22 @@ func (j *job) askForCalls(function, module string) (examples []*example) {
 	return slices.DeleteFunc(callsIn(strings.ReplaceAll(answer, "("+function, " "+function)), func(e *example) bool { return e.name != function })
 }
 
-// testForm gives the imports with which a test asserts, and the format of one case, which takes a call and its value. That is "" for a framework that it does not know.
-func (j *job) testForm(sibling, test string) (imports, form string) {
-	text := j.file(sibling).Text
-	if strings.Contains(text, "node:test") {
-		return "import test from \"node:test\";\nimport assert from \"node:assert/strict\";\n", "test(%[1]q, () => {\n  assert.deepEqual(%[1]s, %[2]s);\n});\n"
-	}
-	for _, module := range j.project.Imports(j.file(sibling)) {
-		for _, helper := range repomap.Exports(j.file(module)) {
-			if strings.Contains(text, "\n"+helper+"(") && strings.Contains(definitionOf(j.file(module).Text, helper), "throw ") {
-				return importOf(helper, test, module), helper + "(%s, %s);\n"
+// testForm gives the imports with which the tests in view assert, and the format of one case, which takes a call and its value.
+// That is "" for a framework that it does not know.
+func (j *job) testForm(test string) (imports, form string) {
+	for _, name := range j.inView {
+		sibling := j.file(name)
+		if name == test || !repomap.IsTest(name) || !isModule(sibling.Text) {
+			continue
+		}
+		if strings.Contains(sibling.Text, "node:test") {
+			return "import test from \"node:test\";\nimport assert from \"node:assert/strict\";\n", "test(%[1]q, () => {\n  assert.deepEqual(%[1]s, %[2]s);\n});\n"
+		}
+		for _, module := range j.project.Imports(sibling) {
+			for _, helper := range repomap.Exports(j.file(module)) {
+				if strings.Contains(sibling.Text, "\n"+helper+"(") && strings.Contains(definitionOf(j.file(module).Text, helper), "throw ") {
+					return importOf(helper, test, module), helper + "(%s, %s);\n"
+				}
 			}
 		}
 	}
