@@ -70,8 +70,11 @@ func (j *job) valueBetween(old, now string) newValue {
 	return newValue{}
 }
 
+// anySetting matches a key with its number, in a script or in any format for settings.
+var anySetting = pattern.Lazy(`(?m)\w"?(?: ?= ?|: )\d[\d.]*(?:[;,]| }| *$)`)
+
 // withMentions changes a value in a file. A number may stand for anything, so its line must have a word that the request shares with the
-// changed lines; if it has the request's unit, the line above will do. Another file's own setting of the same name is left.
+// changed lines; if it has the request's unit, the line above will do. Once a setting has changed, other settings are left: they have values of their own.
 func (j *job) withMentions(name string, v changedValue) string {
 	text := j.file(name).Text
 	if !isNumber(v.from) {
@@ -85,7 +88,7 @@ func (j *job) withMentions(name string, v changedValue) string {
 		if n > 0 && v.hasUnit(line, j.request.text) {
 			around += lines[n-1]
 		}
-		if strings.Count(line, v.from) == 1 && repomap.HasAny(around, subject) && (!strings.Contains(v.lines, line) || !numberSetting().MatchString(line)) {
+		if strings.Count(line, v.from) == 1 && repomap.HasAny(around, subject) && (!anySetting().MatchString(v.lines) || !anySetting().MatchString(line)) {
 			lines[n] = v.in(line)
 		}
 	}

@@ -11,7 +11,7 @@ func TestANumberIsChangedWhereverItMeansTheSameIfAllMentionsAreWanted(t *testing
 		fees    = "export const DEPOSIT = 20;\n"
 		faq     = "<h2>Is there a deposit?</h2>\n<p>Yes, £20.</p>\n<p>A lock is £20.</p>\n<input id=\"deposit\" min=\"20\">\n<p>The deposit is back in 200 days.</p>\n"
 	)
-	given := files{"fees.js": fees, "faq.html": faq, "other/fees.js": fees, "CHANGELOG.md": "- A deposit of £20.\n"}
+	given := files{"fees.js": fees, "faq.html": faq, "other/fees.js": fees, "kids.json": "{\n  \"kidsDeposit\": 20\n}\n", "CHANGELOG.md": "- A deposit of £20.\n"}
 	raised := strings.Replace(fees, "20", "35", 1)
 	expect(t, request, writing("fees.js", raised, "every mention", "Yes"), given,
 		files{"fees.js": raised, "faq.html": strings.NewReplacer("Yes, £20", "Yes, £35", `min="20"`, `min="35"`).Replace(faq)}, "Changed")
