@@ -27,19 +27,18 @@ func (j *job) redoContactChange() bool {
 	if from == "" || !j.uses(Rename) || len(j.named)+len(j.fresh) > 0 || len(repomap.Quotations(rest)) > 0 || figure().MatchString(rest) {
 		return false
 	}
-	isExact := func(name string) bool {
+	isInexact := func(name string) bool {
 		before, _ := j.project.File(name)
-		return j.file(name).Text == replacedText(name, before.Text, from, to)
+		return j.file(name).Text != replacedText(name, before.Text, from, to)
 	}
 	doesMore := func(name string) bool { // it has kept the old beside the new, or written other words of the request
 		before, _ := j.project.File(name)
 		now := j.file(name).Text
 		return strings.Contains(now, from) && strings.Contains(now, to) || repomap.HasAny(rest, repomap.OwnWords(styleComment().ReplaceAllString(now, ""), before.Text))
 	}
-	if slices.ContainsFunc(j.changed(), doesMore) {
-		return false
-	}
-	if changed := j.changed(); len(changed) > 0 && !slices.ContainsFunc(changed, func(name string) bool { return !isExact(name) }) || !j.means("replaced", "from", from, "to", to) {
+	changed := j.changed()
+	isRight := len(changed) > 0 && !slices.ContainsFunc(changed, isInexact)
+	if isRight || slices.ContainsFunc(changed, doesMore) || !j.means("replaced", "from", from, "to", to) {
 		return false
 	}
 	j.restore(j.base)
@@ -57,7 +56,7 @@ func (j *job) redoContactChange() bool {
 func (j *job) contactChange(form *regexp.Regexp) (from, to string) {
 	var old, fresh []string
 	for _, written := range repomap.Unique(form.FindAllString(j.request.text, -1)) {
-		if slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return strings.Contains(file.Text, written) }) {
+		if j.hadText(written) {
 			old = append(old, written)
 		} else {
 			fresh = append(fresh, written)

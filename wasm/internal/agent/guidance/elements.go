@@ -114,12 +114,16 @@ func (j *job) scriptFor(page, id string) string {
 // control before an id. It may be "". The script that a page runs often only starts the others.
 func (j *job) handlerNear(page, id string, scripts map[string]bool) string {
 	var handlers []string
+	ids := idsIn(page)
 	for _, match := range elementWithID().FindAllStringSubmatch(page, -1) {
+		if !isControl(match[2]) {
+			continue
+		}
 		seekers := slices.DeleteFunc(j.seeking(match[3]), func(name string) bool { return !scripts[name] || !idSought().MatchString(j.file(name).Text) })
-		if at := slices.IndexFunc(seekers, func(name string) bool { return slices.Contains(j.proposals, name) }); at >= 0 && isControl(match[2]) {
+		if at := slices.IndexFunc(seekers, func(name string) bool { return slices.Contains(j.proposals, name) }); at >= 0 {
 			return seekers[at]
 		}
-		if isBefore := slices.Index(idsIn(page), match[3]) < slices.Index(idsIn(page), id); len(seekers) > 0 && isControl(match[2]) && (isBefore || handlers == nil) {
+		if isBefore := slices.Index(ids, match[3]) < slices.Index(ids, id); len(seekers) > 0 && (isBefore || handlers == nil) {
 			handlers = seekers
 		}
 	}

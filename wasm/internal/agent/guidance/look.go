@@ -197,6 +197,11 @@ func isShort(text string) bool {
 	return len(text) <= wholeBytes && patch.CountLines(text) <= wholeLines
 }
 
+// hadText reports whether any file had a text at the start.
+func (j *job) hadText(text string) bool {
+	return slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return strings.Contains(file.Text, text) })
+}
+
 // holders lists the files that have a text, and had it at the start or have changed since. Unlike listed, it leaves none out.
 func (j *job) holders(text string) (paths []string) {
 	for _, file := range j.project.Files {

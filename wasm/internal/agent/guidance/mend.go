@@ -27,7 +27,7 @@ func (j *job) mended(name, before, code string) string {
 		case isHistory(name):
 			after = withNewestFirst(before, after)
 		case isPage(name):
-			after = j.withModuleScripts(name, before, j.withRootPaths(name, before, j.withoutTick(before, j.withLostEntry(before, j.withOldOrder(before, after)))))
+			after = j.mendedPage(name, before, after)
 		case repomap.IsScript(name):
 			after = j.withoutTrialCalls(before, withLostListeners(j.request.text, before, after))
 		case repomap.HasExtension(name, "md"):
@@ -47,6 +47,15 @@ func unquoted(name, code string) string {
 		return text + "\n"
 	}
 	return code
+}
+
+// mendedPage puts a page's order, entries, ticks, paths and scripts right.
+func (j *job) mendedPage(name, before, after string) string {
+	after = j.withOldOrder(before, after)
+	after = j.withLostEntry(before, after)
+	after = j.withoutTick(before, after)
+	after = j.withRootPaths(name, before, after)
+	return j.withModuleScripts(name, before, after)
 }
 
 // mendedScript puts a script's imports and the order of its declarations right.

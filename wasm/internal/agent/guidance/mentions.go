@@ -26,9 +26,12 @@ func (j *job) changeMentions() {
 	holders := slices.DeleteFunc(j.holders(v.from), func(name string) bool {
 		return j.isData(name) || isHistory(name) || j.withMentions(name, v) == j.file(name).Text
 	})
+	if len(holders) > mostHolders {
+		return
+	}
 	for _, name := range holders {
 		isMissed := slices.Contains(j.proposals, name) && !slices.Contains(j.touched, name) && hasWord(j.request.text, v.from) && len(j.proposals) <= mostGuessed
-		if len(holders) <= mostHolders && (isMissed || j.means("every mention")) {
+		if isMissed || j.means("every mention") {
 			j.saveText(name, j.file(name).Text, j.withMentions(name, v))
 		}
 	}
@@ -82,13 +85,13 @@ func (j *job) withMentions(name string, v changedValue) string {
 	}
 	others := repomap.OwnWords(v.lines, j.request.text)
 	subject := slices.DeleteFunc(repomap.OwnWords(v.lines, v.from), func(word string) bool { return len(word) < 4 || slices.Contains(others, word) })
-	lines := repomap.Lines(text)
+	lines, wasSetting := repomap.Lines(text), anySetting().MatchString(v.lines)
 	for n, line := range lines {
 		around := line
 		if n > 0 && v.hasUnit(line, j.request.text) {
 			around += lines[n-1]
 		}
-		if strings.Count(line, v.from) == 1 && repomap.HasAny(around, subject) && (!anySetting().MatchString(v.lines) || !anySetting().MatchString(line)) {
+		if strings.Count(line, v.from) == 1 && repomap.HasAny(around, subject) && (!wasSetting || !anySetting().MatchString(line)) {
 			lines[n] = v.in(line)
 		}
 	}

@@ -48,7 +48,7 @@ func (j *job) defineConstant() {
 }
 
 func (j *job) isNewName(name string) bool {
-	return strings.Contains(j.request.text, name) && !slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return strings.Contains(file.Text, name) })
+	return strings.Contains(j.request.text, name) && !j.hadText(name)
 }
 
 // useConstant does so in the definitions that have a word of the constant's name. In others, the number means something else.

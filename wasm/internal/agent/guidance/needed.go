@@ -63,7 +63,7 @@ func (j *job) isNewMatter(name string) bool {
 
 // sharesLastFault reports whether a script has the start of a text that the last request changed in another, with a value in it.
 func (j *job) sharesLastFault(name string) bool {
-	return slices.ContainsFunc(editsOf(j.request.before[opening(j.request.before):]), func(e textChange) bool {
+	return slices.ContainsFunc(j.request.lastEdits(), func(e textChange) bool {
 		start := templateStart().FindString(e.old)
 		return start != "" && strings.Contains(j.file(name).Text, start)
 	})

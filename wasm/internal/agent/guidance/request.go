@@ -82,8 +82,9 @@ func filesOf(messages []llm.Message) []string {
 // textChange is what a write or an edit has taken out of a file, and put in.
 type textChange struct{ old, now string }
 
-func editsOf(messages []llm.Message) (edits []textChange) {
-	for _, m := range messages {
+// lastEdits lists those of the last request.
+func (r request) lastEdits() (edits []textChange) {
+	for _, m := range r.before[opening(r.before):] {
 		for _, c := range m.Calls() {
 			var args map[string]string
 			_ = json.Unmarshal(c.Args, &args) // other values are left out
@@ -96,7 +97,7 @@ func editsOf(messages []llm.Message) (edits []textChange) {
 // lastDefinitions lists the definitions that the last request added.
 func (r request) lastDefinitions() (added []string) {
 	var replaced string
-	for _, e := range editsOf(r.before[opening(r.before):]) {
+	for _, e := range r.lastEdits() {
 		replaced += e.old + "\n"
 		added = append(added, slices.DeleteFunc(repomap.Definitions(e.now), func(name string) bool { return hasWord(replaced, name) })...)
 	}
@@ -106,7 +107,7 @@ func (r request) lastDefinitions() (added []string) {
 // onlyRemoved reports whether the last request took words out of the files, and added none.
 func (r request) onlyRemoved() bool {
 	var all textChange
-	for _, e := range editsOf(r.before[opening(r.before):]) {
+	for _, e := range r.lastEdits() {
 		all = textChange{all.old + "\n" + e.old, all.now + "\n" + e.now}
 	}
 	return len(repomap.AddedWords(all.old, withoutComments(all.now))) == 0 && len(repomap.AddedWords(all.now, all.old)) > 0

@@ -65,7 +65,7 @@ func (j *job) isUnrelated(name, first string) bool {
 		return false // it may be the one to use the new file
 	}
 	isImported := slices.Contains(j.project.Importers(name), first) && (!j.isSymptom() || !j.uses(Isolate) || isSettings(j.file(name)))
-	return isPage(name) || name == "package.json" && hasWord(j.request.text, "package") || repomap.IsScript(name) && !isImported && !slices.Contains(j.project.Importers(first), name)
+	return isPage(name) || name == manifest && hasWord(j.request.text, "package") || repomap.IsScript(name) && !isImported && !slices.Contains(j.project.Importers(first), name)
 }
 
 // proposed lists the files that the model would change. It is not asked for a plan: its reasons are often wrong, and it then holds to them.

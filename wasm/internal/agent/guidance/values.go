@@ -62,7 +62,7 @@ func (v newValue) isVersion() bool { return strings.Count(v.from, ".") == 2 }
 // mayStandIn is false for a name of one word, such as "timeout", which a document may use for anything.
 func (v newValue) mayStandIn(name string) bool {
 	if v.isVersion() {
-		return name == "package.json" || repomap.IsScript(name) && !repomap.IsTest(name) && !hasWord(name, "vendor")
+		return name == manifest || repomap.IsScript(name) && !repomap.IsTest(name) && !hasWord(name, "vendor")
 	}
 	return len(repomap.AddedWords("", v.key)) > 1 && (isPage(name) || repomap.HasExtension(name, "md") && !isHistory(name))
 }
@@ -94,7 +94,7 @@ func isHistory(name string) bool {
 // supplyColours has a style sheet written for each colour of the request's that no file has, by the sentence that gives it.
 func (j *job) supplyColours() {
 	for _, colour := range repomap.Unique(hexColour().FindAllString(j.request.text, -1)) {
-		if !slices.ContainsFunc(j.changed(), repomap.IsStyle) || j.anyFileHas(colour) || slices.ContainsFunc(j.project.Files, func(file repomap.File) bool { return strings.Contains(file.Text, colour) }) {
+		if !slices.ContainsFunc(j.changed(), repomap.IsStyle) || j.anyFileHas(colour) || j.hadText(colour) {
 			continue
 		}
 		sentence := sentenceWith(j.request.text, colour)
